@@ -1,0 +1,96 @@
+"""The steps shared by every method whose clusters are fitted from their moments.
+
+Score the rows, keep the best, take each cluster's moments: the concentration step of Rousseeuw
+and Van Driessen (1999). A method says only how moments become scores.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.core.arrays import Floats, Labels
+from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.race import Assignment, Steps, join, take
+from trimwatch.algorithms.core.scoring import Quadratics, Scores, score, spheres
+from trimwatch.algorithms.core.selection import keep_best, kept_rows
+from trimwatch.algorithms.core.starts import random_subsets, reseated, shaken, spread_centers
+from trimwatch.algorithms.core.tiles import Tiles
+
+_SEEDING_ROWS = 256
+
+
+@dataclass(frozen=True)
+class Concentration(Steps[Moments]):
+    k: int
+    alpha: float
+
+    diagonal = False
+    """Whether the method needs the variances alone."""
+
+    @abstractmethod
+    def quadratics(self, states: Moments) -> Quadratics:
+        """The best models for these moments."""
+
+    def subset_size(self, columns: int) -> int:
+        """The fewest rows that determine a cluster."""
+        return columns + 1
+
+    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+        return score(tiles, models)
+
+    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
+        """The sums of the kept rows' scores, as log-likelihoods."""
+        return sums
+
+    def assign(self, tiles: Tiles, states: Moments) -> Assignment:
+        return self._trimmed(tiles, self.scores(tiles, self.quadratics(states)))
+
+    def refit(self, tiles: Tiles, states: Moments, assignment: Assignment) -> Moments:
+        _, labels, memberships = assignment
+        return moments(tiles, labels, self.k, memberships, diagonal=self.diagonal, previous=states)
+
+    def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
+        """Half of the starts from spread-out centres, and half from random subsets."""
+        few = tiles.window(max(_SEEDING_ROWS, 16 * self.k))
+        centers = spread_centers(few, -(-count // 2), self.k, self.alpha, random)
+        labels = self._trimmed(few, score(few, spheres(centers))).labels
+        centers = moments(few, labels, self.k, diagonal=True).centers
+        labels = self._trimmed(tiles, score(tiles, spheres(centers))).labels
+        subsets = random_subsets(tiles, count // 2, self.k, self.subset_size(tiles.columns), random)
+        return self._moments(tiles, np.concatenate([labels, subsets]))
+
+    def vary(self, tiles: Tiles, parents: Moments, count: int, random: Generator) -> Moments:
+        """Half of the children have every cluster nudged, and half have one cluster moved."""
+        chosen = (len(parents.counts) * random.random(count) ** 2).astype(np.int64)
+        labels = self.assign(tiles, parents).labels[chosen]
+        size, half = self.subset_size(tiles.columns) + 1, count // 2
+        labels[:half] = shaken(labels[:half], min(size * self.k / tiles.rows, 0.5), random)
+        labels[half:] = reseated(tiles, labels[half:], self.k, size, random)
+        return self._moments(tiles, labels, take(parents, chosen))
+
+    def warm(self, solutions: Sequence[Moments]) -> Moments | None:
+        """Starts from solutions with any number of clusters, which come largest first.
+
+        Spare clusters are dropped. Missing ones are added empty, so that more clusters never
+        give a worse fit than fewer.
+        """
+        starts = []
+        for counts, centers, scatters in solutions:
+            clusters = np.minimum(np.arange(self.k), counts.shape[1] - 1)
+            counts = counts.take(clusters, 1) * (np.arange(self.k) == clusters)
+            starts.append(Moments(counts, centers.take(clusters, 1), scatters.take(clusters, 1)))
+        return join(starts) if starts else None
+
+    def _trimmed(self, tiles: Tiles, scores: Scores) -> Assignment:
+        kept = max(kept_rows(tiles.rows, self.alpha), 1)
+        sums = keep_best(scores.values, scores.labels, tiles.rows, kept)
+        return Assignment(self.merits(sums, tiles), scores.labels, scores.by_cluster)
+
+    def _moments(self, tiles: Tiles, labels: Labels, previous: Moments | None = None) -> Moments:
+        """Moments to start from. Every cluster gets some weight, so that none begins dead."""
+        found = moments(tiles, labels, self.k, diagonal=self.diagonal, previous=previous)
+        np.maximum(found.counts, 1.0, out=found.counts)
+        return found

@@ -1,0 +1,101 @@
+"""What a method supplies. Everything else treats all methods alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from trimwatch.algorithms.core.results import (
+    Cells,
+    Fit,
+    M,
+    Point,
+    Recommendation,
+    Rows,
+    Statistics,
+)
+from trimwatch.algorithms.core.settings import Settings
+from trimwatch.algorithms.core.table import Accepts, Table
+
+S = TypeVar("S", bound=Settings)
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[M]):
+    """How one fit is to search."""
+
+    seed: int = 0
+    warm_starts: Sequence[Fit[M]] = ()
+    """Fits of the same table at neighbouring settings, which may have another k."""
+    effort: float = 1.0
+    """The share of a full random search to add to the warm starts; 0 for none."""
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+
+class Method(ABC, Generic[S, P, M]):
+    """A method with settings S, which prepares a P for each job and fits models M.
+
+    The docstring of a subclass is what callers read at /v1/methods.
+    """
+
+    name: ClassVar[str]
+    settings: type[S]
+    model: type[M]
+    example: ClassVar[Mapping[str, Any]] = {}
+    """Parameters that work on the example table."""
+    accepts: ClassVar[Accepts] = Accepts()
+    maximizes: ClassVar[bool] = True
+    """Whether a higher objective is a better fit."""
+    uses_warm_starts: ClassVar[bool] = True
+    points_per_unit: ClassVar[int] = 25
+    """Grid points that one worker fits in a row. Each unit calls `prepare` for itself."""
+    relative_cost: ClassVar[float] = 1.0
+    """Time per grid point against that of tclust, which decides the queue that a job joins."""
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        """Axes to monitor for parameters that the caller neither gave nor put on the grid."""
+        return {}
+
+    def check(self, table: Table, settings: S) -> None:
+        """Raise InvalidInput if this cannot be fitted. It runs before queueing: keep it quick."""
+        return
+
+    @abstractmethod
+    def prepare(self, table: Table, grid: Sequence[S], seed: int) -> P:
+        """The work that all points of a grid share."""
+
+    @abstractmethod
+    def fit(self, prepared: P, settings: S, attempt: Attempt[M]) -> Fit[M]:
+        """Fit one point. Raise InvalidInput if it turns out to have no answer."""
+
+    def statistics(self, prepared: P, fit: Fit[M]) -> Statistics:
+        """Monitoring statistics, computed only for the fit that a point ends with."""
+        return {}
+
+    def assign(self, model: M, table: Table) -> Rows:
+        """Judge any rows by a fitted model, each on its own. Unusable rows may get anything."""
+        raise NotImplementedError
+
+    @property
+    def assigns(self) -> bool:
+        return type(self).assign is not Method.assign
+
+    def rows(self, fit: Fit[M], table: Table) -> Rows:
+        """What a fit says of the rows that it was fitted to."""
+        return replace(self.assign(fit.model, table), label=fit.labels)
+
+    def cells(self, fit: Fit[M], table: Table) -> Cells | None:
+        """The cells that a fit snipped or flagged; None for a method that judges whole rows."""
+        return None
+
+    def recommend(self, points: Sequence[Point[M]]) -> Recommendation | None:
+        """The best of several fitted points, if their statistics show one."""
+        return None
+
+
+AnyMethod = Method[Any, Any, Any]

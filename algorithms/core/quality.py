@@ -1,0 +1,71 @@
+"""How well a partition fits, whichever method made it."""
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
+from trimwatch.algorithms.core.compiled import kernel
+from trimwatch.algorithms.core.lanes import WIDTH, fill, load, root, store
+from trimwatch.algorithms.core.results import Statistics
+from trimwatch.algorithms.core.threads import spread
+from trimwatch.algorithms.core.tiles import Tiles, tile
+
+_EXACT_ROWS = 1024
+_SAMPLE_ROWS = 4096
+_PEERS_PER_CLUSTER = 128
+
+
+def separation(centers: Floats) -> float | None:
+    """The root mean variance of the centres over the columns; None for one cluster."""
+    return float(np.sqrt(centers.var(axis=0, ddof=1).mean())) if len(centers) > 1 else None
+
+
+def silhouette(tiles: Tiles, labels: Labels) -> Statistics:
+    """The mean silhouette width of the kept rows (Rousseeuw, 1987), and the rows it rests on.
+
+    It is exact up to 1,024 kept rows. Beyond, up to 4,096 rows each meet 128 of every cluster,
+    and each tile of rows meets other ones, so that the errors average out.
+    """
+    kept = np.flatnonzero(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)] >= 0)
+    sample = kept[:_SAMPLE_ROWS]
+    # Later rows stand in for a cluster too small to show in the sample.
+    rare = np.bincount(labels[sample], minlength=labels.max() + 1) < 2
+    pool = np.concatenate([sample, kept[_SAMPLE_ROWS:][rare[labels[kept[_SAMPLE_ROWS:]]]]])
+    _, own, sizes = np.unique(labels[pool], return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        return {"silhouette": None}
+    order = own.argsort(kind="stable")
+    peers, own = tiles.take(pool[order]), own[order]
+    bounds = np.append(0, sizes.cumsum())
+    met = sizes if len(kept) <= _EXACT_ROWS else np.minimum(sizes, _PEERS_PER_CLUSTER)
+    judged = tile(peers)
+    sums = np.empty((len(sizes), judged.padded_rows))
+    work = len(peers) * met.sum() * (tiles.columns + 8)
+    spread(_sum_distances, len(judged.values), work, judged.values, peers, bounds, met, sums)
+
+    rows = np.arange(len(peers))
+    means = sums[:, rows] / met[:, None]
+    # On average, a row is among its own cluster's peers as often as any other row is.
+    inside = means[own, rows] * (sizes / np.maximum(sizes - 1, 1))[own]
+    means[own, rows] = np.inf
+    outside = means.min(axis=0)
+    widths = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300) * (sizes > 1)[own]
+    mean = float(widths[order < len(sample)].mean())
+    return {"silhouette": mean, "silhouette_rows": len(sample)}
+
+
+@kernel
+def _sum_distances(
+    tiles: Floats, peers: Floats, bounds: Indices, met: Indices, sums: Floats, first: int, last: int
+) -> None:
+    for tile_ in range(first, last):
+        for cluster in range(len(met)):
+            size = bounds[cluster + 1] - bounds[cluster]
+            at, distances = tile_ * 7919 % size, fill(0.0)
+            for _ in range(met[cluster]):
+                squares = fill(0.0)
+                for column in range(peers.shape[1]):
+                    gap = load(tiles, (tile_, column, 0)) - peers[bounds[cluster] + at, column]
+                    squares += gap * gap
+                distances += root(squares)
+                at = at + 1 if at + 1 < size else 0
+            store(sums, (cluster, tile_ * WIDTH), distances)

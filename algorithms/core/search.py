@@ -1,0 +1,98 @@
+"""The one multi-start driver: many starts race on samples, and the best few see every row."""
+
+import numpy as np
+
+from trimwatch.algorithms.core.race import B, Found, Steps, join, race
+from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.tiles import Tiles
+
+_SAMPLE_ROWS = 1024
+_SAMPLE_GROWTH = 6
+_ROUNDS = 4
+# The starts in a round, times the rows that each sees: small tables get more starts.
+_ROWS_PER_ROUND = 48_000
+_FEWEST_STARTS, _MOST_STARTS = 12, 96
+_CELLS_PER_HEAT = 1 << 21
+_PARENTS = 5
+_CONSENSUS = 0.25
+_ROUGH_TOLERANCE = 1e-4
+_SURVIVING_SHARES = (1, 1, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.05)
+
+
+def search(
+    steps: Steps[B],
+    tiles: Tiles,
+    settings: SearchSettings,
+    random: np.random.Generator,
+    warm: B | None = None,
+    effort: float = 1.0,
+) -> Found[B]:
+    """Find the best solution on all rows, from `warm` and a share `effort` of a full search."""
+    entrants = [] if warm is None else [warm]
+    rows = max(_SAMPLE_ROWS, 10 * steps.k * tiles.columns)
+    is_large = tiles.rows > rows
+    if effort > 0 or warm is None:
+        finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
+        while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
+            places = _final_places(len(finalists[0]), 15)
+            found = race(steps, tiles.window(rows), finalists, places, _ROUGH_TOLERANCE, merge=True)
+            finalists = found.contenders(3)
+        entrants.append(finalists)
+    tolerance = settings.tolerance
+    if tolerance is None:
+        tolerance = min(1e-11 * tiles.rows, 1e-5)
+    states = join(entrants)
+    places = _final_places(len(states[0]), settings.max_iterations)
+    return race(steps, tiles, states, places, tolerance, merge=is_large)
+
+
+def _explore(
+    steps: Steps[B],
+    tiles: Tiles,
+    rows: int,
+    n_starts: int | None,
+    effort: float,
+    random: np.random.Generator,
+    warm: B | None,
+) -> B:
+    """Race random starts, then rounds that mostly vary the best so far, until most starts agree.
+
+    Each round sees another sample, because one sample can lack the table's best optimum.
+    """
+    # On a sample, the eigenvalues cost about as much as 50 rows for each column.
+    cost = tiles.rows if tiles.rows <= rows else rows + 50 * tiles.columns
+    usual = min(max(_ROWS_PER_ROUND / cost, _FEWEST_STARTS), _MOST_STARTS) * steps.effort
+    size = max(round(usual * effort**0.5), 4)
+    starts = size if n_starts is None else max(round(n_starts * effort), 1)
+    size, sample = min(size, starts), tiles.window(rows)
+
+    heat = max(_CELLS_PER_HEAT // (sample.rows + 3 * steps.k * sample.columns**2), size)
+    best = warm
+    for done in range(0, starts, heat):
+        states = steps.draw(sample, min(heat, starts - done), random)
+        found = _thin(steps, sample, states if best is None else join([best, states]))
+        best = found.varied(_PARENTS)
+
+    finalists = []
+    # Just past the size of a sample, starts are already few while finalists are still cheap.
+    rounds = round((2 * _ROUNDS if rows < tiles.rows < 4 * rows else _ROUNDS) * effort**0.5)
+    for number in range(1, rounds if size >= 4 else 0):
+        if sample.rows < tiles.rows:
+            finalists.append(found.contenders(2))
+            sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
+        parents = found.varied(_PARENTS)
+        children = steps.vary(sample, parents, size - size // 4, random)
+        strangers = steps.draw(sample, size // 4, random)
+        found = _thin(steps, sample, join([parents, children, strangers]))
+        if found.support >= _CONSENSUS:
+            break
+    return join([found.contenders(max(round(4 * effort), 2)), *finalists])
+
+
+def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:
+    places = [max(round(len(states[0]) * share), 2) for share in _SURVIVING_SHARES]
+    return race(steps, sample, states, places, _ROUGH_TOLERANCE)
+
+
+def _final_places(starts: int, steps: int) -> list[int]:
+    return [starts, starts, 5, 4, 4, 3, 3, 3, *[2] * steps][:steps]

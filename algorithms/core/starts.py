@@ -1,0 +1,78 @@
+"""Where a search begins. A start is a labelling of some of the rows; the others get TRIMMED."""
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.core.results import cluster_sizes
+from trimwatch.algorithms.core.scoring import squared_distances
+from trimwatch.algorithms.core.selection import kept_rows
+from trimwatch.algorithms.core.tiles import Tiles
+
+
+def distinct_rows(rows: int, shape: tuple[int, ...], random: Generator) -> Indices:
+    """Random row numbers, all different along the last axis."""
+    size = shape[-1]
+    return np.sort(random.integers(0, rows - size + 1, shape)) + np.arange(size)
+
+
+def random_subsets(tiles: Tiles, count: int, k: int, size: int, random: Generator) -> Labels:
+    """`size` random rows for each cluster. These find overlapping and elongated clusters."""
+    size = min(size, tiles.rows // k)
+    rows = random.permuted(distinct_rows(tiles.rows, (count, k * size), random), axis=1)
+    labels = np.full((count, tiles.padded_rows), TRIMMED, np.int16)
+    labels[np.arange(count)[:, None], rows] = np.arange(k).repeat(size)
+    return labels
+
+
+def spread_centers(tiles: Tiles, count: int, k: int, alpha: float, random: Generator) -> Floats:
+    """(count, k, p) by k-means++, never drawing from the farthest share `alpha` of the rows."""
+    rows = np.empty((count, k), np.int64)
+    rows[:, 0] = random.integers(tiles.rows, size=count)
+    nearest = np.full((count, tiles.rows), np.inf)
+    last = max(kept_rows(tiles.rows, alpha) - 1, 0)
+    for cluster in range(1, k):
+        np.minimum(nearest, squared_distances(tiles, tiles.take(rows[:, cluster - 1])), out=nearest)
+        cutoffs = np.partition(nearest, last)[:, last, None]
+        running = (nearest * (nearest <= cutoffs)).cumsum(axis=1)
+        targets = random.random((count, 1)) * running[:, -1:]
+        rows[:, cluster] = (running < targets).argmin(axis=1)
+    return tiles.take(rows)
+
+
+def shaken(labels: Labels, least: float, random: Generator) -> Labels:
+    """A random share of each labelling's rows, from `least` up: a nudge to every cluster."""
+    shares = least ** random.uniform(0.2, 1, (len(labels), 1))
+    draws = np.frombuffer(random.bytes(labels.size), np.uint8).reshape(labels.shape)
+    return labels | -(draws >= (255 * shares).astype(np.uint8) + 1).view(np.int8)
+
+
+def reseated(tiles: Tiles, labels: Labels, k: int, least: int, random: Generator) -> Labels:
+    """Each labelling with one cluster moved: an empty one if there is any, else mostly a small one.
+
+    It goes to the neighbourhood of a random row, of at least `least` rows, or to the trimmed rows.
+    """
+    count, rows = len(labels), tiles.rows
+    starts = np.arange(count)
+    used = labels[:, :rows]
+    sizes = cluster_sizes((used + (k + 2) * starts[:, None]).ravel(), count * (k + 2) - 2)
+    sizes = np.append([0, 0], sizes).reshape(count, k + 2)[:, 2:]
+    moved = (sizes * random.random((count, k)) ** 2).argmin(axis=1).astype(np.int16)[:, None]
+    was_trimmed = used == TRIMMED
+
+    # Half of the time its rows join another cluster, which mends one that was cut in two.
+    heirs = np.where(random.random(count) < 0.5, TRIMMED, random.integers(k, size=count))
+    np.copyto(used, heirs.astype(np.int16)[:, None], where=used == moved)
+
+    tries = random.integers(rows, size=(count, 16))
+    wants_trimmed = random.random((count, 1)) < 0.3
+    pick = (was_trimmed[starts[:, None], tries] == wants_trimmed).argmax(axis=1)
+    distances = squared_distances(tiles, tiles.take(tries[starts, pick]))
+    fewest = min(least, rows // k)
+    reach = fewest * (rows / k / fewest) ** random.random(count)
+    radii = np.sort(distances)[starts, reach.astype(np.int64) - 1]
+    members = distances <= radii[:, None]
+    spans_noise = (random.random(count) < 0.15) & was_trimmed.any(axis=1)
+    members[spans_noise] = was_trimmed[spans_noise]
+    np.copyto(used, moved, where=members)
+    return labels

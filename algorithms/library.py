@@ -1,0 +1,97 @@
+"""The methods as functions of an array or a data frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Generic
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import UNUSED, Floats
+from trimwatch.algorithms.core.method import Method
+from trimwatch.algorithms.core.problems import InvalidInput, listed
+from trimwatch.algorithms.core.results import Cells, Fit, M, Monitoring, Rows
+from trimwatch.algorithms.core.settings import column_roles
+from trimwatch.algorithms.core.table import Segments, Table, table_to_assign, table_to_fit
+from trimwatch.algorithms.monitoring.plan import plan
+from trimwatch.algorithms.monitoring.study import Study
+
+
+class Estimator(Generic[M]):
+    """A method to call. `data` is a matrix, whose columns are named x0, x1 and so on, or a
+    mapping of names to columns, such as a data frame. NaN is a missing cell."""
+
+    def __init__(self, method: Method[Any, Any, M]) -> None:
+        self.method = method
+        self.__doc__ = method.__doc__
+
+    def __call__(self, data: Any, /, *, seed: int = 0, **params: Any) -> Fit[M]:
+        """Fit once. If parameters left open make a grid, return its recommended fit."""
+        monitoring = self.monitor(data, {}, seed=seed, **params)
+        chosen = monitoring.points[monitoring.recommended.index if monitoring.recommended else 0]
+        if chosen.fit is None or (monitoring.axes and not monitoring.recommended):
+            raise InvalidInput(f"Give {listed(list(monitoring.axes))}, or call monitor().")
+        return chosen.fit
+
+    def monitor(
+        self, data: Any, grid: Mapping[str, Any], /, *, seed: int = 0, **params: Any
+    ) -> Monitoring[M]:
+        """Fit at every point of a grid, such as {"k": [2, 3], "alpha": [0, 0.1]}."""
+        planned = plan(self.method, params, grid, seed)
+        return Study(planned, table_to_fit(self._table(data, params), self.method.accepts)).run()
+
+    def rows(self, fit: Fit[M], data: Any) -> Rows:
+        """What a fit says of each row of the data that it was fitted to."""
+        return self.method.rows(fit, self._table(data, fit.params, fit.features))
+
+    def cells(self, fit: Fit[M], data: Any) -> Cells | None:
+        """The cells that a fit snipped or flagged in the data that it was fitted to."""
+        return self.method.cells(fit, self._table(data, fit.params, fit.features))
+
+    def assign(self, fit: Fit[M], data: Any) -> Rows:
+        """Judge new rows, which have the columns of the fitted data."""
+        table = self._table(data, fit.params, fit.features)
+        rows = self.method.assign(fit.model, table)
+        return replace(
+            rows,
+            label=np.where(table.usable, rows.label, np.int16(UNUSED)),
+            score=np.where(table.usable, rows.score, np.nan),
+        )
+
+    def _table(
+        self, data: Any, params: Mapping[str, Any], features: Sequence[str] | None = None
+    ) -> Table:
+        matrix = None if hasattr(data, "keys") else _numbers(data, "The data")
+        if matrix is None:
+            columns = {str(name): data[name] for name in data}
+        elif matrix.ndim in (1, 2):
+            matrix = matrix[:, None] if matrix.ndim == 1 else matrix
+            columns = {f"x{at}": column for at, column in enumerate(matrix.T)}
+        else:
+            raise InvalidInput(f"The data must be rows by columns, not of shape {matrix.shape}.")
+        response, segment_by = column_roles(params)
+        if features is None:
+            features = [name for name in columns if name not in (response, segment_by)]
+        if absent := [n for n in (*features, response, segment_by) if n and n not in columns]:
+            raise InvalidInput(f"The data has no column {listed(absent)}.")
+        if matrix is None or list(features) != list(columns):
+            chosen = [_numbers(columns[name], f"Column {name!r}") for name in features]
+            matrix = _numbers(chosen, "The data").T if chosen else np.empty((0, 0))
+        return table_to_assign(
+            matrix,
+            features,
+            self.method.accepts,
+            None if response is None else _numbers(columns[response], f"Column {response!r}"),
+            None if segment_by is None else _segments(columns[segment_by]),
+        )
+
+
+def _numbers(values: Any, what: str) -> Floats:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise InvalidInput(f"{what} must hold only numbers, in rows of equal length.") from None
+
+
+def _segments(values: Any) -> Segments:
+    names, codes = np.unique(np.asarray(values).astype(str), return_inverse=True)
+    return Segments(tuple(names.tolist()), codes)

@@ -1,0 +1,91 @@
+"""Comparing partitions, and following clusters from one grid point to the next."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Indices, Labels
+from trimwatch.algorithms.core.results import Fit, M, Point, Statistics
+from trimwatch.algorithms.monitoring.grid import Grid
+
+
+def cross_table(first: Labels, second: Labels) -> Indices:
+    """Counts of usable rows by their two labels. Row and column 0 hold the trimmed ones."""
+    height, width = max(int(first.max()), 0) + 3, max(int(second.max()), 0) + 3
+    cells = (first.astype(np.int64) + 2) * width + (second + 2)
+    return np.bincount(cells, minlength=height * width).reshape(height, width)[1:, 1:]
+
+
+def adjusted_rand_index(table: Indices) -> float:
+    """Of a cross table: 1 for equal partitions, about 0 for chance (Hubert and Arabie, 1985)."""
+    both, rows, columns, every = (
+        float((counts * (counts - 1.0)).sum())
+        for counts in (table, table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True))
+    )
+    chance = rows * columns / max(every, 1)
+    room = (rows + columns) / 2 - chance
+    return (both - chance) / room if room > 1e-12 * every else 1.0
+
+
+def best_matching(table: Indices) -> tuple[Indices, Indices]:
+    """The pairs of a row and a column, none used twice, that hold the most counts."""
+    # Importing scipy.optimize takes a third of a second, which a single fit need not pay.
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    shared = table[rows, columns] > 0
+    return rows[shared], columns[shared]
+
+
+def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
+    """Give each point its cluster map, and its agreement with the point before it on each axis."""
+    compared: list[Point[M]] = []
+    new_numbers = count()
+    for point in points:
+        if point.fit is None:
+            compared.append(point)
+            continue
+        statistics, numbers = dict(point.fit.statistics), dict[int, int]()
+        for axis, index in grid.earlier(point.index).items():
+            if (before := compared[index].fit) is None:
+                continue
+            table = cross_table(point.fit.labels, before.labels)
+            ours, theirs = best_matching(table[1:, 1:])
+            found = _agreement(table, point.fit, before, ours, theirs)
+            statistics |= {f"{name}_{axis}": value for name, value in found.items()}
+            for cluster, match in zip(ours.tolist(), theirs, strict=True):
+                if (number := compared[index].cluster_map[match]) not in numbers.values():
+                    numbers.setdefault(cluster, number)
+        clusters = range(_cluster_count(point.fit))
+        tracked = tuple(numbers[at] if at in numbers else next(new_numbers) for at in clusters)
+        fit = replace(point.fit, statistics=statistics)
+        compared.append(replace(point, fit=fit, cluster_map=tracked))
+    return compared
+
+
+def _cluster_count(fit: Fit[M]) -> int:
+    return max(int(fit.labels.max()) + 1, 0) if fit.sizes is None else len(fit.sizes)
+
+
+def _agreement(
+    table: Indices, fit: Fit[M], before: Fit[M], ours: Indices, theirs: Indices
+) -> Statistics:
+    found: Statistics = {
+        "ari": adjusted_rand_index(table),
+        "kept_ari": adjusted_rand_index(table[1:, 1:]),
+    }
+    for name, now, then in (
+        ("center_shift", fit.centers, before.centers),
+        ("covariance_shift", fit.covariances, before.covariances),
+    ):
+        if (
+            now is not None
+            and then is not None
+            and now.shape == then.shape
+            and len(now) == len(ours)
+        ):
+            with np.errstate(over="ignore", invalid="ignore"):
+                found[name] = float(((now[ours] - then[theirs]) ** 2).sum())
+    return found

@@ -1,0 +1,81 @@
+"""What a job is to fit: the grid with every point's settings, checked before any work."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.algorithms.core.settings import PerJob, Settings
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.monitoring.grid import Grid, parse_grid
+
+MOST_POINTS = 2000
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: AnyMethod
+    grid: Grid
+    settings: list[Settings]
+    """One for each point."""
+    seed: int
+
+    @property
+    def fixed_params(self) -> dict[str, Any]:
+        """The parameters that are on no axis, with their defaults filled in."""
+        return self.settings[0].model_dump(exclude=set(self.grid.axes))
+
+    @property
+    def units(self) -> list[range]:
+        """Runs of points to fit together. They depend on the request, never on the workers."""
+        points = len(self.grid)
+        count = -(-points // self.method.points_per_unit)
+        return [range(points * at // count, points * (at + 1) // count) for at in range(count)]
+
+    def estimated_seconds(self, rows: int, columns: int) -> float:
+        """A rough time on one core, good enough to tell small jobs from large ones."""
+        seconds = 0.0
+        for settings in self.settings:
+            k, starts = getattr(settings, "k", None) or 3, getattr(settings, "n_starts", None) or 0
+            row_steps = 20 * rows + (400 + 4 * starts) * min(
+                rows + 500, max(1000, 10 * k * columns)
+            )
+            seconds += row_steps * (10 + k * columns * (columns + 4) / 20) * 1e-9
+        return seconds * self.method.relative_cost
+
+    def errors(self, table: Table) -> dict[int, str]:
+        """Why each point that cannot be fitted to this table cannot. Raises if none can."""
+        errors = {}
+        for index, settings in enumerate(self.settings):
+            try:
+                self.method.check(table, settings)
+            except InvalidInput as error:
+                errors[index] = str(error)
+        if len(errors) == len(self.settings):
+            raise InvalidInput(errors[0])
+        return errors
+
+
+def plan(
+    method: AnyMethod,
+    params: Mapping[str, Any],
+    axes: Mapping[str, Any],
+    seed: int = 0,
+    most_points: int = MOST_POINTS,
+) -> Plan:
+    fields = method.settings.model_fields
+    for name in axes:
+        if name in params:
+            raise InvalidInput(f"{name!r} is in both params and grid. Give it in one of them.")
+        if name in fields and PerJob in fields[name].metadata:
+            raise InvalidInput(f"{name!r} cannot be a grid axis. Give it in params.")
+    given = {**params, **axes}
+    defaults = {
+        name: axis for name, axis in method.default_axes(given).items() if name not in given
+    }
+    grid = parse_grid({**defaults, **axes}, most_points)
+    settings = [method.settings.parse({**params, **point}) for point in grid]
+    # The axes as validated, so that k runs over 1, 2, 3 and not 1.0, 2.0, 3.0.
+    typed = {name: list(dict.fromkeys(getattr(s, name) for s in settings)) for name in grid.axes}
+    return Plan(method, Grid(typed), settings, seed)

@@ -1,0 +1,137 @@
+"""Fitting every point of a grid, each helped by its neighbours.
+
+A random search ends in a slightly different optimum at each point, and along a grid that noise
+looks like structure. So points start from their neighbours' fits, and gains spread until no
+neighbour has anything better to offer. That also lets most points do with a short search.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.problems import InvalidInput, Notice
+from trimwatch.algorithms.core.results import Fit, Monitoring, Point
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.monitoring.agreement import compare_neighbors
+from trimwatch.algorithms.monitoring.plan import Plan
+
+_FULL_SEARCHES_PER_GRID = 4
+_LEAST_EFFORT = 0.1
+_MOST_SWEEPS = 4
+_LEAST_GAIN = 1e-7
+
+Fits = dict[int, Fit[Any]]
+
+
+class Study:
+    """A plan carried out on a table: `walk` each unit, in any order or process, then `finish`."""
+
+    def __init__(self, plan: Plan, table: Table) -> None:
+        self.plan, self.table = plan, table
+        self._errors = plan.errors(table)
+
+    def run(self, on_point: Callable[[], None] = lambda: None) -> Monitoring[Any]:
+        return self.finish(
+            [point for unit in self.plan.units for point in self.walk(unit, on_point)]
+        )
+
+    def walk(self, unit: range, on_point: Callable[[], None] = lambda: None) -> list[Point[Any]]:
+        fits: Fits = {}
+        errors = dict(self._errors)
+        short = min(max(_FULL_SEARCHES_PER_GRID / len(self.plan.grid), _LEAST_EFFORT), 1.0)
+        for index in unit:
+            if index not in errors:
+                warm = [fits[other] for other in self._helpers(index) if other in fits]
+                try:
+                    fits[index] = self._fit(index, warm, short if warm else 1.0)
+                except InvalidInput as error:
+                    errors[index] = str(error)
+            on_point()
+        self._polish(
+            fits, ((at, other) for at in fits for other in self._helpers(at) if other > at)
+        )
+        return [self._point(index, fits.get(index), errors.get(index)) for index in unit]
+
+    def finish(self, walked: Sequence[Point[Any]]) -> Monitoring[Any]:
+        """Polish across the units' borders, and compute what needs every point."""
+        fits = {point.index: point.fit for point in walked if point.fit is not None}
+        if not fits:
+            raise InvalidInput(walked[0].error)
+        unit_of = {index: unit for unit in self.plan.units for index in unit}
+        borders = (
+            (at, other) for at in fits for other in self._helpers(at) if other not in unit_of[at]
+        )
+        points = list(walked)
+        for index in self._polish(fits, borders):
+            points[index] = self._point(index, fits[index], None)
+        points = compare_neighbors(points, self.plan.grid)
+        fitted = [point for point in points if point.fit is not None]
+        recommended = self.plan.method.recommend(fitted) if len(points) > 1 else None
+        return Monitoring(self.plan.grid.axes, points, recommended)
+
+    @cached_property
+    def _prepared(self) -> Any:
+        plan = self.plan
+        fittable = [s for index, s in enumerate(plan.settings) if index not in self._errors]
+        return plan.method.prepare(self.table, fittable, plan.seed)
+
+    def _helpers(self, index: int) -> list[int]:
+        return self.plan.grid.neighbors(index) if self.plan.method.uses_warm_starts else []
+
+    def _fit(self, index: int, warm: Sequence[Fit[Any]], effort: float) -> Fit[Any]:
+        # Each point draws other starts, so that the grid as a whole searches widely.
+        attempt = Attempt(self.plan.seed + (index << 64), warm, effort)
+        return self.plan.method.fit(self._prepared, self.plan.settings[index], attempt)
+
+    def _polish(self, fits: Fits, offers: Iterable[tuple[int, int]]) -> set[int]:
+        """Refit points from the neighbours offered, and pass each gain on. Returns the improved."""
+        pending, improved = set(offers), set()
+        for sweep in range(_MOST_SWEEPS):
+            for index in sorted(fits, reverse=sweep % 2 == 0):
+                others = [other for other in self._helpers(index) if (index, other) in pending]
+                pending.difference_update((index, other) for other in others)
+                if not (warm := [fits[other] for other in others if other in fits]):
+                    continue
+                # The point's own fit joins in, to set the pace that drops hopeless starts early.
+                rival = self._fit(index, [fits[index], *warm], 0.0)
+                if self._is_better(rival, fits[index]):
+                    fits[index] = rival
+                    improved.add(index)
+                    pending.update((other, index) for other in self._helpers(index))
+        return improved
+
+    def _is_better(self, rival: Fit[Any], holder: Fit[Any]) -> bool:
+        if rival.objective is None or holder.objective is None:
+            return False
+        gain = (rival.objective - holder.objective) * (1 if self.plan.method.maximizes else -1)
+        # A log-likelihood shifts with the units and a sum of squares scales with them.
+        size = self.table.usable_rows if self.plan.method.maximizes else abs(holder.objective)
+        return gain > _LEAST_GAIN * size
+
+    def _point(self, index: int, fit: Fit[Any] | None, error: str | None) -> Point[Any]:
+        method, params = self.plan.method, self.plan.settings[index].model_dump()
+        if fit is not None:
+            fit = replace(fit, method=method.name, params=params, features=self.table.columns)
+            fit = replace(
+                fit,
+                statistics={**method.statistics(self._prepared, fit), **fit.statistics},
+                warnings=(*self.notices, *fit.warnings, *_unconverged(fit)),
+            )
+        return Point(index=index, params=params, fit=fit, error=error)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        """What there is to know about the table."""
+        table, repeats = self.table, self.table.repeated_rows
+        if not repeats:
+            return table.notices
+        share = repeats / table.usable_rows
+        message = f"{repeats} of {table.usable_rows} rows ({share:.1%}) are copies of another row."
+        return (*table.notices, Notice("duplicate_rows", message))
+
+
+def _unconverged(fit: Fit[Any]) -> list[Notice]:
+    message = f"The fit was still improving after {fit.iterations} steps. Raise max_iterations."
+    return [] if fit.converged else [Notice("not_converged", message)]

@@ -1,0 +1,1 @@
+"""Methods that leave whole rows out of the fit."""

@@ -1,0 +1,188 @@
+"""What trimmed k-means, TCLUST and the MCD share: clusters with a centre and a distance."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.method import Attempt, Method, S
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.problems import InvalidInput, Notice
+from trimwatch.algorithms.core.quality import separation, silhouette
+from trimwatch.algorithms.core.race import take
+from trimwatch.algorithms.core.results import (
+    Fit,
+    Rows,
+    Statistics,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.core.scaling import Scaled, Scaling
+from trimwatch.algorithms.core.scoring import Quadratics, mixture_score, score
+from trimwatch.algorithms.core.search import search
+from trimwatch.algorithms.core.selection import keep_best, kept_rows
+from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.table import Table
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """A fitted model, in standardised units. Its batches hold this one model."""
+
+    scaling: Scaling
+    moments: Moments
+    """What the clusters were fitted from, before any restriction."""
+    quadratics: Quadratics
+    cutoff: float
+    """The least score of a kept row."""
+    is_mixture: bool = False
+
+    def judge(self, table: Table) -> tuple[Floats, Labels, Floats]:
+        """Each row's score, its best cluster and its distance from that."""
+        tiles = self.scaling.tiles(table)
+        values, labels, _ = score(tiles, self.quadratics)
+        best, nearest = values[0, : tiles.rows], labels[0, : tiles.rows]
+        distances = _distances(self.quadratics.constants[0].take(nearest) - best)
+        if self.is_mixture:
+            best = mixture_score(tiles, self.quadratics).values[0, : tiles.rows]
+        return best, nearest, distances
+
+    def labels(self, scores: Floats, nearest: Labels) -> Labels:
+        return np.where(scores >= self.cutoff, nearest, np.int16(TRIMMED))
+
+
+def _distances(shortfalls: Floats) -> Floats:
+    return np.asarray(np.sqrt(2 * np.maximum(shortfalls, 0)))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The best that a search found, with empty clusters dropped and the rest numbered."""
+
+    clusters: Clusters
+    labels: Labels
+    """In canonical order."""
+    score_sum: float
+    iterations: int
+    converged: bool
+    notices: tuple[Notice, ...]
+
+    def as_fit(
+        self, data: Scaled, objective: float, *notices: Notice, **parts: Any
+    ) -> Fit[Clusters]:
+        centers = self.clusters.quadratics.centers[0]
+        return Fit(
+            objective=objective,
+            converged=self.converged,
+            iterations=self.iterations,
+            warnings=self.notices + notices,
+            labels=data.table.in_callers_order(self.labels),
+            sizes=cluster_sizes(self.labels, len(centers)),
+            centers=data.scaling.restore_centers(centers),
+            model=self.clusters,
+            **parts,
+        )
+
+
+def solve(
+    steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Clusters]
+) -> Solution:
+    tiles = data.tiles
+    warm = steps.warm([fit.model.moments for fit in attempt.warm_starts])
+    found = search(steps, tiles, settings, attempt.random(), warm, attempt.effort)
+    state = take(found.states, slice(1))
+    quadratics = steps.quadratics(state)
+    values, labels, memberships = steps.scores(tiles, quadratics)
+    score_sum = keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))[0]
+    labels = labels[0, : tiles.rows]
+    cutoff = np.where(labels >= 0, values[0, : tiles.rows], np.inf).min()
+
+    is_mixture = len(memberships) > 0
+    sizes = cluster_sizes(labels, steps.k)
+    # A mixture's component can carry weight and yet be no row's best cluster.
+    alive = (state.counts[0] > 0) * is_mixture
+    order = numbering(np.where(alive, 2 * sizes + 1, 2 * sizes), state.centers[0])
+    clusters = Clusters(
+        data.scaling,
+        Moments(*(part.take(order, 1) for part in state)),
+        Quadratics(*(part.take(order, 1) for part in quadratics)),
+        float(cutoff),
+        is_mixture,
+    )
+    notices = []
+    if len(order) < steps.k:
+        message = f"Only {len(order)} of the {steps.k} clusters have rows; the rest are dropped."
+        notices.append(Notice("empty_clusters", message))
+    iterations, converged = int(found.iterations[0]), bool(found.converged[0])
+    labels = renumber(labels, order)
+    return Solution(clusters, labels, float(score_sum), iterations, converged, tuple(notices))
+
+
+def require_kept_rows(table: Table, alpha: float, needed: int, reason: str) -> None:
+    kept = kept_rows(table.usable_rows, alpha)
+    if kept < needed:
+        raise InvalidInput(
+            f"{reason} needs at least {needed} kept rows, but alpha = {alpha:g} keeps {kept} of "
+            f"{table.usable_rows} usable rows. Send more rows, or fit a smaller model."
+        )
+
+
+def unknown_k_axes(given: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """What to monitor when the caller leaves k open."""
+    if "k" in given:
+        return {}
+    return {"k": [1, 2, 3, 4, 5, 6], "alpha": [0.0, 0.025, 0.05, 0.1, 0.15, 0.2]}
+
+
+def largest(grid: Sequence[Any], name: str) -> Any:
+    return max(getattr(settings, name) for settings in grid)
+
+
+class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
+    model = Clusters
+
+    def distance_unit(self, model: Clusters) -> float:
+        """What turns the model's distances into reported ones."""
+        return 1.0
+
+    def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
+        """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
+        tiles, quadratics = prepared.tiles, fit.model.quadratics
+        labels = fit.labels[prepared.table.order]
+        best = score(tiles, quadratics).values[0, : tiles.rows]
+        farthest = np.where(
+            labels >= 0, quadratics.constants[0].take(labels, mode="clip") - best, 0
+        )
+        level = quadratics._replace(constants=np.zeros_like(quadratics.constants))
+        if quadratics.constants.shape[1] > 1 and quadratics.constants.any():
+            best = score(tiles, level).values[0, : tiles.rows]
+        else:
+            best -= quadratics.constants[0, 0]
+        nearest = -best[labels == TRIMMED]
+        unit = self.distance_unit(fit.model)
+        return {
+            "min_d": unit * float(_distances(nearest.min())) if len(nearest) else None,
+            "max_d": unit * float(_distances(farthest.max())),
+            "separation": separation(quadratics.centers[0] * prepared.scaling.unit),
+            **silhouette(tiles, labels),
+        }
+
+
+def gaussian_rows(model: Clusters, table: Table) -> Rows:
+    """A row's score is minus its part of the log-likelihood."""
+    scores, nearest, distances = model.judge(table)
+    mixed, _, shares = mixture_score(model.scaling.tiles(table), model.quadratics)
+    loss = model.scaling.log_volume - scores
+    return Rows(
+        label=model.labels(scores, nearest),
+        score=loss,
+        loss=loss,
+        nearest_cluster=nearest,
+        distance=distances,
+        log_density=mixed[0, : len(loss)] - model.scaling.log_volume,
+        memberships=shares[0, :, : len(loss)].T if model.is_mixture else None,
+    )

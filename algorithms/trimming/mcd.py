@@ -1,0 +1,116 @@
+"""The minimum covariance determinant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import chdtr, chdtri
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances, gaussians
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
+from trimwatch.algorithms.core.results import Fit, Rows
+from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.selection import kept_rows
+from trimwatch.algorithms.core.settings import SearchSettings, TrimmedShare
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.trimming.clusters import (
+    ClusterMethod,
+    Clusters,
+    gaussian_rows,
+    require_kept_rows,
+    solve,
+)
+
+_REWEIGHTED_SHARE = 0.975
+
+
+class McdSettings(SearchSettings):
+    alpha: TrimmedShare = 0.25
+    reweight: bool = True
+    """Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others."""
+
+
+def consistency_factor(share: float, columns: int) -> float:
+    """By how much the central `share` of a Gaussian sample understates its covariance."""
+    return share / float(chdtr(columns + 2, chdtri(columns, 1 - share))) if share < 1 else 1.0
+
+
+def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
+    """A flat direction gets a tiny width, so that rows off an exact fit are far but finite."""
+    variances, axes = decompose(scatters)
+    least = np.maximum(variances.max(axis=-1, keepdims=True) / LOOSEST_RATIO, LEAST_VARIANCE)
+    return np.maximum(variances, least), axes
+
+
+class McdSteps(Concentration):
+    effort = 0.4
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        weights = np.ones(states.counts.shape)
+        return gaussians(weights, states.centers, *_variances_and_axes(states.scatters))
+
+
+class Mcd(ClusterMethod[McdSettings]):
+    """The centre and covariance of one population, from the rows whose scatter is smallest.
+
+    The objective is the log-likelihood of those rows, before reweighting; higher is better. The
+    result does not depend on the columns' units. Rousseeuw and Van Driessen (1999).
+    """
+
+    name = "mcd"
+    settings = McdSettings
+    example: ClassVar = {"alpha": 0.25}
+
+    def check(self, table: Table, settings: McdSettings) -> None:
+        p = len(table.columns)
+        require_kept_rows(table, settings.alpha, p + 1, f"A covariance of p = {p} columns")
+
+    def prepare(self, table: Table, grid: Sequence[McdSettings], seed: int) -> Scaled:
+        return scaled(table, column_spreads(table)[0])
+
+    def fit(
+        self, prepared: Scaled, settings: McdSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        steps, tiles = McdSteps(1, settings.alpha), prepared.tiles
+        raw = solve(steps, prepared, settings, attempt)
+        kept, p = kept_rows(tiles.rows, settings.alpha), tiles.columns
+        log_volume = prepared.scaling.log_volume
+        raw_constant = raw.clusters.quadratics.constants[0, 0]
+
+        # Scores are a constant less half the squared distance, and the factor divides the latter.
+        factor = consistency_factor(kept / tiles.rows, p)
+        reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
+        state, labels = raw.clusters.moments, raw.labels
+        if settings.reweight:
+            reach = float(chdtri(p, 1 - _REWEIGHTED_SHARE))
+            values, within, _ = score(tiles, raw.clusters.quadratics)
+            within[values < raw_constant - reach * factor / 2] = TRIMMED
+            state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
+            factor = consistency_factor(_REWEIGHTED_SHARE, p)
+        variances, axes = _variances_and_axes(state.scatters * factor)
+        final = gaussians(np.ones((1, 1)), state.centers, variances, axes)
+        clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
+
+        notices = []
+        if variances.min() <= 2 * max(variances.max() / LOOSEST_RATIO, LEAST_VARIANCE):
+            message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
+            notices.append(Notice("exact_fit", message))
+        return replace(raw, clusters=clusters, labels=labels).as_fit(
+            prepared,
+            raw.score_sum - kept * log_volume,
+            *notices,
+            covariances=prepared.scaling.restore_covariances(covariances(variances, axes)[0]),
+            statistics={"log_determinant": float(2 * (log_volume - raw_constant) - p * LOG_2PI)},
+        )
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        rows = gaussian_rows(model, table)
+        return rows if rows.distance is None else replace(rows, score=rows.distance)

@@ -1,0 +1,145 @@
+"""TCLUST: trimmed Gaussian clusters under a bound on how much their scatters differ."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.gaussians import covariances, gaussians
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_determinants, bound_ratio
+from trimwatch.algorithms.core.results import Fit, Rows
+from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
+from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score, score
+from trimwatch.algorithms.core.selection import kept_rows
+from trimwatch.algorithms.core.settings import (
+    ClusterCount,
+    Ratio,
+    Scale,
+    SearchSettings,
+    TrimmedShare,
+)
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.trimming.clusters import (
+    ClusterMethod,
+    Clusters,
+    gaussian_rows,
+    largest,
+    require_kept_rows,
+    solve,
+    unknown_k_axes,
+)
+
+
+class TclustSettings(SearchSettings):
+    k: ClusterCount
+    alpha: TrimmedShare = 0.05
+    restr_factor: Ratio = 12.0
+    """The most that the clusters' eigenvalues, or determinants, may differ by, as a factor."""
+    restriction: Literal["eigenvalue", "determinant"] = "eigenvalue"
+    """What `restr_factor` bounds."""
+    shape_factor: Ratio = 1e10
+    """With the determinant restriction, the bound on the eigenvalues within each cluster."""
+    likelihood: Literal["classification", "mixture"] = "classification"
+    """Whether a row counts in its best cluster alone, or in each by its membership."""
+    equal_weights: bool = False
+    """Give every cluster the weight 1 / k, instead of estimating the weights."""
+    scale: Scale = "auto"
+
+
+@dataclass(frozen=True)
+class TclustSteps(Concentration):
+    settings: TclustSettings
+
+    def weights(self, counts: Floats) -> Floats:
+        if self.settings.equal_weights:
+            return np.full(counts.shape, 1 / self.k)
+        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+    def restricted(self, variances: Floats, counts: Floats) -> Floats:
+        settings = self.settings
+        if settings.restriction == "eigenvalue":
+            return bound_ratio(variances, counts, settings.restr_factor)
+        return bound_determinants(variances, counts, settings.restr_factor, settings.shape_factor)
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        variances, axes = decompose(states.scatters)
+        variances = self.restricted(variances, states.counts)
+        return gaussians(self.weights(states.counts), states.centers, variances, axes)
+
+    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+        return (mixture_score if self.settings.likelihood == "mixture" else score)(tiles, models)
+
+
+class Tclust(ClusterMethod[TclustSettings]):
+    """Gaussian clusters of any shape and size, fitted to all but the least likely rows.
+
+    The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
+    Gordaliza, Matrán and Mayo-Iscar (2008).
+    """
+
+    name = "tclust"
+    settings = TclustSettings
+    example: ClassVar = {"k": 3, "alpha": 0.05}
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return unknown_k_axes(given)
+
+    def check(self, table: Table, settings: TclustSettings) -> None:
+        k, p = settings.k, len(table.columns)
+        require_kept_rows(table, settings.alpha, k * (p + 1), f"k = {k} with p = {p} columns")
+        table.require_distinct_rows(k, f"k = {k}")
+
+    def prepare(self, table: Table, grid: Sequence[TclustSettings], seed: int) -> Scaled:
+        k, alpha = largest(grid, "k"), largest(grid, "alpha")
+        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
+
+    def fit(
+        self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        steps = TclustSteps(settings.k, settings.alpha, settings)
+        solution = solve(steps, prepared, settings, attempt)
+        scaling, (counts, _, scatters) = prepared.scaling, solution.clusters.moments
+        free, axes = decompose(scatters)
+        variances = steps.restricted(free, counts)
+        notices = []
+        if free.max() <= LEAST_VARIANCE:
+            message = "Every kept row lies exactly on its centre, so the objective has no meaning."
+            notices.append(Notice("exact_fit", message))
+        elif (free.min(axis=-1) <= 1e-13 * free.max()).any():
+            message = "A cluster's rows lie exactly on a plane; the restriction gives it its width."
+            notices.append(Notice("exact_fit", message))
+        kept = kept_rows(prepared.tiles.rows, settings.alpha)
+        weights = steps.weights(counts)[0]
+        return solution.as_fit(
+            prepared,
+            solution.score_sum - kept * scaling.log_volume,
+            *notices,
+            covariances=scaling.restore_covariances(covariances(variances, axes)[0]),
+            weights=weights,
+            scales=scaling.scales,
+            statistics={
+                "min_weight": float(weights.min()),
+                "unrestricted_ratio": _ratio(free[0], settings),
+                "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
+            },
+        )
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        return gaussian_rows(model, table)
+
+
+def _ratio(variances: Floats, settings: TclustSettings) -> float | None:
+    """The least restr_factor that would leave these eigenvalues (k, p) alone."""
+    if variances.min() <= LEAST_VARIANCE:
+        return None
+    logs = np.log(variances)
+    spread = np.ptp(logs if settings.restriction == "eigenvalue" else logs.sum(axis=1))
+    return float(np.exp(spread)) if spread < 700 else None

@@ -1,0 +1,87 @@
+"""Timing a call, running a peer in R, and printing a table."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from tests.server import Server
+
+RSCRIPT = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+
+
+def timed(call, repeats=5, warm=True):
+    """The median seconds of call(seed) over several seeds, and what each call returned."""
+    if warm:
+        call(0)
+    seconds, results = [], []
+    for seed in range(repeats):
+        start = time.perf_counter()
+        results.append(call(seed))
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds), results
+
+
+def timed_in_r(library, call, table, figure="NA", repeats=1):
+    """The median seconds of an R call on the matrix `x`, and a figure of its result `fit`.
+
+    Both are NaN without R. R's start-up and the reading of the table are not timed.
+    """
+    if RSCRIPT is None:
+        return np.nan, np.nan
+    script = f"""
+        suppressMessages(library({library}))
+        x <- matrix(readBin("table", "double", {table.size}), ncol = {table.shape[1]}, byrow = TRUE)
+        seconds <- c()
+        for (seed in 1:{repeats}) {{
+            set.seed(seed); start <- Sys.time(); fit <- {call}
+            seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
+        }}
+        cat("\\n", sprintf("%.17g", c(median(seconds), as.numeric({figure}))))
+    """
+    one_core = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.TemporaryDirectory() as folder:
+        table.astype(float).tofile(Path(folder, "table"))
+        Path(folder, "peer.R").write_text(script)
+        done = subprocess.run(
+            [RSCRIPT, "peer.R"],
+            cwd=folder,
+            env=os.environ | one_core,
+            capture_output=True,
+            text=True,
+        )
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    seconds, *figures = map(float, done.stdout.splitlines()[-1].replace("NA", "nan").split())
+    return seconds, figures[0] if len(figures) == 1 else np.array(figures)
+
+
+@contextmanager
+def fresh_server(**settings):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(f"sqlite:///{folder}/trimwatch.sqlite", lease_seconds=10, **settings) as server,
+    ):
+        yield server
+
+
+def heading(title, *columns):
+    print(f"\n{title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells):
+    """One line of a Markdown table."""
+    texts = [_number(cell) if isinstance(cell, float) else str(cell) for cell in cells]
+    print("| " + " | ".join(texts) + " |", flush=True)
+
+
+def _number(value):
+    return "–" if np.isnan(value) else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -1,0 +1,1 @@
+"""Alembic migrations. `trimwatch serve` applies them."""

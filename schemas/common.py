@@ -1,0 +1,44 @@
+"""Shapes that several resources share."""
+
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+T = TypeVar("T")
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Request(Schema):
+    """A misspelt field is an error, never a silent default."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Problem(Schema):
+    """An error, as in RFC 9457."""
+
+    type: str
+    """Stable: branch on this."""
+    title: str
+    status: int
+    detail: str
+    """The field, row or column at fault, and the remedy."""
+
+
+class Notice(Schema):
+    code: str
+    """Stable: branch on this."""
+    message: str
+
+
+class Page(Schema, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+    """Pass it as `cursor` to get the next page; null on the last one."""
+
+
+class Health(Schema):
+    status: str

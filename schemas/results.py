@@ -1,0 +1,84 @@
+"""What a finished job answers. Everything counts from 0, and an undefined number is null."""
+
+from typing import Any
+
+from pydantic import ConfigDict
+
+from trimwatch.schemas.common import Notice, Schema
+
+Vector = list[float | None]
+Matrix = list[Vector]
+
+
+class Fit(Schema):
+    """One grid point's fit, in the caller's units. Parts that a method lacks are absent."""
+
+    index: int
+    method: str
+    params: dict[str, Any]
+    features: list[str]
+    objective: float | None
+    converged: bool
+    iterations: int
+    warnings: list[Notice]
+    statistics: dict[str, float | None]
+    labels: list[int | None]
+    """Each row's cluster, numbered by falling size; -1 if trimmed; null if it could not be used."""
+    sizes: list[int] | None = None
+    centers: Matrix | None = None
+    covariances: list[Matrix] | None = None
+    weights: Vector | None = None
+    scales: Vector | None = None
+    """What each feature was divided by."""
+    coefficients: Matrix | None = None
+    """Each cluster's regression line, intercept first."""
+    column_labels: list[int | None] | None = None
+    snipped_cells: list[list[int]] | None = None
+    """Pairs of a row and a position in `features`."""
+
+
+class Point(Schema):
+    index: int
+    params: dict[str, Any]
+    objective: float | None
+    statistics: dict[str, float | None]
+    cluster_map: list[int]
+    """For each cluster, a number that follows it along the grid."""
+    warnings: list[Notice]
+    error: str | None
+    """Why this point could not be fitted."""
+
+
+class Recommendation(Schema):
+    index: int
+    reason: str
+
+
+class Monitoring(Schema):
+    axes: dict[str, list[Any]]
+    points: list[Point]
+    recommended: Recommendation | None
+
+
+class Row(Schema):
+    """What a fit says of one row. Fields that a method lacks are absent."""
+
+    model_config = ConfigDict(extra="allow")
+
+    row: int
+    id: str | int | float | None
+    status: str
+    """`ok`, or why the row was not used."""
+    label: int | None
+    score: float | None
+    """Higher is more outlying."""
+    trimmed: bool | None = None
+    """Left out of the fit. This follows from alpha, and is no finding."""
+    flagged: bool | None = None
+    """Reported as an outlier."""
+    nearest_cluster: int | None = None
+    """The row's best cluster, even if it is trimmed."""
+    p_value: float | None = None
+    distance: float | None = None
+    log_density: float | None = None
+    memberships: Vector | None = None

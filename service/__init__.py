@@ -1,0 +1,1 @@
+"""The REST service: routes, tables, storage, workers and the command line."""

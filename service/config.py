@@ -1,0 +1,28 @@
+"""Server settings. Each is also an environment variable, TRIMWATCH_<NAME>."""
+
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from trimwatch.algorithms.core.threads import usable_cores
+from trimwatch.algorithms.monitoring.plan import MOST_POINTS
+
+
+def _default_database() -> str:
+    return f"sqlite:///{user_data_path('trimwatch') / 'trimwatch.sqlite'}"
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="TRIMWATCH_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    database_url: str = Field(default_factory=_default_database)
+    workers: int = Field(default_factory=usable_cores, ge=0)
+    lease_seconds: float = Field(10, gt=0)
+    """A worker that is silent for this long loses its work to the others."""
+
+    max_body_bytes: int = Field(2**30, gt=0)
+    max_cells: int = Field(200_000_000, gt=0)
+    max_columns: int = Field(2000, gt=0)
+    max_grid_points: int = Field(MOST_POINTS, gt=0)

@@ -1,0 +1,111 @@
+"""Every way a request or a job can fail. A class's name gives its stable `type`."""
+
+import re
+from typing import ClassVar
+
+from trimwatch.schemas.common import Problem
+
+
+class ServiceError(Exception):
+    """Raised with the detail: what is at fault, and the remedy. The docstring is the title."""
+
+    status: ClassVar[int]
+    headers: ClassVar[dict[str, str]] = {}
+
+    @classmethod
+    def type(cls) -> str:
+        return "urn:trimwatch:" + re.sub(r"\B(?=[A-Z])", "-", cls.__name__).lower()
+
+    @property
+    def problem(self) -> Problem:
+        title = (self.__doc__ or "").rstrip(".")
+        return Problem(type=self.type(), title=title, status=self.status, detail=str(self))
+
+
+class MalformedBody(ServiceError):
+    """The body cannot be read."""
+
+    status = 400
+
+
+class NotFound(ServiceError):
+    """There is no such resource."""
+
+    status = 404
+
+
+class MethodNotAllowed(ServiceError):
+    """The route does not take this HTTP method."""
+
+    status = 405
+
+
+class JobNotSucceeded(ServiceError):
+    """The job has no results."""
+
+    status = 409
+
+
+class JobEnded(ServiceError):
+    """The job has already ended."""
+
+    status = 409
+
+
+class DatasetInUse(ServiceError):
+    """A job refers to the data set."""
+
+    status = 409
+
+
+class KeyReused(ServiceError):
+    """The idempotency key belongs to another request."""
+
+    status = 409
+
+
+class TooLarge(ServiceError):
+    """The request is over a size limit."""
+
+    status = 413
+
+
+class UnsupportedMediaType(ServiceError):
+    """The body is in a format that this route does not read."""
+
+    status = 415
+
+
+class InvalidRequest(ServiceError):
+    """The table or a parameter cannot be used."""
+
+    status = 422
+
+
+class InternalError(ServiceError):
+    """The service failed."""
+
+    status = 500
+
+
+class FitCrashed(ServiceError):
+    """The process that ran the fit died."""
+
+    status = 500
+
+
+class Unavailable(ServiceError):
+    """The database cannot be used."""
+
+    status = 503
+    headers: ClassVar = {"Retry-After": "5"}
+
+
+class TimedOut(ServiceError):
+    """The job ran past its time limit."""
+
+    status = 504
+
+
+class CannotStart(Exception):
+    """A command cannot run as it is set up. The message is the one line that its user sees."""

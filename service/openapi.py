@@ -1,0 +1,56 @@
+"""The OpenAPI document, with a typed request for each method."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from pydantic.json_schema import models_json_schema
+
+from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.schemas.common import Problem
+from trimwatch.schemas.datasets import TableFields
+from trimwatch.schemas.jobs import JobRequest
+
+_REF = "#/components/schemas/"
+
+
+def document(app: FastAPI) -> dict[str, Any]:
+    found = get_openapi(
+        title=app.title,
+        version=app.version,
+        summary=app.summary,
+        routes=app.routes,
+        separate_input_output_schemas=False,
+    )
+    schemas = found["components"]["schemas"]
+    # Routes read these themselves, for speed, so FastAPI has not seen them.
+    unseen: list[Any] = [
+        Problem,
+        TableFields,
+        JobRequest,
+        *(method.settings for method in METHODS.values()),
+    ]
+    _, extra = models_json_schema(
+        [(m, "validation") for m in unseen], ref_template=_REF + "{model}"
+    )
+    schemas |= extra["$defs"]
+    requests = {name: _add_request(schemas, method) for name, method in METHODS.items()}
+    schemas["JobSubmission"] = {
+        "oneOf": [{"$ref": ref} for ref in requests.values()],
+        "discriminator": {"propertyName": "method", "mapping": requests},
+    }
+    found["components"]["schemas"] = dict(sorted(schemas.items()))
+    return found
+
+
+def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
+    settings, title = method.settings.__name__, method.name.title().replace("_", "") + "Job"
+    schemas[settings].pop("required", None)  # Any parameter may be on the grid instead.
+    typed = {
+        "method": {"type": "string", "const": method.name},
+        "params": {"$ref": _REF + settings},
+    }
+    properties = schemas["JobRequest"]["properties"] | schemas["TableFields"]["properties"] | typed
+    schemas[title] = schemas["JobRequest"] | {"title": title, "properties": properties}
+    return _REF + title

@@ -1,0 +1,54 @@
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from trimwatch.schemas.common import Page
+from trimwatch.schemas.results import Fit, Monitoring, Row
+from trimwatch.service.errors import JobNotSucceeded, NotFound
+from trimwatch.service.routes.context import App, Id, Limit, RowCursor, Workspace
+from trimwatch.service.routes.replies import json_reply, labels_json, page_reply, problems
+from trimwatch.service.tables.items import select_rows
+from trimwatch.service.work import results
+
+router = APIRouter(
+    prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)
+)
+
+FitIndex = Annotated[
+    int | None,
+    Query(ge=0, description="A grid point's index. By default the only or the recommended one."),
+]
+
+
+@router.get("/result", response_model=Fit)
+def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
+    """One fit."""
+    stored = results.stored_fit(app.engine, workspace, job_id, fit)
+    found = stored.fit()
+    parts = vars(found) | {"index": stored.index, "labels": labels_json(found.labels)}
+    fields = Fit.model_fields.items()
+    return json_reply({n: parts[n] for n, f in fields if f.is_required() or parts[n] is not None})
+
+
+@router.get("/monitoring", response_model=Monitoring)
+def get_monitoring(app: App, workspace: Workspace, job_id: Id) -> Response:
+    """The statistics of every grid point."""
+    with app.engine.connect() as db:
+        return json_reply(results.monitoring(db, results.succeeded(db, workspace, job_id)))
+
+
+@router.get("/rows", response_model=Page[Row])
+def list_rows(
+    app: App,
+    workspace: Workspace,
+    job_id: Id,
+    fit: FitIndex = None,
+    flagged: bool | None = None,
+    trimmed: bool | None = None,
+    order: Annotated[Literal["row", "score"], Query(description="`score`: highest first.")] = "row",
+    limit: Limit = 1000,
+    cursor: RowCursor = None,
+) -> Response:
+    """What one fit says of each row."""
+    items = results.rows_of(results.stored_fit(app.engine, workspace, job_id, fit))
+    return page_reply(select_rows(items, flagged, trimmed, order == "score"), limit, cursor)

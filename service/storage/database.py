@@ -1,0 +1,69 @@
+"""Opening the database."""
+
+import secrets
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from trimwatch.service.errors import CannotStart
+
+
+def connect(url: str, *, durable: bool = True) -> sa.Engine:
+    """An engine for SQLite or PostgreSQL.
+
+    A commit that is not `durable` skips the wait for the disk. A power cut may then undo it,
+    whole, which is harmless for work that would simply be done again.
+    """
+    try:
+        parsed = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise CannotStart("The database URL must look like sqlite:///path/to/file.") from None
+    if parsed.get_backend_name() != "sqlite":
+        raise CannotStart("The database URL must begin with sqlite:///.")
+    if parsed.database in (None, "", ":memory:"):
+        raise CannotStart(
+            "A SQLite database needs a file, because the workers are other processes."
+        )
+    file = Path(parsed.database or "")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if not file.exists():
+            file.touch(0o600)
+    except OSError as error:
+        raise CannotStart(f"The database file cannot be made: {error}.") from None
+    # Parameters hold cell values, which must stay out of errors and so out of logs.
+    engine = sa.create_engine(parsed, hide_parameters=True, max_overflow=-1, pool_size=16)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        # Taking the write lock at the first write lets writers queue instead of deadlock.
+        connection.isolation_level = "IMMEDIATE"
+        connection.execute("PRAGMA busy_timeout = 60000")
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+
+    return engine
+
+
+def new_id() -> str:
+    """An id that cannot be guessed and sorts by its time of making, so it serves as a cursor."""
+    return f"{time.time_ns() // 1000:013x}{secrets.token_hex(10)}"[:32]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def newest_first(
+    db: sa.Connection, query: sa.Select[Any], limit: int, cursor: str | None
+) -> tuple[list[sa.Row[Any]], str | None]:
+    """A page of a query that has an `id`, and the cursor of the next."""
+    key = query.selected_columns.id
+    query = query if cursor is None else query.where(key < cursor)
+    rows = list(db.execute(query.order_by(key.desc()).limit(limit + 1)))
+    return rows[:limit], rows[limit - 1].id if len(rows) > limit else None

@@ -1,0 +1,97 @@
+"""Stored tables, as compressed Arrow chunks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+import sqlalchemy as sa
+
+from trimwatch.schemas.common import Page
+from trimwatch.schemas.datasets import Dataset
+from trimwatch.service.errors import DatasetInUse, NotFound
+from trimwatch.service.storage.database import new_id, newest_first, now
+from trimwatch.service.storage.schema import dataset_chunks, datasets
+from trimwatch.service.tables.typed import ROW_IDS, column_types
+
+_CHUNK_BYTES = 4 << 20
+_LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+def describe(table: pa.Table) -> Dataset:
+    types = column_types(table)
+    return Dataset(
+        id=new_id(),
+        rows=len(table),
+        columns=list(types),
+        types=types,
+        has_row_ids=ROW_IDS in table.column_names,
+        created_at=now(),
+    )
+
+
+def encode(table: pa.Table) -> list[pa.Buffer]:
+    """Do this before the transaction, which holds up other writers for as long as it lasts."""
+    step = max(_CHUNK_BYTES * len(table) // max(table.nbytes, 1), 1)
+    chunks = []
+    for start in range(0, len(table), step):
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, table.schema, options=_LZ4) as writer:
+            writer.write_table(table.slice(start, step).combine_chunks())
+        chunks.append(sink.getvalue())
+    return chunks
+
+
+def insert(
+    db: sa.Connection,
+    workspace: str,
+    dataset: Dataset,
+    chunks: Sequence[pa.Buffer],
+    *,
+    belongs_to_job: bool = False,
+) -> None:
+    fields = dataset.model_dump(include={"id", "types", "has_row_ids", "created_at"})
+    own = {"workspace": workspace, "row_count": dataset.rows, "belongs_to_job": belongs_to_job}
+    db.execute(datasets.insert(), fields | own)
+    rows = [{"dataset_id": dataset.id, "chunk": at, "payload": c} for at, c in enumerate(chunks)]
+    db.execute(dataset_chunks.insert(), rows)
+
+
+def get(db: sa.Connection, workspace: str, dataset_id: str) -> Dataset:
+    query = datasets.select().where(datasets.c.id == dataset_id, datasets.c.workspace == workspace)
+    if (row := db.execute(query).first()) is None:
+        raise NotFound(f"There is no data set {dataset_id!r}.")
+    return _dataset(row)
+
+
+def page(db: sa.Connection, workspace: str, limit: int, cursor: str | None) -> Page[Dataset]:
+    query = datasets.select().where(datasets.c.workspace == workspace, ~datasets.c.belongs_to_job)
+    rows, next_cursor = newest_first(db, query, limit, cursor)
+    return Page(items=[_dataset(row) for row in rows], next_cursor=next_cursor)
+
+
+def pieces(db: sa.Connection, dataset: Dataset) -> Iterator[pa.Table]:
+    """The table, one chunk at a time."""
+    chunk, rows = 0, 0
+    mine = sa.select(dataset_chunks.c.payload).where(dataset_chunks.c.dataset_id == dataset.id)
+    while rows < dataset.rows:
+        if (payload := db.scalar(mine.where(dataset_chunks.c.chunk == chunk))) is None:
+            raise NotFound(f"Data set {dataset.id!r} has been deleted.")
+        piece = pa.ipc.open_stream(
+            payload, options=pa.ipc.IpcReadOptions(use_threads=False)
+        ).read_all()
+        chunk, rows = chunk + 1, rows + len(piece)
+        yield piece
+
+
+def delete(db: sa.Connection, workspace: str, dataset_id: str) -> None:
+    get(db, workspace, dataset_id)
+    try:
+        db.execute(datasets.delete().where(datasets.c.id == dataset_id))
+    except sa.exc.IntegrityError:
+        raise DatasetInUse(f"Delete the jobs that use data set {dataset_id!r} first.") from None
+
+
+def _dataset(row: sa.Row[Any]) -> Dataset:
+    return Dataset.model_validate(
+        {**row._mapping, "rows": row.row_count, "columns": list(row.types)}
+    )

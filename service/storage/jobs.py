@@ -1,0 +1,92 @@
+"""Stored jobs and the changes of their status."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from trimwatch.schemas.common import Page
+from trimwatch.schemas.jobs import Job, Status
+from trimwatch.service.errors import JobEnded, KeyReused, NotFound, ServiceError
+from trimwatch.service.storage.database import newest_first, now
+from trimwatch.service.storage.schema import datasets, jobs, units
+
+UNENDED = ("queued", "running")
+_LINKS = ("result", "monitoring", "rows")
+
+_points_done = sa.select(sa.func.sum(units.c.points_done)).where(units.c.job_id == jobs.c.id)
+_WITH_PROGRESS = sa.select(jobs, _points_done.scalar_subquery().label("points_done"))
+
+
+def get(db: sa.Connection, workspace: str, job_id: str) -> Job:
+    query = _WITH_PROGRESS.where(jobs.c.id == job_id, jobs.c.workspace == workspace)
+    if (row := db.execute(query).first()) is None:
+        raise NotFound(f"There is no job {job_id!r}.")
+    return _job(row)
+
+
+def page(
+    db: sa.Connection, workspace: str, status: Status | None, limit: int, cursor: str | None
+) -> Page[Job]:
+    query = _WITH_PROGRESS.where(jobs.c.workspace == workspace)
+    query = query if status is None else query.where(jobs.c.status == status)
+    rows, next_cursor = newest_first(db, query, limit, cursor)
+    return Page(items=[_job(row) for row in rows], next_cursor=next_cursor)
+
+
+def with_key(db: sa.Connection, workspace: str, key: str, request_hash: str) -> Job | None:
+    """The job that an idempotency key made, if it made one."""
+    query = _WITH_PROGRESS.where(jobs.c.workspace == workspace, jobs.c.idempotency_key == key)
+    if (row := db.execute(query).first()) is None:
+        return None
+    if row.request_hash != request_hash:
+        raise KeyReused(f"This Idempotency-Key made job {row.id} from another body. Use a new key.")
+    return _job(row)
+
+
+def update_unended(db: sa.Connection, job_id: str, **values: Any) -> bool:
+    """Change a job unless it has ended or is gone, and say whether it did.
+
+    The row stays locked until the commit, so whatever else the transaction writes cannot cross
+    a cancellation, a deletion or a second run of the same work.
+    """
+    query = jobs.update().where(jobs.c.id == job_id, jobs.c.status.in_(UNENDED))
+    return db.execute(query.values(values or {"status": jobs.c.status})).rowcount == 1
+
+
+def end(db: sa.Connection, job_id: str, status: Status, **values: Any) -> bool:
+    return update_unended(db, job_id, status=status, finished_at=now(), **values)
+
+
+def fail(db: sa.Connection, job_id: str, error: ServiceError) -> None:
+    end(db, job_id, "failed", error=error.problem.model_dump())
+
+
+def is_unended(db: sa.Connection, job_id: str) -> bool:
+    return db.scalar(sa.select(jobs.c.status).where(jobs.c.id == job_id)) in UNENDED
+
+
+def cancel(db: sa.Connection, workspace: str, job_id: str) -> Job:
+    get(db, workspace, job_id)
+    end(db, job_id, "cancelled")
+    job = get(db, workspace, job_id)
+    if job.status != "cancelled":
+        raise JobEnded(f"Job {job_id} has already {job.status}, so it cannot be cancelled.")
+    return job
+
+
+def delete(db: sa.Connection, workspace: str, job_id: str) -> None:
+    """Remove a job with its results, and its table if that came inside a job and is now unused."""
+    dataset_id = get(db, workspace, job_id).request.dataset_id
+    db.execute(jobs.delete().where(jobs.c.id == job_id))
+    unused = ~sa.exists().where(jobs.c.dataset_id == dataset_id)
+    db.execute(
+        datasets.delete().where(datasets.c.id == dataset_id, datasets.c.belongs_to_job, unused)
+    )
+
+
+def _job(row: sa.Row[Any]) -> Job:
+    done = row.point_count if row.status == "succeeded" else row.points_done or 0
+    path = f"/v1/jobs/{row.id}"
+    links = {"self": path} | {name: f"{path}/{name}" for name in _LINKS}
+    progress = {"done": done, "total": row.point_count}
+    return Job.model_validate({**row._mapping, "progress": progress, "links": links})

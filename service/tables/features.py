@@ -1,0 +1,98 @@
+"""From a stored table to the numbers that a method sees."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.problems import Notice, listed
+from trimwatch.algorithms.core.settings import column_roles
+from trimwatch.algorithms.core.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.typed import ROW_IDS, ColumnType
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What each column is for."""
+
+    features: Sequence[str]
+    response: str | None = None
+    segment_by: str | None = None
+    ids: str = ROW_IDS
+
+    @classmethod
+    def of(
+        cls, features: Sequence[str], params: Mapping[str, Any], id_column: str | None
+    ) -> "Roles":
+        return cls(features, *column_roles(params), id_column or ROW_IDS)
+
+
+def choose_features(
+    types: Mapping[str, ColumnType], asked: Roles
+) -> tuple[list[str], tuple[Notice, ...]]:
+    """Check the named columns. With no features named, take the numeric ones that are left."""
+    others = {
+        "response": asked.response,
+        "segment_by": asked.segment_by,
+        "id_column": asked.ids or None,
+    }
+    named = [("features", name) for name in asked.features]
+    for field, name in (*named, *others.items()):
+        if name is not None and name not in types:
+            raise InvalidRequest(
+                f"`{field}` names {name!r}, but the table's columns are {listed(list(types))}."
+            )
+        if field in ("features", "response") and name is not None and types[name] == "text":
+            raise InvalidRequest(f"`{field}` names {name!r}, which holds text and not numbers.")
+    if len(set(asked.features)) < len(asked.features):
+        raise InvalidRequest("`features` names a column twice.")
+    free = [name for name in asked.features or types if name not in others.values()]
+    features = [name for name in free if types[name] != "text"]
+    if not features:
+        raise InvalidRequest(f"None of the columns {listed(list(types))} is a numeric feature.")
+    if text := [name for name in free if types[name] == "text"]:
+        return features, (Notice("text_columns", f"Left out as text: {listed(text)}."),)
+    return features, ()
+
+
+def extract(
+    pieces: Iterable[pa.Table], rows: int, roles: Roles, accepts: Accepts
+) -> tuple[Table, pa.ChunkedArray | None]:
+    """The method's table and the row ids. Pieces are copied one by one, to keep memory low."""
+    values, done = np.empty((rows, len(roles.features))), 0
+    asides = []
+    for piece in pieces:
+        for at, name in enumerate(roles.features):
+            values[done : done + len(piece), at] = _floats(piece[name])
+        done += len(piece)
+        wanted = roles.response, roles.segment_by, roles.ids
+        asides.append(piece.select([name for name in piece.column_names if name in wanted]))
+    aside = pa.concat_tables(asides)
+    response = None if roles.response is None else _floats(aside[roles.response]).copy()
+    segments = None if roles.segment_by is None else _segments(aside[roles.segment_by])
+    table = table_to_assign(values[:done], roles.features, accepts, response, segments)
+    if roles.ids not in aside.column_names:
+        return table, None
+    ids = aside[roles.ids]
+
+    def rank_by_id(rows: Indices) -> Indices:
+        return np.asarray(pc.rank(ids.take(rows), tiebreaker="first"), np.int64)
+
+    return replace(table, rank_equal_rows=rank_by_id), ids
+
+
+def _floats(column: pa.ChunkedArray) -> Floats:
+    return np.asarray(column.to_numpy(), np.float64)
+
+
+def _segments(column: pa.ChunkedArray) -> Segments:
+    """Segments are compared as text, so that 7 and "7" are the same one."""
+    text = column.cast(pa.large_string())
+    names = text.unique().drop_null().sort()
+    codes = pc.index_in(text, names).fill_null(-1)
+    return Segments(tuple(names.to_pylist()), np.asarray(codes.to_numpy(), np.int64))

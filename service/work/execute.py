@@ -1,0 +1,76 @@
+"""One unit of a job, as a fitting process runs it: load, fit, store."""
+
+import time
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.core.threads import thread_limit
+from trimwatch.algorithms.monitoring.study import Study
+from trimwatch.schemas.jobs import Job
+from trimwatch.service.storage import datasets, fits, jobs, units
+from trimwatch.service.storage.database import connect
+from trimwatch.service.work.resolve import plan_of, table_of
+
+_PROGRESS_SECONDS = 0.25
+
+
+@cache
+def engine_for(url: str) -> sa.Engine:
+    return connect(url, durable=False)
+
+
+def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
+    engine = engine_for(url)
+    with engine.connect() as db:
+        job = jobs.get(db, workspace, job_id)
+        dataset = datasets.get(db, workspace, job.request.dataset_id or "")
+        table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
+    study = Study(plan_of(job.request, job.progress.total), table)
+    progress = _Progress(engine, job_id, unit)
+    with thread_limit(threads):
+        if unit == units.LAST:
+            _finish(engine, job, study, progress)
+            return
+        points = study.walk(study.plan.units[unit], progress.advance)
+    rows = fits.encode(job_id, points)
+    with engine.begin() as db:
+        if jobs.update_unended(db, job_id):
+            fits.save(db, job_id, rows)
+            units.update(db, job_id, unit, is_stored=True, points_done=len(points))
+
+
+def _finish(engine: sa.Engine, job: Job, study: Study, progress: "_Progress") -> None:
+    with engine.connect() as db:
+        stored = units.stored(db, job.id)
+    points: list[Point[Any]] = []
+    for number, indices in enumerate(study.plan.units):
+        if stored.get(number):
+            with engine.connect() as db:
+                points += [fits.load(db, job.id, index, study.plan.method) for index in indices]
+        else:
+            points += study.walk(indices, progress.advance)
+    monitoring = study.finish(points)
+    rows = fits.encode(job.id, monitoring.points)
+    recommended = monitoring.recommended and asdict(monitoring.recommended)
+    notices = [notice.model_dump() for notice in job.warnings] + list(map(asdict, study.notices))
+    warnings = list({notice["code"]: notice for notice in notices}.values())
+    with engine.begin() as db:
+        if jobs.end(db, job.id, "succeeded", recommended=recommended, warnings=warnings):
+            fits.save(db, job.id, rows)
+
+
+class _Progress:
+    def __init__(self, engine: sa.Engine, job_id: str, unit: int) -> None:
+        self._engine, self._job_id, self._unit = engine, job_id, unit
+        self._done, self._written_at = 0, time.monotonic()
+
+    def advance(self) -> None:
+        self._done += 1
+        if time.monotonic() - self._written_at >= _PROGRESS_SECONDS:
+            with self._engine.begin() as db:
+                units.update(db, self._job_id, self._unit, points_done=self._done)
+            self._written_at = time.monotonic()

@@ -1,0 +1,30 @@
+"""From a job's request to its plan and its table: the same way at submission and in a worker."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+
+from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.algorithms.core.table import Table, table_to_fit
+from trimwatch.algorithms.monitoring.plan import Plan, plan
+from trimwatch.schemas.jobs import JobRequest
+from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.features import Roles, extract
+
+
+def method_named(name: str) -> AnyMethod:
+    if name not in METHODS:
+        raise InvalidRequest(f"Unknown method {name!r}. The methods are: {', '.join(METHODS)}.")
+    return METHODS[name]
+
+
+def plan_of(request: JobRequest, most_points: int) -> Plan:
+    axes = request.model_dump(include={"grid"})["grid"]
+    return plan(method_named(request.method), request.params, axes, request.seed, most_points)
+
+
+def table_of(request: JobRequest, pieces: Iterable[pa.Table], rows: int) -> Table:
+    accepts = method_named(request.method).accepts
+    roles = Roles.of(request.features or (), request.params, request.id_column)
+    return table_to_fit(extract(pieces, rows, roles, accepts)[0], accepts)

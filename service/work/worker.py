@@ -1,0 +1,156 @@
+"""A worker: it takes units from the queues, keeps a heartbeat and rescues the work of the dead."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSPortableJSONSerializer
+
+from trimwatch.service.config import Config
+from trimwatch.service.storage import workers
+from trimwatch.service.storage.database import connect, new_id
+from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
+from trimwatch.service.work.slots import Slot, Slots
+from trimwatch.service.work.supervise import Supervisor
+from trimwatch.service.work.warmup import compile_kernels, is_compiled, warm_up
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.25
+_BEATS_PER_LEASE = 5
+
+
+def _slot_counts(workers: int) -> dict[QueueName, int]:
+    return {"quick": -(-workers // 2), "bulk": workers}
+
+
+class Worker:
+    """There is one to a process, as DBOS is global."""
+
+    def __init__(
+        self, config: Config, on_change: Callable[[str], None] = lambda job_id: None
+    ) -> None:
+        self._config, self._id = config, new_id()
+        self._engine = connect(config.database_url, durable=False)
+        counts = _slot_counts(config.workers)
+        self._slots: dict[QueueName, Slots] = {
+            "quick": Slots(counts["quick"], niceness=0),
+            "bulk": Slots(counts["bulk"], niceness=10),
+        }
+        self._compiler = Slot(niceness=19)
+        self._supervisor = Supervisor(
+            config, self._engine, Queue(self._engine), self._slots, on_change
+        )
+        self._stopping = self._supervisor.stopping
+        self._heart = threading.Thread(target=self._keep_beating, daemon=True)
+        self._largest_worker = 0
+
+    def start(self) -> None:
+        self._warm_up()
+        if not is_compiled():
+            self._compiler.submit(compile_kernels).add_done_callback(
+                lambda _: threading.Thread(target=self._after_compiling, daemon=True).start()
+            )
+        DBOS(
+            config={
+                "name": APPLICATION,
+                "application_version": VERSION,
+                "executor_id": self._id,
+                "system_database_url": self._engine.url.render_as_string(hide_password=False),
+                "system_database_engine": self._engine,
+                "serializer": DBOSPortableJSONSerializer(),
+                "enable_otlp": False,
+                "run_migrations": False,
+                "log_level": "WARNING",
+            }
+        )
+
+        # Attempts are counted with the unit, where reaching the limit can fail its job.
+        @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
+        def run_unit(name: QueueName, job_id: str, unit: int) -> None:
+            DBOS.run_step({"name": "supervise"}, self._supervisor.run, name, job_id, unit)
+            # DBOS counts this unit as running until a moment after it returns.
+            threading.Thread(target=self._wake_soon, args=(name,), daemon=True).start()
+
+        with self._engine.begin() as db:
+            workers.beat(db, self._id, self._config.workers)
+        DBOS.launch()
+        self._size_queues(self._config.workers)
+        self._heart.start()
+
+    def wake(self, name: QueueName) -> None:
+        if not self._stopping.is_set():
+            DBOS.wake_queue(name)
+
+    def stop(self) -> None:
+        """Kill the running fits and hand their units back. The process must then exit."""
+        self._stopping.set()
+        self._heart.join()
+        DBOS.destroy()
+        for slot in self._compiler, *self._every_slot():
+            slot.kill()
+        # With its heartbeat gone, the next worker to look takes over its units at once.
+        with suppress(sa.exc.DBAPIError), self._engine.begin() as db:
+            workers.forget(db, self._id)
+
+    def _wake_soon(self, name: QueueName) -> None:
+        for pause in 0.004, 0.02:
+            time.sleep(pause)
+            self.wake(name)
+
+    def _every_slot(self) -> list[Slot]:
+        return [slot for slots in self._slots.values() for slot in slots.all]
+
+    def _warm_up(self) -> None:
+        for slot in self._every_slot():
+            slot.submit(warm_up, self._config.database_url)
+
+    def _after_compiling(self) -> None:
+        self._compiler.kill()
+        if not self._stopping.is_set():
+            self._warm_up()
+
+    def _size_queues(self, largest_worker: int) -> None:
+        """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
+        if largest_worker != self._largest_worker:
+            for name, count in _slot_counts(largest_worker).items():
+                DBOS.register_queue(
+                    name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
+                )
+            self._largest_worker = largest_worker
+
+    def _keep_beating(self) -> None:
+        lease = self._config.lease_seconds
+        trusted_from = time.monotonic()
+        while not self._stopping.is_set():
+            began = time.monotonic()
+            try:
+                self._beat(may_rescue=began >= trusted_from)
+            except Exception as error:
+                log.warning("The heartbeat failed: %s", type(error).__name__)
+                # After an outage everyone looks dead. Give them a lease to show otherwise.
+                trusted_from = time.monotonic() + lease
+            self._stopping.wait(lease / _BEATS_PER_LEASE)
+
+    def _beat(self, may_rescue: bool) -> None:
+        lease = timedelta(seconds=self._config.lease_seconds)
+        bare: dict[str, Any] = {"load_input": False, "load_output": False}
+        # Listed first: a worker beats before it takes work, so a newcomer is never missed below.
+        holders = {status.executor_id for status in DBOS.list_workflows(status="PENDING", **bare)}
+        with self._engine.begin() as db:
+            time = workers.beat(db, self._id, self._config.workers)
+            alive = workers.alive(db, time, lease)
+            workers.forget_silent(db, time, lease)
+        if may_rescue and (
+            dead := [holder for holder in holders if holder and holder not in alive]
+        ):
+            log.warning("Taking over the work of %d lost workers", len(dead))
+            DBOS.recover_workflows(dead)
+        self._size_queues(max(alive.values()))
+        if done := DBOS.list_workflows(status="SUCCESS", limit=500, **bare):
+            DBOS.delete_workflows([status.workflow_id for status in done])

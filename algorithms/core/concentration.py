@@ -66,9 +66,10 @@ class Concentration(Steps[Moments]):
         """Half of the children have every cluster nudged, and half have one cluster moved."""
         chosen = (len(parents.counts) * random.random(count) ** 2).astype(np.int64)
         labels = self.assign(tiles, parents).labels[chosen]
-        size, half = self.subset_size(tiles.columns) + 1, count // 2
+        size, half = self.subset_size(tiles.columns) + 1, count // 2 if self.k > 1 else count
         labels[:half] = shaken(labels[:half], min(size * self.k / tiles.rows, 0.5), random)
-        labels[half:] = reseated(tiles, labels[half:], self.k, size, random)
+        if half < count:
+            labels[half:] = reseated(tiles, labels[half:], self.k, size, random)
         return self._moments(tiles, labels, take(parents, chosen))
 
     def warm(self, solutions: Sequence[Moments]) -> Moments | None:

@@ -117,10 +117,9 @@ def race(
         converged = gains <= tolerance * tiles.rows
         lead = max(lead, merits.max())
         running = _distinct_best(merits)
-        running = running[(~converged & (merits + _HOPE * gains >= lead))[running]]
         if merge and step and len(running) > 1:
-            running = running[_unlike(heads[running], _ALL_BUT_EQUAL, room)]
-        running = running[:room]
+            running = running[_unlike(heads[running], _ALL_BUT_EQUAL, room + 1)]
+        running = running[(~converged & (merits + _HOPE * gains >= lead))[running]][:room]
         if len(running) < len(merits):
             ended = np.ones(len(merits), bool)
             ended[running] = False

@@ -7,6 +7,7 @@ from trimwatch.algorithms.core.settings import SearchSettings
 from trimwatch.algorithms.core.tiles import Tiles
 
 _SAMPLE_ROWS = 1024
+_FEW_SAMPLES = 3
 _SAMPLE_GROWTH = 6
 _ROUNDS = 4
 # The starts in a round, times the rows that each sees: small tables get more starts.
@@ -30,7 +31,7 @@ def search(
     """Find the best solution on all rows, from `warm` and a share `effort` of a full search."""
     entrants = [] if warm is None else [warm]
     rows = max(_SAMPLE_ROWS, 10 * steps.k * tiles.columns)
-    is_large = tiles.rows > rows
+    is_large = tiles.rows > _FEW_SAMPLES * rows
     if effort > 0 or warm is None:
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
@@ -73,20 +74,26 @@ def _explore(
         found = _thin(steps, sample, states if best is None else join([best, states]))
         best = found.varied(_PARENTS)
 
-    finalists = []
-    # Just past the size of a sample, starts are already few while finalists are still cheap.
-    rounds = round((2 * _ROUNDS if rows < tiles.rows < 4 * rows else _ROUNDS) * effort**0.5)
-    for number in range(1, rounds if size >= 4 else 0):
+    finalists, rounds = [], round(_ROUNDS * effort**0.5) if size >= 4 else 1
+    for number in range(1, rounds):
         if sample.rows < tiles.rows:
             finalists.append(found.contenders(2))
             sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
-        parents = found.varied(_PARENTS)
-        children = steps.vary(sample, parents, size - size // 4, random)
-        strangers = steps.draw(sample, size // 4, random)
-        found = _thin(steps, sample, join([parents, children, strangers]))
+        found = _breed(steps, sample, found.varied(_PARENTS), size, random)
         if found.support >= _CONSENSUS:
             break
-    return join([found.contenders(max(round(4 * effort), 2)), *finalists])
+    best = join([found.contenders(max(round(4 * effort), 2)), *finalists])
+    # On a table of just a few samples, a last round on all rows is cheap and finds finer optima.
+    if rows < tiles.rows <= _FEW_SAMPLES * rows and rounds == _ROUNDS:
+        best = _breed(steps, tiles, best, size, random).varied(_PARENTS)
+    return best
+
+
+def _breed(
+    steps: Steps[B], sample: Tiles, parents: B, size: int, random: np.random.Generator
+) -> Found[B]:
+    children = steps.vary(sample, parents, size - size // 4, random)
+    return _thin(steps, sample, join([parents, children, steps.draw(sample, size // 4, random)]))
 
 
 def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:

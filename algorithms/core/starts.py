@@ -42,7 +42,7 @@ def spread_centers(tiles: Tiles, count: int, k: int, alpha: float, random: Gener
 
 def shaken(labels: Labels, least: float, random: Generator) -> Labels:
     """A random share of each labelling's rows, from `least` up: a nudge to every cluster."""
-    shares = least ** random.uniform(0.2, 1, (len(labels), 1))
+    shares = least ** random.uniform(0.02, 1, (len(labels), 1))
     draws = np.frombuffer(random.bytes(labels.size), np.uint8).reshape(labels.shape)
     return labels | -(draws >= (255 * shares).astype(np.uint8) + 1).view(np.int8)
 

@@ -21,6 +21,7 @@ _FULL_SEARCHES_PER_GRID = 4
 _LEAST_EFFORT = 0.1
 _MOST_SWEEPS = 4
 _LEAST_GAIN = 1e-7
+_GAIN_TO_PASS_ON = 1e-4
 
 Fits = dict[int, Fit[Any]]
 
@@ -96,19 +97,21 @@ class Study:
                     continue
                 # The point's own fit joins in, to set the pace that drops hopeless starts early.
                 rival = self._fit(index, [fits[index], *warm], 0.0)
-                if self._is_better(rival, fits[index]):
+                gain = self._gain(rival, fits[index])
+                if gain > _LEAST_GAIN:
                     fits[index] = rival
                     improved.add(index)
+                if gain > _GAIN_TO_PASS_ON:
                     pending.update((other, index) for other in self._helpers(index))
         return improved
 
-    def _is_better(self, rival: Fit[Any], holder: Fit[Any]) -> bool:
+    def _gain(self, rival: Fit[Any], holder: Fit[Any]) -> float:
         if rival.objective is None or holder.objective is None:
-            return False
+            return 0.0
         gain = (rival.objective - holder.objective) * (1 if self.plan.method.maximizes else -1)
         # A log-likelihood shifts with the units and a sum of squares scales with them.
         size = self.table.usable_rows if self.plan.method.maximizes else abs(holder.objective)
-        return gain > _LEAST_GAIN * size
+        return gain / size if size else 0.0
 
     def _point(self, index: int, fit: Fit[Any] | None, error: str | None) -> Point[Any]:
         method, params = self.plan.method, self.plan.settings[index].model_dump()

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from tests.planted import planted_clusters
+from trimwatch.algorithms import tclust, tkmeans
+
+
+def test_a_range_includes_its_stop_and_has_round_values():
+    x, _ = planted_clusters(100, 2, 2)
+    grid = {
+        "k": {"start": 1, "stop": 2, "step": 1},
+        "alpha": {"start": 0, "stop": 0.3, "step": 0.1},
+    }
+    found = tkmeans.monitor(x, grid)
+    assert found.axes == {"k": [1, 2], "alpha": [0, 0.1, 0.2, 0.3]}
+    assert [point.params["k"] for point in found.points] == [1] * 4 + [2] * 4
+
+
+def test_no_point_is_much_worse_than_its_own_cold_fit_and_more_clusters_never_lose():
+    x, _ = planted_clusters(1500, 3, 3, stretch=2)
+    grid = {"k": [1, 2, 3], "restr_factor": [2, 50], "alpha": [0.05, 0.08, 0.1, 0.15, 0.2]}
+    found = tclust.monitor(x, grid, scale="none")
+    for point in found.points:
+        assert point.fit.objective >= tclust(x, **point.params).objective - 1e-3 * len(x)
+    objectives = np.array([point.fit.objective for point in found.points]).reshape(3, 2, 5)
+    assert np.diff(objectives, axis=0).min() > -1e-3
+    assert np.diff(objectives, axis=1).min() > -1e-3
+
+
+def test_a_cluster_keeps_its_number_when_it_stops_being_the_largest():
+    random = np.random.default_rng(0)
+    x = np.vstack([random.normal(0, 3, (220, 2)), random.normal(40, 1, (180, 2))])
+    first, last = tkmeans.monitor(x, {"alpha": [0, 0.3]}, k=2, scale="none").points
+    assert first.fit.centers[0, 0] < 20 < last.fit.centers[0, 0]
+    assert (first.cluster_map, last.cluster_map) == ((0, 1), (1, 0))
+    statistics = last.fit.statistics
+    assert statistics["kept_ari_alpha"] == 1
+    assert statistics["ari_alpha"] == pytest.approx(
+        adjusted_rand_score(first.fit.labels, last.fit.labels)
+    )
+    shift = ((first.fit.centers - last.fit.centers[::-1]) ** 2).sum()
+    assert statistics["center_shift_alpha"] == pytest.approx(shift)
+
+
+def test_the_scales_are_the_same_at_every_point():
+    x, _ = planted_clusters(300, 3, 3)
+    first, *others = tclust.monitor(x, {"k": [1, 3], "alpha": [0, 0.2]}).points
+    for point in others:
+        np.testing.assert_array_equal(point.fit.scales, first.fit.scales)

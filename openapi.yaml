@@ -724,8 +724,128 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/cells:
+    get:
+      tags:
+      - results
+      summary: List Cells
+      description: The cells that one fit snipped or flagged.
+      operationId: list_cells
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100000
+          minimum: 1
+          description: The most items in a page.
+          default: 1000
+          title: Limit
+        description: The most items in a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9]{1,12}$
+          - type: 'null'
+          description: '`next_cursor` of the page before.'
+          title: Cursor
+        description: '`next_cursor` of the page before.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Cell_'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Cell:
+      properties:
+        row:
+          type: integer
+          title: Row
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          title: Id
+        column:
+          type: string
+          title: Column
+        observed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed
+        expected:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Expected
+        z:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Z
+      type: object
+      required:
+      - row
+      - id
+      - column
+      - observed
+      - expected
+      - z
+      title: Cell
+      description: A cell that a fit snipped or flagged.
     Dataset:
       properties:
         id:
@@ -895,6 +1015,21 @@ components:
           - type: 'null'
           title: Snipped Cells
           description: Pairs of a row and a position in `features`.
+        trajectories:
+          anyOf:
+          - $ref: '#/components/schemas/Trajectories'
+          - type: 'null'
+        tentative_clusters:
+          anyOf:
+          - items:
+              items:
+                type: integer
+              type: array
+            type: array
+          - type: 'null'
+          title: Tentative Clusters
+          description: The rows of each peak of a forward search. They may overlap; `labels` is the partition.
+      additionalProperties: true
       type: object
       required:
       - index
@@ -1282,6 +1417,24 @@ components:
       - code
       - message
       title: Notice
+    Page_Cell_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Cell'
+          type: array
+          title: Items
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next Cursor
+          description: Pass it as `cursor` to get the next page; null on the last one.
+      type: object
+      required:
+      - items
+      - next_cursor
+      title: Page[Cell]
     Page_Dataset_:
       properties:
         items:
@@ -1459,6 +1612,35 @@ components:
       - step
       title: Range
       type: object
+    Reason:
+      properties:
+        column:
+          type: string
+          title: Column
+        observed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed
+        expected:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Expected
+          description: The value that the row's other cells would lead one to expect.
+        share:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Share
+          description: This column's part of what makes the row outlying.
+      type: object
+      required:
+      - column
+      - observed
+      - expected
+      - share
+      title: Reason
     Recommendation:
       properties:
         index:
@@ -1467,10 +1649,21 @@ components:
         reason:
           type: string
           title: Reason
+        is_decisive:
+          type: boolean
+          title: Is Decisive
+          description: False where the evidence does not decide, and this point is only a sensible default.
+        runners_up:
+          items:
+            $ref: '#/components/schemas/RunnerUp'
+          type: array
+          title: Runners Up
       type: object
       required:
       - index
       - reason
+      - is_decisive
+      - runners_up
       title: Recommendation
     Row:
       properties:
@@ -1541,6 +1734,14 @@ components:
             type: array
           - type: 'null'
           title: Memberships
+        reasons:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Reason'
+            type: array
+          - type: 'null'
+          title: Reasons
+          description: Of a flagged row, the weightiest first.
       additionalProperties: true
       type: object
       required:
@@ -1551,6 +1752,19 @@ components:
       - score
       title: Row
       description: What a fit says of one row. Fields that a method lacks are absent.
+    RunnerUp:
+      properties:
+        index:
+          type: integer
+          title: Index
+        reason:
+          type: string
+          title: Reason
+      type: object
+      required:
+      - index
+      - reason
+      title: RunnerUp
     TableFields:
       additionalProperties: false
       properties:
@@ -1912,6 +2126,17 @@ components:
       - method
       title: TkmeansJob
       type: object
+    Trajectories:
+      properties:
+        steps:
+          items:
+            type: integer
+          type: array
+          title: Steps
+      type: object
+      required:
+      - steps
+      title: Trajectories
     TrimmedKMeansSettings:
       additionalProperties: false
       properties:

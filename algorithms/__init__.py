@@ -4,7 +4,14 @@ from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.results import Fit, Monitoring, Rows
 from trimwatch.algorithms.core.threads import thread_limit
+from trimwatch.algorithms.double import *  # noqa: F403
+from trimwatch.algorithms.forward import *  # noqa: F403
+from trimwatch.algorithms.fuzzy import *  # noqa: F403
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.regression import *  # noqa: F403
+from trimwatch.algorithms.reweighting import *  # noqa: F403
+from trimwatch.algorithms.screening import *  # noqa: F403
+from trimwatch.algorithms.snipping import *  # noqa: F403
 from trimwatch.algorithms.trimming.mcd import Mcd
 from trimwatch.algorithms.trimming.tclust import Tclust
 from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import ConfigDict
 
 from trimwatch.schemas.common import Notice, Schema
+from trimwatch.schemas.trajectories import Trajectories
 
 Vector = list[float | None]
 Matrix = list[Vector]
@@ -12,6 +13,8 @@ Matrix = list[Vector]
 
 class Fit(Schema):
     """One grid point's fit, in the caller's units. Parts that a method lacks are absent."""
+
+    model_config = ConfigDict(extra="allow")
 
     index: int
     method: str
@@ -35,29 +38,18 @@ class Fit(Schema):
     column_labels: list[int | None] | None = None
     snipped_cells: list[list[int]] | None = None
     """Pairs of a row and a position in `features`."""
+    trajectories: Trajectories | None = None
+    tentative_clusters: list[list[int]] | None = None
+    """The rows of each peak of a forward search. They may overlap; `labels` is the partition."""
 
 
-class Point(Schema):
-    index: int
-    params: dict[str, Any]
-    objective: float | None
-    statistics: dict[str, float | None]
-    cluster_map: list[int]
-    """For each cluster, a number that follows it along the grid."""
-    warnings: list[Notice]
-    error: str | None
-    """Why this point could not be fitted."""
-
-
-class Recommendation(Schema):
-    index: int
-    reason: str
-
-
-class Monitoring(Schema):
-    axes: dict[str, list[Any]]
-    points: list[Point]
-    recommended: Recommendation | None
+class Reason(Schema):
+    column: str
+    observed: float | None
+    expected: float | None
+    """The value that the row's other cells would lead one to expect."""
+    share: float | None
+    """This column's part of what makes the row outlying."""
 
 
 class Row(Schema):
@@ -82,3 +74,16 @@ class Row(Schema):
     distance: float | None = None
     log_density: float | None = None
     memberships: Vector | None = None
+    reasons: list[Reason] | None = None
+    """Of a flagged row, the weightiest first."""
+
+
+class Cell(Schema):
+    """A cell that a fit snipped or flagged."""
+
+    row: int
+    id: str | int | float | None
+    column: str
+    observed: float | None
+    expected: float | None
+    z: float | None

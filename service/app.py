@@ -14,7 +14,15 @@ from trimwatch import __version__
 from trimwatch.algorithms import InvalidInput
 from trimwatch.service import errors
 from trimwatch.service.openapi import document
-from trimwatch.service.routes import datasets, health, jobs, methods, results
+from trimwatch.service.routes import (
+    datasets,
+    densities,
+    health,
+    jobs,
+    methods,
+    results,
+    trajectories,
+)
 from trimwatch.service.routes.replies import problem_reply, problems
 from trimwatch.service.validation import invalid
 
@@ -32,7 +40,7 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.include_router(health.router)
-    for resource in methods, datasets, jobs, results:
+    for resource in methods, datasets, jobs, results, trajectories, densities:
         shared = problems(errors.InvalidRequest, errors.Unavailable)
         app.include_router(resource.router, prefix="/v1", responses=shared)
     for kind in (

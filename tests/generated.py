@@ -14,10 +14,11 @@ ROOT = Path(__file__).parent.parent
 def contents():
     head = {"method": "tclust", "params": {"k": 3}, "grid": {"alpha": [0, 0.02, 0.04, 0.06, 0.08]}}
     rows = ",\n".join(f"  {row}" for row in example_rows())
+    job = f'{json.dumps(head)[:-1]},\n "columns": {json.dumps(COLUMNS)},\n "data": [\n{rows}\n]}}\n'
     document = json.loads(json.dumps(create_app().openapi()))
     return {
         "openapi.yaml": yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100),
-        "examples/job.json": f'{json.dumps(head)[:-1]},\n "columns": {json.dumps(COLUMNS)},\n "data": [\n{rows}\n]}}\n',
+        "examples/job.json": job,
     }
 
 

@@ -7,12 +7,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import (
     Cells,
     Fit,
     M,
     Point,
-    Recommendation,
+    Reasons,
     Rows,
     Statistics,
 )
@@ -91,6 +93,18 @@ class Method(ABC, Generic[S, P, M]):
 
     def cells(self, fit: Fit[M], table: Table) -> Cells | None:
         """The cells that a fit snipped or flagged; None for a method that judges whole rows."""
+        return None
+
+    def reasons(self, model: M, table: Table, rows: Indices) -> Reasons | None:
+        """The columns that make these usable rows outlying, if the method can tell."""
+        return None
+
+    def scoring_model(self, fit: Fit[M], table: Table) -> M:
+        """The model to store for judging new rows, if that is not the fit's own."""
+        return fit.model
+
+    def assign_cells(self, model: M, table: Table) -> Cells | None:
+        """The cells of any rows that a scoring model flags; None if it judges whole rows."""
         return None
 
     def recommend(self, points: Sequence[Point[M]]) -> Recommendation | None:

@@ -85,34 +85,39 @@ def _accumulate(
     No sum of raw squares is ever taken, so a far row or a far cluster costs no precision.
     """
     _, blocks, k, p, reach = scatters.shape
-    members = np.empty(_SPAN + 1, np.uint64)
+    cells, width, stride = tiles.reshape(-1), np.uint64(WIDTH), np.uint64(p * WIDTH)
+    # Where each cluster's rows begin in `cells`. The list before the first takes trimmed rows.
+    members, sizes = np.empty((k + 1, _SPAN + 8), np.uint64), np.empty(k + 1, np.uint64)
     # The odd length keeps the columns from evicting each other from the cache.
     packed, weights = np.empty((p + 1, _SPAN + WIDTH + 8)), np.empty((1, _SPAN + WIDTH))
-    gaps = np.empty(p)
-    width = np.uint64(WIDTH)
+    gaps, is_soft = np.empty(p), len(memberships) > 0
     for task in range(first, last):
         model, block = task // blocks, task % blocks
         for start in range(block * _BLOCK, min((block + 1) * _BLOCK, rows), _SPAN):
             span = range(np.uint64(start), np.uint64(min(start + _SPAN, rows)))
+            for cluster in range(k + 1):
+                sizes[cluster] = 0
+            if not is_soft:
+                for row in span:
+                    own = np.uint64(max(labels[model, row] + 1, 0))
+                    size = sizes[own]
+                    members[own, size] = row // width * stride + row % width
+                    sizes[own] = size + np.uint64(1)
             for cluster in range(k):
-                size = np.uint64(0)
-                if len(memberships):
+                size = sizes[cluster + 1]
+                for at in range(0, np.int64(size), WIDTH):
+                    store(weights, (0, at), fill(1.0))
+                if is_soft:
                     for row in span:
-                        members[size] = row
+                        members[cluster + 1, size] = row // width * stride + row % width
                         weights[0, size] = weight = memberships[model, cluster, row]
                         size += np.uint64((labels[model, row] >= 0) & (weight > _NEGLIGIBLE))
-                else:
-                    for row in span:
-                        members[size] = row
-                        size += np.uint64(labels[model, row] == cluster)
-                    for at in range(0, np.int64(size), WIDTH):
-                        store(weights, (0, at), fill(1.0))
                 if size == 0:
                     continue
                 for column in range(p):
+                    shift = np.uint64(column * WIDTH)
                     for member in range(size):
-                        row = members[member]
-                        packed[column, member] = tiles[row // width, column, row % width]
+                        packed[column, member] = cells[members[cluster + 1, member] + shift]
                     store(packed, (column, size), fill(0.0))
                 store(weights, (0, size), fill(0.0))
                 chunks = range(0, np.int64(size), WIDTH)

@@ -10,7 +10,7 @@ from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
 
 _EXACT_ROWS = 1024
-_SAMPLE_ROWS = 4096
+_SAMPLE_ROWS = 3072
 _PEERS_PER_CLUSTER = 128
 
 
@@ -22,7 +22,7 @@ def separation(centers: Floats) -> float | None:
 def silhouette(tiles: Tiles, labels: Labels) -> Statistics:
     """The mean silhouette width of the kept rows (Rousseeuw, 1987), and the rows it rests on.
 
-    It is exact up to 1,024 kept rows. Beyond, up to 4,096 rows each meet 128 of every cluster,
+    It is exact up to 1,024 kept rows. Beyond, up to 3,072 rows each meet 128 of every cluster,
     and each tile of rows meets other ones, so that the errors average out.
     """
     kept = np.flatnonzero(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)] >= 0)

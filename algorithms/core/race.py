@@ -85,11 +85,11 @@ class Found(Generic[B]):
         The top of a ranking is mostly one solution in small variations, and a sample can easily
         rank the true optimum below them.
         """
-        return take(self.states, _unlike(self.heads, _ALIKE, most))
+        return take(self.states, _unlike(self.heads, _ALIKE)[:most])
 
     def varied(self, count: int) -> B:
         """Contenders, and then the next best."""
-        chosen = _unlike(self.heads, _ALIKE, count - count // 3).tolist()
+        chosen = _unlike(self.heads, _ALIKE)[: count - count // 3].tolist()
         chosen += [at for at in range(len(self.merits)) if at not in chosen]
         return take(self.states, np.array(chosen[:count]))
 
@@ -118,7 +118,7 @@ def race(
         lead = max(lead, merits.max())
         running = _distinct_best(merits)
         if merge and step and len(running) > 1:
-            running = running[_unlike(heads[running], _ALL_BUT_EQUAL, room + 1)]
+            running = running[_unlike(heads[running], _ALL_BUT_EQUAL)]
         running = running[(~converged & (merits + _HOPE * gains >= lead))[running]][:room]
         if len(running) < len(merits):
             ended = np.ones(len(merits), bool)
@@ -153,21 +153,17 @@ def _distinct_best(merits: Floats) -> Indices:
     return np.minimum.reduceat(order, is_new.nonzero()[0])
 
 
-def _unlike(labels: Labels, likeness: float, most: int) -> Indices:
-    """The first labelling, and each next one that is unlike those before it.
+def _unlike(labels: Labels, likeness: float) -> Indices:
+    """The labellings that are unlike every one before them.
 
     Likeness is the Jaccard index of the sampled pairs of rows that share a label.
     """
     half = labels.shape[1] // 2
-    together = labels[:, :half] == labels[:, : -half - 1 : -1]
-    chosen, left = [0], np.ones(len(labels), bool)
-    while len(chosen) < most:
-        last = together[chosen[-1]]
-        left &= (together & last).sum(axis=1) < likeness * (together | last).sum(axis=1)
-        if not left.any():
-            break
-        chosen.append(int(left.argmax()))
-    return np.array(chosen)
+    together = (labels[:, :half] == labels[:, : -half - 1 : -1]).astype(np.float32)
+    shared = together @ together.T
+    pairs = shared.diagonal()
+    is_alike = shared >= likeness / (1 + likeness) * (pairs + pairs[:, None])
+    return np.flatnonzero(is_alike.argmax(axis=0) == np.arange(len(labels)))
 
 
 def take(batch: B, which: Indices | Flags | slice) -> B:

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.core.recommendation import Recommendation
+from trimwatch.algorithms.core.trajectories import Trajectories
 
 M = TypeVar("M")
 Statistics = dict[str, float | None]
@@ -41,6 +43,11 @@ class Fit(Generic[M]):
     column_labels: Labels | None = None
     snipped_cells: Indices | None = None
     """(cells, 2): row and feature."""
+    trajectories: Trajectories | None = None
+    tentative_clusters: list[Indices] | None = None
+    """Sets of rows, which may overlap."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Further arrays and plain values, under their names in a reply."""
 
     model: M
     """All that the method needs to assign new rows or to start from this fit: a dataclass or
@@ -65,7 +72,20 @@ class Rows:
     memberships: Floats | None = None
     """(rows, k)"""
     extras: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """Further values for each row, under their names in a reply."""
+    """Further values for each row, under their names in a reply. NaN or masked is null."""
+    statuses: dict[str, Flags] = field(default_factory=dict)
+    """Rows that were judged, but with a caveat that their status is to name."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Reasons:
+    """Why some rows are outlying. Each array is (rows, reasons), the weightiest reason first."""
+
+    column: Indices
+    """A position among the features, or -1 where a row has fewer reasons."""
+    observed: Floats
+    expected: Floats
+    share: Floats
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -89,12 +109,6 @@ class Point(Generic[M]):
     error: str | None = None
     cluster_map: tuple[int, ...] = ()
     """For each cluster, a number that follows it along the grid."""
-
-
-@dataclass(frozen=True)
-class Recommendation:
-    index: int
-    reason: str
 
 
 @dataclass(frozen=True, eq=False)

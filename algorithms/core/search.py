@@ -12,7 +12,7 @@ _SAMPLE_GROWTH = 6
 _ROUNDS = 4
 # The starts in a round, times the rows that each sees: small tables get more starts.
 _ROWS_PER_ROUND = 48_000
-_FEWEST_STARTS, _MOST_STARTS = 12, 96
+_FEWEST_STARTS, _MOST_STARTS = 11, 96
 _CELLS_PER_HEAT = 1 << 21
 _PARENTS = 5
 _CONSENSUS = 0.25
@@ -60,8 +60,10 @@ def _explore(
 
     Each round sees another sample, because one sample can lack the table's best optimum.
     """
-    # On a sample, the eigenvalues cost about as much as 50 rows for each column.
-    cost = tiles.rows if tiles.rows <= rows else rows + 50 * tiles.columns
+    # A large table leaves a third of the work to its finalists, and counts the eigenvalues too,
+    # which cost about as much as 50 rows for each column.
+    is_large = tiles.rows > _FEW_SAMPLES * rows
+    cost = 1.5 * (rows + 50 * tiles.columns) if is_large else min(rows, tiles.rows)
     usual = min(max(_ROWS_PER_ROUND / cost, _FEWEST_STARTS), _MOST_STARTS) * steps.effort
     size = max(round(usual * effort**0.5), 4)
     starts = size if n_starts is None else max(round(n_starts * effort), 1)
@@ -84,7 +86,7 @@ def _explore(
             break
     best = join([found.contenders(max(round(4 * effort), 2)), *finalists])
     # On a table of just a few samples, a last round on all rows is cheap and finds finer optima.
-    if rows < tiles.rows <= _FEW_SAMPLES * rows and rounds == _ROUNDS:
+    if rows < tiles.rows and not is_large and rounds == _ROUNDS:
         best = _breed(steps, tiles, best, size, random).varied(_PARENTS)
     return best
 

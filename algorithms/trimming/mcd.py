@@ -51,7 +51,7 @@ def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
 
 
 class McdSteps(Concentration):
-    effort = 0.6
+    effort = 0.5
 
     def quadratics(self, states: Moments) -> Quadratics:
         weights = np.ones(states.counts.shape)

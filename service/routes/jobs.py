@@ -13,7 +13,7 @@ from trimwatch.service.errors import JobEnded, KeyReused, MalformedBody, NotFoun
 from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Services, Workspace
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import jobs
-from trimwatch.service.work.results import rows_of
+from trimwatch.service.work.results import forget_items
 from trimwatch.service.work.submit import submit
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
@@ -84,7 +84,7 @@ def delete_job(app: App, workspace: Workspace, job_id: Id) -> None:
     """Remove a job, its results and any table that came inside it. A running job is stopped."""
     with app.engine.begin() as db:
         jobs.delete(db, workspace, job_id)
-    rows_of.cache_clear()
+    forget_items()
 
 
 def _seconds_to_wait(prefer: str | None) -> float:

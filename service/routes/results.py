@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from trimwatch.schemas.common import Page
-from trimwatch.schemas.results import Fit, Monitoring, Row
+from trimwatch.schemas.monitoring import Monitoring
+from trimwatch.schemas.results import Cell, Fit, Row
 from trimwatch.service.errors import JobNotSucceeded, NotFound
 from trimwatch.service.routes.context import App, Id, Limit, RowCursor, Workspace
 from trimwatch.service.routes.replies import json_reply, labels_json, page_reply, problems
@@ -27,7 +28,8 @@ def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None)
     found = stored.fit()
     parts = vars(found) | {"index": stored.index, "labels": labels_json(found.labels)}
     fields = Fit.model_fields.items()
-    return json_reply({n: parts[n] for n, f in fields if f.is_required() or parts[n] is not None})
+    given = {n: parts[n] for n, field in fields if field.is_required() or parts[n] is not None}
+    return json_reply(given | found.details)
 
 
 @router.get("/monitoring", response_model=Monitoring)
@@ -52,3 +54,17 @@ def list_rows(
     """What one fit says of each row."""
     items = results.rows_of(results.stored_fit(app.engine, workspace, job_id, fit))
     return page_reply(select_rows(items, flagged, trimmed, order == "score"), limit, cursor)
+
+
+@router.get("/cells", response_model=Page[Cell])
+def list_cells(
+    app: App,
+    workspace: Workspace,
+    job_id: Id,
+    fit: FitIndex = None,
+    limit: Limit = 1000,
+    cursor: RowCursor = None,
+) -> Response:
+    """The cells that one fit snipped or flagged."""
+    items = results.cells_of(results.stored_fit(app.engine, workspace, job_id, fit))
+    return page_reply(items, limit, cursor)

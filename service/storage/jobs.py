@@ -11,7 +11,7 @@ from trimwatch.service.storage.database import newest_first, now
 from trimwatch.service.storage.schema import datasets, jobs, units
 
 UNENDED = ("queued", "running")
-_LINKS = ("result", "monitoring", "rows")
+_LINKS = ("result", "monitoring", "rows", "cells")
 
 _points_done = sa.select(sa.func.sum(units.c.points_done)).where(units.c.job_id == jobs.c.id)
 _WITH_PROGRESS = sa.select(jobs, _points_done.scalar_subquery().label("points_done"))

@@ -1,7 +1,7 @@
 """Reading a finished job."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from trimwatch.schemas.jobs import Job
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
 from trimwatch.service.storage import datasets, fits, jobs, schema
 from trimwatch.service.tables.features import Roles, extract
-from trimwatch.service.tables.items import row_items
+from trimwatch.service.tables.items import cell_items, row_items
 from trimwatch.service.work.resolve import method_named
 
 
@@ -86,4 +86,20 @@ def rows_of(stored: StoredFit) -> pa.Table:
     """Recomputed from the fit and not stored; cached, because callers page through them."""
     fit = stored.fit()
     table, ids = stored.table(fit)
-    return row_items(stored.method.rows(fit, table), table, ids)
+    return row_items(
+        stored.method.rows(fit, table), table, ids, partial(stored.method.reasons, fit.model)
+    )
+
+
+@lru_cache(maxsize=2)
+def cells_of(stored: StoredFit) -> pa.Table:
+    fit = stored.fit()
+    table, ids = stored.table(fit)
+    if (cells := stored.method.cells(fit, table)) is None:
+        raise InvalidRequest(f"{fit.method} judges whole rows, not cells. See this job's /rows.")
+    return cell_items(cells, table, ids)
+
+
+def forget_items() -> None:
+    rows_of.cache_clear()
+    cells_of.cache_clear()

@@ -4,7 +4,7 @@ import gc
 
 import numpy as np
 
-from trimwatch.algorithms import METHODS
+from trimwatch.algorithms import METHODS, tclust
 from trimwatch.algorithms.core.compiled import CACHE, package_digest
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Fit
@@ -29,8 +29,7 @@ def warm_up(url: str) -> None:
     """Load the shared kernels, if that needs no compiling: a job may be waiting behind this."""
     engine_for(url).connect().close()
     if is_compiled():
-        for method in list(METHODS.values())[:2]:
-            _run_example(method)
+        _run_example(tclust.method)
     # What is loaded by now lives for good, and scanning it would stall a fit for 100 ms.
     gc.freeze()
 

@@ -9,7 +9,8 @@ from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from tests.public import ODD_FORGERIES, banknotes, needs_public_data
 from tests.server import WAIT, ok, problem
 from trimwatch.algorithms import METHODS, tclust
-from trimwatch.schemas.results import Fit, Monitoring, Row
+from trimwatch.schemas.monitoring import Monitoring
+from trimwatch.schemas.results import Fit, Row
 
 BASE = two_clusters_and_ten_outliers().tolist()
 K2 = {"params": {"k": 2}, "data": BASE}

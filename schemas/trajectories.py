@@ -1,0 +1,7 @@
+"""Curves along a search."""
+
+from trimwatch.schemas.common import Schema
+
+
+class Trajectories(Schema):
+    steps: list[int]

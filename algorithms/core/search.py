@@ -15,7 +15,7 @@ _ROWS_PER_ROUND = 48_000
 _FEWEST_STARTS, _MOST_STARTS = 11, 96
 _CELLS_PER_HEAT = 1 << 21
 _PARENTS = 5
-_CONSENSUS = 0.25
+_CONSENSUS = 0.5
 _ROUGH_TOLERANCE = 1e-4
 _SURVIVING_SHARES = (1, 1, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.05)
 
@@ -72,8 +72,11 @@ def _explore(
     heat = max(_CELLS_PER_HEAT // (sample.rows + 3 * steps.k * sample.columns**2), size)
     best = warm
     for done in range(0, starts, heat):
-        states = steps.draw(sample, min(heat, starts - done), random)
-        found = _thin(steps, sample, states if best is None else join([best, states]))
+        count = min(heat, starts - done)
+        if best is None:
+            found = _thin(steps, sample, steps.draw(sample, count, random))
+        else:
+            found = _breed(steps, sample, best, count, 0.4 if warm is not None else 1, random)
         best = found.varied(_PARENTS)
 
     finalists, rounds = [], round(_ROUNDS * effort**0.5) if size >= 4 else 1
@@ -81,21 +84,27 @@ def _explore(
         if sample.rows < tiles.rows:
             finalists.append(found.contenders(2))
             sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
-        found = _breed(steps, sample, found.varied(_PARENTS), size, random)
-        if found.support >= _CONSENSUS:
+        found = _breed(steps, sample, found.varied(_PARENTS), size, 0.25, random)
+        if found.support >= _CONSENSUS / number:
             break
     best = join([found.contenders(max(round(4 * effort), 2)), *finalists])
     # On a table of just a few samples, a last round on all rows is cheap and finds finer optima.
     if rows < tiles.rows and not is_large and rounds == _ROUNDS:
-        best = _breed(steps, tiles, best, size, random).varied(_PARENTS)
+        best = _breed(steps, tiles, best, size, 0.25, random).varied(_PARENTS)
     return best
 
 
 def _breed(
-    steps: Steps[B], sample: Tiles, parents: B, size: int, random: np.random.Generator
+    steps: Steps[B],
+    sample: Tiles,
+    parents: B,
+    size: int,
+    random_share: float,
+    random: np.random.Generator,
 ) -> Found[B]:
-    children = steps.vary(sample, parents, size - size // 4, random)
-    return _thin(steps, sample, join([parents, children, steps.draw(sample, size // 4, random)]))
+    drawn = max(round(size * random_share), 1)
+    children = [steps.vary(sample, parents, size - drawn, random)] if size > drawn else []
+    return _thin(steps, sample, join([parents, *children, steps.draw(sample, drawn, random)]))
 
 
 def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:

@@ -32,6 +32,9 @@ class Grid:
     def neighbors(self, index: int) -> list[int]:
         return [*self._beside(index, -1).values(), *self._beside(index, 1).values()]
 
+    def is_corner(self, index: int) -> bool:
+        return not self._beside(index, -1).keys() & self._beside(index, 1).keys()
+
     def _beside(self, index: int, step: int) -> dict[str, int]:
         found, stride = {}, 1
         for name, values in reversed(self.axes.items()):

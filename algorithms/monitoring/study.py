@@ -17,8 +17,9 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.plan import Plan
 
-_FULL_SEARCHES_PER_GRID = 4
-_LEAST_EFFORT = 0.1
+_FULL_SEARCHES_PER_GRID = 3
+_LEAST_EFFORT = 0.07
+_CORNER_EFFORT = 0.7
 _MOST_SWEEPS = 4
 _LEAST_GAIN = 1e-7
 _GAIN_TO_PASS_ON = 1e-4
@@ -45,8 +46,10 @@ class Study:
         for index in unit:
             if index not in errors:
                 warm = [fits[other] for other in self._helpers(index) if other in fits]
+                # Optima that no other point has are likeliest at the grid's extremes.
+                effort = max(short, _CORNER_EFFORT) if self.plan.grid.is_corner(index) else short
                 try:
-                    fits[index] = self._fit(index, warm, short if warm else 1.0)
+                    fits[index] = self._fit(index, warm, effort if warm else 1.0)
                 except InvalidInput as error:
                     errors[index] = str(error)
             on_point()

@@ -108,7 +108,10 @@ class Method(ABC, Generic[S, P, M]):
         return None
 
     def recommend(self, points: Sequence[Point[M]]) -> Recommendation | None:
-        """The best of several fitted points, if their statistics show one."""
+        """The best of a grid's fitted points; None leaves that to the usual rules.
+
+        To replace the rule of some axes, return `monitoring.choosing.decide(self, points, rules)`.
+        """
         return None
 
 

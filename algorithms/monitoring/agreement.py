@@ -29,6 +29,11 @@ def adjusted_rand_index(table: Indices) -> float:
     return (both - chance) / room if room > 1e-12 * every else 1.0
 
 
+def kept_agreement(first: Labels, second: Labels) -> float:
+    """The adjusted Rand index on the rows that both keep."""
+    return adjusted_rand_index(cross_table(first, second)[1:, 1:])
+
+
 def best_matching(table: Indices) -> tuple[Indices, Indices]:
     """The pairs of a row and a column, none used twice, that hold the most counts."""
     # Importing scipy.optimize takes a third of a second, which a single fit need not pay.

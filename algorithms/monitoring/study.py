@@ -15,6 +15,7 @@ from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.results import Fit, Monitoring, Point
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
+from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.plan import Plan
 
 _FULL_SEARCHES_PER_GRID = 3
@@ -72,7 +73,9 @@ class Study:
             points[index] = self._point(index, fits[index], None)
         points = compare_neighbors(points, self.plan.grid)
         fitted = [point for point in points if point.fit is not None]
-        recommended = self.plan.method.recommend(fitted) if len(points) > 1 else None
+        method, recommended = self.plan.method, None
+        if len(points) > 1:
+            recommended = method.recommend(fitted) or decide(method, fitted)
         return Monitoring(self.plan.grid.axes, points, recommended)
 
     @cached_property

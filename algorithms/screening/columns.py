@@ -1,0 +1,115 @@
+"""From raw cells to standard ones: logarithms, a centre and a scale, and softened tails."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.compiled import inlined, kernel
+from trimwatch.algorithms.core.threads import spread
+
+_SOFT_FROM = 3.0
+_FARTHEST = 1e150
+_LARGEST = float(np.finfo(float).max)
+_LEAST_LOGGED_VALUES = 10
+_STRONG_SKEW = 3.0
+
+
+class Standard(NamedTuple):
+    """How each segment's cells are standardised. The last segment stands for all rows pooled."""
+
+    knees: Floats
+    """(p,). Where positive, the column is read as asinh(x / knee): a logarithm above the knee,
+    which still takes a zero or a refund."""
+    centers: Floats
+    """(segments + 1, p)"""
+    scales: Floats
+    """(segments + 1, p)"""
+
+    def apply(self, values: Floats, segments: Indices) -> Floats:
+        """Standard cells, each of which depends on its own raw cell alone. NaN stays NaN."""
+        cells = np.empty(values.shape)
+        spread(_standardize, len(values), 40 * values.size, values, segments, *self, cells)
+        return cells
+
+    def restore(self, cells: Floats, segments: Indices) -> Floats:
+        """The raw cells that `apply` would turn into these."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            unsoftened = _SOFT_FROM * np.sinh(cells / _SOFT_FROM)
+            values = self.centers[segments] + self.scales[segments] * unsoftened
+            values = np.where(self.knees > 0, self.knees * np.sinh(values), values)
+        return np.asarray(values.clip(-_LARGEST, _LARGEST))
+
+
+def with_logarithms(values: Floats, knees: Floats) -> Floats:
+    logged, chosen = values.copy(), knees > 0
+    with np.errstate(over="ignore"):
+        logged[:, chosen] = np.arcsinh((values[:, chosen] / knees[chosen]).clip(-1e150, 1e150))
+    return logged
+
+
+def choose_knee(values: Floats) -> float:
+    """The knee of a column of amounts, and 0 for any other column.
+
+    Amounts are positive but for a few refunds, and reach much farther above their median than
+    below it. Quantiles judge that, so outliers cannot bring a logarithm upon themselves.
+    """
+    positive = np.sort(values[values > 0])
+    if np.mean(values < 0) > 0.02 or np.count_nonzero(np.diff(positive)) < _LEAST_LOGGED_VALUES:
+        return 0.0
+    least, low, middle, high = positive[
+        (np.array([0.01, 0.1, 0.5, 0.9]) * len(positive)).astype(int)
+    ]
+    if (high - middle) / _STRONG_SKEW <= middle - low or high / _STRONG_SKEW <= middle:
+        return 0.0
+    # Where zeros are usual, they belong just below the small amounts and not far away.
+    return float(least if len(positive) < 0.98 * len(values) else least / 100)
+
+
+def median(values: Floats) -> float:
+    """Halves are taken first, so that no finite value overflows."""
+    return 2 * float(np.median(values / 2))
+
+
+def scale_about(values: Floats, centers: Floats | float) -> float:
+    """A mean deviation that no wild cell can own, and 0 only if there is no deviation at all.
+
+    It is never below the typical deviation that is not zero, or a rare 0/1 column would outweigh
+    every other.
+    """
+    sizes = np.abs(values / 2 - centers / 2)
+    if not sizes.any():
+        return 0.0
+    typical = median(sizes[sizes > 0])
+    mean = float(np.mean(np.minimum(sizes, 20 * typical) / typical))
+    return min(max(2 * typical * max(1.2533 * mean, 1.0), 1e-300), 1e300)
+
+
+@inlined
+def _asinh(value: float) -> float:
+    size = min(abs(value), _FARTHEST)
+    return math.copysign(math.log(size + math.sqrt(size * size + 1)), value)
+
+
+@kernel
+def _standardize(
+    values: Floats,
+    segments: Indices,
+    knees: Floats,
+    centers: Floats,
+    scales: Floats,
+    cells: Floats,
+    first: int,
+    last: int,
+) -> None:
+    for row in range(first, last):
+        segment = segments[row]
+        for column in range(len(knees)):
+            value = values[row, column]
+            if not math.isnan(value):
+                if knees[column] > 0:
+                    value = _asinh(value / knees[column])
+                value = (value - centers[segment, column]) / scales[segment, column]
+                value = _SOFT_FROM * _asinh(value / _SOFT_FROM)
+            cells[row, column] = value

@@ -1,0 +1,58 @@
+"""The ensemble's members: small TCLUST fits, each from one random start."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.gaussians import gaussians
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.restriction import bound_ratio
+from trimwatch.algorithms.core.scoring import Quadratics
+from trimwatch.algorithms.core.starts import random_subsets
+from trimwatch.algorithms.core.tiles import Tiles
+
+_ROWS = 1024
+_STEPS = 10
+_LEAST_VARIANCE = 1e-3
+_LEAST_ROWS_PER_CLUSTER = 15
+
+
+@dataclass(frozen=True)
+class _Steps(Concentration):
+    ratio: float
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        variances, axes = decompose(states.scatters)
+        variances = np.maximum(bound_ratio(variances, states.counts, self.ratio), _LEAST_VARIANCE)
+        weights = states.counts / states.counts.sum(axis=1, keepdims=True)
+        return gaussians(weights, states.centers, variances, axes)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One kind of member."""
+
+    k: int
+    alpha: float
+    ratio: float
+    """The bound on the eigenvalues."""
+    least_weight: float = 0.0
+    """Lighter clusters are dropped after the fit, so that their rows count as outlying."""
+
+    def fit(self, sample: Tiles, count: int, random: Generator) -> list[Quadratics]:
+        """`count` members. Each comes as a batch of its clusters, with one cluster to a model."""
+        tiles = sample.window(_ROWS, int(random.integers(max(sample.rows - _ROWS, 0) + 1)))
+        k = min(self.k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
+        steps = _Steps(k, self.alpha, self.ratio)
+        states = steps._moments(tiles, random_subsets(tiles, count, k, tiles.columns + 1, random))
+        for _ in range(_STEPS):
+            states = steps.refit(tiles, states, steps.assign(tiles, states))
+        fitted = steps.quadratics(states)
+        members = []
+        for at, counts in enumerate(states.counts):
+            stays = counts >= np.clip(self.least_weight * counts.sum(), 1, counts.max())
+            members.append(Quadratics(*(part[at, stays, None] for part in fitted)))
+        return members

@@ -1,0 +1,128 @@
+"""screen against scikit-learn's IsolationForest: detection, calibration and speed."""
+
+import numpy as np
+from sklearn.ensemble import IsolationForest
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from benchmarks.harness import heading, row, timed
+from tests.algorithms.screening.tables import (
+    LABELLED,
+    labelled,
+    sales_reports,
+    segmented_orders,
+    with_ring,
+    with_swaps,
+)
+from tests.planted import planted_clusters
+from trimwatch.algorithms import screen
+from trimwatch.algorithms.core.table import Segments, table_to_assign
+
+SEEDS = range(5)
+FIGURES = "screen AUC", "screen AP", "IsolationForest AUC", "IsolationForest AP"
+
+
+def run():
+    quality()
+    rings()
+    swaps()
+    sales()
+    calibration()
+    speed()
+
+
+def quality():
+    _compare("Labelled tables", lambda table, outlier, seed: (table, outlier))
+
+
+def rings():
+    _compare("A planted ring", lambda table, outlier, seed: with_ring(table[~outlier], seed))
+
+
+def swaps():
+    _compare("Swapped cells", lambda table, outlier, seed: with_swaps(table[~outlier], seed))
+
+
+def sales():
+    heading("Sales reports by product, over the inspected complete rows", *FIGURES)
+    data, judged, fraud = sales_reports()
+    matrix = np.column_stack([data["quantity"], data["value"]])
+    matrix = np.where(np.isnan(matrix), np.nanmedian(matrix, axis=0), matrix)
+    figures = [
+        _figures(fraud[judged], _scores(data, seed, segment_by="product")[judged])
+        + _figures(fraud[judged], _forest_scores(matrix, seed)[judged])
+        for seed in SEEDS
+    ]
+    row(*np.mean(figures, axis=0))
+
+
+def calibration():
+    rates = 0.05, 0.01, 0.001
+    heading(
+        "Percent of held-out rows with a p-value within each rate, over 20 splits in half",
+        *("table", *(f"at {rate:.1%}" for rate in rates)),
+    )
+    tables = {name: labelled(name)[0] for name in LABELLED}
+    for shape in (2000, 5), (1000, 25), (400, 25), (1000, 100):
+        tables[f"normal, {shape[0]} x {shape[1]}"] = np.random.default_rng(0).normal(size=shape)
+    for name, table in tables.items():
+        p_values = []
+        for seed in range(20):
+            old, new = np.array_split(np.random.default_rng(seed).permutation(table), 2)
+            p_values += [*screen.assign(screen(old, seed=seed), new).p_value]
+        row(name, *(100 * np.mean(np.array(p_values) <= rate) for rate in rates))
+
+
+def speed():
+    heading(
+        "Fitting, then scoring every row", "table", "screen, ms", "IsolationForest, ms", "ratio"
+    )
+    for shape in (1000, 10), (100_000, 10), (10_000, 100), (1_000_000, 10):
+        table = planted_clusters(*shape, 4)[0]
+        ours, _ = timed(lambda seed, table=table: _scores(table, seed), 3)
+        peer, _ = timed(lambda seed, table=table: _forest_scores(table, seed), 3)
+        row(f"{shape[0]:,} x {shape[1]}", 1e3 * ours, 1e3 * peer, peer / ours)
+    one_row()
+
+
+def one_row():
+    heading("Scoring one row", "model", "microseconds")
+    table = planted_clusters(20_000, 10, 4)[0]
+    forest = IsolationForest(random_state=0).fit(table)
+    row(
+        "IsolationForest, 10 columns", 1e6 * timed(lambda _: forest.score_samples(table[:1]), 50)[0]
+    )
+    row("screen, 10 columns", _microseconds(screen(table), table[:1]))
+    fit = screen(segmented_orders(5000)[0], segment_by="product")
+    segment = Segments(("p7",), np.zeros(1, np.int64))
+    row("screen, 5,000 segments", _microseconds(fit, np.array([[3.0, 70.0]]), segment))
+
+
+def _microseconds(fit, values, segments=None):
+    table = table_to_assign(values, fit.features, screen.method.accepts, None, segments)
+    return 1e6 * timed(lambda _: screen.method.assign(fit.model, table), 2000)[0]
+
+
+def _compare(title, plant):
+    heading(f"{title}, averaged over seeds 0 to 4", "table", *FIGURES)
+    means = []
+    for name in LABELLED:
+        figures = []
+        for seed in SEEDS:
+            table, outlier = plant(*labelled(name), seed)
+            ours, peer = _scores(table, seed), _forest_scores(table, seed)
+            figures.append(_figures(outlier, ours) + _figures(outlier, peer))
+        means.append(np.mean(figures, axis=0))
+        row(name, *means[-1])
+    row("mean", *np.mean(means, axis=0))
+
+
+def _scores(data, seed, **params):
+    return screen.assign(screen(data, seed=seed, **params), data).score
+
+
+def _forest_scores(table, seed):
+    return -IsolationForest(random_state=seed).fit(table).score_samples(table)
+
+
+def _figures(outlier, scores):
+    return roc_auc_score(outlier, scores), average_precision_score(outlier, scores)

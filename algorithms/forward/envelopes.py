@@ -1,0 +1,49 @@
+"""What the minimum distance is like when all n rows come from one normal population.
+
+At step m it is taken for order statistic m + 1 of n distances from a fit to m other rows
+(Riani, Atkinson and Cerioli, 2009). Levels are given by their upper tail, which keeps the
+precision of extreme ones.
+"""
+
+import numpy as np
+from scipy.special import betainc, betaincinv, chdtr, chdtri, ndtri
+
+from trimwatch.algorithms.core.arrays import Floats, Indices
+
+Counts = int | Indices | Floats
+_HIGHEST_SCORE = 37.0
+
+
+def truncation(size: Counts, rows: Counts, columns: int) -> Floats:
+    """c(m, n): the share of the covariance that the central `size` of `rows` rows show."""
+    return np.asarray(rows / size * chdtr(columns + 2, chdtri(columns, 1 - size / rows)))
+
+
+def row_tail(squares: Floats, size: Counts, columns: int) -> Floats:
+    """The chance that a new row has a larger squared distance from a fit to `size` rows."""
+    ratio = squares * (size / (size * size - 1))
+    return np.asarray(betainc((size - columns) / 2, columns / 2, 1 / (1 + ratio)))
+
+
+def row_distance(tail: Floats, size: Counts, columns: int) -> Floats:
+    """The distance, not squared, that has this `row_tail`."""
+    share = np.maximum(betaincinv((size - columns) / 2, columns / 2, tail), 1e-280)
+    return np.asarray(np.sqrt((size * size - 1) / size * (1 - share) / share))
+
+
+def envelope(tail: float | Floats, size: Counts, rows: Counts, columns: int) -> Floats:
+    """The minimum distance that is exceeded with probability `tail`."""
+    uncorrected = row_distance(betaincinv(rows - size, size + 1, tail), size, columns)
+    return uncorrected / np.sqrt(truncation(size, rows, columns))
+
+
+def tails(distances: Floats, size: Counts, rows: Counts, columns: int) -> Floats:
+    """The inverse of `envelope`: the chance of a minimum distance larger than these."""
+    squares = distances**2 * truncation(size, rows, columns)
+    return np.asarray(betainc(rows - size, size + 1, row_tail(squares, size, columns)))
+
+
+def normal_scores(distances: Floats, size: Counts, rows: Counts, columns: int) -> Floats:
+    """Minimum distances on the scale where envelopes are level lines."""
+    scores = -ndtri(tails(distances, size, rows, columns))
+    return np.asarray(np.clip(scores, -_HIGHEST_SCORE, _HIGHEST_SCORE))

@@ -1,0 +1,79 @@
+"""What a search needs of a table, and the values that it runs on."""
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.core.scaling import Scaled, column_spreads
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.forward.rule import fewest_rows
+
+_SAMPLE_ROWS = 2048
+_LEAST_OWN_SHARE = 1e-10
+_COARSE_SHARE = 0.25
+
+
+def check_table(table: Table) -> None:
+    rows, columns = table.usable_rows, len(table.columns)
+    if rows < fewest_rows(columns):
+        raise InvalidInput(
+            f"A forward search of p = {columns} columns needs at least {fewest_rows(columns)} "
+            f"rows, but the table has {rows} usable rows. Send more rows, or fewer features."
+        )
+    if _collinear(table, _SAMPLE_ROWS) and (names := _collinear(table, rows)):
+        raise InvalidInput(
+            f"Column {names[-1]!r} is collinear with {listed(names[:-1])}, so the covariance is "
+            "singular. Leave one of them out of features."
+        )
+
+
+def _collinear(table: Table, rows: int) -> list[str]:
+    """The first column that earlier ones determine, after those that do; or nothing."""
+    scaling = column_spreads(table)[0]
+    with np.errstate(over="ignore"):
+        values = (table.values[table.order[:rows]] - scaling.offsets) / scaling.scales
+    # With a constant beside it, a row may be shrunk at will, so that no wild one owns the sums.
+    values = np.column_stack([np.ones(len(values)), np.clip(values, -1e300, 1e300)])
+    values /= np.abs(values).max(axis=1, keepdims=True)
+    values /= np.maximum(np.linalg.norm(values, axis=0), 1e-300)
+    triangle = np.asarray(np.linalg.qr(values, "r"))
+    for column in np.flatnonzero(triangle.diagonal()[1:] ** 2 < _LEAST_OWN_SHARE)[:1] + 1:
+        weights = np.linalg.lstsq(triangle[:column, :column], triangle[:column, column])[0]
+        return [table.columns[at] for at in (*np.flatnonzero(abs(weights[1:]) > 1e-4), column - 1)]
+    return []
+
+
+def exact_values(data: Scaled) -> Floats:
+    """The standardised rows in canonical order."""
+    return data.tiles.take(np.arange(data.tiles.rows))
+
+
+def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
+    """As `exact_values`, with the cells of coarse columns spread over their rounding interval.
+
+    Otherwise the rows that share a value look like a population with no width in that column,
+    and all others like its outliers.
+    """
+    values, names = exact_values(data), []
+    # A fixed stream: the values belong to the table, not to the caller's seed.
+    random = np.random.default_rng(0)
+    for name, column in zip(data.table.columns, values.T, strict=True):
+        levels, counts = np.unique(column[:_SAMPLE_ROWS], return_counts=True)
+        if counts.max() > max(_COARSE_SHARE * counts.sum(), 3):
+            gaps = np.abs(column - levels[counts.argmax()])
+            column += gaps[gaps > 0].min(initial=1e3) * random.uniform(-0.5, 0.5, len(column))
+            names.append(name)
+    message = (
+        f"Over a quarter of the rows share one value in {listed(names)}. The search spread "
+        "those cells evenly over their rounding interval."
+    )
+    return values, [Notice("coarse_columns", message)] if names else []
+
+
+def few_rows(table: Table) -> list[Notice]:
+    rows, columns = table.usable_rows, len(table.columns)
+    message = (
+        f"With n = {rows} rows for p = {columns} columns, the envelopes are rough: outliers are "
+        "easily missed, and a false alarm can flag many rows."
+    )
+    return [Notice("few_rows", message)] if rows <= 10 * columns else []

@@ -1,0 +1,154 @@
+"""The model that both methods end with: normal populations, each with a reach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.gaussians import gaussians
+from trimwatch.algorithms.core.method import Method, S
+from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
+from trimwatch.algorithms.core.results import (
+    Fit,
+    Rows,
+    Statistics,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import Tiles, tile
+from trimwatch.algorithms.forward.envelopes import envelope, row_tail
+from trimwatch.algorithms.trimming.clusters import Clusters
+
+
+@dataclass(frozen=True)
+class Populations:
+    clusters: Clusters
+    reaches: Floats
+    """For each cluster, the distance beyond which a new row is flagged."""
+
+
+def labelled(rows: int, groups: list[Indices]) -> Labels:
+    labels = np.full(rows, TRIMMED, np.int16)
+    for label, group in enumerate(groups):
+        labels[group] = label
+    return labels
+
+
+def sample_moments(tiles: Tiles, labels: Labels, k: int) -> Moments:
+    """Each cluster's moments, with the divisor m - 1 that the envelopes assume."""
+    counts, centers, scatters = moments(tiles, labels[None], k)
+    return Moments(
+        counts, centers, scatters * (counts / np.maximum(counts - 1, 1))[..., None, None]
+    )
+
+
+def normals(fitted: Moments) -> Quadratics:
+    """A flat direction gets a tiny width, so that rows off it are far but finite."""
+    variances, axes = decompose(fitted.scatters)
+    least = np.maximum(variances.max(axis=-1, keepdims=True) / LOOSEST_RATIO, LEAST_VARIANCE)
+    weights = fitted.counts / fitted.counts.sum()
+    return gaussians(weights, fitted.centers, np.maximum(variances, least), axes)
+
+
+def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
+    """(k, rows): the squared Mahalanobis distances from each cluster."""
+    level = models._replace(constants=np.zeros_like(models.constants))
+    return -2 * score(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
+
+
+def squares_from_group(tiles: Tiles, group: Indices) -> Floats:
+    fitted = sample_moments(tiles, labelled(tiles.rows, [group]), 1)
+    return np.asarray(squares_from(tiles, normals(fitted))[0])
+
+
+def as_fit(
+    data: Scaled, values: Floats, labels: Labels, statistics: Statistics, **parts: Any
+) -> Fit[Populations]:
+    """The fit of a partition of the searched `values`, with its clusters numbered."""
+    tiles, labels = tile(values), _same_for_copies(data, labels)
+    k = int(labels.max()) + 1
+    fitted = sample_moments(tiles, labels, k)
+    order = numbering(cluster_sizes(labels, k), fitted.centers[0])
+    fitted, labels = Moments(*(part.take(order, 1) for part in fitted)), renumber(labels, order)
+    sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
+    outliers = len(labels) - int(sizes.sum())
+    counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
+    return Fit(
+        objective=None,
+        statistics=statistics | counts,
+        labels=data.table.in_callers_order(labels),
+        sizes=sizes,
+        centers=data.scaling.restore_centers(fitted.centers[0]),
+        covariances=data.scaling.restore_covariances(fitted.scatters[0]),
+        weights=sizes / sizes.sum(),
+        model=Populations(
+            Clusters(data.scaling, fitted, models, -np.inf), _reaches(data.tiles, models, labels)
+        ),
+        **parts,
+    )
+
+
+def _same_for_copies(data: Scaled, labels: Labels) -> Labels:
+    """A search can stop between equal rows. They all go where one of them is kept."""
+    if not data.table.repeated_rows:
+        return labels
+    values = np.ascontiguousarray(data.table.values[data.table.order] + 0.0)
+    _, kinds = np.unique(values.view(f"V{values.strides[0]}").ravel(), return_inverse=True)
+    shared = np.full(len(labels), TRIMMED, np.int16)
+    np.maximum.at(shared, kinds, labels)
+    return shared[kinds]
+
+
+def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
+    """Where the rule would flag one more row, moved so as to agree with it on the fitted rows."""
+    values, nearest, _ = score(tiles, models)
+    reaches = []
+    for label, constant in enumerate(models.constants[0]):
+        near = nearest[0, : tiles.rows] == label
+        distances = np.sqrt(2 * np.maximum(constant - values[0, : tiles.rows][near], 0))
+        is_kept = labels[near] >= 0
+        kept, flagged = distances[is_kept].max(initial=0), distances[~is_kept].min(initial=np.inf)
+        size = max(int(np.count_nonzero(labels == label)), tiles.columns + 1)
+        usual = float(envelope(0.01, size, size + 1, tiles.columns))
+        reaches.append(max(kept * (1 + 1e-9), min(usual, (kept + flagged) / 2)))
+    return np.array(reaches)
+
+
+class PopulationMethod(Method[S, Scaled, Populations], Generic[S]):
+    model = Populations
+    uses_warm_starts = False
+
+    def prepare(self, table: Table, grid: Sequence[S], seed: int) -> Scaled:
+        return scaled(table, column_spreads(table)[0])
+
+    def assign(self, model: Populations, table: Table) -> Rows:
+        scores, nearest, distances = model.clusters.judge(table)
+        flagged, columns = distances > model.reaches[nearest], len(table.columns)
+        sizes = np.maximum(model.clusters.moments.counts[0], columns + 1)
+        return Rows(
+            label=np.where(flagged, np.int16(TRIMMED), nearest),
+            score=distances,
+            loss=model.clusters.scaling.log_volume - scores,
+            nearest_cluster=nearest,
+            flagged=flagged,
+            p_value=row_tail(distances**2, sizes[nearest], columns),
+            distance=distances,
+        )
+
+    def rows(self, fit: Fit[Populations], table: Table) -> Rows:
+        extras: dict[str, Any] = {}
+        if fit.trajectories is not None and fit.trajectories.snapshots is not None:
+            rows, steps = fit.trajectories.entry_order()
+            extras["entry_step"] = np.zeros(len(fit.labels), np.int64)
+            extras["entry_step"][rows] = steps
+        if fit.tentative_clusters is not None:
+            extras["shared"] = np.isin(np.arange(len(fit.labels)), fit.details["shared_rows"])
+        return replace(super().rows(fit, table), flagged=fit.labels == TRIMMED, extras=extras)

@@ -1,0 +1,42 @@
+"""The subsets that searches begin from."""
+
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.core.arrays import Floats, Indices
+
+_MOST_ROWS = 10_000
+
+
+def robust_start(values: Floats) -> Indices:
+    """The p + 1 rows that are most central in all pairs of columns, by medians alone.
+
+    In canonical order the first rows are a sample, and a large table's start comes from those.
+    """
+    gaps = np.ascontiguousarray(values[:_MOST_ROWS].T)
+    gaps = gaps - _medians(gaps)
+    spreads = 1.4815 * _medians(np.abs(gaps))
+    spreads = np.where(spreads > 0, spreads, 1.2533 * np.abs(gaps).mean(axis=1, keepdims=True))
+    z = gaps / np.where(spreads > 0, spreads, 1.0)
+    scores = np.abs(z[0]) if len(z) == 1 else np.zeros(z.shape[1])
+    pairs = np.array(list(combinations(range(len(z)), 2)))
+    batch = max(200_000 // z.shape[1], 1)
+    for done in range(0, len(pairs), batch):
+        a, b = z[pairs[done : done + batch].T]
+        plus, minus = _medians(np.abs(a + b)) ** 2, _medians(np.abs(a - b)) ** 2
+        r = np.clip((plus - minus) / np.maximum(plus + minus, 1e-300), -0.999, 0.999)
+        scores += np.sqrt((a * a + b * b - 2 * r * a * b) / (1 - r * r)).sum(axis=0)
+    return scores.argsort(kind="stable")[: len(z) + 1]
+
+
+def _medians(lines: Floats) -> Floats:
+    """(lines, 1). NumPy's vectorised sort is quicker than its median."""
+    ordered, length = np.sort(lines), lines.shape[1]
+    return (ordered[:, (length - 1) // 2, None] + ordered[:, length // 2, None]) / 2
+
+
+def random_starts(rows: int, count: int, size: int, random: Generator) -> Indices:
+    """(count, size): every set of different rows is equally likely."""
+    return random.random((count, rows)).argpartition(size - 1)[:, :size]

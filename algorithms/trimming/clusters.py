@@ -6,13 +6,13 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.method import Attempt, Method, S
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.quality import separation, silhouette
-from trimwatch.algorithms.core.race import take
+from trimwatch.algorithms.core.race import Found, take
 from trimwatch.algorithms.core.results import (
     Fit,
     Rows,
@@ -27,6 +27,7 @@ from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.settings import SearchSettings
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import Tiles
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,10 @@ class Solution:
     iterations: int
     converged: bool
     notices: tuple[Notice, ...]
+    order: Indices
+    """The place that each cluster had in the search."""
 
-    def as_fit(
-        self, data: Scaled, objective: float, *notices: Notice, **parts: Any
-    ) -> Fit[Clusters]:
+    def as_fit(self, data: Scaled, objective: float, *notices: Notice, **parts: Any) -> Fit[Any]:
         centers = self.clusters.quadratics.centers[0]
         return Fit(
             objective=objective,
@@ -89,13 +90,25 @@ class Solution:
 
 
 def solve(
-    steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Clusters]
+    steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
-    tiles = data.tiles
-    warm = steps.warm([fit.model.moments for fit in attempt.warm_starts])
-    found = search(steps, tiles, settings, attempt.random(), warm, attempt.effort)
+    found = climb(steps, data.tiles, settings, attempt)
     state = take(found.states, slice(1))
-    quadratics = steps.quadratics(state)
+    return solution_at(steps, data, state, int(found.iterations[0]), bool(found.converged[0]))
+
+
+def climb(
+    steps: Concentration, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Any]
+) -> Found[Moments]:
+    """Search, helped by warm starts whose models have `moments`."""
+    warm = steps.warm([fit.model.moments for fit in attempt.warm_starts])
+    return search(steps, tiles, settings, attempt.random(), warm, attempt.effort)
+
+
+def solution_at(
+    steps: Concentration, data: Scaled, state: Moments, iterations: int, converged: bool
+) -> Solution:
+    tiles, quadratics = data.tiles, steps.quadratics(state)
     values, labels, memberships = steps.scores(tiles, quadratics)
     score_sum = keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))[0]
     labels = labels[0, : tiles.rows]
@@ -113,13 +126,13 @@ def solve(
         float(cutoff),
         is_mixture,
     )
-    notices = []
-    if len(order) < steps.k:
-        message = f"Only {len(order)} of the {steps.k} clusters have rows; the rest are dropped."
-        notices.append(Notice("empty_clusters", message))
-    iterations, converged = int(found.iterations[0]), bool(found.converged[0])
-    labels = renumber(labels, order)
-    return Solution(clusters, labels, float(score_sum), iterations, converged, tuple(notices))
+    labels, notices = renumber(labels, order), dropped_clusters(len(order), steps.k)
+    return Solution(clusters, labels, float(score_sum), iterations, converged, notices, order)
+
+
+def dropped_clusters(left: int, k: int) -> tuple[Notice, ...]:
+    message = f"Only {left} of the {k} clusters have rows; the rest are dropped."
+    return (Notice("empty_clusters", message),) if left < k else ()
 
 
 def require_kept_rows(table: Table, alpha: float, needed: int, reason: str) -> None:
@@ -150,26 +163,29 @@ class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
         return 1.0
 
     def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
-        """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
-        tiles, quadratics = prepared.tiles, fit.model.quadratics
-        labels = fit.labels[prepared.table.order]
-        best = score(tiles, quadratics).values[0, : tiles.rows]
-        farthest = np.where(
-            labels >= 0, quadratics.constants[0].take(labels, mode="clip") - best, 0
-        )
-        level = quadratics._replace(constants=np.zeros_like(quadratics.constants))
-        if quadratics.constants.shape[1] > 1 and quadratics.constants.any():
-            best = score(tiles, level).values[0, : tiles.rows]
-        else:
-            best -= quadratics.constants[0, 0]
-        nearest = -best[labels == TRIMMED]
         unit = self.distance_unit(fit.model)
-        return {
-            "min_d": unit * float(_distances(nearest.min())) if len(nearest) else None,
-            "max_d": unit * float(_distances(farthest.max())),
-            "separation": separation(quadratics.centers[0] * prepared.scaling.unit),
-            **silhouette(tiles, labels),
-        }
+        return partition_statistics(prepared, fit.model.quadratics, fit.labels, unit)
+
+
+def partition_statistics(
+    data: Scaled, quadratics: Quadratics, labels: Labels, unit: float = 1.0
+) -> Statistics:
+    """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
+    tiles, labels = data.tiles, labels[data.table.order]
+    best = score(tiles, quadratics).values[0, : tiles.rows]
+    farthest = np.where(labels >= 0, quadratics.constants[0].take(labels, mode="clip") - best, 0)
+    level = quadratics._replace(constants=np.zeros_like(quadratics.constants))
+    if quadratics.constants.shape[1] > 1 and quadratics.constants.any():
+        best = score(tiles, level).values[0, : tiles.rows]
+    else:
+        best -= quadratics.constants[0, 0]
+    nearest = -best[labels == TRIMMED]
+    return {
+        "min_d": unit * float(_distances(nearest.min())) if len(nearest) else None,
+        "max_d": unit * float(_distances(farthest.max())),
+        "separation": separation(quadratics.centers[0] * data.scaling.unit),
+        **silhouette(tiles, labels),
+    }
 
 
 def gaussian_rows(model: Clusters, table: Table) -> Rows:

@@ -1,0 +1,177 @@
+"""What trimmed and fuzzy regression share: clusters that are regression lines."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.core.method import Method, P
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.core.recommendation import Recommendation
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
+from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.core.scaling import Scaled, Scaling
+from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.settings import (
+    ClusterCount,
+    PerJob,
+    Ratio,
+    SearchSettings,
+    TrimmedShare,
+)
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.regression.choice import affordable_fuzziness, enough_trimming
+from trimwatch.algorithms.regression.design import joined, require_sound_design
+from trimwatch.algorithms.regression.evidence import free_parameters, log_likelihood, spreads
+from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps
+from trimwatch.algorithms.reweighting.counting import lowest_bic
+from trimwatch.algorithms.trimming.clusters import Solution, require_kept_rows, unknown_k_axes
+
+
+class LineSettings(SearchSettings):
+    response: Annotated[str, PerJob] = Field(min_length=1)
+    """The column to predict. The features are the covariates."""
+    k: ClusterCount
+    alpha: TrimmedShare = 0.05
+    restr_factor: Ratio = 5.0
+    """The most that the lines' residual variances may differ by, as a factor."""
+    intercept: Annotated[bool, PerJob] = True
+    """Without it, every line passes through the origin."""
+
+
+L = TypeVar("L", bound=LineSettings)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A fitted model, in standardised units. Its batches hold this one model."""
+
+    scaling: Scaling
+    moments: Moments
+    quadratics: Quadratics
+    cutoff: float
+    """The least score of a kept row."""
+    response_unit: float
+    """The unit that the scores measure the response in."""
+    m: float | None = None
+    """None for a method that has no memberships."""
+    reaches: Quadratics | None = None
+    """These score below 0 the rows whose covariates are too far out for a cluster."""
+
+    def residuals(self, tiles: Tiles) -> Floats:
+        """(k, rows), summed column by column so that no row depends on its batch."""
+        anchors, whitening, _ = self.quadratics
+        normals = whitening[0, :, 0] / whitening[0, :, 0, -1:]
+        residuals = np.zeros((len(normals), tiles.padded_rows))
+        for column in range(tiles.columns):
+            cells = tiles.values[:, column].ravel()
+            residuals += normals[:, column, None] * (cells - anchors[0, :, column, None])
+        return residuals[:, : tiles.rows]
+
+
+def of_own_cluster(by_cluster: Floats, labels: Labels) -> Floats:
+    return by_cluster[labels, np.arange(len(labels))]
+
+
+def fit_of_lines(
+    data: Scaled, steps: LineSteps, solution: Solution, response_unit: float, **extra: Any
+) -> Fit[Lines]:
+    """`extra` are further fields of the model."""
+    found, labels, scaling = solution.clusters, solution.labels, data.scaling
+    model = Lines(scaling, found.moments, found.quadratics, found.cutoff, response_unit, **extra)
+    anchors, normals, free, variances, weights = (part[0] for part in steps.lines(found.moments))
+    counts, centers, scatters = (part[0] for part in found.moments)
+    unit, anchors = float(scaling.scales[-1]), scaling.restore_centers(anchors)
+    square = unit * unit
+    notices = list(solution.notices)
+    if (free <= np.maximum(100 * RESOLUTION * scatters[:, -1, -1], LEAST_VARIANCE)).all():
+        message = "Every kept row lies exactly on its line, so the objective has no meaning."
+        notices.append(Notice("exact_fit", message))
+    with np.errstate(over="ignore", invalid="ignore"):
+        slopes = -normals[:, :-1] * (unit / scaling.scales[:-1])
+        intercepts = anchors[:, -1] - (slopes * anchors[:, :-1]).sum(axis=1)
+        residual_variances = variances * square
+    sizes = cluster_sizes(labels, len(counts))
+    return Fit(
+        objective=solution.score_sum - int(sizes.sum()) * math.log(response_unit),
+        converged=solution.converged,
+        iterations=solution.iterations,
+        warnings=tuple(notices),
+        statistics={
+            "awcd": float(free.mean()) * square,
+            "pooled_awcd": float(np.average(free, weights=counts)) * square,
+            "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
+        },
+        labels=data.table.in_callers_order(labels),
+        sizes=sizes,
+        centers=scaling.restore_centers(centers)[:, :-1],
+        weights=weights,
+        coefficients=np.column_stack([intercepts, slopes]),
+        details={"residual_variances": residual_variances},
+        model=model,
+    )
+
+
+def evidence(data: Scaled, fit: Fit[Lines], settings: LineSettings, kept: float) -> Statistics:
+    """Of a crisp fit. Its BIC counts `kept` rows, since a second cut rounds differently by k."""
+    labels, unit = fit.labels[data.table.order], float(data.scaling.scales[-1])
+    found = fit.model.residuals(data.tiles), 1 / fit.model.quadratics.whitening[0, :, 0, -1], labels
+    is_equal = getattr(settings, "equal_weights", False)
+    coefficients = len(data.table.columns) + settings.intercept
+    parameters = free_parameters(len(found[0]), coefficients, settings.restr_factor, is_equal)
+    likelihood = kept * (log_likelihood(*found, is_equal) - math.log(unit))
+    return {"bic": parameters * math.log(kept) - 2 * likelihood, **spreads(*found, unit)}
+
+
+class LineMethod(Method[L, P, Lines], Generic[L, P]):
+    model = Lines
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return unknown_k_axes(given)
+
+    def check(self, table: Table, settings: L) -> None:
+        k, q = settings.k, len(table.columns) + settings.intercept
+        require_kept_rows(table, settings.alpha, k * (q + 1), f"k = {k} with {q} coefficients")
+        require_sound_design(table, settings.response, settings.intercept)
+
+    def assign(self, model: Lines, table: Table) -> Rows:
+        tiles, unit = model.scaling.tiles(joined(table)), model.scaling.scales[-1]
+        values, nearest, shares = alone(fuzzy_score(tiles, model.quadratics, model.m or 1.0), tiles)
+        levels = (values < model.cutoff).astype(np.int8)
+        if model.reaches is not None:
+            within = score(tiles, model.reaches, by_cluster=True).by_cluster[0]
+            levels[(levels == 0) & (of_own_cluster(within, nearest) < 0)] = 2
+        residuals = model.residuals(tiles)
+        own, loss = of_own_cluster(residuals, nearest), math.log(model.response_unit) - values
+        with np.errstate(over="ignore"):
+            fitted = (tiles.values[:, -1].ravel()[: tiles.rows] - residuals) * unit
+            extras = {"residual": own * unit, "predictions": fitted.T + model.scaling.offsets[-1]}
+        return Rows(
+            label=np.where(levels > 0, np.int16(TRIMMED), nearest),
+            score=loss,
+            loss=loss,
+            nearest_cluster=nearest,
+            distance=np.abs(own) * model.quadratics.whitening[0, nearest, 0, -1],
+            memberships=None if model.m is None else (shares * (levels == 0)).T,
+            extras=extras | ({"trim_level": levels} if model.m is None else {}),
+        )
+
+    def rows(self, fit: Fit[Lines], table: Table) -> Rows:
+        """Of rows tied at a cut-off, `assign` keeps all, and the fit only as many as it may."""
+        rows, is_kept = super().rows(fit, table), fit.labels >= 0
+        if rows.memberships is not None:
+            return replace(rows, memberships=rows.memberships * is_kept[:, None])
+        levels = np.maximum(rows.extras["trim_level"], 1) * ~is_kept
+        return replace(rows, extras=rows.extras | {"trim_level": levels})
+
+    def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation | None:
+        rules = {"k": lowest_bic(self, points), "alpha": enough_trimming, "m": affordable_fuzziness}
+        return decide(self, points, rules)

@@ -1,0 +1,191 @@
+"""Robust linear grouping: clusters that are affine subspaces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.compiled import kernel
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.problems import InvalidInput, Notice
+from trimwatch.algorithms.core.race import take
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
+from trimwatch.algorithms.core.results import Fit, Rows
+from trimwatch.algorithms.core.scaling import (
+    Scaled,
+    Scaling,
+    choose_scaling,
+    column_spreads,
+    scaled,
+)
+from trimwatch.algorithms.core.scoring import Quadratics
+from trimwatch.algorithms.core.selection import kept_rows
+from trimwatch.algorithms.core.settings import (
+    MOST_CLUSTERS,
+    PerJob,
+    Scale,
+    SearchSettings,
+    TrimmedShare,
+)
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.trimming.clusters import (
+    ClusterMethod,
+    Clusters,
+    climb,
+    largest,
+    require_kept_rows,
+    solution_at,
+)
+from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
+
+_SAMPLE_ROWS = 2048
+
+
+class LinearGroupingSettings(SearchSettings):
+    dimensions: Annotated[list[Annotated[int, Field(ge=0)]], PerJob] = Field(
+        min_length=1, max_length=MOST_CLUSTERS
+    )
+    """One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on."""
+    alpha: TrimmedShare = 0.05
+    scale: Scale = "auto"
+
+    @property
+    def k(self) -> int:
+        return len(self.dimensions)
+
+
+@dataclass(frozen=True)
+class SubspaceSteps(Concentration):
+    dimensions: Indices
+
+    def subset_size(self, columns: int) -> int:
+        return int(self.dimensions.max()) + 1
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        count, _, p = states.centers.shape
+        normals = np.zeros((count, self.k, p - self.dimensions.min(), p))
+        _triangular_normals(*decompose(states.scatters), self.dimensions, normals)
+        return Quadratics(np.ascontiguousarray(states.centers), normals, np.zeros((count, self.k)))
+
+    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
+        cells = tiles.rows * (tiles.columns - self.dimensions.mean())
+        return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells))
+
+
+@kernel
+def _triangular_normals(
+    variances: Floats, axes: Floats, dimensions: Indices, normals: Floats
+) -> None:
+    """The axes of least variance, turned among themselves into the form that scoring reads."""
+    models, k, height, p = normals.shape
+    for model in range(models):
+        for cluster in range(k):
+            spreads, rows = variances[model, cluster], normals[model, cluster]
+            top = height - (p - dimensions[cluster])
+            for axis in range(p):
+                rank = top
+                for other in range(p):
+                    is_tied = spreads[other] == spreads[axis] and other < axis
+                    rank += spreads[other] < spreads[axis] or is_tied
+                for column in range(p if rank < height else 0):
+                    rows[rank, column] = axes[model, cluster, axis, column]
+            for low in range(height - 1, top, -1):
+                last = p - height + low
+                for high in range(top, low):
+                    length = np.sqrt(rows[high, last] ** 2 + rows[low, last] ** 2)
+                    if length < 1e-100:
+                        continue
+                    cosine, sine = rows[low, last] / length, rows[high, last] / length
+                    for column in range(last + 1):
+                        a, b = rows[high, column], rows[low, column]
+                        rows[high, column] = cosine * a - sine * b
+                        rows[low, column] = sine * a + cosine * b
+                    rows[high, last] = 0.0
+
+
+def _extents(table: Table, scaling: Scaling, alpha: float) -> Scaling:
+    """Scale each column by how far its kept rows reach. Its MAD would be mere noise if most rows
+    lay on a subspace that is flat in it."""
+    sample = table.values[table.order[:_SAMPLE_ROWS]]
+    reaches = np.sort(np.abs(sample / 2 - scaling.offsets / 2), axis=0)
+    extents = reaches[max(kept_rows(len(sample), max(alpha, 0.1)) - 1, 0)]
+    return Scaling(scaling.offsets, np.where(extents > 0, extents, scaling.scales))
+
+
+class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
+    """Clusters along lines, planes or other subspaces, fitted to all but the farthest rows.
+
+    The objective is the sum of the kept rows' squared distances from their subspaces, in scaled
+    units; lower is better. García-Escudero, Gordaliza, San Martín, Van Aelst and Zamar (2009).
+    """
+
+    name = "rlg"
+    settings = LinearGroupingSettings
+    example: ClassVar = {"dimensions": [1, 1, 1], "alpha": 0.05}
+    maximizes = False
+
+    def check(self, table: Table, settings: LinearGroupingSettings) -> None:
+        dimensions, p = settings.dimensions, len(table.columns)
+        if max(dimensions) >= p:
+            raise InvalidInput(
+                f"`dimensions` holds {max(dimensions)}, but with p = {p} columns that vary, a "
+                f"subspace has at most {p - 1} dimensions."
+            )
+        needed = sum(dimensions) + settings.k
+        require_kept_rows(table, settings.alpha, needed, f"dimensions = {dimensions}")
+        table.require_distinct_rows(settings.k, f"dimensions = {dimensions}")
+
+    def prepare(self, table: Table, grid: Sequence[LinearGroupingSettings], seed: int) -> Scaled:
+        first, alpha = grid[0], largest(grid, "alpha")
+        if first.scale == "auto" and any(first.dimensions):
+            return scaled(table, _extents(table, column_spreads(table)[0], alpha))
+        return scaled(table, choose_scaling(table, first.scale, first.k, alpha))
+
+    def fit(
+        self, prepared: Scaled, settings: LinearGroupingSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        dimensions, scaling = np.array(settings.dimensions), prepared.scaling
+        steps = SubspaceSteps(settings.k, settings.alpha, dimensions)
+        found = climb(steps, prepared.tiles, settings, attempt)
+        state = take(found.states, slice(1))
+        solution = solution_at(
+            steps, prepared, state, int(found.iterations[0]), bool(found.converged[0])
+        )
+        # A warm start must have its clusters in the order of `dimensions`.
+        solution = replace(solution, clusters=replace(solution.clusters, moments=state))
+        variances, axes = decompose(state.scatters[0])
+        bases = []
+        for at in solution.order:
+            leading = axes[at, (-variances[at]).argsort(kind="stable")[: dimensions[at]]]
+            bases.append(_in_callers_units(leading, scaling.scales).tolist())
+        squares, notices = abs(2 * solution.score_sum), []
+        if squares <= prepared.tiles.rows * LEAST_VARIANCE:
+            notices.append(Notice("exact_fit", "Every kept row lies exactly on its subspace."))
+        within_ss = squares * scaling.unit * scaling.unit
+        return solution.as_fit(
+            prepared,
+            within_ss,
+            *notices,
+            scales=scaling.scales,
+            statistics={"within_ss": within_ss},
+            details={"dimensions": dimensions[solution.order], "bases": bases},
+        )
+
+    def distance_unit(self, model: Clusters) -> float:
+        return model.scaling.unit
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        return TrimmedKMeans().assign(model, table)
+
+
+def _in_callers_units(axes: Floats, scales: Floats) -> Floats:
+    """An orthonormal basis (p, dimension) whose vectors each have a positive largest entry."""
+    basis = np.linalg.qr((axes * (scales / scales.max())).T).Q
+    return np.asarray(basis * np.sign(basis[np.abs(basis).argmax(axis=0), np.arange(len(axes))]))

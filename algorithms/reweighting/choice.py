@@ -1,0 +1,54 @@
+"""Choosing the two trimming levels of reweighted TCLUST."""
+
+import math
+from statistics import median
+from typing import Any
+
+from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.monitoring.rules import Curve, cluster_count, reading, setting
+
+
+def enough_initial_trimming(curve: Curve, axis: str) -> Recommendation:
+    """The heaviest trimming that loses no cluster, since reweighting takes the clean rows back."""
+    most = max(map(cluster_count, curve))
+    whole = [point for point in curve if cluster_count(point) == most]
+    sturdiest = max(reading(point, "min_weight") or 0.0 for point in whole)
+    best = [p for p in whole if (reading(p, "min_weight") or 0.0) >= 0.8 * sturdiest][-1]
+    if (reading(best, "contamination") or 0.0) > best.params[axis] + 2 * best.params["alpha_l"]:
+        return Recommendation(best.index, f"{setting(best, axis)} may trim too little", False)
+    reason = f"{setting(best, axis)} is the safest start that keeps every cluster"
+    return Recommendation(best.index, reason)
+
+
+def before_masking(curve: Curve, axis: str) -> Recommendation:
+    """Lower alpha_l until it discards no clean row, but stop before outliers flood back in.
+
+    Outliers that are let in widen their cluster, which lets in more: the count of rows discarded
+    beyond the expected tail then falls off a cliff.
+    """
+    falling = curve[::-1]
+    rows = _usable_rows(curve[0])
+    tails = [rows * point.params[axis] for point in falling]
+    excess = [(reading(p, "discarded") or 0) - tail for p, tail in zip(falling, tails, strict=True)]
+    at, why = 0, "is the lowest tried, and masks no outliers"
+    while at + 1 < len(falling):
+        usual = median(excess[: at + 1])
+        if tails[at] < 0.5:
+            why = "is low enough to expect no clean row to be discarded"
+            break
+        if excess[at + 1] < usual / 2 and usual - excess[at + 1] > 3 * math.sqrt(tails[at] + 1):
+            why = "is the lowest before most of the discarded rows are taken back"
+            break
+        at += 1
+    best = falling[at]
+    runners_up = tuple(
+        RunnerUp(point.index, f"{setting(point, axis)} discards {reading(point, 'discarded')} rows")
+        for point in falling[max(at - 1, 0) : at + 2]
+        if point is not best
+    )
+    return Recommendation(best.index, f"{setting(best, axis)} {why}", True, runners_up)
+
+
+def _usable_rows(point: Point[Any]) -> int:
+    return int((point.fit.labels >= -1).sum()) if point.fit else 0

@@ -13,7 +13,10 @@ from trimwatch.algorithms.core.results import Cells, Fit, M, Monitoring, Rows
 from trimwatch.algorithms.core.settings import column_roles
 from trimwatch.algorithms.core.table import Segments, Table, table_to_assign, table_to_fit
 from trimwatch.algorithms.monitoring.plan import plan
+from trimwatch.algorithms.monitoring.resampling import Stability
 from trimwatch.algorithms.monitoring.study import Study
+
+Options = Mapping[str, Any]
 
 
 class Estimator(Generic[M]):
@@ -24,19 +27,32 @@ class Estimator(Generic[M]):
         self.method = method
         self.__doc__ = method.__doc__
 
-    def __call__(self, data: Any, /, *, seed: int = 0, **params: Any) -> Fit[M]:
+    def __call__(
+        self, data: Any, /, *, seed: int = 0, stability: Options | None = None, **params: Any
+    ) -> Fit[M]:
         """Fit once. If parameters left open make a grid, return its recommended fit."""
-        monitoring = self.monitor(data, {}, seed=seed, **params)
+        monitoring = self.monitor(data, {}, seed=seed, stability=stability, **params)
         chosen = monitoring.points[monitoring.recommended.index if monitoring.recommended else 0]
-        if chosen.fit is None or (monitoring.axes and not monitoring.recommended):
-            raise InvalidInput(f"Give {listed(list(monitoring.axes))}, or call monitor().")
+        if chosen.fit is None:
+            raise InvalidInput(chosen.error)
         return chosen.fit
 
     def monitor(
-        self, data: Any, grid: Mapping[str, Any], /, *, seed: int = 0, **params: Any
+        self,
+        data: Any,
+        grid: Options,
+        /,
+        *,
+        seed: int = 0,
+        stability: Options | None = None,
+        **params: Any,
     ) -> Monitoring[M]:
-        """Fit at every point of a grid, such as {"k": [2, 3], "alpha": [0, 0.1]}."""
-        planned = plan(self.method, params, grid, seed)
+        """Fit at every point of a grid, such as {"k": [2, 3], "alpha": [0, 0.1]}.
+
+        With `stability`, such as {"resamples": 50} or {}, each point is also refitted to resamples.
+        """
+        options = None if stability is None else Stability.parse(stability)
+        planned = plan(self.method, params, grid, seed, stability=options)
         return Study(planned, table_to_fit(self._table(data, params), self.method.accepts)).run()
 
     def rows(self, fit: Fit[M], data: Any) -> Rows:

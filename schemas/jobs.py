@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt
 
+from trimwatch.algorithms.monitoring.resampling import Stability
 from trimwatch.schemas.common import Notice, Problem, Request, Schema
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -32,6 +33,8 @@ class JobRequest(Request):
     params: dict[str, Any] = Field(default_factory=dict)
     grid: dict[str, Axis] = Field(default_factory=dict)
     """Parameters to monitor. Every combination is fitted, with the last axis moving fastest."""
+    stability: Stability | None = None
+    """Also refit every point to resamples, if the method assigns rows. `{}` takes the defaults."""
     seed: Annotated[StrictInt, Field(ge=0, lt=2**63)] = 0
     timeout_seconds: float = Field(3600, gt=0, le=7 * 24 * 3600)
     """Counted from when the job starts running."""

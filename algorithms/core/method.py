@@ -1,13 +1,13 @@
 """What a method supplies. Everything else treats all methods alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.core.arrays import Indices, Labels
 from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import (
     Cells,
@@ -105,6 +105,28 @@ class Method(ABC, Generic[S, P, M]):
 
     def assign_cells(self, model: M, table: Table) -> Cells | None:
         """The cells of any rows that a scoring model flags; None if it judges whole rows."""
+        return None
+
+    def evidence(self, prepared: P, fit: Fit[M]) -> Statistics:
+        """Statistics that only serve to choose among points, which a single fit is spared."""
+        return {}
+
+    def sample_fitter(
+        self, prepared: P, settings: S, judged: int, random: np.random.Generator
+    ) -> Callable[[Indices], Labels] | None:
+        """A quicker way for stability than `prepare`, `fit` and `assign`, if there is one.
+
+        The function fits some rows and labels the first `judged`, both in canonical order.
+        """
+        return None
+
+    def rival_starts(
+        self, prepared: P, settings: S, fit: Fit[M], epsilon: float, random: np.random.Generator
+    ) -> Sequence[Fit[M]] | None:
+        """Warm starts near the best optima that differ from a fit in over epsilon of the rows.
+
+        None leaves stability to look for them by single random starts.
+        """
         return None
 
     def recommend(self, points: Sequence[Point[M]]) -> Recommendation | None:

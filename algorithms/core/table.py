@@ -80,6 +80,16 @@ class Table:
                 "Ask for fewer clusters."
             )
 
+    def take(self, rows: Indices) -> "Table":
+        """A table of these rows alone, which may repeat."""
+        return Table(
+            self.values[rows],
+            self.columns,
+            self.usable[rows],
+            None if self.response is None else self.response[rows],
+            self.segments and replace(self.segments, codes=self.segments.codes[rows]),
+        )
+
     def in_callers_order(self, labels: Labels) -> Labels:
         """Labels of the rows in canonical order, put back where their rows came from."""
         restored = np.full(len(self.values), UNUSED, np.int16)

@@ -9,8 +9,12 @@ from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.grid import Grid, parse_grid
+from trimwatch.algorithms.monitoring.resampling import Stability
 
 MOST_POINTS = 2000
+MOST_RESAMPLES_IN_ALL = 50_000
+_UNITS_WITH_STABILITY = 16
+_FITS_FOR_RIVALS = 5
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Plan:
     settings: list[Settings]
     """One for each point."""
     seed: int
+    stability: Stability | None = None
 
     @property
     def fixed_params(self) -> dict[str, Any]:
@@ -31,6 +36,8 @@ class Plan:
         """Runs of points to fit together. They depend on the request, never on the workers."""
         points = len(self.grid)
         count = -(-points // self.method.points_per_unit)
+        if self.stability:
+            count = max(count, min(points, _UNITS_WITH_STABILITY))
         return [range(points * at // count, points * (at + 1) // count) for at in range(count)]
 
     def estimated_seconds(self, rows: int, columns: int) -> float:
@@ -42,7 +49,8 @@ class Plan:
                 rows + 500, max(1000, 10 * k * columns)
             )
             seconds += row_steps * (10 + k * columns * (columns + 4) / 20) * 1e-9
-        return seconds * self.method.relative_cost
+        fits = 1 + self.stability.fits + _FITS_FOR_RIVALS if self.stability else 1
+        return seconds * fits * self.method.relative_cost
 
     def errors(self, table: Table) -> dict[int, str]:
         """Why each point that cannot be fitted to this table cannot. Raises if none can."""
@@ -63,6 +71,7 @@ def plan(
     axes: Mapping[str, Any],
     seed: int = 0,
     most_points: int = MOST_POINTS,
+    stability: Stability | None = None,
 ) -> Plan:
     fields = method.settings.model_fields
     for name in axes:
@@ -78,4 +87,19 @@ def plan(
     settings = [method.settings.parse({**params, **point}) for point in grid]
     # The axes as validated, so that k runs over 1, 2, 3 and not 1.0, 2.0, 3.0.
     typed = {name: list(dict.fromkeys(getattr(s, name) for s in settings)) for name in grid.axes}
-    return Plan(method, Grid(typed), settings, seed)
+    if stability:
+        _check_stability(method, len(grid), stability)
+    return Plan(method, Grid(typed), settings, seed, stability)
+
+
+def _check_stability(method: AnyMethod, points: int, stability: Stability) -> None:
+    if not method.assigns:
+        raise InvalidInput(
+            f"{method.name} cannot assign new rows to clusters, so its stability cannot be "
+            "measured. Leave `stability` out."
+        )
+    if points * stability.resamples > MOST_RESAMPLES_IN_ALL:
+        raise InvalidInput(
+            f"{points} grid points with {stability.resamples} resamples each are past the limit "
+            f"of {MOST_RESAMPLES_IN_ALL} in all. Use fewer points, or lower `stability.resamples`."
+        )

@@ -10,13 +10,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.results import Fit, Monitoring, Point
+from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.plan import Plan
+from trimwatch.algorithms.monitoring.resampling import Resampler, Stability
+from trimwatch.algorithms.monitoring.rivals import Rivals
+from trimwatch.algorithms.monitoring.stability import settled, with_refits
 
 _FULL_SEARCHES_PER_GRID = 3
 _LEAST_EFFORT = 0.07
@@ -53,11 +59,17 @@ class Study:
                     fits[index] = self._fit(index, warm, effort if warm else 1.0)
                 except InvalidInput as error:
                     errors[index] = str(error)
-            on_point()
+            if not self.plan.stability:
+                on_point()
         self._polish(
             fits, ((at, other) for at in fits for other in self._helpers(at) if other > at)
         )
-        return [self._point(index, fits.get(index), errors.get(index)) for index in unit]
+        points = [self._point(index, fits.get(index), errors.get(index)) for index in unit]
+        if self.plan.stability:
+            points = self._resampled(points, self.plan.stability)
+            for _ in unit:
+                on_point()
+        return points
 
     def finish(self, walked: Sequence[Point[Any]]) -> Monitoring[Any]:
         """Polish across the units' borders, and compute what needs every point."""
@@ -71,6 +83,13 @@ class Study:
         points = list(walked)
         for index in self._polish(fits, borders):
             points[index] = self._point(index, fits[index], None)
+        if options := self.plan.stability:
+            points = [
+                replace(now, fit=settled(now.fit, before.fit, self.table, options))
+                if now.fit and before.fit
+                else now
+                for now, before in zip(points, walked, strict=True)
+            ]
         points = compare_neighbors(points, self.plan.grid)
         fitted = [point for point in points if point.fit is not None]
         method, recommended = self.plan.method, None
@@ -79,10 +98,22 @@ class Study:
         return Monitoring(self.plan.grid.axes, points, recommended)
 
     @cached_property
+    def _fittable(self) -> list[Settings]:
+        return [s for index, s in enumerate(self.plan.settings) if index not in self._errors]
+
+    @cached_property
     def _prepared(self) -> Any:
+        return self.plan.method.prepare(self.table, self._fittable, self.plan.seed)
+
+    def _resampled(self, points: list[Point[Any]], options: Stability) -> list[Point[Any]]:
         plan = self.plan
-        fittable = [s for index, s in enumerate(plan.settings) if index not in self._errors]
-        return plan.method.prepare(self.table, fittable, plan.seed)
+        fitted = {point.index: plan.settings[point.index] for point in points if point.fit}
+        resampler = Resampler(plan.method, self.table, self._fittable, plan.seed)
+        refits = resampler.refits(self._prepared, fitted, options)
+        return [
+            replace(point, fit=point.fit and with_refits(point.fit, refits[point.index], options))
+            for point in points
+        ]
 
     def _helpers(self, index: int) -> list[int]:
         return self.plan.grid.neighbors(index) if self.plan.method.uses_warm_starts else []
@@ -122,10 +153,15 @@ class Study:
     def _point(self, index: int, fit: Fit[Any] | None, error: str | None) -> Point[Any]:
         method, params = self.plan.method, self.plan.settings[index].model_dump()
         if fit is not None:
+            if options := self.plan.stability:
+                settings, seed = self.plan.settings[index], self.plan.seed
+                rivals = Rivals(method, self._prepared, self.table, settings, options.epsilon)
+                fit = rivals.best_with_gap(fit, np.random.default_rng([seed, index]))
             fit = replace(fit, method=method.name, params=params, features=self.table.columns)
+            evidence = method.evidence(self._prepared, fit) if len(self.plan.grid) > 1 else {}
             fit = replace(
                 fit,
-                statistics={**method.statistics(self._prepared, fit), **fit.statistics},
+                statistics=evidence | method.statistics(self._prepared, fit) | fit.statistics,
                 warnings=(*self.notices, *fit.warnings, *_unconverged(fit)),
             )
         return Point(index=index, params=params, fit=fit, error=error)

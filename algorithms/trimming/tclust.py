@@ -36,6 +36,7 @@ from trimwatch.algorithms.trimming.clusters import (
     solve,
     unknown_k_axes,
 )
+from trimwatch.algorithms.trimming.rivals import rival_starts
 
 
 class TclustSettings(SearchSettings):
@@ -130,6 +131,18 @@ class Tclust(ClusterMethod[TclustSettings]):
                 "unrestricted_ratio": _ratio(free[0], settings),
                 "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
             },
+        )
+
+    def rival_starts(
+        self,
+        prepared: Scaled,
+        settings: TclustSettings,
+        fit: Fit[Clusters],
+        epsilon: float,
+        random: np.random.Generator,
+    ) -> list[Fit[Clusters]]:
+        return rival_starts(
+            TclustSteps(settings.k, settings.alpha, settings), prepared, fit, epsilon, random
         )
 
     def assign(self, model: Clusters, table: Table) -> Rows:

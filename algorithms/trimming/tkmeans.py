@@ -26,6 +26,8 @@ from trimwatch.algorithms.trimming.clusters import (
     solve,
     unknown_k_axes,
 )
+from trimwatch.algorithms.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
+from trimwatch.algorithms.trimming.rivals import rival_starts
 
 
 class TrimmedKMeansSettings(SearchSettings):
@@ -95,6 +97,31 @@ class TrimmedKMeans(ClusterMethod[TrimmedKMeansSettings]):
 
     def distance_unit(self, model: Clusters) -> float:
         return model.scaling.unit
+
+    def sample_fitter(
+        self,
+        prepared: Scaled,
+        settings: TrimmedKMeansSettings,
+        judged: int,
+        random: np.random.Generator,
+    ) -> ResampledMeans | None:
+        if settings.k > MOST_CLUSTERS:
+            return None
+        steps, limits = (
+            KMeansSteps(settings.k, settings.alpha),
+            (settings.n_starts, settings.max_iterations),
+        )
+        return ResampledMeans(steps, prepared.tiles, judged, *limits, random)
+
+    def rival_starts(
+        self,
+        prepared: Scaled,
+        settings: TrimmedKMeansSettings,
+        fit: Fit[Clusters],
+        epsilon: float,
+        random: np.random.Generator,
+    ) -> list[Fit[Clusters]]:
+        return rival_starts(KMeansSteps(settings.k, settings.alpha), prepared, fit, epsilon, random)
 
     def assign(self, model: Clusters, table: Table) -> Rows:
         scores, nearest, distances = model.judge(table)

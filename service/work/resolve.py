@@ -21,7 +21,8 @@ def method_named(name: str) -> AnyMethod:
 
 def plan_of(request: JobRequest, most_points: int) -> Plan:
     axes = request.model_dump(include={"grid"})["grid"]
-    return plan(method_named(request.method), request.params, axes, request.seed, most_points)
+    method = method_named(request.method)
+    return plan(method, request.params, axes, request.seed, most_points, request.stability)
 
 
 def table_of(request: JobRequest, pieces: Iterable[pa.Table], rows: int) -> Table:

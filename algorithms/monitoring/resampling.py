@@ -1,0 +1,144 @@
+"""Fitting a method afresh to resamples of its table."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED, Indices, Labels
+from trimwatch.algorithms.core.method import AnyMethod, Attempt
+from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.algorithms.core.settings import Settings
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.monitoring.distances import Partitions
+
+MOST_RESAMPLES = 1000
+JUDGED_ROWS = 10_000
+"""Partitions are compared on this many rows at most: the first in canonical order, a sample."""
+
+_MOST_REPLACEMENTS = 10
+# These name rows of the whole table, and would tie every resample to one start.
+_STARTING_PARAMS = {"initial_labels", "initial_snipped_cells", "start_rows"}
+
+
+class Stability(Settings):
+    """Refit each grid point to resamples, and measure how much its partition moves."""
+
+    resamples: int = Field(50, ge=2, le=MOST_RESAMPLES)
+    """Bootstrap samples for each point."""
+    epsilon: float = Field(0.05, ge=0, lt=0.5)
+    """Two partitions count as one if at most this share of the rows disagree."""
+    replaced_share: float = Field(0.01, gt=0, le=1)
+    """The share of the rows that replacement stability overwrites; at least one row."""
+
+    @classmethod
+    def _explain(cls, error: Mapping[str, Any]) -> str:
+        if not error["loc"]:
+            return (
+                'Give `stability` as a mapping, such as {"resamples": 50}, or {} for the defaults.'
+            )
+        return super()._explain(error).replace("This method", "`stability`")
+
+    @property
+    def replacements(self) -> int:
+        return min(self.resamples, _MOST_REPLACEMENTS)
+
+    @property
+    def fits(self) -> int:
+        return 2 * self.resamples + self.replacements
+
+
+class Refits(NamedTuple):
+    """One point's partitions of the judged rows, from each sample that could be fitted."""
+
+    bootstrap: Partitions
+    distinct: Partitions
+    """From the distinct rows of each bootstrap sample. The others are UNUSED."""
+    replaced: Partitions
+
+
+class Resampler:
+    """Every point meets the same samples, so that points differ by their settings alone."""
+
+    def __init__(
+        self, method: AnyMethod, table: Table, grid: Sequence[Settings], seed: int
+    ) -> None:
+        self._method, self._table, self._seed = method, table, seed
+        self._grid = [_afresh(settings) for settings in grid]
+        self._judged = table.take(table.order[:JUDGED_ROWS])
+
+    def refits(
+        self, prepared: Any, points: Mapping[int, Settings], options: Stability
+    ) -> dict[int, Refits]:
+        rows, judged = self._table.usable_rows, len(self._judged.values)
+        points = {index: _afresh(settings) for index, settings in points.items()}
+        shortcuts = {
+            index: self._method.sample_fitter(prepared, settings, judged, self._random(index))
+            for index, settings in points.items()
+        }
+        slow = {index: points[index] for index, fitter in shortcuts.items() if fitter is None}
+        found: dict[int, tuple[list[Labels], ...]] = {index: ([], [], []) for index in points}
+        random = self._random()
+
+        def refit(kind: int, sample: Indices, hidden: Any = slice(0)) -> None:
+            seed = int(random.integers(2**63))
+            fitted = {index: fit(sample) for index, fit in shortcuts.items() if fit is not None}
+            for index, labels in (fitted | self._fit_afresh(slow, sample, seed)).items():
+                labels[hidden] = UNUSED
+                found[index][kind].append(labels)
+
+        for _ in range(options.resamples):
+            sample = random.integers(rows, size=rows)
+            is_drawn = np.bincount(sample, minlength=rows) > 0
+            refit(0, sample)
+            refit(1, np.flatnonzero(is_drawn), ~is_drawn[:judged])
+        for _ in range(options.replacements):
+            sample, count = np.arange(rows), max(round(options.replaced_share * rows), 1)
+            sample[random.choice(rows, count, replace=False)] = random.integers(rows, size=count)
+            refit(2, sample)
+        return {
+            index: Refits(*(np.array(kind, np.int8).reshape(-1, judged) for kind in kinds))
+            for index, kinds in found.items()
+        }
+
+    def _random(self, *stream: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(1, *stream)))
+
+    def _fit_afresh(
+        self, points: Mapping[int, Settings], sample: Indices, seed: int
+    ) -> dict[int, Labels]:
+        """A point that cannot be fitted to this sample, say for too few rows, is left out."""
+        found: dict[int, Labels] = {}
+        if not points:
+            return found
+        method, table = self._method, self._table.take(self._table.order[sample])
+        with suppress(InvalidInput):
+            prepared = method.prepare(table, self._fittable(table), seed)
+            for index, settings in points.items():
+                with suppress(InvalidInput):
+                    method.check(table, settings)
+                    fit = method.fit(prepared, settings, Attempt(seed))
+                    rows = method.assign(fit.model, self._judged)
+                    # A fit that trimmed nothing has no cut-off for the rows that it never saw.
+                    if rows.nearest_cluster is not None and TRIMMED not in fit.labels:
+                        rows = replace(rows, label=rows.nearest_cluster)
+                    found[index] = rows.label.copy()
+        return found
+
+    def _fittable(self, table: Table) -> list[Settings]:
+        fittable = []
+        for settings in self._grid:
+            with suppress(InvalidInput):
+                self._method.check(table, settings)
+                fittable.append(settings)
+        if not fittable:
+            raise InvalidInput("No point can be fitted to this sample.")
+        return fittable
+
+
+def _afresh(settings: Settings) -> Settings:
+    given = settings.model_dump(exclude_unset=True, exclude=_STARTING_PARAMS)
+    return settings.parse(given) if settings.model_fields_set & _STARTING_PARAMS else settings

@@ -1,0 +1,126 @@
+"""Trimmed k-means on many resamples of one table.
+
+The shared search spends some milliseconds in Python, which on a small table is nearly all of a
+fit. Stability needs a hundred fits and only their labels, so here whole climbs run in one kernel.
+"""
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.core.compiled import inlined, kernel
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store, total
+from trimwatch.algorithms.core.scoring import score, spheres
+from trimwatch.algorithms.core.selection import kept_rows
+from trimwatch.algorithms.core.tiles import Tiles, tile
+
+MOST_CLUSTERS = 8
+"""Beyond this, plain restarts miss optima that the shared search finds."""
+
+_SAMPLE_ROWS = 1024
+_POOL = 128
+_STARTS_PER_CLUSTER = 8
+_FIRST_STEPS = 3
+_FINALISTS = 3
+
+
+class ResampledMeans:
+    """Each resample climbs from its own draw out of a pool of random starts."""
+
+    def __init__(
+        self,
+        steps: Concentration,
+        tiles: Tiles,
+        judged: int,
+        n_starts: int | None,
+        max_iterations: int,
+        random: np.random.Generator,
+    ) -> None:
+        self._alpha, self._max_iterations, self._random = steps.alpha, max_iterations, random
+        self._starts = n_starts or _STARTS_PER_CLUSTER * steps.k
+        self._values, self._judged = tiles.take(np.arange(tiles.rows)), tiles.window(judged)
+        few = tiles.window(_SAMPLE_ROWS)
+        batches = -(-2 * self._starts // _POOL)
+        self._pool = np.concatenate(
+            [steps.draw(few, _POOL, random).centers for _ in range(batches)]
+        )
+
+    def __call__(self, rows: Indices) -> Labels:
+        sample = tile(self._values, rows)
+        centers = self._pool[self._random.permutation(len(self._pool))[: self._starts]]
+        losses, _ = self._climb(sample.window(_SAMPLE_ROWS), centers, _FIRST_STEPS)
+        ranked = losses.argsort(kind="stable")
+        is_new = np.append(True, losses[ranked[1:]] > losses[ranked[:-1]] * (1 + 1e-12))
+        centers = centers[ranked[is_new][:_FINALISTS]]
+        losses, cutoffs = self._climb(sample, centers, self._max_iterations)
+        best = losses.argmin()
+        values, labels, _ = score(self._judged, spheres(centers[best, None]))
+        labels[-2 * values > cutoffs[best] * (1 + 1e-12)] = TRIMMED
+        return labels[0, : self._judged.rows]
+
+    def _climb(self, tiles: Tiles, centers: Floats, steps: int) -> Floats:
+        found, kept = np.empty((2, len(centers))), max(kept_rows(tiles.rows, self._alpha), 1)
+        _climb(tiles.values, tiles.rows, kept, steps, centers, found)
+        return found
+
+
+@kernel
+def _climb(tiles: Floats, rows: int, kept: int, steps: int, centers: Floats, found: Floats) -> None:
+    """Move each start's centres (starts, k, p) in place; `found` gets its loss and its cut-off.
+
+    A start stops when a step gains next to nothing, or it can no longer catch an earlier one.
+    """
+    nearest, members = np.empty((2, len(tiles) * WIDTH)), np.empty((1, len(tiles) * WIDTH))
+    lead = np.inf
+    for start in range(len(centers)):
+        before = np.inf
+        for step in range(steps + 1):
+            _assign(tiles, centers[start], nearest)
+            nearest[0, rows:] = np.inf
+            cutoff = np.partition(nearest[0, :rows], kept - 1)[kept - 1] if kept < rows else 1e300
+            sums, counts = fill(0.0), fill(0.0)
+            for row in range(0, nearest.shape[1], WIDTH):
+                squares = load(nearest, (0, row))
+                sums += if_above(squares, cutoff, 0.0, squares)
+                counts += if_above(squares, cutoff, 0.0, 1.0)
+                store(nearest, (1, row), if_above(squares, cutoff, -1.0, load(nearest, (1, row))))
+            loss = total(sums) - (total(counts) - kept) * cutoff
+            found[0, start], found[1, start], gain = loss, cutoff, before - loss
+            if step == steps or gain <= 1e-9 * loss or loss - 25 * gain > lead:
+                break
+            _move(tiles, nearest, members, centers[start])
+            before = loss
+        lead = min(lead, found[0, start])
+
+
+@inlined
+def _assign(tiles: Floats, centers: Floats, nearest: Floats) -> None:
+    """Row 0 of `nearest` gets the least squared distance, and row 1 its cluster."""
+    for at in range(len(tiles)):
+        least, label = fill(np.inf), fill(0.0)
+        for cluster in range(len(centers)):
+            squares = fill(0.0)
+            for column in range(tiles.shape[1]):
+                gap = load(tiles, (at, column, 0)) - centers[cluster, column]
+                squares += gap * gap
+            label = if_above(least, squares, cluster, label)
+            least = if_above(least, squares, squares, least)
+        store(nearest, (0, at * WIDTH), least)
+        store(nearest, (1, at * WIDTH), label)
+
+
+@inlined
+def _move(tiles: Floats, nearest: Floats, members: Floats, centers: Floats) -> None:
+    for cluster in range(len(centers)):
+        counts = fill(0.0)
+        for row in range(0, nearest.shape[1], WIDTH):
+            gap = load(nearest, (1, row)) - cluster
+            is_member = if_above(gap * gap, 0.5, 0.0, 1.0)
+            store(members, (0, row), is_member)
+            counts += is_member
+        size = total(counts)
+        for column in range(tiles.shape[1] if size else 0):
+            sums = fill(0.0)
+            for at in range(len(tiles)):
+                sums += load(members, (0, at * WIDTH)) * load(tiles, (at, column, 0))
+            centers[cluster, column] = total(sums) / size

@@ -4,7 +4,7 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
-from trimwatch.algorithms.core.lanes import WIDTH, fill, load, root, store
+from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, root, store
 from trimwatch.algorithms.core.results import Statistics
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
@@ -19,11 +19,12 @@ def separation(centers: Floats) -> float | None:
     return float(np.sqrt(centers.var(axis=0, ddof=1).mean())) if len(centers) > 1 else None
 
 
-def silhouette(tiles: Tiles, labels: Labels) -> Statistics:
+def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Statistics:
     """The mean silhouette width of the kept rows (Rousseeuw, 1987), and the rows it rests on.
 
     It is exact up to 1,024 kept rows. Beyond, up to 3,072 rows each meet 128 of every cluster,
-    and each tile of rows meets other ones, so that the errors average out.
+    and each tile of rows meets other ones, so that the errors average out. With `has_gaps`, two
+    rows are compared on the cells that both have, and not at all if there are none.
     """
     kept = np.flatnonzero(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)] >= 0)
     sample = kept[:_SAMPLE_ROWS]
@@ -40,7 +41,8 @@ def silhouette(tiles: Tiles, labels: Labels) -> Statistics:
     judged = tile(peers)
     sums = np.empty((len(sizes), judged.padded_rows))
     work = len(peers) * met.sum() * (tiles.columns + 8)
-    spread(_sum_distances, len(judged.values), work, judged.values, peers, bounds, met, sums)
+    add_up = _sum_partial_distances if has_gaps else _sum_distances
+    spread(add_up, len(judged.values), work, judged.values, peers, bounds, met, sums)
 
     rows = np.arange(len(peers))
     means = sums[:, rows] / met[:, None]
@@ -69,3 +71,24 @@ def _sum_distances(
                 distances += root(squares)
                 at = at + 1 if at + 1 < size else 0
             store(sums, (cluster, tile_ * WIDTH), distances)
+
+
+@kernel
+def _sum_partial_distances(
+    tiles: Floats, peers: Floats, bounds: Indices, met: Indices, sums: Floats, first: int, last: int
+) -> None:
+    """Distances and their sums are scaled up, as if no cell and no pair had been skipped."""
+    for tile_ in range(first, last):
+        for cluster in range(len(met)):
+            size = bounds[cluster + 1] - bounds[cluster]
+            at, distances, pairs = tile_ * 7919 % size, fill(0.0), fill(1e-300)
+            for _ in range(met[cluster]):
+                squares, shared = fill(0.0), fill(1e-300)
+                for column in range(peers.shape[1]):
+                    gap = load(tiles, (tile_, column, 0)) - peers[bounds[cluster] + at, column]
+                    squares += if_above(gap * gap, -1.0, gap * gap, 0.0)
+                    shared += if_above(gap * gap, -1.0, 1.0, 0.0)
+                distances += root(squares * peers.shape[1] / shared)
+                pairs += if_above(shared, 0.5, 1.0, 0.0)
+                at = at + 1 if at + 1 < size else 0
+            store(sums, (cluster, tile_ * WIDTH), distances * met[cluster] / pairs)

@@ -72,11 +72,16 @@ def choose_scaling(table: Table, scale: str, k: int, alpha: float) -> Scaling:
     """The scaling for a `scale` setting. A grid passes its largest k and alpha."""
     whole, discrete = column_spreads(table, most_levels=max(10, 2 * k))
     if scale == "none":
-        unit = 2.0 ** np.floor(np.log2(whole.scales.max()))  # A power of two rounds nothing.
-        return Scaling(whole.offsets, np.ones(len(discrete)), float(unit))
+        return common_unit(whole)
     sample = table.order[: max(_PILOT_ROWS, 32 * k)]
     pilot = tile(table.values, sample, whole.offsets, whole.scales)
     return Scaling(whole.offsets, whole.scales * _within_clusters(pilot, discrete, k, alpha))
+
+
+def common_unit(whole: Scaling) -> Scaling:
+    """Centre the columns, and divide them all by about the largest of their spreads."""
+    unit = 2.0 ** np.floor(np.log2(whole.scales.max()))  # A power of two rounds nothing.
+    return Scaling(whole.offsets, np.ones(len(whole.scales)), float(unit))
 
 
 def column_spreads(table: Table, most_levels: int = 10) -> tuple[Scaling, Flags]:
@@ -91,6 +96,14 @@ def column_spreads(table: Table, most_levels: int = 10) -> tuple[Scaling, Flags]
         found.append(_median_and_spread(values, most_levels))
     medians, spreads, discrete = map(np.array, zip(*found, strict=True))
     return Scaling(medians, spreads), discrete
+
+
+def pooled_scaling(table: Table) -> Scaling:
+    """One offset and one unit for all the columns, for a method that pools their cells."""
+    values = np.sort(table.values[table.order[:_SAMPLE_ROWS]], axis=None)
+    median, spread, _ = _median_and_spread(values[: np.searchsorted(values, np.inf)], 0)
+    columns = len(table.columns)
+    return Scaling(np.full(columns, median), np.ones(columns), spread)
 
 
 def _median_and_spread(values: Floats, most_levels: int) -> tuple[float, float, bool]:

@@ -1,0 +1,145 @@
+"""From a table to its fitted blocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Floats, Labels
+from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_budget
+from trimwatch.algorithms.core.blocks import Blocks, Rules, Runs
+from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
+from trimwatch.algorithms.core.cells import cell_pairs, robust_spreads, standardized
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.core.race import join, take
+from trimwatch.algorithms.core.results import Fit, cluster_sizes, numbering, renumber
+from trimwatch.algorithms.core.scaling import Scaling, column_spreads, pooled_scaling
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.double.model import BlockModel
+
+_STARTS, _PILOT_STARTS = 120, 12
+_CONTENDERS = 3
+_SPREAD_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Request:
+    k_rows: int
+    k_columns: int
+    n_starts: int | None
+    max_iterations: int
+    tolerance: float
+    trim_rows: int = 0
+    trim_columns: int = 0
+    alpha: float | None = None
+
+
+@dataclass(frozen=True)
+class Prepared:
+    table: Table
+    scaling: Scaling
+    sheet: Sheet
+    charge: float = 0.0
+
+
+def prepare_blocks(table: Table, scale: str, grid: Sequence[Request]) -> Prepared:
+    scaling = column_spreads(table)[0] if scale == "auto" else pooled_scaling(table)
+    sheet = Sheet(standardized(table.values[table.order], scaling), moves_columns=True)
+    prepared = Prepared(table, scaling, sheet)
+    if sheet.present == sheet.values.size:
+        return prepared
+    # A missing cell is charged what a present one typically costs.
+    pilot = replace(grid[-1], n_starts=_PILOT_STARTS)
+    return replace(prepared, charge=fit_blocks(prepared, pilot, Attempt()).model.deviation ** 2)
+
+
+def fit_blocks(
+    prepared: Prepared, request: Request, attempt: Attempt[BlockModel]
+) -> Fit[BlockModel]:
+    sheet, shape = prepared.sheet, (request.k_rows, request.k_columns)
+    rules = Rules(
+        request.trim_rows,
+        request.trim_columns,
+        snip_budget(sheet, request.alpha or 0.0),
+        prepared.charge if request.trim_rows or request.trim_columns else 0.0,
+        request.max_iterations,
+        float(request.tolerance),
+    )
+    alike = [fit for fit in attempt.warm_starts if fit.model.contenders.centers.shape[1:] == shape]
+    warm = join([fit.model.contenders for fit in alike]) if alike else None
+    starts = round((request.n_starts or _STARTS) * (attempt.effort if alike else 1))
+    blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
+    return _as_fit(prepared, request, rules, take(blocks, slice(_CONTENDERS)), runs)
+
+
+def _as_fit(
+    prepared: Prepared, request: Request, rules: Rules, blocks: Blocks, runs: Runs
+) -> Fit[BlockModel]:
+    centers, labels, column_labels = _numbered(
+        blocks.centers[0], runs.labels[0], blocks.column_labels[0]
+    )
+    counted, kept = column_labels >= 0, labels >= 0
+    residuals = prepared.sheet.values[kept][:, counted]
+    residuals -= centers[:, column_labels[counted]].take(labels[kept], axis=0)
+    errors = residuals * residuals
+    snipped_cells = None
+    if request.alpha is not None:
+        snipped_cells = cell_pairs(prepared.table, largest_cells(errors, rules.snips)[0])
+    cutoff = UNCAPPED
+    if rules.trim_rows:
+        # The slack covers another order of summing when the same row is judged again.
+        cutoff = np.where(errors == errors, errors, rules.charge).sum(axis=1).max() * (1 + 1e-12)
+    deviation = max(float(robust_spreads(residuals[:_SPREAD_ROWS].reshape(-1, 1))[0]), 1e-12)
+    scaling, cap = prepared.scaling, float(blocks.caps[0])
+    model = BlockModel(
+        scaling, centers, column_labels, cap, rules.charge, float(cutoff), deviation, blocks
+    )
+    is_pooled = (scaling.offsets == scaling.offsets[0]).all() and (scaling.scales == 1).all()
+    return Fit(
+        objective=float(runs.costs[0]) * scaling.unit * scaling.unit,
+        converged=bool(runs.iterations[0] < rules.max_iterations),
+        iterations=int(runs.iterations[0]),
+        warnings=_empty_groups(centers, request),
+        labels=prepared.table.in_callers_order(labels),
+        sizes=cluster_sizes(labels, len(centers)),
+        centers=centers * scaling.unit + scaling.offsets[0] if is_pooled else centers,
+        scales=scaling.scales,
+        column_labels=column_labels,
+        snipped_cells=snipped_cells,
+        details={
+            "column_sizes": cluster_sizes(column_labels, centers.shape[1]),
+            "nearest_column_groups": _nearest_groups(prepared, centers, labels, column_labels),
+        },
+        model=model,
+    )
+
+
+def _numbered(
+    centers: Floats, labels: Labels, column_labels: Labels
+) -> tuple[Floats, Labels, Labels]:
+    """Drop empty groups, and number both kinds by falling size."""
+    sizes = cluster_sizes(labels, len(centers))
+    column_sizes = cluster_sizes(column_labels, centers.shape[1])
+    columns = numbering(column_sizes, np.sort(centers[sizes > 0], axis=0).T)
+    rows = numbering(sizes, centers[:, columns])
+    return centers[rows[:, None], columns], renumber(labels, rows), renumber(column_labels, columns)
+
+
+def _nearest_groups(
+    prepared: Prepared, centers: Floats, labels: Labels, column_labels: Labels
+) -> Labels:
+    nearest, kept = column_labels.copy(), labels >= 0
+    for column in np.flatnonzero(column_labels < 0):
+        errors = (prepared.sheet.values[kept, column, None] - centers[labels[kept]]) ** 2
+        nearest[column] = np.fmax(errors, 0).sum(axis=0).argmin()
+    return nearest
+
+
+def _empty_groups(centers: Floats, request: Request) -> tuple[Notice, ...]:
+    asked = {"row": request.k_rows, "column": request.k_columns}
+    return tuple(
+        Notice("empty_clusters", f"Only {found} of the {k} {line} groups have members.")
+        for (line, k), found in zip(asked.items(), centers.shape, strict=True)
+        if found < k
+    )

@@ -1,0 +1,139 @@
+"""Double k-means, with rows and columns trimmed or with single cells snipped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, SnippedShare, cell_mask
+from trimwatch.algorithms.core.method import Attempt, Method
+from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.algorithms.core.results import Cells, Fit, Reasons, Rows, Statistics
+from trimwatch.algorithms.core.settings import MOST_CLUSTERS, Scale, Settings
+from trimwatch.algorithms.core.table import Accepts, Table
+from trimwatch.algorithms.double.fitting import Prepared, Request, fit_blocks, prepare_blocks
+from trimwatch.algorithms.double.model import BlockModel
+from trimwatch.algorithms.double.statistics import block_statistics
+
+
+class DoubleSettings(Settings):
+    k_rows: int = Field(ge=1, le=MOST_CLUSTERS)
+    """The number of groups of rows."""
+    k_columns: int = Field(ge=1, le=MOST_CLUSTERS)
+    """The number of groups of columns."""
+    scale: Scale = "none"
+    n_starts: int | None = Field(None, ge=1, le=100_000)
+    """Random starts; by default 120."""
+    max_iterations: int = Field(200, ge=1, le=100_000)
+    """The most rounds that a start takes."""
+    tolerance: float = Field(1e-10, ge=0, le=1)
+    """A fit has converged when a round lowers the objective by no more than this share."""
+
+    def request(self) -> Request:
+        return Request(**self.model_dump(exclude={"scale"}))
+
+
+class DoubleKMeansSettings(DoubleSettings):
+    trim_rows: int = Field(0, ge=0)
+    """The number of rows left out of the fit."""
+    trim_columns: int = Field(0, ge=0)
+    """The number of columns left out of the fit."""
+
+
+class SnippedDoubleKMeansSettings(DoubleSettings):
+    alpha: SnippedShare = 0.05
+
+
+D = TypeVar("D", bound=DoubleSettings)
+
+
+class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
+    model = BlockModel
+    accepts = Accepts(missing_cells=True, constant_columns=True)
+    maximizes = False
+    points_per_unit = 250
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return {"k_rows": [1, 2, 3, 4, 5, 6], "k_columns": [1, 2, 3, 4, 5, 6]}
+
+    def check(self, table: Table, settings: D) -> None:
+        request = settings.request()
+        for lines, groups, trimmed, there in (
+            ("rows", request.k_rows, request.trim_rows, table.usable_rows),
+            ("columns", request.k_columns, request.trim_columns, len(table.columns)),
+        ):
+            if groups + trimmed > there:
+                trimming = f" with trim_{lines} = {trimmed}" if trimmed else ""
+                raise InvalidInput(
+                    f"k_{lines} = {groups}{trimming} needs at least {groups + trimmed} {lines}, "
+                    f"but the table has {there}. Ask for fewer."
+                )
+        if table.usable_rows > 1 and table.repeated_rows == table.usable_rows - 1:
+            raise InvalidInput(
+                f"No column varies: the {table.usable_rows} usable rows are all the same."
+            )
+        table.require_distinct_rows(request.k_rows, f"k_rows = {request.k_rows}")
+
+    def prepare(self, table: Table, grid: Sequence[D], seed: int) -> Prepared:
+        return prepare_blocks(table, grid[0].scale, [settings.request() for settings in grid])
+
+    def fit(self, prepared: Prepared, settings: D, attempt: Attempt[BlockModel]) -> Fit[BlockModel]:
+        return fit_blocks(prepared, settings.request(), attempt)
+
+    def statistics(self, prepared: Prepared, fit: Fit[BlockModel]) -> Statistics:
+        return block_statistics(prepared, fit)
+
+    def assign(self, model: BlockModel, table: Table) -> Rows:
+        return model.rows(table)
+
+    def rows(self, fit: Fit[BlockModel], table: Table) -> Rows:
+        return fit.model.rows(table, fit.labels)
+
+    def reasons(self, model: BlockModel, table: Table, rows: Indices) -> Reasons:
+        chosen = replace(table, values=table.values[rows], usable=table.usable[rows])
+        return _beyond_cutoff(model, chosen).reasons()
+
+
+def _beyond_cutoff(model: BlockModel, table: Table) -> CellVerdicts:
+    nearest = model.rows(table).nearest_cluster
+    assert nearest is not None
+    verdicts = model.verdicts(table.values, nearest, cell_mask(table, None))
+    return replace(verdicts, marked=(np.abs(verdicts.z) > CUTOFF) & table.usable[:, None])
+
+
+class DoubleKMeans(DoubleMethod[DoubleKMeansSettings]):
+    """Groups of rows and groups of columns, with one centre for each block, fitted without the
+    worst `trim_rows` rows and `trim_columns` columns.
+
+    The objective is the sum of squares of the cells that are left; lower is better. Farcomeni
+    (2009).
+    """
+
+    name = "double_kmeans"
+    settings = DoubleKMeansSettings
+    example: ClassVar = {"k_rows": 3, "k_columns": 2, "trim_rows": 5}
+    relative_cost = 0.1
+
+
+class SnippedDoubleKMeans(DoubleMethod[SnippedDoubleKMeansSettings]):
+    """Groups of rows and groups of columns, with one centre for each block, fitted without the
+    worst share alpha of the cells.
+
+    The objective is the sum of squares of the kept cells; lower is better. Farcomeni and Greco
+    (2015).
+    """
+
+    name = "snipped_double_kmeans"
+    settings = SnippedDoubleKMeansSettings
+    example: ClassVar = {"k_rows": 3, "k_columns": 2, "alpha": 0.02}
+    relative_cost = 0.5
+
+    def cells(self, fit: Fit[BlockModel], table: Table) -> Cells:
+        snipped = cell_mask(table, fit.snipped_cells)
+        return fit.model.verdicts(table.values, fit.labels, snipped).cells()
+
+    def assign_cells(self, model: BlockModel, table: Table) -> Cells:
+        return _beyond_cutoff(model, table).cells()

@@ -1,0 +1,142 @@
+"""Raising the likelihood of Gaussian clusters under a budget of snips, and lifting that budget."""
+
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+from scipy.special import ndtri
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.block_search import Sheet
+from trimwatch.algorithms.core.blocks import Rules
+from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
+from trimwatch.algorithms.core.gaussians import LOG_2PI
+from trimwatch.algorithms.core.results import cluster_sizes, renumber
+from trimwatch.algorithms.core.selection import keep_best
+from trimwatch.algorithms.snipping.choice import choose
+from trimwatch.algorithms.snipping.clusters import Clusters, Gaussians, Limits, Snips
+from trimwatch.algorithms.snipping.conditional import Conditionals
+
+C = TypeVar("C", bound=Clusters)
+
+_RELEASE_ROUNDS = 30
+_SETTLED_VARIANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Solution(Generic[C]):
+    clusters: C
+    snips: Snips | None = None
+    """None for a start that has not seen these rows."""
+    merit: float = -np.inf
+    """Higher is better. It is minus infinity until the snips meet the budget."""
+    price: float | None = None
+    """The gain of the best cell that the budget did not reach."""
+    iterations: int = 0
+    converged: bool = False
+
+
+@dataclass(frozen=True)
+class Ascent:
+    """The objective is the kept rows' log-likelihood, with a fixed stand-in for each absent cell:
+    otherwise the columns that are hardest to predict would attract the whole budget."""
+
+    sheet: Sheet
+    rules: Rules
+    limits: Limits
+    log_references: Floats
+
+    def on(self, sample: Sheet) -> "Ascent":
+        return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))
+
+    def climb(self, start: Solution[Gaussians], rounds: int) -> Solution[Gaussians]:
+        """Alternate snipping and EM. No round lowers the merit."""
+        cells, best = self.sheet.values, start
+        clusters, found = start.clusters, None
+        for _ in range(min(rounds, self.rules.max_iterations - start.iterations)):
+            if best.converged:
+                break
+            if best.snips is not None and best.merit > -np.inf:
+                found = found or clusters.conditionals(cells, best.snips)
+                clusters = clusters.refitted(cells, best.snips, found, self.limits)
+            snips, price = self._snip(clusters, best.snips, best.price)
+            found = clusters.conditionals(cells, snips)
+            merit = self._merit(clusters, snips, found)
+            # Gains do not quite add up within a row, so the new snips can be worse than the old.
+            if best.snips is not None and merit < best.merit:
+                snips = best.snips
+                found = clusters.conditionals(cells, snips)
+                merit = self._merit(clusters, snips, found)
+            converged = merit - best.merit <= self.rules.tolerance * len(cells)
+            clusters, snips = without_empty(clusters, snips)
+            if len(clusters.counts) < found.hidden.shape[1]:
+                found = None
+            best = Solution(clusters, snips, merit, price, best.iterations + 1, converged)
+        return best
+
+    def _snip(
+        self, clusters: Gaussians, held: Snips | None, price: float | None
+    ) -> tuple[Snips, float]:
+        """Let each row choose at the last price, then give the budget to the largest gains."""
+        cells, rules = self.sheet.values, self.rules
+        if not rules.snips:
+            price = UNCAPPED
+        elif price is None:
+            guess = float(ndtri(rules.snips / self.sheet.present / 2) ** 2 / 2)
+            held, price = self._snip(clusters, held, guess)
+        prices = np.full(len(clusters.counts), price)
+        terms = clusters.terms(self._bonuses(clusters), prices, self.log_references)
+        labels, merits, wanted, gains = choose(cells, terms, *held or ())
+        if rules.trim_rows:
+            keep_best(merits[None], labels[None], len(cells), len(cells) - rules.trim_rows)
+            gains[labels == TRIMMED] = np.nan
+        mask, price = largest_cells(gains, rules.snips)
+        # A trimmed row remembers its choice, to start from in the next round.
+        mask[labels == TRIMMED] = wanted[labels == TRIMMED]
+        return Snips(labels, mask), price
+
+    def _bonuses(self, clusters: Gaussians) -> Floats:
+        """A cluster's log weight, less what the rounding of discrete columns costs on average."""
+        rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
+        return np.asarray(np.log(clusters.weights) - rounding / 2)
+
+    def _merit(self, clusters: Gaussians, snips: Snips, found: Conditionals) -> float:
+        kept = (snips.labels >= 0)[:, None]
+        snipped = np.count_nonzero(snips.mask & kept, axis=0)
+        missing = np.zeros_like(snipped)
+        if self.sheet.present < self.sheet.values.size:
+            missing = np.count_nonzero(np.isnan(self.sheet.values) & kept, axis=0)
+        stand_ins = ((snipped + missing) * (self.log_references + LOG_2PI) + missing).sum()
+        bonuses = (
+            cluster_sizes(snips.labels, len(clusters.counts)) * self._bonuses(clusters)
+        ).sum()
+        return float(found.log_densities.sum() + bonuses - stand_ins / 2)
+
+
+def without_empty(clusters: C, snips: Snips) -> tuple[C, Snips]:
+    sizes = cluster_sizes(snips.labels, len(clusters.counts))
+    if sizes.all():
+        return clusters, snips
+    alive = np.flatnonzero(sizes)
+    return clusters.take(alive), Snips(renumber(snips.labels, alive), snips.mask)
+
+
+def release(cells: Floats, clusters: C, snips: Snips, limits: Limits) -> tuple[C, Snips]:
+    """Snip the cells beyond the cutoff, however many they are, and refit until that settles.
+
+    A budget above the true contamination snips good cells, and so shrinks every variance.
+    """
+    is_trimmed = snips.labels == TRIMMED
+
+    def flagged(held: Snips | None) -> tuple[C, Snips]:
+        found = clusters.flag(cells, held)
+        found.labels[is_trimmed] = TRIMMED
+        return without_empty(clusters, found)
+
+    for _ in range(_RELEASE_ROUNDS):
+        before, snips = flagged(snips)
+        clusters = before.refitted(cells, snips, before.conditionals(cells, snips), limits)
+        if np.abs(clusters.log_volumes - before.log_volumes).max() < _SETTLED_VARIANCE:
+            break
+    # With no head start, a row is judged here exactly as it would be if it were new.
+    return flagged(None)

@@ -1,0 +1,182 @@
+"""What the snipping methods share: their results, and their verdicts on rows and cells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from scipy.special import ndtr
+
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.cells import (
+    CUTOFF,
+    CellVerdicts,
+    cell_mask,
+    cell_pairs,
+    standardized,
+)
+from trimwatch.algorithms.core.method import Method
+from trimwatch.algorithms.core.problems import Notice, listed
+from trimwatch.algorithms.core.results import (
+    Cells,
+    Fit,
+    Reasons,
+    Rows,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.core.scaling import Scaling
+from trimwatch.algorithms.core.table import Accepts, Table
+from trimwatch.algorithms.snipping.ascent import C, Solution, release
+from trimwatch.algorithms.snipping.clusters import Limits, Snips
+from trimwatch.algorithms.snipping.preparation import Prepared, S
+from trimwatch.algorithms.snipping.settings import SnippingSettings
+
+P = TypeVar("P", bound=Prepared)
+
+
+@dataclass(frozen=True)
+class SnippedModel(Generic[C]):
+    scaling: Scaling
+    clusters: C
+    limits: Limits
+    is_released: bool
+    """Only then are the variances true enough to flag by."""
+
+    def verdicts(self, values: Floats, cells: Floats, snips: Snips) -> CellVerdicts:
+        found = self.clusters.conditionals(cells, snips)
+        with np.errstate(over="ignore"):
+            expected = self.scaling.restore_centers(found.expected)
+            deviations = np.sqrt(found.variances) * self.scaling.divisors
+        return CellVerdicts(values, expected, deviations, snips.mask)
+
+    def log_densities(self, cells: Floats, mask: Flags) -> tuple[Floats, Floats]:
+        """The mixture's log density at the kept cells in the caller's units, and its shares."""
+        parts = self.clusters.log_densities(cells, mask)
+        highest = parts.max(axis=1)
+        shares = np.exp(parts - highest[:, None])
+        sums = shares.sum(axis=1)
+        log_volumes = ((~mask & (cells == cells)) * np.log(self.scaling.divisors)).sum(axis=1)
+        return highest + np.log(sums) - log_volumes, shares / sums[:, None]
+
+    def rows(self, values: Floats, cells: Floats, snips: Snips, labels: Labels) -> Rows:
+        """A row's score is the largest |z| of its cells."""
+        z = np.abs(self.verdicts(values, cells, snips).z)
+        score, is_present = z.max(axis=1), cells == cells
+        densities, shares = self.log_densities(cells, snips.mask)
+        rows = Rows(
+            label=labels,
+            score=score,
+            loss=(np.minimum(z, CUTOFF) ** 2).sum(axis=1),
+            nearest_cluster=snips.labels,
+            log_density=densities,
+            memberships=shares if shares.shape[1] > 1 else None,
+            extras={"snipped_count": np.count_nonzero(snips.mask & (labels >= 0)[:, None], axis=1)},
+        )
+        if not self.is_released:
+            return rows
+        tails = 2 * ndtr(-score * (CUTOFF / self.clusters.cutoffs[snips.labels]))
+        p_value = np.minimum(np.count_nonzero(is_present, axis=1) * tails, 1.0)
+        return replace(rows, flagged=np.asarray(snips.mask.any(axis=1)), p_value=p_value)
+
+    def judged(self, values: Floats) -> tuple[Floats, Floats, Snips]:
+        """Any rows, with their standardised cells and the snips that each chooses for itself."""
+        cells = standardized(values, self.scaling)
+        return values, cells, self.clusters.flag(cells)
+
+
+class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
+    accepts = Accepts(missing_cells=True)
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return {"k": [1, 2, 3, 4, 5, 6]} if "k" in self.settings.model_fields else {}
+
+    def check(self, table: Table, settings: S) -> None:
+        settings.check(table)
+
+    def assign(self, model: SnippedModel[C], table: Table) -> Rows:
+        values, cells, snips = model.judged(table.values)
+        return model.rows(values, cells, snips, snips.labels)
+
+    def assign_cells(self, model: SnippedModel[C], table: Table) -> Cells:
+        verdicts = model.verdicts(*model.judged(table.values))
+        return replace(verdicts, marked=verdicts.marked & table.usable[:, None]).cells()
+
+    def reasons(self, model: SnippedModel[C], table: Table, rows: Indices) -> Reasons:
+        return model.verdicts(*model.judged(table.values[rows])).reasons()
+
+    def rows(self, fit: Fit[SnippedModel[C]], table: Table) -> Rows:
+        model, mask = fit.model, cell_mask(table, fit.snipped_cells)
+        cells, labels = standardized(table.values, model.scaling), fit.labels.copy()
+        left_out = labels < 0
+        labels[left_out], mask[left_out] = model.clusters.flag(cells[left_out])
+        return model.rows(table.values, cells, Snips(labels, mask), fit.labels)
+
+    def cells(self, fit: Fit[SnippedModel[C]], table: Table) -> Cells:
+        snips = Snips(np.maximum(fit.labels, 0), cell_mask(table, fit.snipped_cells))
+        cells = standardized(table.values, fit.model.scaling)
+        return fit.model.verdicts(table.values, cells, snips).cells()
+
+    def scoring_model(self, fit: Fit[SnippedModel[C]], table: Table) -> SnippedModel[C]:
+        model = fit.model
+        if model.is_released:
+            return model
+        cells = standardized(table.values[table.order], model.scaling)
+        clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
+        return replace(model, clusters=clusters, is_released=True)
+
+
+def snips_of(fit: Fit[Any], table: Table) -> Snips:
+    """A fit's labels and mask, in canonical order."""
+    return Snips(fit.labels[table.order], cell_mask(table, fit.snipped_cells)[table.order])
+
+
+def as_fit(
+    prepared: Prepared,
+    settings: SnippingSettings,
+    solution: Solution[C],
+    limits: Limits,
+    objective: float,
+) -> Fit[SnippedModel[C]]:
+    """Release a solution if that is asked for, and number its clusters."""
+    table, scaling = prepared.table, prepared.scaling
+    clusters, snips = solution.clusters, solution.snips
+    assert snips is not None
+    if settings.release:
+        clusters, snips = release(prepared.sheet.values, clusters, snips, limits)
+    sizes = cluster_sizes(snips.labels, len(clusters.counts))
+    order = numbering(sizes, clusters.centers)
+    clusters, labels = clusters.take(order), renumber(snips.labels, order)
+    mask = snips.mask & (labels >= 0)[:, None]
+    return Fit(
+        objective=objective,
+        converged=solution.converged,
+        iterations=solution.iterations,
+        warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes[order]),
+        labels=table.in_callers_order(labels),
+        sizes=sizes[order],
+        centers=scaling.restore_centers(clusters.centers),
+        scales=scaling.scales,
+        snipped_cells=cell_pairs(table, mask),
+        details={"snipped_per_column": np.count_nonzero(mask, axis=0)}
+        | ({"cutoffs": clusters.cutoffs} if settings.release else {}),
+        model=SnippedModel(scaling, clusters, limits, bool(settings.release)),
+    )
+
+
+def _notices(table: Table, k: int, snips: Snips, sizes: Indices) -> tuple[Notice, ...]:
+    notices = []
+    if len(sizes) < k:
+        message = f"Only {len(sizes)} of the {k} clusters have rows; the rest are dropped."
+        notices.append(Notice("empty_clusters", message))
+    for cluster, size in enumerate(sizes):
+        mostly = np.flatnonzero(2 * snips.mask[snips.labels == cluster].sum(axis=0) > size)
+        if len(mostly):
+            names = listed([table.columns[column] for column in mostly])
+            message = f"Over half of cluster {cluster}'s cells are snipped in {names}."
+            notices.append(Notice("mostly_snipped", message))
+    if (rows := table.usable_rows) <= (columns := len(table.columns)):
+        message = f"With n = {rows} rows and p = {columns} columns, clusters may be chance."
+        notices.append(Notice("few_rows", message))
+    return tuple(notices)

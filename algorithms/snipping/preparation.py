@@ -1,0 +1,143 @@
+"""Standardising a table for snipping, and the k-means solutions that every method starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.core.arrays import Floats, Labels
+from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_budget
+from trimwatch.algorithms.core.blocks import START_CAP, Blocks, Rules, Runs
+from trimwatch.algorithms.core.capped import largest_cells
+from trimwatch.algorithms.core.cells import robust_spreads, standardized
+from trimwatch.algorithms.core.results import cluster_sizes
+from trimwatch.algorithms.core.scaling import Scaling, column_spreads, common_unit
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.snipping.ascent import Solution, without_empty
+from trimwatch.algorithms.snipping.clusters import Snips, Spheres
+from trimwatch.algorithms.snipping.settings import PILOT_ALPHA, SnippingSettings, given_array
+
+_STARTS_PER_CLUSTER = 12
+_PILOT_ROWS = 1024
+_LEAST_SHARE_OF_SPREAD = 0.05
+# A cell one level away from a constant column then has a z of 3.16, just inside the cutoff.
+_ROUNDING_PER_SQUARED_STEP = 0.1
+ROUGH = 1e-4
+
+S = TypeVar("S", bound=SnippingSettings)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    table: Table
+    scaling: Scaling
+    sheet: Sheet
+    variances: Floats
+    """Each column's robust variance within clusters."""
+    rounding: Floats
+
+    def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
+        trimmed = settings.trimmed_rows(self.table)
+        if settings.alpha is None:
+            snips = int(np.count_nonzero(settings.start(self.table)[1]))
+        else:
+            snips = snip_budget(self.sheet, settings.alpha, trimmed)
+        if settings.tolerance is not None:
+            tolerance = settings.tolerance
+        charge = float(self.variances.mean()) if trimmed else 0.0
+        return Rules(trimmed, 0, snips, charge, settings.max_iterations, float(tolerance))
+
+
+def pilot_settings(table: Table, grid: Sequence[S]) -> S:
+    """What a grid's scales are frozen at: its most clusters, snips and trimmed rows."""
+    return max(grid, key=lambda settings: settings.clusters).model_copy(
+        update={
+            "alpha": max(PILOT_ALPHA, *(settings.alpha or 0.0 for settings in grid)),
+            "trim_rows": max(settings.trimmed_rows(table) for settings in grid),
+            "max_iterations": 200,
+            "tolerance": None,
+        }
+    )
+
+
+def prepare_cells(table: Table, pilot: SnippingSettings) -> Prepared:
+    """Scale each column by its spread within clusters. In raw units the widest column would take
+    the whole budget, and the whole spread would shrink the columns that separate the clusters."""
+    k, values = pilot.clusters, table.values[table.order]
+    whole, is_discrete = column_spreads(table, most_levels=max(10, 2 * k))
+    sample = Sheet(standardized(values[: max(_PILOT_ROWS, 64 * k)], whole))
+    shares = np.ones(len(is_discrete))
+    if k > 1:
+        trimmed = pilot.trimmed_rows(table) * len(sample.values) // len(values)
+        snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
+        rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
+        # A fixed stream: the scales belong to the table, not to the caller's seed.
+        blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
+        kept = runs.labels[0] >= 0
+        within = robust_spreads((sample.values - blocks.centers[0, runs.labels[0]])[kept])
+        # Clusters could split a discrete column into its levels for free.
+        shares = np.where(is_discrete | (within == 0), 1.0, within.clip(_LEAST_SHARE_OF_SPREAD))
+    scaling = Scaling(whole.offsets, whole.scales * shares)
+    variances, rounding = np.ones(len(shares)), np.zeros(len(shares))
+    if pilot.scale == "none":
+        scaling, spreads = common_unit(whole), scaling.scales
+        variances = np.maximum((spreads / scaling.unit) ** 2, 1e-24)
+    sheet = Sheet(standardized(values, scaling))
+    for column in np.flatnonzero(is_discrete if pilot.scale == "auto" else []):
+        rounding[column] = _rounding(sheet.values[:, column])
+    return Prepared(table, scaling, sheet, variances, rounding)
+
+
+def _rounding(cells: Floats) -> float:
+    """Of a column of few levels. Without it, snipping its rarer levels would leave no variance,
+    and they would all look outlying. Only levels that recur count: a lone cell may be wild."""
+    levels, counts = np.unique(cells[cells == cells], return_counts=True)
+    steps = np.diff(levels[counts > 1])
+    is_stepped = len(steps) and counts[counts > 1].sum() >= 0.9 * counts.sum()
+    return _ROUNDING_PER_SQUARED_STEP * min(float(steps.min()), 20.0) ** 2 if is_stepped else 0.0
+
+
+def usual_starts(k: int) -> int:
+    return 1 if k == 1 else _STARTS_PER_CLUSTER * min(max(k, 3), 12)
+
+
+def search_spheres(
+    sheet: Sheet, k: int, rules: Rules, starts: int, random: Generator, warm: Sequence[Floats] = ()
+) -> tuple[Blocks, Runs]:
+    """Snipped k-means, from random starts and from the `warm` centres."""
+    p, given = sheet.values.shape[1], None
+    if warm:
+        own_groups = np.tile(np.arange(p, dtype=np.int16), (len(warm), 1))
+        given = Blocks(np.array(warm), own_groups, np.full(len(warm), START_CAP))
+    return search_blocks(sheet, (k, p), rules, starts, random, given)
+
+
+def as_spheres(
+    prepared: Prepared, sheet: Sheet, centers: Floats, labels: Labels, snips: int
+) -> Solution[Spheres]:
+    """Centres and labels, with their snips and the robust variances of their residuals."""
+    residuals = sheet.values - centers[labels]
+    residuals[labels < 0] = np.nan
+    mask, _ = largest_cells(residuals**2, snips)
+    floor = _LEAST_SHARE_OF_SPREAD**2 * prepared.variances
+    variances = np.maximum(robust_spreads(residuals[:8192]) ** 2 + prepared.rounding, floor)
+    counts = cluster_sizes(labels, len(centers)).astype(float)
+    clusters = Spheres(counts, centers, np.tile(variances, (len(centers), 1)))
+    return Solution(*without_empty(clusters, Snips(labels, mask)))
+
+
+def given_centers(prepared: Prepared, settings: SnippingSettings) -> list[Floats]:
+    """The centres of the starts that the caller gave, standardised."""
+    table, cells, k = prepared.table, prepared.sheet.values, settings.clusters
+    starts = []
+    centers = given_array(settings.initial_centers, "initial_centers", (k, cells.shape[1]))
+    if centers is not None:
+        starts.append(standardized(centers, prepared.scaling))
+    if settings.initial_labels is not None or (settings.initial_snipped_cells and k == 1):
+        labels, mask = (part[table.order] for part in settings.start(table))
+        is_kept = [(labels == at)[:, None] & ~mask & (cells == cells) for at in range(k)]
+        sums = np.array([cells.sum(axis=0, where=kept) for kept in is_kept])
+        starts.append(sums / np.maximum(np.sum(is_kept, axis=1), 1))
+    return starts

@@ -1,0 +1,40 @@
+"""The monitoring statistics of snipping, after Farcomeni and Dotto (2018)."""
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.quality import silhouette
+from trimwatch.algorithms.core.results import Statistics
+from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.snipping.clusters import Clusters, Snips
+from trimwatch.algorithms.snipping.preparation import Prepared
+
+
+def cell_statistics(
+    prepared: Prepared, clusters: Clusters, snips: Snips, variances: Floats
+) -> Statistics:
+    """minD and maxD measure a cell from a centre, by `variances` (k, p). They ignore the rest of
+    its row, so the z of a cell given the others is reported too."""
+    cells, centers = prepared.sheet.values, clusters.centers
+    labels, mask = snips
+    is_kept = ~mask & (cells == cells) & (labels >= 0)[:, None]
+    found = clusters.conditionals(cells, Snips(np.maximum(labels, 0), mask))
+    squared_z = (cells - found.expected) ** 2 / found.variances
+    own = (cells - centers[labels]) ** 2 / variances[labels]
+    columns, snipped = mask.nonzero()[1], cells[mask]
+    nearest = (snipped - centers[:, columns]) ** 2 / variances[:, columns]
+    with_cells = np.where(is_kept.any(axis=1), labels, np.int16(TRIMMED))
+    counted = int(np.count_nonzero(is_kept)) + len(snipped)
+    is_outlying = mask & (squared_z > clusters.cutoffs[labels, None] ** 2)
+    return {
+        "min_d": float(np.sqrt(nearest.min())) if len(snipped) else None,
+        "max_d": float(np.sqrt(own.max(where=is_kept, initial=0.0))),
+        "min_snipped_z": float(np.sqrt(squared_z[mask].min())) if len(snipped) else None,
+        "max_kept_z": float(np.sqrt(squared_z.max(where=is_kept, initial=0.0))),
+        "separation": (
+            float(centers.std(ddof=1)) * prepared.scaling.unit if centers.size > 1 else None
+        ),
+        "snipped_share": len(snipped) / counted,
+        "contamination": int(np.count_nonzero(is_outlying)) / counted,
+        **silhouette(tile(np.where(mask, np.nan, cells)), with_cells, has_gaps=True),
+    }

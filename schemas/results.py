@@ -52,6 +52,13 @@ class Reason(Schema):
     """This column's part of what makes the row outlying."""
 
 
+class FlaggedCell(Schema):
+    column: str
+    observed: float | None
+    expected: float | None
+    z: float | None
+
+
 class Row(Schema):
     """What a fit says of one row. Fields that a method lacks are absent."""
 
@@ -76,14 +83,12 @@ class Row(Schema):
     memberships: Vector | None = None
     reasons: list[Reason] | None = None
     """Of a flagged row, the weightiest first."""
+    cells: list[FlaggedCell] | None = None
+    """When a snipping model scores a row: the cells that it flags."""
 
 
-class Cell(Schema):
+class Cell(FlaggedCell):
     """A cell that a fit snipped or flagged."""
 
     row: int
     id: str | int | float | None
-    column: str
-    observed: float | None
-    expected: float | None
-    z: float | None

@@ -1,18 +1,16 @@
-"""The HTTP application: its routes, and how each kind of failure is answered."""
+"""The HTTP application."""
 
-import logging
 from functools import cache, partial
 
-import sqlalchemy as sa
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 
 from trimwatch import __version__
 from trimwatch.algorithms import InvalidInput
 from trimwatch.service import errors
+from trimwatch.service.failures import as_service_error
 from trimwatch.service.openapi import document
 from trimwatch.service.routes import (
     datasets,
@@ -20,17 +18,16 @@ from trimwatch.service.routes import (
     health,
     jobs,
     methods,
+    models,
     results,
     trajectories,
 )
 from trimwatch.service.routes.replies import problem_reply, problems
-from trimwatch.service.validation import invalid
-
-log = logging.getLogger(__name__)
+from trimwatch.service.storage.database import OUTAGES
 
 
 def create_app() -> FastAPI:
-    """Before it serves, `app.state.services` must be set."""
+    """Before it serves, `app.state.services` must be set, and a Gate put in front of it."""
     app = FastAPIOffline(
         title="Trimwatch",
         summary="Robust clustering and outlier screening.",
@@ -39,46 +36,22 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         swagger_ui_parameters={"validatorUrl": None},
     )
-    app.include_router(health.router)
-    for resource in methods, datasets, jobs, results, trajectories, densities:
-        shared = problems(errors.InvalidRequest, errors.Unavailable)
-        app.include_router(resource.router, prefix="/v1", responses=shared)
-    for kind in (
-        errors.ServiceError,
-        InvalidInput,
-        RequestValidationError,
-        HTTPException,
-        ClientDisconnect,
-        sa.exc.OperationalError,
-        Exception,
-    ):
+    anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
+    # Routes are tried in order, and scoring is the one that must be quick.
+    for resource in models, jobs, results, trajectories, datasets, densities, methods:
+        app.include_router(
+            resource.router, prefix="/v1", responses=problems(errors.InvalidRequest, *anywhere)
+        )
+    app.include_router(health.router, responses=problems(errors.NotLocal))
+    for kind in errors.ServiceError, InvalidInput, RequestValidationError, HTTPException, *OUTAGES:
         app.add_exception_handler(kind, _answer)
+    app.add_exception_handler(Exception, _answer)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     return app
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    reply = problem_reply(_as_service_error(request, error))
+    reply = problem_reply(as_service_error(error))
     if isinstance(error, HTTPException):
         reply.headers.update(error.headers or {})
     return reply
-
-
-def _as_service_error(request: Request, error: Exception) -> errors.ServiceError:
-    match error:
-        case errors.ServiceError():
-            return error
-        case InvalidInput():
-            return errors.InvalidRequest(str(error))
-        case RequestValidationError():
-            return invalid(error.errors())
-        case HTTPException(status_code=405):
-            return errors.MethodNotAllowed(f"{request.method} is not allowed here. See /docs.")
-        case HTTPException():
-            return errors.NotFound("There is no such route. See /docs.")
-        case ClientDisconnect():
-            return errors.MalformedBody("The connection closed before the body ended.")
-        case sa.exc.OperationalError():
-            log.warning("The database failed: %s", error.orig)
-            return errors.Unavailable("The database is down, full or busy. Try again shortly.")
-    return errors.InternalError("The service failed on this request. Its log has the cause.")

@@ -1,31 +1,66 @@
 """The `trimwatch` command. Each command imports what it needs, so that `--help` is instant."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
-import typer
+from typer import Argument, Exit, Option, Typer, echo
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from trimwatch.service.config import Config
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = Typer(
+    help="Robust clustering and outlier screening.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+keys_app = Typer(help="Make, list and revoke API keys.", no_args_is_help=True)
+app.add_typer(keys_app, name="keys")
 
-DatabaseUrl = Annotated[
-    str | None, typer.Option(help="By default a SQLite file in your data folder.")
-]
-Workers = Annotated[int | None, typer.Option(help="Fitting processes; by default one to a core.")]
+DatabaseUrl = Annotated[str | None, Option(help="By default a SQLite file in your data folder.")]
+Workers = Annotated[int | None, Option(help="Fitting processes; by default one to a core.")]
+Several = list[str] | None
 
 
-@app.callback()
-def main() -> None:
-    """Robust clustering and outlier screening."""
+@app.command()
+def run(
+    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, Parquet, Arrow or JSON; also gzipped.")],
+    url: Annotated[str | None, Option(help="A running service. By default a private one.")] = None,
+    method: str = "screen",
+    param: Annotated[Several, Option(help="NAME=VALUE, such as k=2.")] = None,
+    grid: Annotated[Several, Option(help="NAME=START:STOP:STEP, or NAME=A,B,C.")] = None,
+    feature: Annotated[
+        Several, Option(help="A column to use; by default the numeric ones.")
+    ] = None,
+    id_column: str | None = None,
+    read: Annotated[Several, Option(help="How to read the file, such as decimal=,")] = None,
+    seed: int = 0,
+    out: Annotated[Path | None, Option(help="Save every row's verdict as CSV or Parquet.")] = None,
+    report: Annotated[Path | None, Option(help="Save the HTML report.")] = None,
+) -> None:
+    """Fit a file and print what is found. With --url, the key is TRIMWATCH_API_KEY."""
+    from trimwatch.service.client.arguments import Failure, grid_of, pairs, params_of
+    from trimwatch.service.client.run import run as run_file
+
+    try:
+        request = {"method": method, "params": params_of(param or ()), "grid": grid_of(grid or ())}
+        columns = {"features": feature, "id_column": id_column, "seed": seed}
+        run_file(file, url, request | columns, pairs(read or (), "--read"), out, report)
+    except Failure as failure:
+        _fail(str(failure))
+    except KeyboardInterrupt:
+        _fail("Cancelled.", 130)
 
 
 @app.command()
 def serve(
-    host: Annotated[str | None, typer.Option(help="By default 127.0.0.1.")] = None,
-    port: Annotated[int | None, typer.Option(help="By default 8000.")] = None,
+    host: Annotated[str | None, Option(help="By default 127.0.0.1.")] = None,
+    port: Annotated[int | None, Option(help="By default 8000.")] = None,
     database_url: DatabaseUrl = None,
     workers: Workers = None,
 ) -> None:
@@ -36,12 +71,70 @@ def serve(
         server.serve(config)
 
 
+@app.command()
+def worker(database_url: DatabaseUrl = None, workers: Workers = None) -> None:
+    """Run fits only."""
+    with _configured(database_url=database_url, workers=workers) as config:
+        from trimwatch.service import server
+
+        server.work(config)
+
+
 @app.command("compile")
 def compile_() -> None:
     """Compile every kernel now, so that no job has to."""
     from trimwatch.service.work.warmup import compile_kernels
 
     compile_kernels()
+
+
+@keys_app.command("create")
+def create_key(
+    workspace: Annotated[str, Option(help="The key sees this workspace's resources only.")],
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Print a new key. From then on, every request needs one."""
+    from trimwatch.service.storage import keys
+
+    if not re.fullmatch(r"\w[\w.@-]{0,99}", workspace):
+        _fail("A workspace's name is up to 100 letters, digits and the signs _ . @ -")
+    with _database(database_url) as db:
+        key = keys.create(db, workspace)
+    echo(key)
+
+
+@keys_app.command("list")
+def list_keys(database_url: DatabaseUrl = None) -> None:
+    """Print each key's id, workspace, time of making and state."""
+    from trimwatch.service.storage import keys
+
+    with _database(database_url) as db:
+        for key in keys.every(db):
+            state = "revoked" if key.revoked_at else "active"
+            echo(f"{key.id}\t{key.workspace}\t{key.created_at:%Y-%m-%dT%H:%M:%SZ}\t{state}")
+
+
+@keys_app.command("revoke")
+def revoke_key(
+    key: Annotated[str, Argument(help="The key, or its id.")], database_url: DatabaseUrl = None
+) -> None:
+    """Shut a key out, within two seconds."""
+    from trimwatch.service.storage import keys
+
+    with _database(database_url) as db:
+        if not keys.revoke(db, key):
+            _fail("There is no such key. `trimwatch keys list` shows their ids.")
+
+
+@contextmanager
+def _database(url: str | None) -> Iterator["Connection"]:
+    from trimwatch.service.storage.database import connect
+    from trimwatch.service.storage.migrate import migrate
+
+    with _configured(database_url=url) as config:
+        migrate(engine := connect(config.database_url))
+        with engine.begin() as db:
+            yield db
 
 
 @contextmanager
@@ -54,11 +147,15 @@ def _configured(**options: Any) -> Iterator["Config"]:
     from trimwatch.service.validation import invalid
 
     try:
-        try:
-            config = Config(**{name: value for name, value in options.items() if value is not None})
-        except ValidationError as error:
-            raise CannotStart(f"Setting {invalid(error.errors())}") from None
+        config = Config(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        _fail(f"Setting {invalid(error.errors())}")
+    try:
         yield config
     except CannotStart as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
+        _fail(str(error))
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    echo(f"Error: {message}", err=True)
+    raise Exit(status)

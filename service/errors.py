@@ -28,6 +28,19 @@ class MalformedBody(ServiceError):
     status = 400
 
 
+class Unauthorized(ServiceError):
+    """The request has no valid API key."""
+
+    status = 401
+    headers: ClassVar = {"WWW-Authenticate": "Bearer"}
+
+
+class NotLocal(ServiceError):
+    """A service without keys answers only its own machine."""
+
+    status = 403
+
+
 class NotFound(ServiceError):
     """There is no such resource."""
 
@@ -80,6 +93,20 @@ class InvalidRequest(ServiceError):
     """The table or a parameter cannot be used."""
 
     status = 422
+
+
+class TooManyRequests(ServiceError):
+    """The workspace is over its request rate."""
+
+    status = 429
+    headers: ClassVar = {"Retry-After": "1"}
+
+
+class QueueFull(ServiceError):
+    """The workspace has too many unfinished jobs."""
+
+    status = 429
+    headers: ClassVar = {"Retry-After": "10"}
 
 
 class InternalError(ServiceError):

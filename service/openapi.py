@@ -1,5 +1,6 @@
 """The OpenAPI document, with a typed request for each method."""
 
+import inspect
 from typing import Any
 
 from fastapi import FastAPI
@@ -11,6 +12,8 @@ from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.schemas.common import Problem
 from trimwatch.schemas.datasets import TableFields
 from trimwatch.schemas.jobs import JobRequest
+from trimwatch.schemas.models import ModelRequest, ScoreRequest
+from trimwatch.service.example import example_request
 
 _REF = "#/components/schemas/"
 
@@ -29,6 +32,8 @@ def document(app: FastAPI) -> dict[str, Any]:
         Problem,
         TableFields,
         JobRequest,
+        ModelRequest,
+        ScoreRequest,
         *(method.settings for method in METHODS.values()),
     ]
     _, extra = models_json_schema(
@@ -40,6 +45,8 @@ def document(app: FastAPI) -> dict[str, Any]:
         "oneOf": [{"$ref": ref} for ref in requests.values()],
         "discriminator": {"propertyName": "method", "mapping": requests},
     }
+    found["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    found["security"] = [{"key": []}, {}]
     found["components"]["schemas"] = dict(sorted(schemas.items()))
     return found
 
@@ -52,5 +59,8 @@ def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
         "params": {"$ref": _REF + settings},
     }
     properties = schemas["JobRequest"]["properties"] | schemas["TableFields"]["properties"] | typed
-    schemas[title] = schemas["JobRequest"] | {"title": title, "properties": properties}
+    example = example_request(method) | {"dataset_id": "ID"}
+    example = {name: value for name, value in example.items() if name not in ("data", "columns")}
+    own = {"title": title, "description": inspect.getdoc(method), "examples": [example]}
+    schemas[title] = schemas["JobRequest"] | own | {"properties": properties}
     return _REF + title

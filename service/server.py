@@ -1,4 +1,4 @@
-"""Running the API and its workers in one process."""
+"""Running the API, the workers or both, until a signal ends them."""
 
 import gc
 import ipaddress
@@ -7,58 +7,113 @@ import os
 import signal
 import socket
 import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
+import sqlalchemy as sa
 import uvicorn
+from prometheus_client import start_http_server
 
+from trimwatch.service.access import Access
 from trimwatch.service.app import create_app
 from trimwatch.service.config import Config
 from trimwatch.service.errors import CannotStart
+from trimwatch.service.gate import Gate
+from trimwatch.service.logs import log_as_json
 from trimwatch.service.routes.context import Services
-from trimwatch.service.storage.database import connect
+from trimwatch.service.scoring.registry import Registry
+from trimwatch.service.storage import keys
+from trimwatch.service.storage.database import connect, lock_all
 from trimwatch.service.storage.migrate import migrate
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
 from trimwatch.service.work.worker import Worker
 
 
-def serve(config: Config) -> NoReturn:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    listener = _listen(config)
-    engine = connect(config.database_url)
-    migrate(engine)
-    services = Services(config, engine, Queue(engine), Waiting())
+def serve(config: Config, *, is_private: bool = False) -> NoReturn:
+    """A private server needs a key even on loopback."""
+    listener = _bind(config)
+    engine = _open(config)
+    host, port = listener.getsockname()[:2]
+    services = Services(config, engine, Queue(engine), Waiting(), Registry(engine))
     worker = Worker(config, services.waiting.notify) if config.workers else None
     if worker:
         worker.start()
         services.queue.wake = worker.wake
     app = create_app()
     app.state.services = services
-    settings = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3)
-    listener.listen()
-    host, port = listener.getsockname()[:2]
+    first_key, has_keys = _ensure_keys(
+        engine, ipaddress.ip_address(host).is_loopback and not is_private
+    )
+    settings = uvicorn.Config(
+        Gate(app, Access(engine, has_keys, config.max_requests_per_second)),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        timeout_keep_alive=65,
+        timeout_graceful_shutdown=3,
+    )
+    # A thread that parses a large body then holds up other requests for 1 ms at a time, not 5.
+    sys.setswitchinterval(0.001)
+    listener.listen(settings.backlog)
     print(f"Trimwatch is at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
+    if first_key:
+        print(f"The first API key, which is shown only this once: {first_key}", flush=True)
+    _run_until_signalled(lambda: uvicorn.Server(settings).run([listener]), worker)
+
+
+def work(config: Config) -> NoReturn:
+    if not config.workers:
+        raise CannotStart("A worker needs at least one process. Raise --workers.")
+    _open(config).dispose()
+    if config.metrics_port is not None:
+        try:
+            start_http_server(config.metrics_port, config.host)
+        except OSError as error:
+            raise CannotStart(f"Cannot serve metrics: {error.strerror}.") from None
+    worker = Worker(config)
+    worker.start()
+    print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
+    _run_until_signalled(lambda: time.sleep(10**9), worker)
+
+
+def _open(config: Config) -> sa.Engine:
+    log_as_json(config.log_level)
+    migrate(engine := connect(config.database_url))
+    return engine
+
+
+def _run_until_signalled(run: Callable[[], None], worker: Worker | None) -> NoReturn:
     gc.freeze()
-    # Uvicorn raises the signal again once it has stopped; the workers must stop too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(settings).run([listener])
+    with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
+        run()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
     if worker:
         worker.stop()
-    sys.stderr.flush()
+    logging.shutdown()
     os._exit(0)  # The threads of units that were handed back never return.
 
 
-def _listen(config: Config) -> socket.socket:
+def _ensure_keys(engine: sa.Engine, may_run_open: bool) -> tuple[str | None, bool]:
+    """The key just made, if any, and whether there are keys."""
+    with engine.begin() as db:
+        lock_all(db)
+        if keys.any_made(db):
+            return None, True
+        return (None, False) if may_run_open else (keys.create(db, keys.DEFAULT_WORKSPACE), True)
+
+
+def _bind(config: Config) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(config.host, config.port, type=socket.SOCK_STREAM)[
             0
         ]
-        if not ipaddress.ip_address(address[0]).is_loopback:
-            raise CannotStart(
-                f"The service has no keys, so it listens on loopback only, not {config.host}."
-            )
         listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)

@@ -17,7 +17,12 @@ WAIT = {"Prefer": "wait=60"}
 
 class Process:
     def __init__(self, command, database_url, executable=TRIMWATCH, **settings):
-        settings = {"database_url": database_url, "port": 0, "lease_seconds": 2} | settings
+        settings = {
+            "database_url": database_url,
+            "port": 0,
+            "lease_seconds": 2,
+            "log_level": "warning",
+        } | settings
         environment = {f"TRIMWATCH_{name.upper()}": str(value) for name, value in settings.items()}
         self.database_url = database_url
         self.process = subprocess.Popen(

@@ -9,17 +9,49 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "api_keys",
+        sa.Column("id", sa.String(), autoincrement=False, nullable=False),
+        sa.Column("workspace", sa.String(), nullable=False),
+        sa.Column("key_hash", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_keys")),
+        sa.UniqueConstraint("key_hash", name=op.f("uq_api_keys_key_hash")),
+    )
+    op.create_table(
         "datasets",
         sa.Column("id", sa.String(), autoincrement=False, nullable=False),
         sa.Column("workspace", sa.String(), nullable=False),
         sa.Column("row_count", sa.BigInteger(), nullable=False),
         sa.Column("types", sa.JSON(), nullable=False),
         sa.Column("has_row_ids", sa.Boolean(), nullable=False),
+        sa.Column("reading", sa.JSON(), nullable=False),
         sa.Column("belongs_to_job", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
     )
     op.create_index(op.f("ix_datasets_workspace_id"), "datasets", ["workspace", "id"], unique=False)
+    op.create_table(
+        "model_names",
+        sa.Column("workspace", sa.String(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(), autoincrement=False, nullable=False),
+        sa.Column("last_version", sa.Integer(), nullable=False),
+        sa.Column("current_version", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("workspace", "name", name=op.f("pk_model_names")),
+    )
+    op.create_table(
+        "models",
+        sa.Column("id", sa.String(), autoincrement=False, nullable=False),
+        sa.Column("workspace", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("description", sa.JSON(), nullable=False),
+        sa.Column("payload", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_models")),
+        sa.UniqueConstraint(
+            "workspace", "name", "version", name=op.f("uq_models_workspace_name_version")
+        ),
+    )
     op.create_table(
         "workers",
         sa.Column("id", sa.String(), autoincrement=False, nullable=False),
@@ -63,6 +95,7 @@ def upgrade() -> None:
         ),
     )
     op.create_index(op.f("ix_jobs_dataset_id"), "jobs", ["dataset_id"], unique=False)
+    op.create_index(op.f("ix_jobs_finished_at"), "jobs", ["finished_at"], unique=False)
     op.create_index(op.f("ix_jobs_status_workspace"), "jobs", ["status", "workspace"], unique=False)
     op.create_index(op.f("ix_jobs_workspace_id"), "jobs", ["workspace", "id"], unique=False)
     op.create_table(

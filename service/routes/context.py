@@ -8,6 +8,9 @@ from fastapi import Depends, Path, Query, Request
 
 from trimwatch.service.config import Config
 from trimwatch.service.errors import TooLarge
+from trimwatch.service.gate import WORKSPACE
+from trimwatch.service.routes.replies import Form
+from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
 
@@ -18,35 +21,51 @@ class Services:
     engine: sa.Engine
     queue: Queue
     waiting: Waiting
+    registry: Registry
 
 
-async def _services(request: Request) -> Services:
+def services_of(request: Request) -> Services:
     services: Services = request.app.state.services
     return services
 
 
-async def _workspace() -> str:
-    return "default"
+def workspace_of(request: Request) -> str:
+    """The gate has let the request in, and noted whose it is."""
+    workspace: str = request.scope[WORKSPACE]
+    return workspace
+
+
+def media_type_of(request: Request) -> str:
+    return request.headers.get("content-type", "").lower()
+
+
+async def body_of(request: Request) -> bytearray:
+    limit = services_of(request).config.max_body_bytes
+    body = bytearray()
+    if int(request.headers.get("content-length", 0)) <= limit:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limit:
+                break
+        else:
+            return body
+    raise TooLarge(f"The body is over the limit of {limit} bytes.")
+
+
+async def _services(request: Request) -> Services:
+    return services_of(request)
+
+
+async def _workspace(request: Request) -> str:
+    return workspace_of(request)
 
 
 App = Annotated[Services, Depends(_services)]
 Workspace = Annotated[str, Depends(_workspace)]
-
-
-async def _body(request: Request, app: App) -> bytearray:
-    limit = app.config.max_body_bytes
-    too_large = TooLarge(f"The body is over the limit of {limit} bytes.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise too_large
-    return body
-
-
-Body = Annotated[bytearray, Depends(_body)]
+Body = Annotated[bytearray, Depends(body_of)]
+Format = Annotated[
+    Form, Query(alias="format", description="`csv` and `parquet` hold every item, not a page.")
+]
 Id = Annotated[str, Path(pattern=r"^[^\x00]+$", max_length=200)]
 Limit = Annotated[int, Query(ge=1, le=100_000, description="The most items in a page.")]
 IdCursor = Annotated[

@@ -1,12 +1,31 @@
-from fastapi import APIRouter, Response
+from typing import Annotated
 
-from trimwatch.schemas.common import Page, Request
-from trimwatch.schemas.datasets import Dataset
-from trimwatch.service.errors import DatasetInUse, MalformedBody, NotFound, TooLarge
-from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Workspace
+from fastapi import APIRouter, Query, Request, Response
+
+from trimwatch.schemas import common
+from trimwatch.schemas.common import Page
+from trimwatch.schemas.datasets import Dataset, Reading, ReadOptions
+from trimwatch.service.errors import (
+    DatasetInUse,
+    MalformedBody,
+    NotFound,
+    TooLarge,
+    UnsupportedMediaType,
+)
+from trimwatch.service.routes.context import (
+    App,
+    Body,
+    Id,
+    IdCursor,
+    Limit,
+    Workspace,
+    media_type_of,
+)
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import datasets
-from trimwatch.service.tables.from_json import read_table, split_body
+from trimwatch.service.tables.files.reader import ReadFile, is_json, read_file, unpacked
+from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite
 from trimwatch.service.validation import validated
 
@@ -16,15 +35,27 @@ router = APIRouter(prefix="/datasets", tags=["datasets"])
 @router.post(
     "",
     status_code=201,
-    responses=problems(MalformedBody, TooLarge),
-    openapi_extra=json_body("TableFields"),
+    responses=problems(MalformedBody, TooLarge, UnsupportedMediaType),
+    openapi_extra=json_body("TableFields", or_a_file=True),
 )
-def create_dataset(app: App, workspace: Workspace, body: Body, response: Response) -> Dataset:
-    """Store a table, for any number of jobs to use."""
-    fields, others = split_body(body)
-    validated(Request, others)
-    refuse_infinite(table := read_table(fields, app.config))
-    dataset, chunks = datasets.describe(table), datasets.encode(table)
+def create_dataset(
+    app: App,
+    workspace: Workspace,
+    body: Body,
+    options: Annotated[ReadOptions, Query()],
+    request: Request,
+    response: Response,
+) -> Dataset:
+    """Store a table, for any number of jobs to use: JSON, or a file as the raw body."""
+    content, media_type = unpacked(body, app.config), media_type_of(request)
+    if is_json(content, media_type):
+        fields, others = split_body(content, app.config.max_json_depth)
+        validated(common.Request, others)
+        file = ReadFile(read_table(fields, app.config), Reading(format="json"))
+    else:
+        file = read_file(content, media_type, options, app.config)
+    refuse_infinite(file.table)
+    dataset, chunks = datasets.describe(file.table, file.reading), datasets.encode(file.table)
     with app.engine.begin() as db:
         datasets.insert(db, workspace, dataset, chunks)
     response.headers["Location"] = f"/v1/datasets/{dataset.id}"

@@ -1,4 +1,5 @@
 import asyncio
+import logging
 import re
 import time
 from contextlib import suppress
@@ -9,13 +10,21 @@ from fastapi.concurrency import run_in_threadpool
 
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.jobs import Job, Status
-from trimwatch.service.errors import JobEnded, KeyReused, MalformedBody, NotFound, TooLarge
+from trimwatch.service.errors import (
+    JobEnded,
+    KeyReused,
+    MalformedBody,
+    NotFound,
+    QueueFull,
+    TooLarge,
+)
 from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Services, Workspace
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import jobs
 from trimwatch.service.work.results import forget_items
 from trimwatch.service.work.submit import submit
 
+log = logging.getLogger(__name__)
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
 _LONGEST_WAIT = 60
@@ -35,7 +44,7 @@ IdempotencyKey = Annotated[
 @router.post(
     "",
     status_code=202,
-    responses=problems(MalformedBody, NotFound, KeyReused, TooLarge),
+    responses=problems(MalformedBody, NotFound, KeyReused, TooLarge, QueueFull),
     openapi_extra=json_body("JobSubmission"),
 )
 async def create_job(
@@ -49,6 +58,8 @@ async def create_job(
     """Queue a fit, or a grid of fits."""
     arguments = (app.engine, app.queue, app.config, workspace, body, idempotency_key)
     job = await run_in_threadpool(submit, *arguments)
+    body.clear()  # Its memory is not held while the reply waits.
+    log.info("Job accepted", extra={"job_id": job.id})
     response.headers["Location"] = job.links["self"]
     seconds = _seconds_to_wait(prefer)
     return await _wait(app, workspace, job.id, seconds) if seconds else job

@@ -1,17 +1,35 @@
 """Writing replies, and declaring them for the OpenAPI document."""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
 import numpy as np
 import orjson
 import pyarrow as pa
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
-from trimwatch.algorithms.core.arrays import Labels
+from trimwatch.algorithms.core.arrays import Indices, Labels
 from trimwatch.service.errors import ServiceError
+from trimwatch.service.tables.downloads import (
+    csv_pieces,
+    json_pieces,
+    list_lengths,
+    parquet_pieces,
+    pieces,
+)
+from trimwatch.service.tables.files.reader import MEDIA_TYPES
+from trimwatch.service.tables.items import Items
 
 PROBLEM_JSON = "application/problem+json"
+Form = Literal["json", "csv", "parquet"]
+
+_FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
+OR_A_FILE: dict[int | str, dict[str, Any]] = {
+    200: {"content": dict.fromkeys(_FILE_TYPES.values(), _BINARY)}
+}
 
 
 def json_reply(content: Any) -> Response:
@@ -26,12 +44,24 @@ def labels_json(labels: Labels) -> orjson.Fragment:
     return orjson.Fragment(text.replace(b"-2", b"null"))
 
 
-def page_reply(items: pa.Table, limit: int, cursor: str | None) -> Response:
+def items_reply(
+    items: Items, chosen: Indices, form: Form, limit: int, cursor: str | None, name: str
+) -> Response:
+    """A page of the chosen items as JSON, or all of them as a file."""
+    if form != "json":
+        return download(pieces(items, chosen), form, name, list_lengths(items))
     start = int(cursor or 0)
-    next_cursor = str(start + limit) if start + limit < len(items) else None
-    return json_reply(
-        {"items": items[start : start + limit].to_pylist(), "next_cursor": next_cursor}
-    )
+    next_cursor = str(start + limit) if start + limit < len(chosen) else None
+    page = b"".join(json_pieces(items, chosen[start : start + limit]))
+    return json_reply({"items": orjson.Fragment(b"[" + page + b"]"), "next_cursor": next_cursor})
+
+
+def download(
+    tables: Iterator[pa.Table], form: Form, name: str, lengths: Mapping[str, int]
+) -> Response:
+    content = csv_pieces(tables, lengths) if form == "csv" else parquet_pieces(tables)
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{form}"'}
+    return StreamingResponse(content, headers=headers, media_type=_FILE_TYPES[form])
 
 
 def problem_reply(error: ServiceError) -> Response:
@@ -50,7 +80,10 @@ def problems(*errors: type[ServiceError]) -> dict[int | str, dict[str, Any]]:
     }
 
 
-def json_body(schema: str) -> dict[str, Any]:
+def json_body(schema: str, *, or_a_file: bool = False) -> dict[str, Any]:
     """The `openapi_extra` of a route that reads its own body."""
-    content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
+    content: dict[str, Any] = {
+        "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    }
+    content |= dict.fromkeys(MEDIA_TYPES if or_a_file else (), _BINARY)
     return {"requestBody": {"required": True, "content": content}}

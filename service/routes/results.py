@@ -6,9 +6,17 @@ from trimwatch.schemas.common import Page
 from trimwatch.schemas.monitoring import Monitoring
 from trimwatch.schemas.results import Cell, Fit, Row
 from trimwatch.service.errors import JobNotSucceeded, NotFound
-from trimwatch.service.routes.context import App, Id, Limit, RowCursor, Workspace
-from trimwatch.service.routes.replies import json_reply, labels_json, page_reply, problems
-from trimwatch.service.tables.items import select_rows
+from trimwatch.service.routes.context import App, Format, Id, Limit, RowCursor, Workspace
+from trimwatch.service.routes.replies import (
+    OR_A_FILE,
+    download,
+    items_reply,
+    json_reply,
+    labels_json,
+    problems,
+)
+from trimwatch.service.tables.downloads import point_items
+from trimwatch.service.tables.items import every, select_rows
 from trimwatch.service.work import results
 
 router = APIRouter(
@@ -32,14 +40,17 @@ def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None)
     return json_reply(given | found.details)
 
 
-@router.get("/monitoring", response_model=Monitoring)
-def get_monitoring(app: App, workspace: Workspace, job_id: Id) -> Response:
+@router.get("/monitoring", response_model=Monitoring, responses=OR_A_FILE)
+def get_monitoring(app: App, workspace: Workspace, job_id: Id, form: Format = "json") -> Response:
     """The statistics of every grid point."""
     with app.engine.connect() as db:
-        return json_reply(results.monitoring(db, results.succeeded(db, workspace, job_id)))
+        found = results.monitoring(db, results.succeeded(db, workspace, job_id))
+    if form == "json":
+        return json_reply(found)
+    return download(iter([point_items(found["points"], found["axes"])]), form, "monitoring", {})
 
 
-@router.get("/rows", response_model=Page[Row])
+@router.get("/rows", response_model=Page[Row], responses=OR_A_FILE)
 def list_rows(
     app: App,
     workspace: Workspace,
@@ -50,13 +61,15 @@ def list_rows(
     order: Annotated[Literal["row", "score"], Query(description="`score`: highest first.")] = "row",
     limit: Limit = 1000,
     cursor: RowCursor = None,
+    form: Format = "json",
 ) -> Response:
     """What one fit says of each row."""
     items = results.rows_of(results.stored_fit(app.engine, workspace, job_id, fit))
-    return page_reply(select_rows(items, flagged, trimmed, order == "score"), limit, cursor)
+    chosen = select_rows(items, flagged, trimmed, order == "score")
+    return items_reply(items, chosen, form, limit, cursor, "rows")
 
 
-@router.get("/cells", response_model=Page[Cell])
+@router.get("/cells", response_model=Page[Cell], responses=OR_A_FILE)
 def list_cells(
     app: App,
     workspace: Workspace,
@@ -64,7 +77,8 @@ def list_cells(
     fit: FitIndex = None,
     limit: Limit = 1000,
     cursor: RowCursor = None,
+    form: Format = "json",
 ) -> Response:
     """The cells that one fit snipped or flagged."""
     items = results.cells_of(results.stored_fit(app.engine, workspace, job_id, fit))
-    return page_reply(items, limit, cursor)
+    return items_reply(items, every(items), form, limit, cursor, "cells")

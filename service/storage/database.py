@@ -14,15 +14,34 @@ from trimwatch.service.errors import CannotStart
 def connect(url: str, *, durable: bool = True) -> sa.Engine:
     """An engine for SQLite or PostgreSQL.
 
-    A commit that is not `durable` skips the wait for the disk. A power cut may then undo it,
-    whole, which is harmless for work that would simply be done again.
+    On SQLite, a commit that is not `durable` skips the wait for the disk. A power cut may then
+    undo it, whole, which is harmless for work that would simply be done again.
     """
     try:
         parsed = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):
         raise CannotStart("The database URL must look like sqlite:///path/to/file.") from None
-    if parsed.get_backend_name() != "sqlite":
-        raise CannotStart("The database URL must begin with sqlite:///.")
+    if parsed.get_backend_name() in ("postgresql", "postgres"):
+        return _postgresql(parsed)
+    if parsed.get_backend_name() == "sqlite":
+        return _sqlite(parsed, durable)
+    raise CannotStart("The database URL must begin with sqlite:/// or postgresql://.")
+
+
+def _postgresql(url: sa.URL) -> sa.Engine:
+    # A frozen process must not hold a job's row for ever, nor a dead server hold a connection.
+    options = f"-c idle_in_transaction_session_timeout=60s {url.query.get('options', '')}"
+    return sa.create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        hide_parameters=True,
+        pool_pre_ping=True,
+        pool_size=5,
+        max_overflow=15,
+        connect_args={"connect_timeout": 5, "tcp_user_timeout": 30_000, "options": options},
+    )
+
+
+def _sqlite(parsed: sa.URL, durable: bool) -> sa.Engine:
     if parsed.database in (None, "", ":memory:"):
         raise CannotStart(
             "A SQLite database needs a file, because the workers are other processes."
@@ -48,6 +67,26 @@ def connect(url: str, *, durable: bool = True) -> sa.Engine:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
 
     return engine
+
+
+OUTAGES = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.InternalError,
+    sa.exc.TimeoutError,
+)
+"""What a database that is down, full or overloaded raises."""
+
+
+def lock_all(db: sa.Connection) -> None:
+    """Wait for any other process that has called this, until its transaction ends."""
+    is_sqlite = db.dialect.name == "sqlite"
+    db.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else "SELECT pg_advisory_xact_lock(74776174)")
+
+
+def reason_of(outage: BaseException) -> str:
+    """The first line alone, as the others may quote a statement's values."""
+    return str(getattr(outage, "orig", outage)).strip().partition("\n")[0]
 
 
 def new_id() -> str:

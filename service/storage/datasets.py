@@ -7,7 +7,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.schemas.common import Page
-from trimwatch.schemas.datasets import Dataset
+from trimwatch.schemas.datasets import Dataset, Reading
 from trimwatch.service.errors import DatasetInUse, NotFound
 from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.schema import dataset_chunks, datasets
@@ -17,7 +17,7 @@ _CHUNK_BYTES = 4 << 20
 _LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
-def describe(table: pa.Table) -> Dataset:
+def describe(table: pa.Table, reading: Reading) -> Dataset:
     types = column_types(table)
     return Dataset(
         id=new_id(),
@@ -25,6 +25,7 @@ def describe(table: pa.Table) -> Dataset:
         columns=list(types),
         types=types,
         has_row_ids=ROW_IDS in table.column_names,
+        reading=reading,
         created_at=now(),
     )
 
@@ -49,7 +50,7 @@ def insert(
     *,
     belongs_to_job: bool = False,
 ) -> None:
-    fields = dataset.model_dump(include={"id", "types", "has_row_ids", "created_at"})
+    fields = dataset.model_dump(include={"id", "types", "has_row_ids", "reading", "created_at"})
     own = {"workspace": workspace, "row_count": dataset.rows, "belongs_to_job": belongs_to_job}
     db.execute(datasets.insert(), fields | own)
     rows = [{"dataset_id": dataset.id, "chunk": at, "payload": c} for at, c in enumerate(chunks)]

@@ -1,5 +1,7 @@
 """Stored jobs and the changes of their status."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +13,7 @@ from trimwatch.service.storage.database import newest_first, now
 from trimwatch.service.storage.schema import datasets, jobs, units
 
 UNENDED = ("queued", "running")
-_LINKS = ("result", "monitoring", "rows", "cells")
+_LINKS = ("summary", "result", "monitoring", "rows", "cells", "report")
 
 _points_done = sa.select(sa.func.sum(units.c.points_done)).where(units.c.job_id == jobs.c.id)
 _WITH_PROGRESS = sa.select(jobs, _points_done.scalar_subquery().label("points_done"))
@@ -63,6 +65,30 @@ def fail(db: sa.Connection, job_id: str, error: ServiceError) -> None:
 
 def is_unended(db: sa.Connection, job_id: str) -> bool:
     return db.scalar(sa.select(jobs.c.status).where(jobs.c.id == job_id)) in UNENDED
+
+
+def count_unended(db: sa.Connection, workspace: str) -> int:
+    unended = jobs.c.status.in_(UNENDED) & (jobs.c.workspace == workspace)
+    return db.execute(sa.select(sa.func.count()).where(unended)).scalar_one()
+
+
+def queue_depths(db: sa.Connection) -> dict[str, int]:
+    query = sa.select(jobs.c.status, sa.func.count().label("jobs")).where(
+        jobs.c.status.in_(UNENDED)
+    )
+    found = {row.status: row.jobs for row in db.execute(query.group_by(jobs.c.status))}
+    return dict.fromkeys(UNENDED, 0) | found
+
+
+def expire(db: sa.Connection, before: datetime) -> None:
+    """Remove some of the jobs that ended before a time, and of the unused data sets as old."""
+    old = sa.select(jobs.c.workspace, jobs.c.id).where(jobs.c.finished_at < before).limit(100)
+    for workspace, job_id in db.execute(old).all():
+        with suppress(NotFound):
+            delete(db, workspace, job_id)
+    unused = ~sa.exists().where(jobs.c.dataset_id == datasets.c.id)
+    stale = sa.select(datasets.c.id).where(datasets.c.created_at < before, unused).limit(100)
+    db.execute(datasets.delete().where(datasets.c.id.in_(db.scalars(stale).all())))
 
 
 def cancel(db: sa.Connection, workspace: str, job_id: str) -> Job:

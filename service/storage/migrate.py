@@ -8,6 +8,7 @@ from alembic.script import ScriptDirectory
 from dbos import DBOS
 
 from trimwatch.service.errors import CannotStart
+from trimwatch.service.storage.database import lock_all, reason_of
 
 
 def alembic_config(db: sa.Connection) -> Config:
@@ -20,7 +21,7 @@ def migrate(engine: sa.Engine) -> None:
     """Safe when several processes start at once: they take turns under a lock."""
     try:
         with engine.begin() as db:
-            db.exec_driver_sql("BEGIN IMMEDIATE")
+            lock_all(db)
             config = alembic_config(db)
             known = {
                 script.revision for script in ScriptDirectory.from_config(config).walk_revisions()
@@ -35,6 +36,5 @@ def migrate(engine: sa.Engine) -> None:
                 )
             command.upgrade(config, "head")
     except sa.exc.DatabaseError as error:
-        reason = str(error.orig).splitlines()[0]
-        raise CannotStart(f"The database cannot be opened: {reason}.") from None
+        raise CannotStart(f"The database cannot be opened: {reason_of(error)}.") from None
     DBOS.migrate(engine.url.render_as_string(hide_password=False))

@@ -49,6 +49,7 @@ datasets = sa.Table(
     _required("row_count", sa.BigInteger),
     _required("types", sa.JSON),
     _required("has_row_ids", sa.Boolean),
+    _required("reading", sa.JSON),
     _required("belongs_to_job", sa.Boolean),
     _required("created_at", Moment),
     sa.Index(None, "workspace", "id"),
@@ -78,7 +79,7 @@ jobs = sa.Table(
     sa.Column("recommended", sa.JSON),
     _required("created_at", Moment),
     sa.Column("started_at", Moment),
-    sa.Column("finished_at", Moment),
+    sa.Column("finished_at", Moment, index=True),
     sa.UniqueConstraint("workspace", "idempotency_key"),
     sa.Index(None, "workspace", "id"),
     sa.Index(None, "status", "workspace"),
@@ -112,6 +113,39 @@ partitions = _part_of_fit(
     "partitions", _key("chunk", sa.Integer), _required("payload", sa.LargeBinary)
 )
 masks = _part_of_fit("masks", _key("chunk", sa.Integer), _required("payload", sa.LargeBinary))
+
+models = sa.Table(
+    "models",
+    metadata,
+    _key("id"),
+    _required("workspace", sa.String),
+    _required("name", sa.String),
+    _required("version", sa.Integer),
+    _required("description", sa.JSON),
+    _required("payload", sa.LargeBinary),
+    sa.UniqueConstraint("workspace", "name", "version"),
+)
+
+# A name outlives its models, so that a version number never comes to mean another model.
+model_names = sa.Table(
+    "model_names",
+    metadata,
+    _key("workspace"),
+    _key("name"),
+    _required("last_version", sa.Integer),
+    sa.Column("current_version", sa.Integer),
+)
+
+# A revoked key stays, so that a service that once had keys never runs open again.
+api_keys = sa.Table(
+    "api_keys",
+    metadata,
+    _key("id"),
+    _required("workspace", sa.String),
+    sa.Column("key_hash", sa.String, nullable=False, unique=True),
+    _required("created_at", Moment),
+    sa.Column("revoked_at", Moment),
+)
 
 workers = sa.Table(
     "workers",

@@ -16,7 +16,10 @@ LAST = -1
 @dataclass(frozen=True)
 class Begun:
     workspace: str
+    method: str
     deadline: datetime
+    waited: timedelta | None
+    """How long the job was queued, if this attempt is what started it."""
     attempts: int
     is_stored: bool
 
@@ -28,17 +31,23 @@ def add(db: sa.Connection, job_id: str, numbers: list[int]) -> None:
 
 def begin(db: sa.Connection, job_id: str, unit: int) -> Begun | None:
     """Count an attempt and mark the job running. None if the job has ended or is gone."""
-    started_at = sa.func.coalesce(jobs.c.started_at, sa.literal(now(), Moment))
+    started_at = sa.func.coalesce(jobs.c.started_at, sa.literal(time := now(), Moment))
     if not update_unended(db, job_id, status="running", started_at=started_at):
         return None
     update(db, job_id, unit, attempts=units.c.attempts + 1)
-    columns = (*jobs.c["workspace", "started_at", "request"], *units.c["attempts", "is_stored"])
+    columns = (
+        *jobs.c["workspace", "created_at", "started_at", "request"],
+        *units.c["attempts", "is_stored"],
+    )
     query = (
         sa.select(*columns).join_from(jobs, units).where(jobs.c.id == job_id, units.c.unit == unit)
     )
     row = db.execute(query).one()
     deadline = row.started_at + timedelta(seconds=row.request["timeout_seconds"])
-    return Begun(row.workspace, deadline, row.attempts, row.is_stored)
+    waited = time - row.created_at if row.started_at == time else None
+    return Begun(
+        row.workspace, row.request["method"], deadline, waited, row.attempts, row.is_stored
+    )
 
 
 def update(db: sa.Connection, job_id: str, unit: int, **values: object) -> None:

@@ -25,6 +25,14 @@ class Roles:
     segment_by: str | None = None
     ids: str = ROW_IDS
 
+    @property
+    def numeric(self) -> list[str]:
+        return [*self.features, *([self.response] if self.response else [])]
+
+    @property
+    def needed(self) -> list[str]:
+        return [*self.numeric, *([self.segment_by] if self.segment_by else [])]
+
     @classmethod
     def of(
         cls, features: Sequence[str], params: Mapping[str, Any], id_column: str | None
@@ -33,7 +41,7 @@ class Roles:
 
 
 def choose_features(
-    types: Mapping[str, ColumnType], asked: Roles
+    types: Mapping[str, ColumnType], asked: Roles, id_columns: Sequence[str]
 ) -> tuple[list[str], tuple[Notice, ...]]:
     """Check the named columns. With no features named, take the numeric ones that are left."""
     others = {
@@ -52,12 +60,16 @@ def choose_features(
     if len(set(asked.features)) < len(asked.features):
         raise InvalidRequest("`features` names a column twice.")
     free = [name for name in asked.features or types if name not in others.values()]
-    features = [name for name in free if types[name] != "text"]
-    if not features:
+    ids = [] if asked.features else [name for name in free if name in id_columns]
+    text = [name for name in free if types[name] == "text" and name not in ids]
+    if not (features := [name for name in free if name not in (*ids, *text)]):
         raise InvalidRequest(f"None of the columns {listed(list(types))} is a numeric feature.")
-    if text := [name for name in free if types[name] == "text"]:
-        return features, (Notice("text_columns", f"Left out as text: {listed(text)}."),)
-    return features, ()
+    left_out = {"id": ids, "text": text}.items()
+    return features, tuple(
+        Notice(f"{kind}_columns", f"Left out as {kind}: {listed(names)}.")
+        for kind, names in left_out
+        if names
+    )
 
 
 def extract(

@@ -1,11 +1,15 @@
-"""A method's verdicts on rows, as the items that callers page through."""
+"""A method's verdicts on rows and cells, as the items of a reply.
+
+They are kept as columns, and become JSON or Arrow only for the rows that are asked for.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Indices
@@ -13,73 +17,189 @@ from trimwatch.algorithms.core.results import Cells, Reasons, Rows
 from trimwatch.algorithms.core.table import Table
 from trimwatch.service.errors import InvalidRequest
 
+Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
 Explain = Callable[[Table, Indices], Reasons | None]
 
 _OPTIONAL = ("flagged", "nearest_cluster", "p_value", "distance", "log_density", "memberships")
+_STATUSES = ("ok", "missing_cells", "infinite_cell", "unreadable")
 
 
-def row_items(rows: Rows, table: Table, ids: pa.ChunkedArray | None, explain: Explain) -> pa.Table:
+@dataclass(slots=True)
+class Values:
+    """A number, a vector or, with `names`, the name at that place, for each item."""
+
+    values: NDArray[Any]
+    is_null: Flags | None = None
+    names: tuple[str, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def plain(self, at: Indices) -> list[Any]:
+        found: list[Any] = self.values[at].tolist()
+        if self.names is not None:
+            found = [self.names[code] for code in found]
+        return _with_nulls(found, self.is_null, at)
+
+    def arrow(self, at: Indices) -> pa.Array:
+        values = self.values[at]
+        is_null = np.zeros(len(at), bool) if self.is_null is None else self.is_null[at]
+        if values.ndim > 1:
+            offsets = np.arange(len(at) + 1) * values.shape[1]
+            return pa.LargeListArray.from_arrays(offsets, values.ravel(), mask=pa.array(is_null))
+        array = pa.array(values, mask=is_null | ~np.isfinite(values))
+        return array if self.names is None else pa.array(self.names, pa.string()).take(array)
+
+
+@dataclass(slots=True)
+class Lists:
+    """A list of objects for each item. `owners`, which rise, say whose each entry is."""
+
+    owners: Indices
+    entries: "Items"
+    is_null: Flags
+
+    def plain(self, at: Indices) -> list[Any]:
+        offsets, chosen = self._spans(at)
+        entries, bounds = as_objects(self.entries, chosen), offsets.tolist()
+        lists = [entries[start:stop] for start, stop in pairwise(bounds)]
+        return _with_nulls(lists, self.is_null, at)
+
+    def arrow(self, at: Indices) -> pa.Array:
+        offsets, chosen = self._spans(at)
+        fields = [column.arrow(chosen) for column in self.entries.values()]
+        entries = pa.StructArray.from_arrays(fields, list(self.entries))
+        return pa.LargeListArray.from_arrays(offsets, entries, mask=pa.array(self.is_null[at]))
+
+    def _spans(self, at: Indices) -> tuple[Indices, Indices]:
+        starts = self.owners.searchsorted(at)
+        counts = self.owners.searchsorted(at, "right") - starts
+        offsets = np.zeros(len(at) + 1, np.int64)
+        counts.cumsum(out=offsets[1:])
+        return offsets, (starts - offsets[:-1]).repeat(counts) + np.arange(offsets[-1])
+
+
+@dataclass(slots=True)
+class RowIds:
+    """The caller's ids, exactly as they came, of the rows that the items are about."""
+
+    ids: pa.ChunkedArray | list[Any]
+    rows: Indices
+
+    def plain(self, at: Indices) -> list[Any]:
+        if isinstance(self.ids, list):
+            return [_plain_id(self.ids[row]) for row in self.rows[at].tolist()]
+        return list(self.arrow(at).to_pylist())
+
+    def arrow(self, at: Indices) -> pa.Array:
+        if isinstance(self.ids, list):
+            text = [None if value is None else str(value) for value in self.plain(at)]
+            return pa.array(text, pa.string())
+        return self.ids.take(self.rows[at]).combine_chunks()
+
+
+Items = dict[str, Values | Lists | RowIds]
+
+
+def _plain_id(value: Any) -> Any:
+    """An integer too long for 64 bits becomes text, as it does in a stored table."""
+    if type(value) is int:
+        return value if -(2**63) <= value < 2**64 else str(value)
+    return value if type(value) in (str, float) else None
+
+
+def _with_nulls(found: list[Any], is_null: Flags | None, at: Indices) -> list[Any]:
+    if is_null is not None:
+        for position in is_null[at].nonzero()[0].tolist():
+            found[position] = None
+    return found
+
+
+def every(items: Items) -> Indices:
+    rows = items["row"]
+    assert isinstance(rows, Values)
+    return np.arange(len(rows))
+
+
+def as_objects(items: Items, at: Indices) -> list[dict[str, Any]]:
+    columns = [column.plain(at) for column in items.values()] if len(at) else []
+    return [dict(zip(items, cells, strict=True)) for cells in zip(*columns, strict=True)]
+
+
+def as_table(items: Items, at: Indices) -> pa.Table:
+    return pa.table({name: column.arrow(at) for name, column in items.items()})
+
+
+def row_items(
+    rows: Rows, table: Table, ids: Ids, explain: Explain, unreadable: Flags | None = None
+) -> Items:
     """A row that could not be used has null for everything but its number, id and status."""
-    numbers, unused = np.arange(len(table.values)), ~table.usable
+    unused = None if table.usable_rows == len(table.values) else ~table.usable
     verdicts = {"label": rows.label, "score": rows.score, "trimmed": rows.label == TRIMMED}
     verdicts |= {name: value for name in _OPTIONAL if (value := getattr(rows, name)) is not None}
-    columns = {name: _column(value, unused) for name, value in (verdicts | rows.extras).items()}
+    items = _identity(np.arange(len(table.values)), ids)
+    items["status"] = _statuses(table, rows, unused, unreadable)
+    for name, values in (verdicts | rows.extras).items():
+        if isinstance(values, np.ma.MaskedArray):
+            items[name] = Values(values.data, np.ma.getmaskarray(values) | ~table.usable)
+        else:
+            items[name] = Values(values, unused)
     if rows.flagged is not None:
         flagged = rows.flagged & table.usable
-        if (reasons := explain(table, np.flatnonzero(flagged))) is not None:
-            columns["reasons"] = _reasons(reasons, flagged, table)
-    identity = {"row": numbers, "id": numbers if ids is None else ids}
-    return pa.table(identity | {"status": _statuses(table, rows)} | columns)
+        if (reasons := explain(table, owners := flagged.nonzero()[0])) is not None:
+            given = reasons.column >= 0
+            entries = _entries(reasons, ("observed", "expected", "share"), given, table)
+            items["reasons"] = Lists(owners.repeat(given.sum(axis=1)), entries, ~flagged)
+    return items
 
 
-def cell_items(cells: Cells, table: Table, ids: pa.ChunkedArray | None) -> pa.Table:
-    return pa.table(
-        {
-            "row": cells.row,
-            "id": cells.row if ids is None else ids.take(cells.row),
-            "column": pa.array(table.columns).take(cells.column),
-            **{name: getattr(cells, name) for name in ("observed", "expected", "z")},
-        }
-    )
+def cell_items(cells: Cells, table: Table, ids: Ids) -> Items:
+    return _identity(cells.row, ids) | _entries(cells, ("observed", "expected", "z"), ..., table)
 
 
-def _statuses(table: Table, rows: Rows) -> pa.Array:
-    codes, unused = np.zeros(len(table.values), np.int8), ~table.usable
-    for code, caveat in enumerate(rows.statuses.values(), 3):
+def flagged_cells(cells: Cells, table: Table) -> Lists:
+    order = cells.row.argsort(kind="stable")
+    entries = _entries(cells, ("observed", "expected", "z"), order, table)
+    return Lists(cells.row[order], entries, ~table.usable)
+
+
+def _identity(rows: Indices, ids: Ids) -> Items:
+    return {"row": Values(rows), "id": Values(rows) if ids is None else RowIds(ids, rows)}
+
+
+def _entries(source: Cells | Reasons, fields: tuple[str, ...], which: Any, table: Table) -> Items:
+    column: Items = {"column": Values(source.column[which], names=table.columns)}
+    return column | {name: Values(getattr(source, name)[which]) for name in fields}
+
+
+def _statuses(table: Table, rows: Rows, unused: Flags | None, unreadable: Flags | None) -> Values:
+    codes = np.zeros(len(table.values), np.int8)
+    for code, caveat in enumerate(rows.statuses.values(), len(_STATUSES)):
         codes[caveat] = code
-    codes[unused] = 1 + np.isinf(table.values[unused]).any(axis=1)
-    return pa.array(["ok", "missing_cells", "infinite_cell", *rows.statuses]).take(codes)
-
-
-def _column(values: NDArray[Any], unused: Flags) -> pa.Array:
-    if values.ndim > 1:
-        offsets = np.arange(len(values) + 1) * values.shape[1]
-        return pa.LargeListArray.from_arrays(offsets, values.ravel(), mask=pa.array(unused))
-    plain, is_null = np.ma.getdata(values), unused | np.ma.getmask(values)
-    return pa.array(
-        plain, mask=is_null | ~np.isfinite(plain) if plain.dtype.kind == "f" else is_null
-    )
-
-
-def _reasons(reasons: Reasons, flagged: Flags, table: Table) -> pa.Array:
-    given = reasons.column >= 0
-    counts = np.zeros(len(flagged) + 1, np.int64)
-    counts[1:][flagged] = given.sum(axis=1)
-    fields = {"column": pa.array(table.columns).take(reasons.column[given])}
-    fields |= {name: getattr(reasons, name)[given] for name in ("observed", "expected", "share")}
-    entries = pa.StructArray.from_arrays(list(fields.values()), list(fields))
-    return pa.LargeListArray.from_arrays(counts.cumsum(), entries, mask=pa.array(~flagged))
+    if unused is not None:
+        codes[unused] = 1 + np.isinf(table.values[unused]).any(axis=1)
+    if unreadable is not None:
+        codes[unreadable] = _STATUSES.index("unreadable")
+    return Values(codes, names=(*_STATUSES, *rows.statuses))
 
 
 def select_rows(
-    items: pa.Table, flagged: bool | None, trimmed: bool | None, by_score: bool
-) -> pa.Table:
-    if flagged is not None and "flagged" not in items.column_names:
+    items: Items, flagged: bool | None, trimmed: bool | None, by_score: bool
+) -> Indices:
+    if flagged is not None and "flagged" not in items:
         raise InvalidRequest(
             "This method flags no rows: its trimming level is your choice, not a finding. Use "
             "trimmed=true for the rows that it left out, or the method `screen` to get alerts."
         )
+    chosen = every(items)
     for name, wanted in ("flagged", flagged), ("trimmed", trimmed):
         if wanted is not None:
-            items = items.filter(pc.equal(items[name], wanted))
-    return items.sort_by([("score", "descending")]) if by_score else items
+            chosen = chosen[numbers(items, name)[chosen] == wanted]
+    return chosen[(-numbers(items, "score")[chosen]).argsort(kind="stable")] if by_score else chosen
+
+
+def numbers(items: Items, name: str) -> NDArray[np.float64]:
+    """A column as floats, with NaN for null."""
+    column = items[name]
+    assert isinstance(column, Values)
+    return np.where(False if column.is_null is None else column.is_null, np.nan, column.values)

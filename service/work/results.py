@@ -14,7 +14,7 @@ from trimwatch.schemas.jobs import Job
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
 from trimwatch.service.storage import datasets, fits, jobs, schema
 from trimwatch.service.tables.features import Roles, extract
-from trimwatch.service.tables.items import cell_items, row_items
+from trimwatch.service.tables.items import Items, cell_items, row_items
 from trimwatch.service.work.resolve import method_named
 
 
@@ -82,7 +82,7 @@ def stored_fit(engine: sa.Engine, workspace: str, job_id: str, index: int | None
 
 
 @lru_cache(maxsize=2)
-def rows_of(stored: StoredFit) -> pa.Table:
+def rows_of(stored: StoredFit) -> Items:
     """Recomputed from the fit and not stored; cached, because callers page through them."""
     fit = stored.fit()
     table, ids = stored.table(fit)
@@ -92,7 +92,7 @@ def rows_of(stored: StoredFit) -> pa.Table:
 
 
 @lru_cache(maxsize=2)
-def cells_of(stored: StoredFit) -> pa.Table:
+def cells_of(stored: StoredFit) -> Items:
     fit = stored.fit()
     table, ids = stored.table(fit)
     if (cells := stored.method.cells(fit, table)) is None:

@@ -11,16 +11,19 @@ import sqlalchemy as sa
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.plan import Plan
-from trimwatch.schemas.datasets import Dataset
+from trimwatch.schemas.datasets import Dataset, Reading
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service.config import Config
-from trimwatch.service.errors import InvalidRequest, NotFound
+from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull
 from trimwatch.service.storage import datasets, jobs, schema, units
 from trimwatch.service.storage.database import new_id, now
 from trimwatch.service.tables.features import Roles, choose_features
-from trimwatch.service.tables.from_json import read_table, split_body
+from trimwatch.service.tables.files.reader import unpacked
+from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite
 from trimwatch.service.validation import validated
+from trimwatch.service.work.footprint import check_footprint
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of
 
@@ -39,20 +42,25 @@ def submit(
     with engine.connect() as db:
         if key and (earlier := jobs.with_key(db, workspace, key, request_hash)):
             return earlier
-        fields, others = split_body(body)
+        if jobs.count_unended(db, workspace) >= config.max_queued_jobs:
+            raise QueueFull(
+                f"The limit is {config.max_queued_jobs}. Wait for some, or cancel them."
+            )
+        fields, others = split_body(unpacked(body, config), config.max_json_depth)
         request = validated(JobRequest, others)
         plan = plan_of(request, config.max_grid_points)
         if (request.dataset_id is None) != bool(fields):
             raise InvalidRequest("Give either `dataset_id` or a table in `data`, and not both.")
         if request.dataset_id is None:
             refuse_infinite(inline := read_table(fields, config))
-            dataset = datasets.describe(inline)
+            dataset = datasets.describe(inline, Reading(format="json"))
         else:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)
         asked = Roles.of(request.features or (), request.params, request.id_column)
-        features, notices = choose_features(dataset.types, asked)
+        features, notices = choose_features(dataset.types, asked, dataset.reading.id_columns)
         resolved = {"features": features, "params": plan.fixed_params, "grid": plan.grid.axes}
         request = request.model_copy(update=resolved | {"dataset_id": dataset.id})
+        check_footprint(plan, dataset.rows, len(features), config)
         table = _checked_table(db, request, plan, dataset, inline)
         if len(table.values) == dataset.rows:
             notices += table.notices

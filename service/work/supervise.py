@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -12,6 +11,7 @@ import sqlalchemy as sa
 from loky import BrokenProcessPool
 
 from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.service import metrics
 from trimwatch.service.config import Config
 from trimwatch.service.errors import (
     FitCrashed,
@@ -22,7 +22,7 @@ from trimwatch.service.errors import (
     TimedOut,
 )
 from trimwatch.service.storage import jobs, units
-from trimwatch.service.storage.database import now
+from trimwatch.service.storage.database import OUTAGES, now, reason_of
 from trimwatch.service.work.execute import execute
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.slots import Slot, Slots
@@ -54,9 +54,11 @@ class Supervisor:
                         failure = self._attempt(slot, job_id, unit)
                 self._conclude(name, job_id, unit, failure)
                 return self.on_change(job_id)
-            except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
+            except OUTAGES as error:
                 log.warning(
-                    "The database failed; trying again: %s", error.orig, extra={"job_id": job_id}
+                    "The database failed; trying again: %s",
+                    reason_of(error),
+                    extra={"job_id": job_id},
                 )
                 self.stopping.wait(1)
                 self._halt_if_stopping()
@@ -66,6 +68,9 @@ class Supervisor:
             begun = units.begin(db, job_id, unit)
         if begun is None or begun.is_stored:
             return None
+        log.info("Unit %d began", unit, extra={"job_id": job_id})
+        if begun.waited is not None:
+            metrics.WAIT_SECONDS.observe(begun.waited.total_seconds())
         if begun.attempts > _MOST_ATTEMPTS:
             return FitCrashed(
                 f"The job's work was cut off {_MOST_ATTEMPTS} times. Submit it again."
@@ -80,7 +85,8 @@ class Supervisor:
                     unit,
                     self._threads(),
                 )
-                return self._watch(slot, slot.submit(execute, *arguments), job_id, begun)
+                with metrics.FIT_SECONDS.labels(begun.method).time():
+                    return self._watch(slot, slot.submit(execute, *arguments), job_id, begun)
             except BrokenProcessPool:
                 self._halt_if_stopping()
                 log.warning("A fitting process died", extra={"job_id": job_id})
@@ -89,7 +95,7 @@ class Supervisor:
                 return InvalidRequest(str(error))
             except NotFound:  # The job was deleted.
                 return None
-            except (sa.exc.OperationalError, sa.exc.InterfaceError):
+            except OUTAGES:
                 raise
             except MemoryError:
                 return FitCrashed(
@@ -97,7 +103,7 @@ class Supervisor:
                 )
             except Exception as error:
                 self._halt_if_stopping()
-                _log_without_values(error, job_id)
+                log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
                 return InternalError(
                     f"The fit failed with {type(error).__name__}. The log has more."
                 )
@@ -113,7 +119,7 @@ class Supervisor:
             if left <= 0:
                 self._replace(slot)
                 return TimedOut("The job ran past `timeout_seconds`. Allow more, or ask for less.")
-            with suppress(sa.exc.OperationalError), self.engine.connect() as db:
+            with suppress(*OUTAGES), self.engine.connect() as db:
                 # A job that this very process has just finished looks ended too, hence the grace.
                 if not jobs.is_unended(db, job_id) and not wait([future], _WATCH_SECONDS).done:
                     self._replace(slot)
@@ -126,6 +132,7 @@ class Supervisor:
             return
         with self.engine.begin() as db:
             if failure is not None:
+                log.warning("Job failed: %s", failure.type(), extra={"job_id": job_id})
                 jobs.fail(db, job_id, failure)
             elif jobs.update_unended(db, job_id):
                 stored = units.stored(db, job_id)
@@ -145,10 +152,3 @@ class Supervisor:
         """Returning would mark the unit done. It must stay pending, for another worker."""
         if self.stopping.is_set():
             threading.Event().wait()
-
-
-def _log_without_values(error: BaseException, job_id: str) -> None:
-    """An error's message may quote a cell, so only its type and its places are logged."""
-    trace = str(error.__cause__ or "".join(traceback.format_tb(error.__traceback__)))
-    places = [line.strip() for line in trace.splitlines() if line.lstrip().startswith('File "')]
-    log.error("%s in a fit: %s", type(error).__name__, " > ".join(places), extra={"job_id": job_id})

@@ -12,7 +12,8 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSPortableJSONSerializer
 
 from trimwatch.service.config import Config
-from trimwatch.service.storage import workers
+from trimwatch.service.logs import adopt
+from trimwatch.service.storage import jobs, workers
 from trimwatch.service.storage.database import connect, new_id
 from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
 from trimwatch.service.work.slots import Slot, Slots
@@ -67,8 +68,10 @@ class Worker:
                 "enable_otlp": False,
                 "run_migrations": False,
                 "log_level": "WARNING",
+                "use_listen_notify": False,
             }
         )
+        adopt("dbos")
 
         # Attempts are counted with the unit, where reaching the limit can fail its job.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=None)
@@ -152,5 +155,8 @@ class Worker:
             log.warning("Taking over the work of %d lost workers", len(dead))
             DBOS.recover_workflows(dead)
         self._size_queues(max(alive.values()))
+        if (days := self._config.expire_after_days) is not None:
+            with self._engine.begin() as db:
+                jobs.expire(db, time - timedelta(days=days))
         if done := DBOS.list_workflows(status="SUCCESS", limit=500, **bare):
             DBOS.delete_workflows([status.workflow_id for status in done])

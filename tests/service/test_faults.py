@@ -26,9 +26,9 @@ def calm(server):
 
 
 @pytest.fixture
-def own(database_url):
+def own(sqlite_url):
     """A server of the test's own, which has finished warming up."""
-    with Server(database_url, workers=1) as up:
+    with Server(sqlite_url, workers=1) as up:
         up.run(**SMALL)
         eventually(lambda: not up.busy_children(), 300)
         yield up
@@ -103,13 +103,13 @@ def test_fitting_processes_do_not_outlive_a_killed_server(own):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (["--host", "0.0.0.0"], "loopback only"),
+        (["--database-url", "mysql://x"], "sqlite:/// or postgresql://"),
         (["--workers", "-1"], "`workers`"),
         (["--database-url", "sqlite://"], "needs a file"),
     ],
 )
-def test_a_bad_set_up_ends_in_one_line(database_url, options, words):
-    command = [TRIMWATCH, "serve", "--port", "0", "--database-url", database_url, *options]
+def test_a_bad_set_up_ends_in_one_line(sqlite_url, options, words):
+    command = [TRIMWATCH, "serve", "--port", "0", "--database-url", sqlite_url, *options]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     [line] = done.stderr.splitlines()
     assert done.returncode == 1

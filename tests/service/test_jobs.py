@@ -40,7 +40,8 @@ def test_monitoring_the_banknotes_separates_the_forgeries_and_trims_the_odd_ones
     assert {row["row"] for row in server.rows(job, fit=5, trimmed=True)} >= ODD_FORGERIES
 
 
-def test_the_service_returns_what_the_library_does(server):
+def test_the_service_returns_what_the_library_does(each_server):
+    server = each_server
     x, _ = planted_clusters(3000, 4, 3)
     grid = {"k": [2, 3, 4], "alpha": {"start": 0, "stop": 0.2, "step": 0.005}}
     job = server.run("tclust", data=x.tolist(), grid=grid, seed=5)
@@ -53,7 +54,8 @@ def test_the_service_returns_what_the_library_does(server):
     assert server.result(job, fit=77)["covariances"] == expected[77].fit.covariances.tolist()
 
 
-def test_columns_are_chosen_and_what_is_left_out_is_named(server):
+def test_columns_are_chosen_and_what_is_left_out_is_named(each_server):
+    server = each_server
     records = [
         {"txn": 9_100_000_000_000_000_001 + at, "shop": "a", "fee": 1, "a": a, "b": b, "c": c}
         for at, (a, b, c) in enumerate(BASE)
@@ -95,7 +97,8 @@ def test_equal_rows_at_the_trimming_boundary_get_the_same_label_by_id_in_any_ord
     assert sum(verdicts[0][at] == -1 for at in range(300, 320)) == 10
 
 
-def test_a_point_that_cannot_be_fitted_does_not_fail_the_others(server):
+def test_a_point_that_cannot_be_fitted_does_not_fail_the_others(each_server):
+    server = each_server
     job = server.run("tclust", data=BASE, grid={"k": [2, 90]})
     good, bad = server.monitoring(job)["points"]
     assert (good["error"], bad["objective"]) == (None, None)
@@ -106,7 +109,9 @@ def test_a_point_that_cannot_be_fitted_does_not_fail_the_others(server):
     assert "0 to 1" in problem(server.http.get(job["links"]["result"], params={"fit": 2}), 422)
 
 
-def test_an_idempotency_key_makes_one_job_even_from_simultaneous_requests(server):
+def test_an_idempotency_key_makes_one_job_even_from_simultaneous_requests(each_server):
+    server = each_server
+
     def post(seed):
         body = {"method": "tkmeans", "seed": seed, **K2}
         return server.http.post("/v1/jobs", json=body, headers={"Idempotency-Key": "once"})
@@ -116,7 +121,8 @@ def test_an_idempotency_key_makes_one_job_even_from_simultaneous_requests(server
     assert "another body" in problem(post(1), 409)
 
 
-def test_waiting_returns_the_ended_job_and_its_location(server):
+def test_waiting_returns_the_ended_job_and_its_location(each_server):
+    server = each_server
     server.run("tkmeans", **K2)
     reply = server.http.post("/v1/jobs", json={"method": "tkmeans", **K2}, headers=WAIT)
     assert (reply.status_code, reply.json()["status"]) == (202, "succeeded")
@@ -124,7 +130,8 @@ def test_waiting_returns_the_ended_job_and_its_location(server):
     assert "succeeded" in problem(server.http.post(reply.headers["location"] + "/cancel"), 409)
 
 
-def test_a_data_set_outlives_its_jobs_and_an_inline_table_does_not(server):
+def test_a_data_set_outlives_its_jobs_and_an_inline_table_does_not(each_server):
+    server = each_server
     stored = ok(server.http.post("/v1/datasets", json={"data": BASE, "columns": ["a", "b", "c"]}))
     assert (stored["rows"], stored["columns"]) == (310, ["a", "b", "c"])
     path = f"/v1/datasets/{stored['id']}"
@@ -139,7 +146,8 @@ def test_a_data_set_outlives_its_jobs_and_an_inline_table_does_not(server):
     problem(server.http.get(path), 404)
 
 
-def test_lists_page_from_the_newest(server):
+def test_lists_page_from_the_newest(each_server):
+    server = each_server
     made = [ok(server.http.post("/v1/datasets", json={"data": [[at]]}))["id"] for at in range(5)]
     assert [item["id"] for item in server.items("/v1/datasets", limit=2)][:5] == made[::-1]
     job = server.run("mcd", data=BASE)

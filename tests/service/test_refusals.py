@@ -104,8 +104,8 @@ def test_unknown_routes_and_bad_queries_are_problems_too(server):
     assert "`cursor`" in problem(server.http.get("/v1/jobs?cursor=x"), 422)
 
 
-def test_size_limits_are_413(database_url):
-    with Server(database_url, workers=0, max_body_bytes=900, max_cells=50, max_columns=5) as small:
+def test_size_limits_are_413(sqlite_url):
+    with Server(sqlite_url, workers=0, max_body_bytes=900, max_cells=50, max_columns=5) as small:
         post = small.http.post
         assert "900 bytes" in problem(post("/v1/jobs", json=GOOD), 413)
         assert "900 bytes" in problem(post("/v1/jobs", content=iter([b" " * 500] * 3)), 413)

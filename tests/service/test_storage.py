@@ -29,7 +29,8 @@ def test_a_database_from_a_later_version_is_refused(database_url):
         migrate(engine)
 
 
-def test_statistics_are_plain_rows_and_go_with_their_job(server):
+def test_statistics_are_plain_rows_and_go_with_their_job(each_server):
+    server = each_server
     data = two_clusters_and_ten_outliers().tolist()
     job = server.run("tkmeans", data=data, grid={"k": [2, 3]})
     query = "SELECT value FROM statistics WHERE job_id = :id AND name = 'max_d' ORDER BY fit_index"

@@ -1,0 +1,1 @@
+"""Judging new rows against a fit that no longer moves."""

@@ -1,0 +1,1 @@
+"""`trimwatch run`: a thin client of the HTTP API."""

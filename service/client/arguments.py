@@ -1,0 +1,46 @@
+"""NAME=VALUE options, as the fields of a request."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+
+class Failure(Exception):
+    """The run cannot go on. The message is the one line that its user sees."""
+
+
+def pairs(options: Sequence[str], flag: str) -> list[tuple[str, str]]:
+    if wrong := [option for option in options if "=" not in option]:
+        raise Failure(f"{flag} takes NAME=VALUE, not {wrong[0]!r}.")
+    return [
+        (name.strip(), value) for name, _, value in (option.partition("=") for option in options)
+    ]
+
+
+def params_of(options: Sequence[str]) -> dict[str, Any]:
+    """A value is JSON if it reads as JSON, but the name of a column is always text."""
+    return {
+        name: text if name in ("response", "segment_by") else _value(text)
+        for name, text in pairs(options, "--param")
+    }
+
+
+def grid_of(options: Sequence[str]) -> dict[str, Any]:
+    """An axis is START:STOP:STEP, START:STOP in steps of 1, or values between commas."""
+    grid: dict[str, Any] = {}
+    for name, text in pairs(options, "--grid"):
+        if text.count(":") in (1, 2):
+            bounds = [*map(_value, text.split(":")), 1]
+            grid[name] = dict(zip(("start", "stop", "step"), bounds, strict=False))
+        else:
+            grid[name] = [_value(part) for part in text.strip("[]").split(",")]
+    return grid
+
+
+def _value(text: str) -> Any:
+    for parse in json.loads, float:
+        try:
+            return parse(text)
+        except ValueError:
+            continue
+    return text.strip()

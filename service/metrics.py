@@ -1,0 +1,13 @@
+"""What Prometheus can read. No label holds a caller's text."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
+
+JOBS = Gauge("trimwatch_jobs", "Jobs that have not ended.", ["status"])
+REQUESTS = Counter("trimwatch_requests", "Requests answered.", ["status"])
+WAIT_SECONDS = Histogram("trimwatch_wait_seconds", "How long a job was queued.", buckets=_SECONDS)
+FIT_SECONDS = Histogram(
+    "trimwatch_fit_seconds", "How long a unit of a job ran.", ["method"], buckets=_SECONDS
+)
+SCORE_SECONDS = Histogram("trimwatch_score_seconds", "How long scoring took.", buckets=_SECONDS)

@@ -1,0 +1,1 @@
+"""Making models from fits, and scoring new rows against them."""

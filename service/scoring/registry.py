@@ -1,0 +1,116 @@
+"""Making a model, and keeping it ready in memory."""
+
+import hashlib
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from cachetools import LRUCache, TTLCache
+
+from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
+from trimwatch.algorithms.detection.detector import Detector, detector
+from trimwatch.schemas.models import Model, ModelRequest
+from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.storage import jobs, models
+from trimwatch.service.storage.database import now
+from trimwatch.service.storage.packing import pack, unpack
+from trimwatch.service.tables.features import Roles
+from trimwatch.service.work.resolve import method_named
+from trimwatch.service.work.results import stored_fit
+
+_NAME_SECONDS = 1
+_MODELS_KEPT = 256
+
+
+def create_model(engine: sa.Engine, workspace: str, request: ModelRequest) -> Model:
+    if models.ID.fullmatch(request.name):
+        raise InvalidRequest("`name` looks like an id. Choose another.")
+    stored = stored_fit(engine, workspace, request.job_id, request.fit)
+    fit = stored.fit()
+    table, _ = stored.table(fit)
+    payload = pack(detector(stored.method, fit, table))
+    description = {
+        "method": fit.method,
+        "params": fit.params,
+        "features": fit.features,
+        "id_column": stored.id_column,
+        "data_hash": _data_hash(table),
+        "training_rows": table.usable_rows,
+        "job_id": stored.job_id,
+        "fit": stored.index,
+        "created_at": now().isoformat(),
+    }
+    with engine.begin() as db:
+        description["seed"] = jobs.get(db, workspace, stored.job_id).request.seed
+        return models.insert(db, workspace, request.name, description, payload)
+
+
+def _data_hash(table: Table) -> str:
+    segments = table.segments
+    digest = hashlib.sha256(repr((table.columns, segments and segments.names)).encode())
+    for part in table.values, table.response, segments and segments.codes:
+        for start in range(0, table.usable_rows if part is not None else 0, 1 << 16):
+            digest.update(np.asarray(part)[table.order[start : start + (1 << 16)]].data)
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    id: str
+    method: AnyMethod
+    roles: Roles
+    detector: Detector[Any]
+
+
+class Registry:
+    """A model never changes, so it is cached for good; what a name points at, for a second."""
+
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine, self._lock = engine, threading.Lock()
+        self._by_id = LRUCache[str, Loaded](_MODELS_KEPT)
+        self._by_ref: TTLCache[tuple[str, str], Loaded] = TTLCache(_MODELS_KEPT, _NAME_SECONDS)
+        self._changes = 0
+
+    def cached(self, workspace: str, ref: str) -> Loaded | None:
+        with self._lock:
+            return self._by_ref.get((workspace, ref))
+
+    def load(self, workspace: str, ref: str) -> Loaded:
+        changes = self._changes
+        with self._engine.connect() as db:
+            model = models.get(db, workspace, ref)
+            with self._lock:
+                loaded = self._by_id.get(model.id)
+            loaded = loaded or _loaded(model, models.payload(db, model))
+        with self._lock:
+            if changes == self._changes:
+                self._by_id[model.id] = self._by_ref[workspace, ref] = loaded
+        return loaded
+
+    def forget(self, model_id: str) -> None:
+        """Call it after any change to a name, so that this process sees the change at once."""
+        with self._lock:
+            self._changes += 1
+            self._by_ref.clear()
+            self._by_id.pop(model_id, None)
+
+
+def _loaded(model: Model, payload: bytes) -> Loaded:
+    method, roles = (
+        method_named(model.method),
+        Roles.of(model.features, model.params, model.id_column),
+    )
+    found = unpack(payload, Detector[method.model])  # type: ignore[name-defined]
+    # Small batches are scored on the event loop, which must never wait for a kernel to load.
+    response = None if roles.response is None else np.zeros(1)
+    segments = None if roles.segment_by is None else Segments(("",), np.zeros(1, np.int64))
+    table = table_to_assign(
+        found.profile.medians[None], model.features, method.accepts, response, segments
+    )
+    method.assign(found.model, table)
+    method.reasons(found.model, table, np.zeros(1, np.int64))
+    method.assign_cells(found.model, table)
+    return Loaded(model.id, method, roles, found)

@@ -1,0 +1,64 @@
+"""Scoring a batch against a model."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from trimwatch.algorithms.core.problems import Notice
+from trimwatch.algorithms.detection.detector import judge
+from trimwatch.algorithms.detection.drift import moved_columns
+from trimwatch.schemas.datasets import ReadOptions
+from trimwatch.schemas.models import ScoreOptions
+from trimwatch.service.config import Config
+from trimwatch.service.scoring.batch import batch_from_file, batch_from_json
+from trimwatch.service.scoring.registry import Loaded
+from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
+from trimwatch.service.tables.items import Items, flagged_cells, row_items
+from trimwatch.service.tables.json_body import split_body
+from trimwatch.service.validation import validated
+
+
+@dataclass(frozen=True)
+class Scored:
+    items: Items
+    drift: dict[str, Any]
+    warnings: list[Notice]
+
+
+def score(
+    model: Loaded,
+    body: bytes | bytearray,
+    media_type: str,
+    alert_rate: float | None,
+    options: ReadOptions,
+    config: Config,
+) -> Scored:
+    method, roles, detector = model.method, model.roles, model.detector
+    body = unpacked(body, config)
+    if is_json(body, media_type):
+        fields, others = split_body(body, config.max_json_depth)
+        alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
+        batch = batch_from_json(fields, roles, method.accepts, config)
+    else:
+        file = read_file(body, media_type, options, config, roles.numeric)
+        batch = batch_from_file(file, roles, method.accepts)
+    table = batch.table
+    with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.
+        rows = judge(method, detector, table, alert_rate)
+        cells = method.assign_cells(detector.model, table)
+    items = row_items(
+        rows, table, batch.ids, partial(method.reasons, detector.model), batch.unreadable
+    )
+    if cells is not None:
+        items["cells"] = flagged_cells(cells, table)
+    alerts = 0 if rows.flagged is None else int(np.count_nonzero(rows.flagged & table.usable))
+    drift = {
+        "rows": len(table.values),
+        "scored_rows": table.usable_rows,
+        "observed_alert_rate": alerts / table.usable_rows if table.usable_rows else None,
+        "expected_alert_rate": alert_rate or detector.usual_alert_rate,
+        "moved_columns": moved_columns(detector.profile, table),
+    }
+    return Scored(items, drift, detector.notices(alert_rate))

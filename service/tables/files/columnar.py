@@ -1,0 +1,82 @@
+"""Parquet and Arrow files, whose columns come typed."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from trimwatch.service.config import Config
+from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
+from trimwatch.service.tables.typed import check_size
+
+
+def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(body))
+        check_size(file.metadata.num_rows, file.metadata.num_columns, config)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        _check_bytes(sum(group.total_byte_size for group in groups), config)
+        # Text stays a dictionary until its full size is known.
+        text = [field.name for field in file.schema_arrow if _is_text(field.type)]
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
+        return _plain(file.schema_arrow, file.iter_batches(), config)
+    except (pa.ArrowException, OSError, ValueError):
+        raise MalformedBody("The body is not a whole Parquet file.") from None
+
+
+def read_arrow(body: bytes | bytearray, config: Config) -> pa.Table:
+    try:
+        if not body.startswith(b"ARROW1"):
+            stream = pa.ipc.open_stream(pa.py_buffer(body))
+            return _plain(stream.schema, stream, config)
+        file = pa.ipc.open_file(pa.py_buffer(body))
+        return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
+    except (pa.ArrowException, OSError, ValueError):
+        raise MalformedBody("The body is not a whole Arrow file or stream.") from None
+
+
+def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config) -> pa.Table:
+    """Integers, floats and text. The names of a pandas index stay in the metadata."""
+    kept, rows, size = [], 0, 0
+    for batch in batches:
+        rows += len(batch)
+        check_size(rows, batch.num_columns, config)
+        batch.validate(full=True)
+        size += sum(map(_full_size, batch.columns))
+        _check_bytes(size, config)
+        columns = list(map(_simple, schema.names, batch.columns))
+        kept.append(pa.RecordBatch.from_arrays(columns, schema.names))
+    if not rows:
+        raise InvalidRequest("The table has no rows.")
+    return pa.Table.from_batches(kept).replace_schema_metadata(schema.metadata)
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
+
+
+def _full_size(column: pa.Array) -> int:
+    if pa.types.is_dictionary(column.type) and _is_text(column.type.value_type):
+        return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+    return int(column.nbytes)
+
+
+def _check_bytes(size: int, config: Config) -> None:
+    if size > 2 * config.max_body_bytes:
+        raise TooLarge(f"The table unpacks to over the limit of {2 * config.max_body_bytes} bytes.")
+
+
+def _simple(name: str, column: pa.Array) -> pa.Array:
+    column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+    kind, types = column.type, pa.types
+    if types.is_floating(kind) or types.is_decimal(kind) or types.is_null(kind):
+        return column.cast(pa.float64(), safe=False)
+    if types.is_integer(kind) or types.is_boolean(kind):
+        return column if kind == pa.uint64() else column.cast(pa.int64())
+    try:
+        return column.cast(pa.large_string())
+    except pa.ArrowException:
+        raise InvalidRequest(
+            f"Column {name!r} is of type {kind}. A cell must be a number, text or a date."
+        ) from None

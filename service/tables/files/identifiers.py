@@ -1,0 +1,76 @@
+"""Telling a file's ids from its measurements."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trimwatch.service.tables.typed import ROW_IDS
+
+_INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")
+_ID_NAME = re.compile(
+    r"(?i:(^|[\s_.-])(id|uuid|guid|key|iban|zip|zipcode|postcode|plz|ean|isbn|sku)$|^id[\s_.-]|^#$)"
+    r"|[a-z](Id|ID)$"
+)
+_NUMBERING_NAME = re.compile(
+    r"(?i)(^|[\s_.-])(no|nr|number|nummer|code|ref)\.?$|^(index|idx|row|x)$"
+)
+_DATE_NAME = re.compile(r"(?i)date|datum|^day$")
+_FEWEST_ROWS = 10
+
+
+def is_id_name(name: str) -> bool:
+    return _ID_NAME.search(name) is not None
+
+
+def with_row_ids(
+    table: pa.Table, index_names: Sequence[str] = ()
+) -> tuple[pa.Table, str | None, list[str]]:
+    """The table with its row ids, the column that gave them, and every column of ids.
+
+    An index that has no name of its own becomes the row ids and nothing else.
+    """
+    names = table.column_names
+    index = next((n for n in (names[0], names[-1]) if _INDEX_NAME.fullmatch(n)), None)
+    if index is not None and len(names) > 1 and table[index].type != pa.float64():
+        ids, table = table[index], table.drop_columns(index)
+    else:
+        ids = index = None
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    first = table.column_names[0]
+    found = [n for n, c in columns.items() if n in index_names or _holds_ids(n, c, n == first)]
+    if len(found) == len(columns):
+        found = [name for name in found if is_id_name(name)]
+    source = next((name for name in found if _is_unique(columns[name])), None)
+    if source is None and ids is None and _is_unique(columns[first]):
+        source = first if columns[first].type == pa.large_string() else None
+    if source is not None:
+        ids = columns[source]
+    if ids is not None:
+        table = table.append_column(ROW_IDS, ids)
+    return table, source if source is not None or index is None else "", found
+
+
+def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
+    if column.type == pa.float64():
+        return False
+    if is_id_name(name):
+        return True
+    if not pa.types.is_integer(column.type) or len(column) < _FEWEST_ROWS or column.null_count:
+        return False
+    least, most = (bound.as_py() for bound in pc.min_max(column).values())
+    if least >= 10**14 or (_DATE_NAME.search(name) and least >= 1900_01_01 and most <= 2100_01_01):
+        return True
+    is_dense = most - least == len(column) - 1
+    if is_first and is_dense and (np.diff(column.to_numpy()) == 1).all():
+        return True
+    is_named = _NUMBERING_NAME.search(name) is not None and (is_dense or name.lower() != "x")
+    return is_named and _is_unique(column)
+
+
+def _is_unique(column: pa.ChunkedArray) -> bool:
+    if column.null_count or column.type == pa.float64():
+        return False
+    return all(pc.count_distinct(part).as_py() == len(part) for part in (column[:1000], column))

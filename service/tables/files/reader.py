@@ -1,0 +1,101 @@
+"""A body of any format, into a typed table. Its first bytes say which format it is."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.service.config import Config
+from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
+from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
+from trimwatch.service.tables.files.delimited import read_delimited
+from trimwatch.service.tables.files.identifiers import with_row_ids
+from trimwatch.service.tables.files.text_table import typed_table
+from trimwatch.service.tables.files.workbook import read_workbook
+from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
+
+Bytes = bytes | bytearray
+
+MEDIA_TYPES = (
+    "text/csv",
+    "text/tab-separated-values",
+    "application/gzip",
+    "application/vnd.apache.parquet",
+    "application/vnd.apache.arrow.file",
+    "application/vnd.apache.arrow.stream",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+)
+_JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[\[{])")
+_FOREIGN = re.compile("multipart/|image/|audio/|video/|text/html|application/(pdf|xml)")
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    table: pa.Table
+    reading: Reading
+    unreadable: pa.ChunkedArray | None = None
+    """Rows with a word where a number belongs, if the caller named the numeric columns."""
+
+
+def unpacked(body: Bytes, config: Config) -> Bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body
+    content = bytearray()
+    try:
+        with gzip.open(io.BytesIO(body)) as file:
+            while len(content) <= config.max_body_bytes and (block := file.read(1 << 22)):
+                content += block
+    except (OSError, EOFError, zlib.error):
+        raise MalformedBody("The body is not a whole gzip file.") from None
+    if len(content) > config.max_body_bytes:
+        raise TooLarge(f"The body unpacks to over the limit of {config.max_body_bytes} bytes.")
+    return content
+
+
+def is_json(body: Bytes, media_type: str) -> bool:
+    return "json" in media_type or _JSON_START.match(body) is not None
+
+
+def read_file(
+    body: Bytes,
+    media_type: str,
+    options: ReadOptions,
+    config: Config,
+    numeric: Collection[str] | None = None,
+) -> ReadFile:
+    if _FOREIGN.match(media_type) or body.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UnsupportedMediaType(
+            "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
+            "does. Save an old .xls workbook as xlsx first."
+        )
+    unreadable, index_names = None, []
+    if body.startswith(b"PAR1") or "parquet" in media_type:
+        table, reading = read_parquet(body, config), Reading(format="parquet")
+    elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
+        table, reading = read_arrow(body, config), Reading(format="arrow")
+    else:
+        is_workbook = body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type
+        text, layout, reading = (read_workbook if is_workbook else read_delimited)(
+            body, options, config
+        )
+        check_size(len(text), text.num_columns, config)
+        table, reading, unreadable = typed_table(text, layout, reading, options, numeric)
+    if not table.num_columns:
+        raise InvalidRequest("The table has no columns.")
+    first, *others = table.column_names
+    check_names([first or "\0", *others])
+    if index := re.search(
+        rb'"index_columns": \["([^"]*)"\]', (table.schema.metadata or {}).get(b"pandas", b"")
+    ):
+        index_names = [index[1].decode(errors="replace")]
+    if first == ROW_IDS and (not others or table[0].type == pa.float64()):
+        table = table.rename_columns(["x0", *others])
+        check_names(table.column_names)
+    table, source, id_columns = with_row_ids(table.replace_schema_metadata(), index_names)
+    found = {"row_ids_from": source, "id_columns": id_columns}
+    return ReadFile(table, reading.model_copy(update=found), unreadable)

@@ -1,0 +1,90 @@
+"""A sheet of an xlsx workbook, into columns of text."""
+
+import io
+import re
+import zipfile
+import zlib
+from typing import Any
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from trimwatch.algorithms.core.problems import listed
+from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.service.config import Config
+from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
+from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
+from trimwatch.service.tables.files.numbers import looks_numeric
+
+MOST_CELLS = 25_000_000
+_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]+)([0-9]{1,10})[\"'][^>]*?(?<!/)>")
+_UNREADABLE = "The body is a zip archive, but no xlsx workbook that can be read."
+
+
+def read_workbook(
+    body: bytes | bytearray, options: ReadOptions, config: Config
+) -> tuple[pa.Table, Layout, Reading]:
+    try:
+        _refuse_vast(zipfile.ZipFile(io.BytesIO(body)), config)
+        name, rows = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(body)), options.sheet)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise MalformedBody(_UNREADABLE) from None
+    layout = find_layout(rows[:SAMPLE_ROWS], options)
+    data = rows[layout.first_data_row :]
+    columns = [
+        pa.array([row[at] or None for row in data], pa.string()) for at in range(layout.width)
+    ]
+    names = list(map(str, range(layout.width)))
+    return pa.table(columns, names), layout, Reading(format="xlsx", sheet=name)
+
+
+def _refuse_vast(archive: zipfile.ZipFile, config: Config) -> None:
+    """A sheet is read as a full rectangle, so one far cell in a tiny file would exhaust memory."""
+    if sum(member.file_size for member in archive.infolist()) > config.max_body_bytes:
+        raise TooLarge(f"The workbook unpacks to over the limit of {config.max_body_bytes} bytes.")
+    if "xl/workbook.xml" not in archive.namelist():
+        raise MalformedBody(_UNREADABLE)
+    limit = min(config.max_cells, MOST_CELLS)
+    for member in archive.namelist():
+        rows, letters = 0, set()
+        for cell in _CELL.finditer(archive.read(member)):
+            rows = max(rows, int(cell[2]))
+            letters.add(cell[1].upper())
+        columns = max(map(_column_number, letters), default=0)
+        if rows * columns > limit:
+            raise TooLarge(
+                f"A sheet spans {rows} rows by {columns} columns; the limit is {limit} cells."
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1][:9]))
+
+
+def _sheet(workbook: CalamineWorkbook, asked: str | None) -> tuple[str, list[list[str]]]:
+    """The sheet asked for, or the only one that holds a table."""
+    if asked is not None and asked not in workbook.sheet_names:
+        raise InvalidRequest(f"There is no sheet {asked!r}, only {listed(workbook.sheet_names)}.")
+    visible = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    found = None
+    for name in visible if asked is None else [asked]:
+        cells = workbook.get_sheet_by_name(name).to_python()
+        rows = [row for row in ([_text(cell) for cell in row] for row in cells) if any(row)]
+        numeric_rows = sum(any(map(looks_numeric, row)) for row in rows[:SAMPLE_ROWS])
+        if found and min(found[0], numeric_rows) > 1:
+            raise InvalidRequest(
+                f"The sheets {found[1]!r} and {name!r} both hold numbers. Set the option `sheet`."
+            )
+        if not found or numeric_rows > found[0]:
+            found = numeric_rows, name, rows
+    if found is None:
+        raise InvalidRequest("The workbook has no visible sheet. Set the option `sheet`.")
+    return found[1:]
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        text = str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else repr(cell)
+        # A fourth decimal shows that the point in a true number is no thousands mark.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    return str(cell).strip()

@@ -1,8 +1,9 @@
 """Who may call, as which workspace, and how often."""
 
 import ipaddress
+import re
 import time
-from urllib.parse import urlsplit
+from functools import lru_cache
 
 import sqlalchemy as sa
 from cachetools import TTLCache
@@ -91,11 +92,10 @@ def _require_local(headers: Headers) -> None:
         raise NotLocal(f"The request comes from a page of another origin. {remedy}")
 
 
+@lru_cache(maxsize=64)
 def _is_loopback(host: str) -> bool:
-    if host.startswith("127.0.0.1:") and host[10:].isdecimal():
-        return True
+    name = re.sub(r":[0-9]+$", "", host).strip("[]").lower()
     try:
-        name = urlsplit(f"//{host}").hostname or ""
         return name == "localhost" or ipaddress.ip_address(name).is_loopback
     except ValueError:
         return False

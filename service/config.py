@@ -18,25 +18,25 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TRIMWATCH_", env_ignore_empty=True)
 
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     database_url: str = Field(default_factory=_default_database)
     workers: int = Field(default_factory=usable_cores, ge=0)
-    lease_seconds: float = Field(10, gt=0)
+    lease_seconds: float = Field(default=10, gt=0)
     """A worker that is silent for this long loses its work to the others."""
-    expire_after_days: float | None = Field(None, gt=0)
+    expire_after_days: float | None = Field(default=None, gt=0)
     """Delete ended jobs and unused data sets at this age. Models never expire."""
-    metrics_port: int | None = Field(None, ge=1, le=65535)
+    metrics_port: int | None = Field(default=None, ge=1, le=65535)
     """Where `trimwatch worker` serves its metrics, on `host`."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    max_body_bytes: int = Field(2**30, gt=0)
-    max_cells: int = Field(200_000_000, gt=0)
-    max_columns: int = Field(2000, gt=0)
-    max_grid_points: int = Field(MOST_POINTS, gt=0)
-    max_job_memory_bytes: int = Field(8 * 2**30, gt=0)
-    max_job_stored_bytes: int = Field(4 * 2**30, gt=0)
-    max_queued_jobs: int = Field(1000, gt=0)
+    max_body_bytes: int = Field(default=2**30, gt=0)
+    max_cells: int = Field(default=200_000_000, gt=0)
+    max_columns: int = Field(default=2000, gt=0)
+    max_grid_points: int = Field(default=MOST_POINTS, gt=0)
+    max_job_memory_bytes: int = Field(default=8 * 2**30, gt=0)
+    max_job_stored_bytes: int = Field(default=4 * 2**30, gt=0)
+    max_queued_jobs: int = Field(default=1000, gt=0)
     """Queued or running, in each workspace."""
-    max_requests_per_second: float = Field(5000, gt=0)
+    max_requests_per_second: float = Field(default=5000, gt=0)
     """For each workspace, in each API process."""
-    max_json_depth: int = Field(16, ge=4, le=100)
+    max_json_depth: int = Field(default=16, ge=4, le=100)

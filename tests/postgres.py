@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import psutil
 import psycopg
 
 _INITDB = shutil.which("initdb") or max(
@@ -49,6 +50,10 @@ class Postgres:
         with psycopg.connect(f"{server}/postgres", autocommit=True) as db:
             db.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
+
+    def cpu_seconds(self):
+        main = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
+        return sum(sum(process.cpu_times()[:4]) for process in [main, *main.children()])
 
     def _run(self, program, *arguments, check=True):
         command = [BINARIES / program, "-D", self._folder / "data", *arguments]

@@ -16,7 +16,7 @@ WAIT = {"Prefer": "wait=60"}
 
 
 class Process:
-    def __init__(self, command, database_url, executable=TRIMWATCH, **settings):
+    def __init__(self, command, database_url, executable=TRIMWATCH, log=None, **settings):
         settings = {
             "database_url": database_url,
             "port": 0,
@@ -29,6 +29,7 @@ class Process:
             [executable, command],
             env=os.environ | environment,
             stdout=subprocess.PIPE,
+            stderr=log,
             text=True,
             start_new_session=True,
         )

@@ -58,7 +58,6 @@ async def create_job(
     """Queue a fit, or a grid of fits."""
     arguments = (app.engine, app.queue, app.config, workspace, body, idempotency_key)
     job = await run_in_threadpool(submit, *arguments)
-    body.clear()  # Its memory is not held while the reply waits.
     log.info("Job accepted", extra={"job_id": job.id})
     response.headers["Location"] = job.links["self"]
     seconds = _seconds_to_wait(prefer)

@@ -1,4 +1,4 @@
-"""Files as people save them give the table that a clean one gives, or an error that says why not."""
+"""A file as people save it gives the table of a clean one, or an error that says why not."""
 
 import gzip
 import io
@@ -59,11 +59,13 @@ SAME = {
     "title": "Sales, first quarter\nExported by finance\n\n" + CLEAN,
     "padded title": "Sales;;\nYear:;2026;\n;;\n" + GERMAN,
     "footer": CLEAN + "Total,1001254.5,8\n\nSource: the ledger\n",
-    "quoted": '"größe","amount","count"\n"1.5","1,234.5","3"\n"-2.25","20",""\n"0.125","1,000,000","5"',
+    "quoted": '"größe","amount","count"\n"1.5","1,234.5","3"\n'
+    '"-2.25","20",""\n"0.125","1,000,000","5"',
     "padded": " größe , amount ,count \n 1.5, 1234.5, 3\n-2.25, 20, NA\n0.125, 1e6, 5\n",
     "money": "größe;amount;count\n150%;$1,234.50;3\n(2.25);$20;?\n0.125;1000000 €;+5\n",
     "spare columns": CLEAN.replace("\n", ",,\n"),
-    "aligned": "größe  amount count\n  1.5  1234.5     3\n-2.25      20    NA\n0.125 1000000     5\n",
+    "aligned": "größe  amount count\n  1.5  1234.5     3\n"
+    "-2.25      20    NA\n0.125 1000000     5\n",
     "parquet": written(pyarrow.parquet.write_table),
     "arrow": written(pyarrow.feather.write_feather),
     "xlsx": workbook([["Read me"]], [["Sales"], [], *ROWS]),

@@ -60,7 +60,8 @@ def test_drift_names_the_column_that_moved(server, model):
     drift = score(server, model, data=(NEW[:300] + np.array([0, 6, 0])).tolist())["drift"]
     [moved] = drift["moved_columns"]
     assert moved["column"] == "b"
-    assert moved["observed_median"] - moved["expected_median"] == pytest.approx(6, abs=1.5)
+    assert moved["observed_median"] == pytest.approx(np.median(NEW[:300, 1]) + 6, abs=0.2)
+    assert moved["expected_median"] == pytest.approx(np.median(TRAINING[:, 1]), abs=0.2)
     assert drift["observed_alert_rate"] > 10 * drift["expected_alert_rate"]
 
 

@@ -134,9 +134,11 @@ def _parse(data: pa.Buffer, delimiter: str, layout: Layout) -> tuple[pa.Table, i
     def read(use_threads: bool) -> pa.Table:
         return pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(use_threads, _BLOCK_BYTES, column_names=names),
+            pyarrow.csv.ReadOptions(
+                use_threads=use_threads, block_size=_BLOCK_BYTES, column_names=names
+            ),
             pyarrow.csv.ParseOptions(
-                delimiter, newlines_in_values=True, invalid_row_handler=on_misfit
+                delimiter=delimiter, newlines_in_values=True, invalid_row_handler=on_misfit
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),

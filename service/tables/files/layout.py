@@ -93,11 +93,8 @@ def _count_titles(
         elif is_lone_text:
             if width == 2 and not row[0]:  # One name, beside an index that has none.
                 return at
-        else:
-            is_header = 2 * len(own_words) > len(numeric) and 2 * count > filled
-            header_follows = any(2 * len(later) > len(numeric) for later in words[at + 1 :])
-            if is_header or count >= filled or not header_follows:
-                return at
+        elif count >= filled or not any(2 * len(later) > len(numeric) for later in words[at + 1 :]):
+            return at
     return 0
 
 

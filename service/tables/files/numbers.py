@@ -141,8 +141,8 @@ class TextColumn:
         place = f"Row {row}, column {self.name!r} holds {cell!r}"
         if looks_numeric(cell):
             return (
-                f"{place}, but the decimal mark is {decimal!r}. Correct the cell, or set the option "
-                "`decimal` to the other mark."
+                f"{place}, but the decimal mark is {decimal!r}. Correct the cell, or set the "
+                "option `decimal` to the other mark."
             )
         return (
             f"{place} among numbers. Correct it; or set the option `missing={cell}` to read it as "

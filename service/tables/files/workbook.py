@@ -68,7 +68,7 @@ def _sheet(workbook: CalamineWorkbook, asked: str | None) -> tuple[str, list[lis
     visible = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     found = None
     for name in visible if asked is None else [asked]:
-        cells = workbook.get_sheet_by_name(name).to_python()
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
         rows = [row for row in ([_text(cell) for cell in row] for row in cells) if any(row)]
         numeric_rows = sum(any(map(looks_numeric, row)) for row in rows[:SAMPLE_ROWS])
         if found and min(found[0], numeric_rows) > 1:

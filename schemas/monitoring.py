@@ -22,12 +22,25 @@ class RunnerUp(Schema):
     reason: str
 
 
+class StableSolution(Schema):
+    """A partition that holds over a range of restr_factor. Ranges give their two ends."""
+
+    index: int
+    best_range: tuple[float, float]
+    """Where it beats every later solution with another k."""
+    stable_range: tuple[float, float]
+    is_spurious: bool
+    """It all but repeats an earlier solution."""
+
+
 class Recommendation(Schema):
     index: int
     reason: str
     is_decisive: bool
     """False where the evidence does not decide, and this point is only a sensible default."""
     runners_up: list[RunnerUp]
+    solutions: list[StableSolution]
+    """Of a grid of k and restr_factor, by rising BIC."""
 
 
 class Monitoring(Schema):

@@ -107,10 +107,6 @@ class Method(ABC, Generic[S, P, M]):
         """The cells of any rows that a scoring model flags; None if it judges whole rows."""
         return None
 
-    def evidence(self, prepared: P, fit: Fit[M]) -> Statistics:
-        """Statistics that only serve to choose among points, which a single fit is spared."""
-        return {}
-
     def sample_fitter(
         self, prepared: P, settings: S, judged: int, random: np.random.Generator
     ) -> Callable[[Indices], Labels] | None:

@@ -10,6 +10,18 @@ class RunnerUp:
 
 
 @dataclass(frozen=True)
+class StableSolution:
+    """A partition that holds over a range of restr_factor. Ranges give their two ends."""
+
+    index: int
+    best_range: tuple[float, float]
+    """Where it beats every later solution with another k."""
+    stable_range: tuple[float, float]
+    is_spurious: bool
+    """It all but repeats an earlier solution."""
+
+
+@dataclass(frozen=True)
 class Recommendation:
     index: int
     reason: str
@@ -17,3 +29,5 @@ class Recommendation:
     is_decisive: bool = True
     """False where the evidence does not decide, and this point is only a sensible default."""
     runners_up: tuple[RunnerUp, ...] = ()
+    solutions: tuple[StableSolution, ...] = ()
+    """Of a grid of k and restr_factor, by rising BIC."""

@@ -59,6 +59,8 @@ def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
             table = cross_table(point.fit.labels, before.labels)
             ours, theirs = best_matching(table[1:, 1:])
             found = _agreement(table, point.fit, before, ours, theirs)
+            if axis == "k" and point.fit.objective is not None and before.objective is not None:
+                found["objective_change"] = point.fit.objective - before.objective
             statistics |= {f"{name}_{axis}": value for name, value in found.items()}
             for cluster, match in zip(ours.tolist(), theirs, strict=True):
                 if (number := compared[index].cluster_map[match]) not in numbers.values():

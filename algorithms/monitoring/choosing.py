@@ -1,11 +1,13 @@
 """From a grid's fitted points to one recommendation, an axis at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
     Rule,
@@ -17,12 +19,19 @@ from trimwatch.algorithms.monitoring.rules import (
     simplest,
     usual,
 )
+from trimwatch.algorithms.monitoring.solutions import stable_solutions
 
 _COUNTS = ("k", "k_rows", "k_columns")
 _TRIMMING = ("alpha", "alpha_x", "trim_rows", "trim_columns")
 _MOST_RUNNERS_UP = 4
 
 Points = Sequence[Point[Any]]
+
+
+def open_axes(given: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """What to monitor when k is left open. Each step of alpha past the outliers costs good rows."""
+    alphas = [0.0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.125, 0.15, 0.2]
+    return {} if "k" in given else {"k": [1, 2, 3, 4, 5, 6], "alpha": alphas}
 
 
 def decide(
@@ -35,16 +44,22 @@ def decide(
     """
     rules, varied = rules or {}, varied_axes(points)
     order = dict.fromkeys([*rules, *_COUNTS, *_TRIMMING, *varied])
-    remaining, choices = points, {}
+    remaining, choices, counting = points, {}, _counting(method, points)
+    by_evidence = {"k": counting.choose_k, "alpha": counting.choose_alpha}
     for axis in (axis for axis in order if axis in varied):
         curve = curve_along(method, remaining, axis)
-        if len(curve) > 1:
-            rule = first_of(*([rules[axis]] if axis in rules else []), *_usual_rules(method, axis))
-            if choice := rule(curve, axis):
-                choices[axis] = choice
-                value = _numbered(points, choice.index).params[axis]
-                remaining = [point for point in remaining if point.params[axis] == value]
-    return _joined(points, remaining[0], choices)
+        own = [table[axis] for table in (rules, by_evidence) if axis in table]
+        if len(curve) > 1 and (choice := first_of(*own, *_usual_rules(method, axis))(curve, axis)):
+            choices[axis] = choice
+            value = _numbered(points, choice.index).params[axis]
+            remaining = [point for point in remaining if point.params[axis] == value]
+    best = remaining[0]
+    found = _joined(points, best, choices)
+    if {"k", "restr_factor"} <= set(varied):
+        others = [axis for axis in varied if axis not in ("k", "restr_factor")]
+        plane = [p for p in points if all(p.params[axis] == best.params[axis] for axis in others)]
+        found = replace(found, solutions=stable_solutions(plane))
+    return found
 
 
 def varied_axes(points: Points) -> list[str]:
@@ -54,14 +69,28 @@ def varied_axes(points: Points) -> list[str]:
 
 def curve_along(method: AnyMethod, points: Points, axis: str) -> Curve:
     """The points along one axis, with the others held as `decide` holds them."""
-    for other in varied_axes(points):
-        if other != axis:
-            values = _sorted({point.params[other] for point in points})
-            usual_value = nearest_value(values, _default(method, other))
-            held = values[-1] if other in _TRIMMING else usual_value
-            points = [point for point in points if point.params[other] == held]
-    by_value = {point.params[axis]: point for point in points}
+    by_value = {point.params[axis]: point for point in _held(method, points, axis)}
     return [by_value[value] for value in _sorted(by_value)]
+
+
+def _held(method: AnyMethod, points: Points, *free: str) -> Points:
+    for axis in varied_axes(points):
+        if axis not in free:
+            values = _sorted({point.params[axis] for point in points})
+            usual_value = nearest_value(values, _default(method, axis))
+            held = values[-1] if axis in _TRIMMING else usual_value
+            points = [point for point in points if point.params[axis] == held]
+    return points
+
+
+def _counting(method: AnyMethod, points: Points) -> Counting:
+    """Where the grid tries several restrictions, the method's own BIC can find the right one."""
+    points = _held(method, points, "k", "alpha", "restr_factor")
+    if "restr_factor" not in varied_axes(points) or not readings(points, "bic"):
+        return Counting(_held(method, points, "k", "alpha"), "partition_bic", "partition BIC")
+    worst_first = sorted(readings(points, "bic"), key=lambda pair: -pair[1])
+    best = {(p.params.get("k"), p.params.get("alpha")): p for p, _ in worst_first}
+    return Counting(list(best.values()), "bic", "BIC")
 
 
 def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
@@ -90,11 +119,9 @@ def _joined(
     points: Points, best: Point[Any], choices: Mapping[str, Recommendation]
 ) -> Recommendation:
     runners_up: dict[int, RunnerUp] = {}
-    for axis, choice in choices.items():
+    for choice in choices.values():
         for rival in choice.runners_up:
-            params = best.params | {axis: _numbered(points, rival.index).params[axis]}
-            index = next((point.index for point in points if point.params == params), rival.index)
-            runners_up.setdefault(index, RunnerUp(index, sentence([rival.reason])))
+            runners_up.setdefault(rival.index, RunnerUp(rival.index, sentence([rival.reason])))
     runners_up.pop(best.index, None)
     clauses = [choice.reason for choice in choices.values()]
     return Recommendation(

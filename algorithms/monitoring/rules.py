@@ -65,7 +65,7 @@ def criterion(
         rivals = [
             (point, value - least)
             for point, value in sorted(found, key=lambda pair: pair[1])
-            if point is not best and not _is_same_partition(point, best)
+            if point is not best and not is_same_partition(point, best)
         ]
         reason = f"{setting(best, axis)} has the {'highest' if highest else 'lowest'} {words}"
         is_decisive = not rivals or rivals[0][1] >= margin
@@ -129,7 +129,7 @@ def usual(default: Any) -> Rule:
     def choose(curve: Curve, axis: str) -> Recommendation:
         value = nearest_value([point.params[axis] for point in curve], default)
         best = next(point for point in curve if point.params[axis] == value)
-        others = [point for point in curve if not _is_same_partition(point, best)]
+        others = [point for point in curve if not is_same_partition(point, best)]
         if not others:
             return Recommendation(best.index, f"{setting(best, axis)} groups as the others do")
         kind = "the middle value" if default is None else "nearest the default"
@@ -158,7 +158,7 @@ def nearest_value(values: Sequence[Any], default: Any) -> Any:
     return values[(len(values) - 1) // 2]
 
 
-def _is_same_partition(first: Point[Any], second: Point[Any]) -> bool:
+def is_same_partition(first: Point[Any], second: Point[Any]) -> bool:
     if first.fit is None or second.fit is None or cluster_count(first) != cluster_count(second):
         return False
     columns = first.fit.column_labels, second.fit.column_labels

@@ -19,6 +19,7 @@ from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.resampling import Resampler, Stability
 from trimwatch.algorithms.monitoring.rivals import Rivals
@@ -105,6 +106,10 @@ class Study:
     def _prepared(self) -> Any:
         return self.plan.method.prepare(self.table, self._fittable, self.plan.seed)
 
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self.table)
+
     def _resampled(self, points: list[Point[Any]], options: Stability) -> list[Point[Any]]:
         plan = self.plan
         fitted = {point.index: plan.settings[point.index] for point in points if point.fit}
@@ -158,7 +163,8 @@ class Study:
                 rivals = Rivals(method, self._prepared, self.table, settings, options.epsilon)
                 fit = rivals.best_with_gap(fit, np.random.default_rng([seed, index]))
             fit = replace(fit, method=method.name, params=params, features=self.table.columns)
-            evidence = method.evidence(self._prepared, fit) if len(self.plan.grid) > 1 else {}
+            is_rivalled = len(self.plan.grid) > 1 and has_point_clusters(fit)
+            evidence = self._evidence.of(fit) if is_rivalled else {}
             fit = replace(
                 fit,
                 statistics=evidence | method.statistics(self._prepared, fit) | fit.statistics,

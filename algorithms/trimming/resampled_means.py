@@ -17,11 +17,11 @@ from trimwatch.algorithms.core.tiles import Tiles, tile
 MOST_CLUSTERS = 8
 """Beyond this, plain restarts miss optima that the shared search finds."""
 
-_SAMPLE_ROWS = 1024
-_POOL = 128
+_FIRST_ROWS, _SAMPLE_ROWS = 256, 1024
+# The rows that a heat sees, its steps, and the starts that it lets through.
+_HEATS = ((_FIRST_ROWS, 3, 5), (_SAMPLE_ROWS, 10, 3))
+_POOL = 64
 _STARTS_PER_CLUSTER = 8
-_FIRST_STEPS = 3
-_FINALISTS = 3
 
 
 class ResampledMeans:
@@ -48,10 +48,11 @@ class ResampledMeans:
     def __call__(self, rows: Indices) -> Labels:
         sample = tile(self._values, rows)
         centers = self._pool[self._random.permutation(len(self._pool))[: self._starts]]
-        losses, _ = self._climb(sample.window(_SAMPLE_ROWS), centers, _FIRST_STEPS)
-        ranked = losses.argsort(kind="stable")
-        is_new = np.append(True, losses[ranked[1:]] > losses[ranked[:-1]] * (1 + 1e-12))
-        centers = centers[ranked[is_new][:_FINALISTS]]
+        for seen, steps, places in _HEATS:
+            if seen == _FIRST_ROWS or 3 * seen < 2 * sample.rows:
+                heat = sample.window(seen)
+                losses, _ = self._climb(heat, centers, steps)
+                centers = centers[_contenders(losses, heat.rows, places)]
         losses, cutoffs = self._climb(sample, centers, self._max_iterations)
         best = losses.argmin()
         values, labels, _ = score(self._judged, spheres(centers[best, None]))
@@ -62,6 +63,22 @@ class ResampledMeans:
         found, kept = np.empty((2, len(centers))), max(kept_rows(tiles.rows, self._alpha), 1)
         _climb(tiles.values, tiles.rows, kept, steps, centers, found)
         return found
+
+
+@kernel
+def _contenders(losses: Floats, rows: int, places: int) -> Indices:
+    """The best distinct starts, of those that a sample of this size cannot rule out."""
+    chosen, count, last = np.empty(places, np.int64), 0, -1.0
+    reach = losses.min() * (1 + 12 / np.sqrt(rows))
+    while count < places:
+        best = -1
+        for start, loss in enumerate(losses):
+            if last * (1 + 1e-12) < loss <= reach and (best < 0 or loss < losses[best]):
+                best = start
+        if best < 0:
+            break
+        chosen[count], count, last = best, count + 1, losses[best]
+    return chosen[:count]
 
 
 @kernel

@@ -14,7 +14,7 @@ from trimwatch.algorithms.trimming.clusters import Clusters
 _STARTS = 64
 _SAMPLE_ROWS = 1024
 _MOST_STEPS = 25
-_MOST_RIVALS = 3
+_MOST_RIVALS = 4
 
 
 def rival_starts(
@@ -39,7 +39,10 @@ def rival_starts(
         if step + 1 == _MOST_STEPS or (assignment.merits <= before[best] + 1e-6).all():
             break
         states, before = steps.refit(sample, states, assignment), assignment.merits
-    return [
-        replace(fit, model=replace(fit.model, moments=take(states, slice(at, at + 1))))
-        for at in range(min(len(best), _MOST_RIVALS))
-    ]
+    # On all rows a near rival can climb back to the fit, so the starts are unlike each other too.
+    starts: list[Fit[Clusters]] = []
+    labels, left = labels[best], np.arange(len(best))
+    while len(left) and len(starts) < _MOST_RIVALS:
+        starts.append(replace(fit, model=replace(fit.model, moments=take(states, left[:1]))))
+        left = left[~are_alike(cross_tables(labels[left[0]], labels[left]), 2 * epsilon)]
+    return starts

@@ -1,7 +1,8 @@
 """TCLUST: trimmed Gaussian clusters under a bound on how much their scatters differ."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_determinants, bound_ratio
-from trimwatch.algorithms.core.results import Fit, Rows
+from trimwatch.algorithms.core.results import Fit, Rows, Statistics
 from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score, score
 from trimwatch.algorithms.core.selection import kept_rows
@@ -27,6 +28,7 @@ from trimwatch.algorithms.core.settings import (
 )
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.trimming.clusters import (
     ClusterMethod,
     Clusters,
@@ -34,8 +36,8 @@ from trimwatch.algorithms.trimming.clusters import (
     largest,
     require_kept_rows,
     solve,
-    unknown_k_axes,
 )
+from trimwatch.algorithms.trimming.criteria import discriminant_factors, free_parameters
 from trimwatch.algorithms.trimming.rivals import rival_starts
 
 
@@ -91,7 +93,7 @@ class Tclust(ClusterMethod[TclustSettings]):
     example: ClassVar = {"k": 3, "alpha": 0.05}
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return unknown_k_axes(given)
+        return open_axes(given)
 
     def check(self, table: Table, settings: TclustSettings) -> None:
         k, p = settings.k, len(table.columns)
@@ -132,6 +134,25 @@ class Tclust(ClusterMethod[TclustSettings]):
                 "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
             },
         )
+
+    def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
+        """`bic` is CLACLA or MIXMIX, by the likelihood; `icl` is CLACLA or MIXCLA."""
+        tiles, model, likelihood = prepared.tiles, fit.model, fit.objective or 0.0
+        kept, k = kept_rows(tiles.rows, fit.params["alpha"]), model.moments.counts.shape[1]
+        penalty = free_parameters(k, tiles.columns, fit.params) * math.log(kept)
+        classified = likelihood
+        if model.is_mixture:
+            best = score(tiles, model.quadratics).values[0, : tiles.rows]
+            classified = float(best.sum(where=fit.labels[prepared.table.order] >= 0))
+            classified -= kept * prepared.scaling.log_volume
+        criteria = {"bic": penalty - 2 * likelihood, "icl": penalty - 2 * classified}
+        return super().statistics(prepared, fit) | criteria
+
+    def rows(self, fit: Fit[Clusters], table: Table) -> Rows:
+        rows, scaling = super().rows(fit, table), fit.model.scaling
+        scores = scaling.log_volume - rows.score
+        extras = discriminant_factors(fit.model, scaling.tiles(table), fit.labels, scores)
+        return replace(rows, extras=rows.extras | extras)
 
     def rival_starts(
         self,

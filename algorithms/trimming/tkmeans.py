@@ -18,13 +18,13 @@ from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettings, TrimmedShare
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.trimming.clusters import (
     ClusterMethod,
     Clusters,
     largest,
     require_kept_rows,
     solve,
-    unknown_k_axes,
 )
 from trimwatch.algorithms.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
 from trimwatch.algorithms.trimming.rivals import rival_starts
@@ -64,7 +64,7 @@ class TrimmedKMeans(ClusterMethod[TrimmedKMeansSettings]):
     maximizes = False
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return unknown_k_axes(given)
+        return open_axes(given)
 
     def check(self, table: Table, settings: TrimmedKMeansSettings) -> None:
         require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")

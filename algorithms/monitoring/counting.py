@@ -1,0 +1,157 @@
+"""Choosing k and alpha together, from the evidence of their partitions.
+
+Too little trimming makes clusters of the outliers. Too much can remove a small cluster whole, or
+flatten a large one until it pays to split it. So k is read where the outliers are surely gone, a
+cluster is added if the rows that this leaves out form one, and alpha is the least that then serves.
+Criteria are compared at one alpha only.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import UNUSED
+from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.monitoring.rules import (
+    Curve,
+    cluster_count,
+    criterion,
+    is_same_partition,
+    reading,
+    setting,
+)
+
+# Outliers are a cluster if they are this many, and hardly more spread than the other clusters.
+_LEAST_SHARE, _LEAST_ROWS_PER_COLUMN, _MOST_SPREAD = 0.025, 3, 2.0
+
+
+class Counting:
+    """Rules for the axes k and alpha, given points that differ in nothing else that matters."""
+
+    def __init__(self, points: Sequence[Point[Any]], name: str, words: str) -> None:
+        self._name, self._words = name, words
+        self._levels: dict[float, list[Point[Any]]] = {}
+        for point in sorted(points, key=lambda p: (_alpha(p), p.params.get("k") or 0)):
+            if reading(point, name) is None or reading(point, "outlying_share") is None:
+                continue
+            level = self._levels.setdefault(_alpha(point), [])
+            # With clusters left empty, a fit is only a second try at a smaller k.
+            if not level or cluster_count(point) > cluster_count(level[-1]):
+                level.append(point)
+
+    def choose_k(self, curve: Curve, axis: str) -> Recommendation | None:
+        if not self._levels:
+            return None
+        first, last = self._readings[0], self._readings[-1]
+        words = self._words + (f" at {setting(last, 'alpha')}" if len(self._levels) > 1 else "")
+        level = self._levels[_alpha(last)]
+        fair = [
+            point for point in level if last is first or point.params[axis] <= last.params[axis]
+        ]
+        reason = f"{setting(last, axis)} is the most clusters that keep any rows"
+        choice = criterion(self._name, words)(fair, axis) or Recommendation(last.index, reason)
+        if last is not first:
+            text = f"{setting(first, axis)} treats the smallest cluster as outliers"
+            choice = replace(choice, runners_up=(RunnerUp(first.index, text),))
+        elif lighter := self._with_less_trimming(last):
+            text = f"{setting(lighter, axis)} is best at {setting(lighter, 'alpha')}"
+            others = [other for other in choice.runners_up[:1] if other.index != lighter.index]
+            choice = replace(choice, runners_up=(*others, RunnerUp(lighter.index, text)))
+        if choice.is_decisive and (doubt := self._doubt(max(p.params[axis] for p in curve))):
+            choice = replace(choice, reason=f"{choice.reason}, but {doubt}", is_decisive=False)
+        return choice
+
+    def choose_alpha(self, curve: Curve, axis: str) -> Recommendation | None:
+        known = self._readings[-1:] if self._levels else []
+        reference = next(
+            (p for p in known if p.params.get("k") == curve[0].params.get("k")), curve[-1]
+        )
+        if reading(reference, "outlying_share") is None:
+            return None
+        share = _outlying(reference)
+        enough = [
+            point
+            for point in curve
+            if _alpha(point) >= share - 1e-9 and is_same_partition(point, reference)
+        ]
+        if not enough:
+            heaviest = setting(curve[-1], axis)
+            reason = f"{share:.1%} of the rows lie far out, more than {heaviest} trims"
+            return Recommendation(curve[-1].index, reason, False)
+        best, at = enough[0], curve.index(enough[0])
+        reason = f"{setting(best, axis)} is the least that " + (
+            f"trims the {share:.1%} of the rows that lie far out"
+            if share
+            else "gives these clusters, and no row lies far out"
+        )
+        beside = [
+            (curve[at + 1 : at + 2], "is safer, but trims more good rows"),
+            (curve[max(at - 1, 0) : at], "keeps more rows, but they sway the fit"),
+        ]
+        runners_up = [
+            RunnerUp(p.index, f"{setting(p, axis)} {text}") for ps, text in beside for p in ps
+        ]
+        return Recommendation(best.index, reason, True, tuple(runners_up))
+
+    @cached_property
+    def _readings(self) -> list[Point[Any]]:
+        """The fewest clusters that enough trimming shows, and then each that is added."""
+        found = [min(self._votes, key=cluster_count)]
+        for level in reversed(self._levels.values()):
+            for point in level:
+                if self._adds_a_cluster(point, found[-1]):
+                    found.append(point)
+        return found
+
+    @cached_property
+    def _votes(self) -> list[Point[Any]]:
+        """The best point at each alpha that trims all the outliers, the heaviest first."""
+        heaviest, *others = map(self._best, reversed(self._levels))
+        return [heaviest, *(point for point in others if _alpha(point) >= _outlying(heaviest))]
+
+    def _doubt(self, most_clusters: int) -> str | None:
+        count = cluster_count(self._readings[-1])
+        if count == most_clusters > 3:
+            return "the grid tries no more clusters"
+        if 2 * sum(cluster_count(point) > count for point in self._votes) > len(self._votes):
+            return "most other trimming levels favour more clusters"
+        return None
+
+    def _best(self, alpha: float) -> Point[Any]:
+        return min(self._levels[alpha], key=self._criterion)
+
+    def _criterion(self, point: Point[Any]) -> float:
+        return reading(point, self._name) or 0.0
+
+    def _adds_a_cluster(self, point: Point[Any], base: Point[Any]) -> bool:
+        if point.fit is None or not (added := max(cluster_count(point) - cluster_count(base), 0)):
+            return False
+        labels, columns = point.fit.labels, len(point.fit.features)
+        rows, sizes = np.count_nonzero(labels != UNUSED), np.sort(np.bincount(labels[labels >= 0]))
+        # A true cluster accounts for about its own rows; one that spans noise, for far more.
+        explained = (_outlying(base) - _outlying(point)) * rows / max(sizes[:added].sum(), 1)
+        widest, usual = (reading(p, "widest_spread") or 0 for p in (point, base))
+        level = self._levels[_alpha(point)]
+        return bool(
+            sizes[0] >= max(_LEAST_SHARE * rows, _LEAST_ROWS_PER_COLUMN * (columns + 1))
+            and widest <= _MOST_SPREAD * usual
+            and 0.7 <= explained <= 1.5
+            and min(level[: level.index(point) + 1], key=self._criterion) is point
+        )
+
+    def _with_less_trimming(self, chosen: Point[Any]) -> Point[Any] | None:
+        """The next reading of the curves towards alpha = 0 (García-Escudero et al., 2011)."""
+        lighter = (self._best(alpha) for alpha in reversed(self._levels) if alpha < _alpha(chosen))
+        return next((p for p in lighter if cluster_count(p) > cluster_count(chosen)), None)
+
+
+def _alpha(point: Point[Any]) -> float:
+    return point.params.get("alpha") or 0.0
+
+
+def _outlying(point: Point[Any]) -> float:
+    return reading(point, "outlying_share") or 0.0

@@ -1,0 +1,111 @@
+"""What a partition says about k and about trimming, whichever method made it.
+
+A method's own criterion inherits its restrictions: round clusters, or a bound on their shapes,
+make it cut a long cluster in two. So each partition is judged as Gaussian clusters of whichever
+shapes it supports, in the manner of Fraley and Raftery (2002).
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import chdtri, fdtri
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.gaussians import LOG_2PI
+from trimwatch.algorithms.core.moments import moments
+from trimwatch.algorithms.core.results import Fit, Statistics
+from trimwatch.algorithms.core.scaling import column_spreads, scaled
+from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.table import Table
+
+_RIDGE = 1e-8
+_FALSE_ALARMS = 0.05
+"""The rows of a clean Gaussian table that are expected to count as outlying."""
+_CALIBRATION_ROWS = 8192
+
+
+def has_point_clusters(fit: Fit[Any]) -> bool:
+    """Whether the clusters are clouds of whole rows, and not lines or blocks of cells."""
+    others = fit.coefficients, fit.snipped_cells, fit.column_labels
+    return fit.centers is not None and all(part is None for part in others)
+
+
+class Evidence:
+    def __init__(self, table: Table) -> None:
+        scaling, is_discrete = column_spreads(table)
+        self._data = scaled(table, scaling)
+        # A discrete column keeps its whole spread, or clusters would split it for free.
+        self._ridge = np.diag(np.where(is_discrete, 1.0, _RIDGE))
+
+    def of(self, fit: Fit[Any]) -> Statistics:
+        """Nothing for rows so wild, or so incomplete, that the clusters have no covariance."""
+        tiles, labels = (
+            self._data.tiles,
+            np.full((1, self._data.tiles.padded_rows), TRIMMED, np.int16),
+        )
+        labels[0, : tiles.rows] = fit.labels[self._data.table.order]
+        if labels.max() < 0:
+            return {}
+        found = moments(tiles, labels, int(labels.max()) + 1)
+        counts, centers, scatters = (part[0, found.counts[0] > 0] for part in found)
+        if not np.isfinite(scatters).all():
+            return {}
+        try:
+            bic, factors, freedom = min(self._models(counts, scatters), key=lambda model: model[0])
+        except np.linalg.LinAlgError:
+            return {}
+        log_volumes = np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        constants, unit = np.log(counts) - log_volumes, self._data.scaling.log_volume
+        models = Quadratics(
+            centers[None], np.array([np.linalg.inv(factors)], float), constants[None]
+        )
+        return {
+            "partition_bic": bic + 2 * float(counts.sum()) * unit,
+            "outlying_share": self._outlying_share(models, freedom),
+            "widest_spread": float(np.exp((log_volumes.max() + unit) / tiles.columns)),
+        }
+
+    def _models(self, counts: Floats, scatters: Floats) -> list[tuple[float, Floats, Floats]]:
+        """The BIC, the Cholesky factors and the rows behind each, for three kinds of covariance:
+        one diagonal shape, one full shape (both in a size for each cluster), and free shapes."""
+        (k, p, _), kept = scatters.shape, counts.sum()
+        scatters = scatters + self._ridge
+        pooled = np.tensordot(counts, scatters, 1) / kept
+        # Each cluster borrows p + 2 rows from the pool, so that a few rows on a line win nothing.
+        own = (counts / (counts + p + 2))[:, None, None]
+        shrunk = own * scatters + (1 - own) * pooled
+        kinds = [(shrunk, k * p * (p + 1) / 2, counts + p + 2)]
+        for shape, terms in (np.diag(pooled.diagonal()), p), (pooled, p * (p + 1) / 2):
+            sizes = (np.linalg.inv(shape) * shrunk).sum(axis=(1, 2), keepdims=True) / p
+            rows = np.minimum(kept + p + 2, (counts + p + 2) * p)
+            kinds.append((sizes * shape, terms + k - 1, rows))
+        models = []
+        for covariances, terms, rows in kinds:
+            factors = np.linalg.cholesky(covariances)
+            misfit = (np.linalg.inv(covariances) * scatters).sum(axis=(1, 2))
+            volumes = 2 * np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
+            deviance = counts @ (p * LOG_2PI + volumes + misfit - 2 * np.log(counts / kept))
+            models.append((float(deviance + (terms + k * p + k - 1) * np.log(kept)), factors, rows))
+        return models
+
+    def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
+        """The share of all rows that are too far from their cluster to be in its Gaussian tail."""
+        tiles = self._data.tiles
+        p, (values, labels, _) = tiles.columns, score(tiles, models)
+        nearest = labels[0, : tiles.rows]
+        squares = 2 * (models.constants[0].take(nearest) - values[0, : tiles.rows])
+        # Hotelling's bound, since each covariance is an estimate.
+        bounds = p * freedom / (freedom - p) * fdtri(p, freedom - p, 1 - _FALSE_ALARMS / tiles.rows)
+        few = slice(_CALIBRATION_ROWS)
+        for cluster, bound in enumerate(bounds):
+            bounds[cluster] *= _stretch(squares[few][nearest[few] == cluster], bound, p)
+        return float(np.mean(squares > bounds.take(nearest)))
+
+
+def _stretch(squares: Floats, bound: float, columns: int) -> float:
+    """Trimming shrinks a covariance. This factor puts the median distance back where it belongs."""
+    squares, middle, factor = np.sort(squares), chdtri(columns, 0.5), 1.0
+    for _ in range(3):
+        if inside := np.searchsorted(squares, bound * factor):
+            factor = max(float(squares[inside // 2] / middle), 1.0)
+    return factor

@@ -4,88 +4,60 @@ info:
   summary: Robust clustering and outlier screening.
   version: 0.1.0
 paths:
-  /healthz:
-    get:
-      tags:
-      - health
-      summary: Check Health
-      description: The process is up.
-      operationId: check_health
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-  /readyz:
-    get:
-      tags:
-      - health
-      summary: Check Readiness
-      description: Jobs can be accepted.
-      operationId: check_readiness
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/methods:
-    get:
-      tags:
-      - methods
-      summary: List Methods
-      description: Every method, with its parameters and a request that works.
-      operationId: list_methods
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_MethodInfo_'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/datasets:
+  /v1/models/{ref}/score:
     post:
       tags:
-      - datasets
-      summary: Create Dataset
-      description: Store a table, for any number of jobs to use.
-      operationId: create_dataset
+      - models
+      summary: Score Rows
+      description: Score new rows at once. Columns are matched by name, and every row gets a status.
+      operationId: score_rows
       responses:
-        '201':
+        '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
+                $ref: '#/components/schemas/Scores'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
             application/problem+json:
               schema:
@@ -102,19 +74,246 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/TableFields'
+              $ref: '#/components/schemas/ScoreRequest'
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: delimiter
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+      - name: decimal
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: header
+        in: query
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        schema:
+          anyOf:
+          - maximum: 1000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+      - name: encoding
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        schema:
+          description: Further words that mean a missing cell.
+          items:
+            type: string
+          maxItems: 100
+          title: Missing
+          type: array
+      - name: text
+        in: query
+        schema:
+          description: Columns to keep as text, whatever they hold.
+          items:
+            type: string
+          title: Text
+          type: array
+      - name: sheet
+        in: query
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: alert_rate
+        in: query
+        schema:
+          anyOf:
+          - description: The share of rows like the training ones to flag.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+          title: Alert Rate
+      - name: format
+        in: query
+        schema:
+          default: json
+          enum:
+          - json
+          - csv
+          - parquet
+          title: Format
+          type: string
+  /v1/models:
+    post:
+      tags:
+      - models
+      summary: Create Model
+      description: Freeze a fit as the next version of a name.
+      operationId: create_model
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelRequest'
     get:
       tags:
-      - datasets
-      summary: List Datasets
-      description: Newest first. Tables that came inside a job are not listed.
-      operationId: list_datasets
+      - models
+      summary: List Models
+      description: Newest first.
+      operationId: list_models
       parameters:
+      - name: name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: Its versions only.
+          title: Name
+        description: Its versions only.
       - name: limit
         in: query
         required: false
@@ -143,9 +342,27 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Page_Dataset_'
+                $ref: '#/components/schemas/Page_Model_'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -156,30 +373,55 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/datasets/{dataset_id}:
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}:
     get:
       tags:
-      - datasets
-      summary: Get Dataset
-      operationId: get_dataset
+      - models
+      summary: Get Model
+      description: '`ref` is an id, `name@version`, or a name for its current version.'
+      operationId: get_model
       parameters:
-      - name: dataset_id
+      - name: ref
         in: path
         required: true
         schema:
           type: string
           maxLength: 200
           pattern: ^[^\x00]+$
-          title: Dataset Id
+          title: Ref
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
+                $ref: '#/components/schemas/Model'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -198,23 +440,42 @@ paths:
                 $ref: '#/components/schemas/Problem'
     delete:
       tags:
-      - datasets
-      summary: Delete Dataset
-      operationId: delete_dataset
+      - models
+      summary: Delete Model
+      description: Remove one version. If it was current, its name falls back to the latest that is left.
+      operationId: delete_model
       parameters:
-      - name: dataset_id
+      - name: ref
         in: path
         required: true
         schema:
           type: string
           maxLength: 200
           pattern: ^[^\x00]+$
-          title: Dataset Id
+          title: Ref
       responses:
         '204':
           description: Successful Response
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -231,8 +492,61 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:dataset-in-use`: A job refers to the data set.'
+  /v1/models/{ref}/promote:
+    post:
+      tags:
+      - models
+      summary: Promote Model
+      description: Point a model's name at this version, which also rolls a name back.
+      operationId: promote_model
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
             application/problem+json:
               schema:
@@ -276,6 +590,24 @@ paths:
                 $ref: '#/components/schemas/Job'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:queue-full`: The workspace has too many unfinished jobs.'
           content:
             application/problem+json:
               schema:
@@ -372,6 +704,24 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.'
           content:
@@ -416,6 +766,24 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.'
           content:
@@ -448,6 +816,24 @@ paths:
           description: Successful Response
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -489,6 +875,24 @@ paths:
                 $ref: '#/components/schemas/Job'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -551,6 +955,24 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.'
           content:
@@ -585,6 +1007,19 @@ paths:
           maxLength: 200
           pattern: ^[^\x00]+$
           title: Job Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          - parquet
+          type: string
+          description: '`csv` and `parquet` hold every item, not a page.'
+          default: json
+          title: Format
+        description: '`csv` and `parquet` hold every item, not a page.'
       responses:
         '200':
           description: Successful Response
@@ -592,8 +1027,34 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Monitoring'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -693,6 +1154,19 @@ paths:
           description: '`next_cursor` of the page before.'
           title: Cursor
         description: '`next_cursor` of the page before.'
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          - parquet
+          type: string
+          description: '`csv` and `parquet` hold every item, not a page.'
+          default: json
+          title: Format
+        description: '`csv` and `parquet` hold every item, not a page.'
       responses:
         '200':
           description: Successful Response
@@ -700,8 +1174,34 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Row_'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -773,6 +1273,19 @@ paths:
           description: '`next_cursor` of the page before.'
           title: Cursor
         description: '`next_cursor` of the page before.'
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - csv
+          - parquet
+          type: string
+          description: '`csv` and `parquet` hold every item, not a page.'
+          default: json
+          title: Format
+        description: '`csv` and `parquet` hold every item, not a page.'
       responses:
         '200':
           description: Successful Response
@@ -780,8 +1293,34 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Page_Cell_'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
           content:
             application/problem+json:
               schema:
@@ -804,20 +1343,1116 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-components:
-  schemas:
-    Cell:
-      properties:
-        row:
+  /v1/jobs/{job_id}/summary:
+    get:
+      tags:
+      - results
+      summary: Get Summary
+      description: What one fit found, in plain words, with its top rows.
+      operationId: get_summary
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/report:
+    get:
+      tags:
+      - results
+      summary: Get Report
+      description: The summary and the plots, as one HTML page that needs no network.
+      operationId: get_report
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/trajectories:
+    get:
+      tags:
+      - trajectories
+      summary: Get Trajectories
+      description: The curves of one fit, with their envelopes.
+      operationId: get_trajectories
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trajectories'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/trajectories/frequencies:
+    get:
+      tags:
+      - trajectories
+      summary: Get Frequencies
+      description: The different subsets at one step, with their minimum distances and how many hold each.
+      operationId: get_frequencies
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: step
+        in: query
+        required: true
+        schema:
           type: integer
-          title: Row
-        id:
+          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+          title: Step
+        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Frequencies'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/trajectories/searches/{search}:
+    get:
+      tags:
+      - trajectories
+      summary: Get Search
+      description: One search's whole curve and entry plot, and its subset at a step.
+      operationId: get_search
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: search
+        in: path
+        required: true
+        schema:
+          type: integer
+          minimum: 0
+          title: Search
+      - name: step
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+          title: Step
+        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeSearch'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/datasets:
+    post:
+      tags:
+      - datasets
+      summary: Create Dataset
+      description: 'Store a table, for any number of jobs to use: JSON, or a file as the raw body.'
+      operationId: create_dataset
+      parameters:
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words that mean a missing cell.
+          title: Missing
+        description: Further words that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
           anyOf:
           - type: string
-          - type: integer
-          - type: number
           - type: 'null'
-          title: Id
+          title: Sheet
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TableFields'
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+    get:
+      tags:
+      - datasets
+      summary: List Datasets
+      description: Newest first. Tables that came inside a job are not listed.
+      operationId: list_datasets
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100000
+          minimum: 1
+          description: The most items in a page.
+          default: 100
+          title: Limit
+        description: The most items in a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-f]{32}$
+          - type: 'null'
+          description: '`next_cursor` of the page before.'
+          title: Cursor
+        description: '`next_cursor` of the page before.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Dataset_'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/datasets/{dataset_id}:
+    get:
+      tags:
+      - datasets
+      summary: Get Dataset
+      operationId: get_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Dataset Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - datasets
+      summary: Delete Dataset
+      operationId: delete_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Dataset Id
+      responses:
+        '204':
+          description: Successful Response
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:dataset-in-use`: A job refers to the data set.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/densities:
+    post:
+      tags:
+      - densities
+      summary: Compute Densities
+      description: Each row's normal log density over its present cells. Nothing is stored.
+      operationId: compute_densities
+      requestBody:
+        content:
+          application/json:
+            schema:
+              properties:
+                data:
+                  anyOf:
+                  - items:
+                      items:
+                        anyOf:
+                        - type: number
+                        - type: integer
+                        - type: string
+                        - type: boolean
+                        - type: 'null'
+                      type: array
+                    type: array
+                  - items:
+                      additionalProperties:
+                        anyOf:
+                        - type: number
+                        - type: integer
+                        - type: string
+                        - type: boolean
+                        - type: 'null'
+                      type: object
+                    type: array
+                  - type: 'null'
+                  title: Data
+                  description: Rows, as arrays or as objects. `null` is a missing cell.
+                columns:
+                  anyOf:
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  title: Columns
+                  description: Names for the columns of array rows; by default x0, x1 and so on.
+                row_ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  title: Row Ids
+                  description: An id for each row, returned with its results.
+                features:
+                  anyOf:
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  title: Features
+                  description: The columns that `mean` and `covariance` describe; by default the numeric
+                    ones.
+                mean:
+                  anyOf:
+                  - items:
+                      type: number
+                    type: array
+                  - type: 'null'
+                  title: Mean
+                  description: By default 0.
+                covariance:
+                  anyOf:
+                  - items:
+                      items:
+                        type: number
+                      type: array
+                    type: array
+                  - type: 'null'
+                  title: Covariance
+                  description: Symmetric and positive definite; by default the identity.
+                empty_row:
+                  anyOf:
+                  - type: number
+                  - type: 'null'
+                  title: Empty Row
+                  description: The log density to give a row whose cells are all missing.
+                  default: 0.0
+              additionalProperties: false
+              type: object
+              title: DensityRequest
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Densities'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/methods:
+    get:
+      tags:
+      - methods
+      summary: List Methods
+      description: Every method, with its parameters and a request that works.
+      operationId: list_methods
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_MethodInfo_'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /healthz:
+    get:
+      tags:
+      - health
+      summary: Check Health
+      description: The process is up.
+      operationId: check_health
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - health
+      summary: Check Readiness
+      description: Jobs can be accepted.
+      operationId: check_readiness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /metrics:
+    get:
+      tags:
+      - health
+      summary: Get Metrics
+      description: For Prometheus. Queue depths are the whole service's; the rest are this process's.
+      operationId: get_metrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain:
+              schema:
+                type: string
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+components:
+  schemas:
+    CMeansSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 1000
+          description: The most steps that a fit takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          default: 1.0e-09
+          description: A fit has converged when no centre moves by more than this share of the data's
+            scale.
+          maximum: 1
+          minimum: 0
+          title: Tolerance
+          type: number
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+        m:
+          anyOf:
+          - maximum: 100
+            minimum: 1
+            type: number
+          - type: 'null'
+          default: null
+          description: The fuzzifier; 1 is k-means. By default 2, lowered until the fit does not collapse.
+          title: M
+        variant:
+          default: fuzzy
+          description: 'What pulls on a centre: memberships, typicalities, or both.'
+          enum:
+          - fuzzy
+          - possibilistic
+          - possibilistic_fuzzy
+          title: Variant
+          type: string
+        eta:
+          default: 2.0
+          description: The exponent of the typicalities, as m is of the memberships.
+          maximum: 100
+          minimum: 1.01
+          title: Eta
+          type: number
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+      title: CMeansSettings
+      type: object
+    Cell:
+      properties:
         column:
           type: string
           title: Column
@@ -836,16 +2471,176 @@ components:
           - type: number
           - type: 'null'
           title: Z
+        row:
+          type: integer
+          title: Row
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          title: Id
       type: object
       required:
-      - row
-      - id
       - column
       - observed
       - expected
       - z
+      - row
+      - id
       title: Cell
       description: A cell that a fit snipped or flagged.
+    CmeansJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: cmeans
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/CMeansSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: CmeansJob
+      type: object
+      description: 'Round clusters that share the rows: each row has a membership in every cluster.
+
+
+        The objective is the weighted sum of squared distances, in scaled units; lower is better.
+
+        Bezdek (1981); Krishnapuram and Keller (1993); Pal, Pal, Keller and Bezdek (2005).'
+      examples:
+      - method: cmeans
+        params:
+          k: 3
+        dataset_id: ID
+    Curve:
+      properties:
+        steps:
+          items:
+            type: integer
+          type: array
+          title: Steps
+        min_distances:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Min Distances
+        envelopes:
+          $ref: '#/components/schemas/Envelopes'
+      type: object
+      required:
+      - steps
+      - min_distances
+      - envelopes
+      title: Curve
     Dataset:
       properties:
         id:
@@ -872,6 +2667,8 @@ components:
         has_row_ids:
           type: boolean
           title: Has Row Ids
+        reading:
+          $ref: '#/components/schemas/Reading'
         created_at:
           type: string
           format: date-time
@@ -883,8 +2680,303 @@ components:
       - columns
       - types
       - has_row_ids
+      - reading
       - created_at
       title: Dataset
+    Densities:
+      properties:
+        features:
+          items:
+            type: string
+          type: array
+          title: Features
+        items:
+          items:
+            $ref: '#/components/schemas/Density'
+          type: array
+          title: Items
+          description: One for each row.
+      type: object
+      required:
+      - features
+      - items
+      title: Densities
+    Density:
+      properties:
+        row:
+          type: integer
+          title: Row
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          title: Id
+        log_density:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Density
+        present_cells:
+          type: integer
+          title: Present Cells
+      type: object
+      required:
+      - row
+      - id
+      - log_density
+      - present_cells
+      title: Density
+    DoubleKMeansSettings:
+      additionalProperties: false
+      properties:
+        k_rows:
+          description: The number of groups of rows.
+          maximum: 100
+          minimum: 1
+          title: K Rows
+          type: integer
+        k_columns:
+          description: The number of groups of columns.
+          maximum: 100
+          minimum: 1
+          title: K Columns
+          type: integer
+        scale:
+          default: none
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 120.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          default: 1.0e-10
+          description: A fit has converged when a round lowers the objective by no more than this share.
+          maximum: 1
+          minimum: 0
+          title: Tolerance
+          type: number
+        trim_rows:
+          default: 0
+          description: The number of rows left out of the fit.
+          minimum: 0
+          title: Trim Rows
+          type: integer
+        trim_columns:
+          default: 0
+          description: The number of columns left out of the fit.
+          minimum: 0
+          title: Trim Columns
+          type: integer
+      title: DoubleKMeansSettings
+      type: object
+    DoubleKmeansJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: double_kmeans
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/DoubleKMeansSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: DoubleKmeansJob
+      type: object
+      description: 'Groups of rows and groups of columns, with one centre for each block, fitted without
+        the
+
+        worst `trim_rows` rows and `trim_columns` columns.
+
+
+        The objective is the sum of squares of the cells that are left; lower is better. Farcomeni
+
+        (2009).'
+      examples:
+      - method: double_kmeans
+        params:
+          k_rows: 3
+          k_columns: 2
+          trim_rows: 5
+        dataset_id: ID
+    Drift:
+      properties:
+        rows:
+          type: integer
+          title: Rows
+        scored_rows:
+          type: integer
+          title: Scored Rows
+        observed_alert_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed Alert Rate
+        expected_alert_rate:
+          type: number
+          title: Expected Alert Rate
+        moved_columns:
+          items:
+            $ref: '#/components/schemas/MovedColumn'
+          type: array
+          title: Moved Columns
+          description: Judged in batches of 20 rows or more.
+      type: object
+      required:
+      - rows
+      - scored_rows
+      - observed_alert_rate
+      - expected_alert_rate
+      - moved_columns
+      title: Drift
+    Envelopes:
+      properties:
+        levels:
+          items:
+            type: number
+          type: array
+          title: Levels
+        values:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Values
+          description: For each level, a value at each step.
+        simulations:
+          type: integer
+          title: Simulations
+          description: The samples that they rest on; 0 for the formula.
+      type: object
+      required:
+      - levels
+      - values
+      - simulations
+      title: Envelopes
+      description: Quantiles of the minimum distance if all rows came from one normal population.
     Fit:
       properties:
         index:
@@ -1044,6 +3136,969 @@ components:
       - labels
       title: Fit
       description: One grid point's fit, in the caller's units. Parts that a method lacks are absent.
+    FlaggedCell:
+      properties:
+        column:
+          type: string
+          title: Column
+        observed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed
+        expected:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Expected
+        z:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Z
+      type: object
+      required:
+      - column
+      - observed
+      - expected
+      - z
+      title: FlaggedCell
+    ForwardClustersJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: forward_clusters
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/ForwardClustersSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: ForwardClustersJob
+      type: object
+      description: 'Finds how many normal clusters there are, their rows, and the rows that are in none.
+
+
+        A search that starts within a cluster shows a peak as it runs out of that cluster''s rows. The
+
+        result does not depend on the columns'' units, and has no objective. Atkinson and Riani (2007).'
+      examples:
+      - method: forward_clusters
+        params:
+          n_starts: 200
+        dataset_id: ID
+    ForwardClustersSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 5000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Searches in each round. By default 500, or 200 from 1,000 rows on.
+          title: N Starts
+        initial_size:
+          anyOf:
+          - minimum: 2
+            type: integer
+          - type: 'null'
+          default: null
+          description: The rows in a random start. By default one more than there are columns.
+          title: Initial Size
+        min_cluster_size:
+          anyOf:
+          - minimum: 8
+            type: integer
+          - type: 'null'
+          default: null
+          description: By default 5 rows for each column and 5 more, and at least 20.
+          title: Min Cluster Size
+        n_simulations:
+          anyOf:
+          - maximum: 10000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Normal samples to search for the simulated envelopes, which are for plots and decide
+            nothing. By default 200, or none above about 1,000 rows.
+          title: N Simulations
+      title: ForwardClustersSettings
+      type: object
+    ForwardSearchJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: forward_search
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/ForwardSearchSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: ForwardSearchJob
+      type: object
+      description: 'Flags the rows that do not belong to a normal population, with no share to choose.
+
+
+        On clean normal data about 1 table in 100 gets any flag. The result does not depend on the
+
+        columns'' units, and has no objective. Riani, Atkinson and Cerioli (2009).'
+      examples:
+      - method: forward_search
+        params:
+          rules: improved
+        dataset_id: ID
+    ForwardSearchSettings:
+      additionalProperties: false
+      properties:
+        start_rows:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: 'The first subset: at least one row more than there are columns. By default central
+            rows.'
+          title: Start Rows
+        rules:
+          default: improved
+          description: '`improved` reports a large second population as a cluster, and smooths coarse
+            columns.
+
+            `published` is the plain rule, which takes all rows for one population and its outliers.'
+          enum:
+          - improved
+          - published
+          title: Rules
+          type: string
+        n_simulations:
+          anyOf:
+          - maximum: 10000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Normal samples to search for the simulated envelopes, which are for plots and decide
+            nothing. By default 200, or none above about 1,000 rows.
+          title: N Simulations
+      title: ForwardSearchSettings
+      type: object
+    Frequencies:
+      properties:
+        step:
+          type: integer
+          title: Step
+        levels:
+          items:
+            type: number
+          type: array
+          title: Levels
+        envelopes:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Envelopes
+        subsets:
+          items:
+            $ref: '#/components/schemas/Subset'
+          type: array
+          title: Subsets
+          description: The largest distance first.
+      type: object
+      required:
+      - step
+      - levels
+      - envelopes
+      - subsets
+      title: Frequencies
+      description: The distribution of the minimum distance over the searches, at one step.
+    FuzzyOutliersJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: fuzzy_outliers
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/FuzzyOutliersSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: FuzzyOutliersJob
+      type: object
+      description: 'Fuzzy memberships in given or robustly fitted centres, cut down for outlying rows.
+
+
+        A row is flagged when it lies beyond its nearest centre''s fence, Q3 + 1.5 (Q3 - Q1) of the
+
+        distances. The objective is that of fuzzy c-means at these centres. After Rosso.'
+      examples:
+      - method: fuzzy_outliers
+        params:
+          k: 3
+        dataset_id: ID
+    FuzzyOutliersSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most steps that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a step gains no more than this in log-likelihood per
+            row. By
+
+            default 1e-11 times the rows, and at most 1e-5.'
+          title: Tolerance
+        k:
+          anyOf:
+          - description: The number of clusters.
+            maximum: 100
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: The number of centres to fit by trimmed k-means.
+          title: K
+        centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Centres to use as they are, each with one value for each feature. Nothing is then
+            scaled.
+          title: Centers
+        alpha:
+          default: 0.1
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha
+          type: number
+        power:
+          default: 2.0
+          description: Memberships are proportional to distance to the minus this.
+          maximum: 100
+          minimum: 0.1
+          title: Power
+          type: number
+        fence:
+          default: distance
+          description: What the quartiles of the fence are taken of.
+          enum:
+          - distance
+          - squared
+          title: Fence
+          type: string
+        reference:
+          default: fence
+          description: 'What an outlier''s distance is compared with: the fence, or the farthest row inside
+            it that
+
+            lies between two clusters.'
+          enum:
+          - fence
+          - ambiguous
+          title: Reference
+          type: string
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+      title: FuzzyOutliersSettings
+      type: object
+    FuzzyRegressionJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: fuzzy_regression
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/FuzzyRegressionSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: FuzzyRegressionJob
+      type: object
+      description: 'Several regression lines that share the rows, fitted to all but the least likely ones.
+
+
+        The objective is the log-likelihood of the kept rows, weighted by their memberships to the
+
+        power m; higher is better. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2016).'
+      examples:
+      - method: fuzzy_regression
+        params:
+          response: amount
+          k: 2
+          alpha: 0.05
+        dataset_id: ID
+    FuzzyRegressionSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most steps that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a step gains no more than this in log-likelihood per
+            row. By
+
+            default 1e-11 times the rows, and at most 1e-5.'
+          title: Tolerance
+        response:
+          description: The column to predict. The features are the covariates.
+          minLength: 1
+          title: Response
+          type: string
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+        alpha:
+          default: 0.05
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha
+          type: number
+        restr_factor:
+          default: 5.0
+          description: The most that the lines' residual variances may differ by, as a factor.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        intercept:
+          default: true
+          description: Without it, every line passes through the origin.
+          title: Intercept
+          type: boolean
+        m:
+          anyOf:
+          - maximum: 6
+            minimum: 1
+            type: number
+          - type: 'null'
+          default: null
+          description: The fuzzifier; 1 is crisp. By default 1.3, lowered until the fit does not collapse.
+          title: M
+        cluster_weights:
+          default: true
+          description: Estimate each cluster's weight. Without weights, spare clusters split real ones.
+          title: Cluster Weights
+          type: boolean
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+      title: FuzzyRegressionSettings
+      type: object
+    GaussianSettings:
+      additionalProperties: false
+      properties:
+        alpha:
+          anyOf:
+          - description: The share of cells left out of the fit.
+            maximum: 0.25
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
+            released,
+
+            or snips as many cells as `initial_snipped_cells` has.'
+          title: Alpha
+        release:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: End by snipping just the cells that are outlying. By default, only if no level
+            is given.
+          title: Release
+        trim_rows:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
+            5%).'
+          title: Trim Rows
+        initial_snipped_cells:
+          anyOf:
+          - items:
+              items:
+                exclusiveMaximum: 1099511627776
+                minimum: 0
+                type: integer
+              maxItems: 2
+              minItems: 2
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
+          title: Initial Snipped Cells
+        initial_labels:
+          anyOf:
+          - items:
+              anyOf:
+              - exclusiveMaximum: 32768
+                minimum: -1
+                type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          default: null
+          description: Each row's cluster in that start; -1 for a trimmed row.
+          title: Initial Labels
+        initial_centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The centres of one more start, a row for each cluster.
+          title: Initial Centers
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 36, and more if k is over 3.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
+            row (by
+
+            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+          title: Tolerance
+        restr_factor:
+          default: 1000.0
+          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        initial_covariances:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                type: array
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: A matrix for each of `initial_centers`.
+          title: Initial Covariances
+      title: GaussianSettings
+      type: object
     Health:
       properties:
         status:
@@ -1165,6 +4220,13 @@ components:
           description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
           title: Grid
           type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
         seed:
           default: 0
           exclusiveMaximum: 9223372036854775808
@@ -1184,15 +4246,103 @@ components:
       type: object
     JobSubmission:
       oneOf:
+      - $ref: '#/components/schemas/DoubleKmeansJob'
+      - $ref: '#/components/schemas/SnippedDoubleKmeansJob'
+      - $ref: '#/components/schemas/ForwardClustersJob'
+      - $ref: '#/components/schemas/ForwardSearchJob'
+      - $ref: '#/components/schemas/CmeansJob'
+      - $ref: '#/components/schemas/FuzzyOutliersJob'
+      - $ref: '#/components/schemas/FuzzyRegressionJob'
+      - $ref: '#/components/schemas/RlgJob'
+      - $ref: '#/components/schemas/TclustregJob'
+      - $ref: '#/components/schemas/RtclustJob'
+      - $ref: '#/components/schemas/ScreenJob'
+      - $ref: '#/components/schemas/SclustJob'
+      - $ref: '#/components/schemas/SkmeansJob'
+      - $ref: '#/components/schemas/SnipemJob'
+      - $ref: '#/components/schemas/StemJob'
       - $ref: '#/components/schemas/TkmeansJob'
       - $ref: '#/components/schemas/TclustJob'
       - $ref: '#/components/schemas/McdJob'
       discriminator:
         propertyName: method
         mapping:
+          double_kmeans: '#/components/schemas/DoubleKmeansJob'
+          snipped_double_kmeans: '#/components/schemas/SnippedDoubleKmeansJob'
+          forward_clusters: '#/components/schemas/ForwardClustersJob'
+          forward_search: '#/components/schemas/ForwardSearchJob'
+          cmeans: '#/components/schemas/CmeansJob'
+          fuzzy_outliers: '#/components/schemas/FuzzyOutliersJob'
+          fuzzy_regression: '#/components/schemas/FuzzyRegressionJob'
+          rlg: '#/components/schemas/RlgJob'
+          tclustreg: '#/components/schemas/TclustregJob'
+          rtclust: '#/components/schemas/RtclustJob'
+          screen: '#/components/schemas/ScreenJob'
+          sclust: '#/components/schemas/SclustJob'
+          skmeans: '#/components/schemas/SkmeansJob'
+          snipem: '#/components/schemas/SnipemJob'
+          stem: '#/components/schemas/StemJob'
           tkmeans: '#/components/schemas/TkmeansJob'
           tclust: '#/components/schemas/TclustJob'
           mcd: '#/components/schemas/McdJob'
+    LinearGroupingSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most steps that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a step gains no more than this in log-likelihood per
+            row. By
+
+            default 1e-11 times the rows, and at most 1e-5.'
+          title: Tolerance
+        dimensions:
+          description: 'One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on.'
+          items:
+            minimum: 0
+            type: integer
+          maxItems: 100
+          minItems: 1
+          title: Dimensions
+          type: array
+        alpha:
+          default: 0.05
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha
+          type: number
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+      title: LinearGroupingSettings
+      type: object
     McdJob:
       additionalProperties: false
       properties:
@@ -1240,6 +4390,13 @@ components:
           description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
           title: Grid
           type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
         seed:
           default: 0
           exclusiveMaximum: 9223372036854775808
@@ -1303,6 +4460,17 @@ components:
       - method
       title: McdJob
       type: object
+      description: 'The centre and covariance of one population, from the rows whose scatter is smallest.
+
+
+        The objective is the log-likelihood of those rows, before reweighting; higher is better. The
+
+        result does not depend on the columns'' units. Rousseeuw and Van Driessen (1999).'
+      examples:
+      - method: mcd
+        params:
+          alpha: 0.25
+        dataset_id: ID
     McdSettings:
       additionalProperties: false
       properties:
@@ -1380,6 +4548,103 @@ components:
       - defaults
       - example
       title: MethodInfo
+    Model:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          type: string
+          title: Name
+        version:
+          type: integer
+          title: Version
+        is_current:
+          type: boolean
+          title: Is Current
+          description: Whether the name points at this version.
+        method:
+          type: string
+          title: Method
+        params:
+          additionalProperties: true
+          type: object
+          title: Params
+        features:
+          items:
+            type: string
+          type: array
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Id Column
+        seed:
+          type: integer
+          title: Seed
+        data_hash:
+          type: string
+          title: Data Hash
+          description: SHA-256 of the names and values that it was fitted to, whatever the order of the
+            rows.
+        training_rows:
+          type: integer
+          title: Training Rows
+        job_id:
+          type: string
+          title: Job Id
+        fit:
+          type: integer
+          title: Fit
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+      type: object
+      required:
+      - id
+      - name
+      - version
+      - is_current
+      - method
+      - params
+      - features
+      - id_column
+      - seed
+      - data_hash
+      - training_rows
+      - job_id
+      - fit
+      - created_at
+      title: Model
+      description: It never changes, outlives its job and data, and holds no training rows.
+    ModelRequest:
+      additionalProperties: false
+      properties:
+        name:
+          description: A name in use gets a new version, which becomes its current one.
+          maxLength: 100
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+          title: Name
+          type: string
+        job_id:
+          pattern: ^[^\x00]*$
+          title: Job Id
+          type: string
+        fit:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: By default the job's only fit, or its recommended one.
+          title: Fit
+      required:
+      - name
+      - job_id
+      title: ModelRequest
+      type: object
     Monitoring:
       properties:
         axes:
@@ -1403,6 +4668,30 @@ components:
       - points
       - recommended
       title: Monitoring
+    MovedColumn:
+      properties:
+        column:
+          type: string
+          title: Column
+        stability_index:
+          type: number
+          title: Stability Index
+          description: 'The population stability index: over 0.1 is a shift, and over 0.25 a large one.'
+        observed_median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed Median
+        expected_median:
+          type: number
+          title: Expected Median
+      type: object
+      required:
+      - column
+      - stability_index
+      - observed_median
+      - expected_median
+      title: MovedColumn
     Notice:
       properties:
         code:
@@ -1489,6 +4778,24 @@ components:
       - items
       - next_cursor
       title: Page[MethodInfo]
+    Page_Model_:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/Model'
+          type: array
+          title: Items
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next Cursor
+          description: Pass it as `cursor` to get the next page; null on the last one.
+      type: object
+      required:
+      - items
+      - next_cursor
+      title: Page[Model]
     Page_Row_:
       properties:
         items:
@@ -1612,6 +4919,64 @@ components:
       - step
       title: Range
       type: object
+    Reading:
+      properties:
+        format:
+          type: string
+          enum:
+          - json
+          - csv
+          - xlsx
+          - parquet
+          - arrow
+          title: Format
+        encoding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Encoding
+        delimiter:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Delimiter
+        decimal:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Decimal
+        header:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+        sheet:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+        skipped_rows:
+          type: integer
+          title: Skipped Rows
+          description: Titles above the table, and totals or notes below it.
+          default: 0
+        row_ids_from:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Row Ids From
+          description: The column that gave the row ids; empty if it had no name.
+        id_columns:
+          items:
+            type: string
+          type: array
+          title: Id Columns
+          description: Columns that plainly hold ids or dates. They are features only if a job names them.
+      type: object
+      required:
+      - format
+      title: Reading
+      description: How a body was read.
     Reason:
       properties:
         column:
@@ -1658,13 +5023,152 @@ components:
             $ref: '#/components/schemas/RunnerUp'
           type: array
           title: Runners Up
+        solutions:
+          items:
+            $ref: '#/components/schemas/StableSolution'
+          type: array
+          title: Solutions
+          description: Of a grid of k and restr_factor, by rising BIC.
       type: object
       required:
       - index
       - reason
       - is_decisive
       - runners_up
+      - solutions
       title: Recommendation
+    RlgJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: rlg
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/LinearGroupingSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: RlgJob
+      type: object
+      description: 'Clusters along lines, planes or other subspaces, fitted to all but the farthest rows.
+
+
+        The objective is the sum of the kept rows'' squared distances from their subspaces, in scaled
+
+        units; lower is better. García-Escudero, Gordaliza, San Martín, Van Aelst and Zamar (2009).'
+      examples:
+      - method: rlg
+        params:
+          dimensions:
+          - 1
+          - 1
+          - 1
+          alpha: 0.05
+        dataset_id: ID
     Row:
       properties:
         row:
@@ -1742,6 +5246,14 @@ components:
           - type: 'null'
           title: Reasons
           description: Of a flagged row, the weightiest first.
+        cells:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/FlaggedCell'
+            type: array
+          - type: 'null'
+          title: Cells
+          description: 'When a snipping model scores a row: the cells that it flags.'
       additionalProperties: true
       type: object
       required:
@@ -1752,6 +5264,221 @@ components:
       - score
       title: Row
       description: What a fit says of one row. Fields that a method lacks are absent.
+    RtclustJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: rtclust
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/RtclustSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: RtclustJob
+      type: object
+      description: 'Gaussian clusters that trim heavily at first, and then estimate the contamination.
+
+
+        The objective is the log-likelihood of the rows that are kept in the end; it is not what the
+
+        method maximises. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2018).'
+      examples:
+      - method: rtclust
+        params:
+          k: 3
+          alpha: 0.15
+          alpha_l: 0.01
+        dataset_id: ID
+    RtclustSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most steps that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a step gains no more than this in log-likelihood per
+            row. By
+
+            default 1e-11 times the rows, and at most 1e-5.'
+          title: Tolerance
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+        alpha:
+          default: 0.25
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha
+          type: number
+        alpha_l:
+          default: 0.025
+          description: The tail of each Gaussian cluster that is discarded in the end.
+          exclusiveMaximum: 1
+          minimum: 1.0e-300
+          title: Alpha L
+          type: number
+        restr_factor:
+          default: 12.0
+          description: The most that the eigenvalues of the initial fit may differ by, as a factor.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        rules:
+          default: improved
+          description: '`improved` assigns rows by density, not distance, and corrects for the discarded
+            tail.'
+          enum:
+          - improved
+          - published
+          title: Rules
+          type: string
+        steps:
+          default: 20
+          description: The steps from alpha down to alpha_l.
+          maximum: 1000
+          minimum: 1
+          title: Steps
+          type: integer
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+      title: RtclustSettings
+      type: object
     RunnerUp:
       properties:
         index:
@@ -1765,6 +5492,1564 @@ components:
       - index
       - reason
       title: RunnerUp
+    SclustJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: sclust
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/SclustSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: SclustJob
+      type: object
+      description: 'Gaussian clusters of any shape and size, fitted to all but the worst cells. A cell
+        is judged
+
+        by what the rest of its row predicts for it.
+
+
+        The objective is the log-likelihood of the kept cells, with a fixed term for each other one,
+
+        before any release; higher is better. Farcomeni (2014).'
+      examples:
+      - method: sclust
+        params:
+          k: 3
+        dataset_id: ID
+    SclustSettings:
+      additionalProperties: false
+      properties:
+        alpha:
+          anyOf:
+          - description: The share of cells left out of the fit.
+            maximum: 0.25
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
+            released,
+
+            or snips as many cells as `initial_snipped_cells` has.'
+          title: Alpha
+        release:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: End by snipping just the cells that are outlying. By default, only if no level
+            is given.
+          title: Release
+        trim_rows:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
+            5%).'
+          title: Trim Rows
+        initial_snipped_cells:
+          anyOf:
+          - items:
+              items:
+                exclusiveMaximum: 1099511627776
+                minimum: 0
+                type: integer
+              maxItems: 2
+              minItems: 2
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
+          title: Initial Snipped Cells
+        initial_labels:
+          anyOf:
+          - items:
+              anyOf:
+              - exclusiveMaximum: 32768
+                minimum: -1
+                type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          default: null
+          description: Each row's cluster in that start; -1 for a trimmed row.
+          title: Initial Labels
+        initial_centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The centres of one more start, a row for each cluster.
+          title: Initial Centers
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 36, and more if k is over 3.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
+            row (by
+
+            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+          title: Tolerance
+        restr_factor:
+          default: 1000.0
+          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        initial_covariances:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                type: array
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: A matrix for each of `initial_centers`.
+          title: Initial Covariances
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+      title: SclustSettings
+      type: object
+    ScoreRequest:
+      additionalProperties: false
+      properties:
+        alert_rate:
+          anyOf:
+          - description: The share of rows like the training ones to flag.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Alert Rate
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      title: ScoreRequest
+      type: object
+    Scores:
+      properties:
+        model_id:
+          type: string
+          title: Model Id
+        items:
+          items:
+            $ref: '#/components/schemas/Row'
+          type: array
+          title: Items
+        drift:
+          $ref: '#/components/schemas/Drift'
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+      type: object
+      required:
+      - model_id
+      - items
+      - drift
+      - warnings
+      title: Scores
+    ScreenJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: screen
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/ScreenSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: ScreenJob
+      type: object
+      description: 'Rank the rows of a raw table by how outlying they are, and flag and explain the top
+        ones.
+
+
+        It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score
+
+        comes from an ensemble of small TCLUST fits, and a p-value is a rank among the fitted rows.'
+      examples:
+      - method: screen
+        params:
+          alert_rate: 0.02
+        dataset_id: ID
+    ScreenSettings:
+      additionalProperties: false
+      properties:
+        alert_rate:
+          anyOf:
+          - exclusiveMinimum: 0
+            maximum: 1
+            type: number
+          - type: 'null'
+          default: 0.01
+          description: The share of rows to flag. Null when `top_n` is given.
+          title: Alert Rate
+        top_n:
+          anyOf:
+          - minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: The number of rows to flag, in place of `alert_rate`.
+          title: Top N
+        segment_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column, such as the product. Each row is judged against the rows that share its
+            value.
+          title: Segment By
+      title: ScreenSettings
+      type: object
+    Search:
+      properties:
+        min_distances:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Min Distances
+          description: 'Of the nearest row outside the subset, at `steps` up to and including `joins_at`.
+            Null
+
+            where the subset is singular.'
+        joins:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Joins
+          description: The search that this one follows from step `joins_at` on.
+        joins_at:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Joins At
+        moved_rows:
+          items:
+            type: integer
+          type: array
+          title: Moved Rows
+          description: Every row that enters or leaves, in order. A row's moves alternate, beginning with
+            entry.
+        moved_at:
+          items:
+            type: integer
+          type: array
+          title: Moved At
+          description: The first step at which each move has been made.
+      type: object
+      required:
+      - min_distances
+      - joins
+      - joins_at
+      - moved_rows
+      - moved_at
+      title: Search
+      description: One search, until it joins an earlier one. The first search joins none.
+    SkmeansJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: skmeans
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/SkmeansSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: SkmeansJob
+      type: object
+      description: 'Round clusters of like size, fitted to all but the worst cells. It ignores correlation,
+        so
+
+        it misses a cell that is odd only beside the rest of its row.
+
+
+        The objective is the sum of squares of the kept cells, in scaled units and before any release;
+
+        lower is better. Farcomeni (2014).'
+      examples:
+      - method: skmeans
+        params:
+          k: 3
+        dataset_id: ID
+    SkmeansSettings:
+      additionalProperties: false
+      properties:
+        alpha:
+          anyOf:
+          - description: The share of cells left out of the fit.
+            maximum: 0.25
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
+            released,
+
+            or snips as many cells as `initial_snipped_cells` has.'
+          title: Alpha
+        release:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: End by snipping just the cells that are outlying. By default, only if no level
+            is given.
+          title: Release
+        trim_rows:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
+            5%).'
+          title: Trim Rows
+        initial_snipped_cells:
+          anyOf:
+          - items:
+              items:
+                exclusiveMaximum: 1099511627776
+                minimum: 0
+                type: integer
+              maxItems: 2
+              minItems: 2
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
+          title: Initial Snipped Cells
+        initial_labels:
+          anyOf:
+          - items:
+              anyOf:
+              - exclusiveMaximum: 32768
+                minimum: -1
+                type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          default: null
+          description: Each row's cluster in that start; -1 for a trimmed row.
+          title: Initial Labels
+        initial_centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The centres of one more start, a row for each cluster.
+          title: Initial Centers
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 36, and more if k is over 3.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
+            row (by
+
+            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+          title: Tolerance
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+      title: SkmeansSettings
+      type: object
+    Snapshots:
+      properties:
+        steps:
+          items:
+            type: integer
+          type: array
+          title: Steps
+        covariances:
+          items:
+            items:
+              items:
+                anyOf:
+                - type: number
+                - type: 'null'
+              type: array
+            type: array
+          type: array
+          title: Covariances
+        rows:
+          items:
+            type: integer
+          type: array
+          title: Rows
+          description: Every row of a small table; of a larger one, a sample and the last to enter.
+        scaled_distances:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Scaled Distances
+          description: For each of `rows`, a value at each of `steps`.
+      type: object
+      required:
+      - steps
+      - covariances
+      - rows
+      - scaled_distances
+      title: Snapshots
+      description: The fit of a search at a few of its steps.
+    SnipemJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: snipem
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/GaussianSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: SnipemJob
+      type: object
+      description: 'One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
+
+
+        The objective is a log-likelihood; higher is better. Farcomeni (2014).'
+      examples:
+      - method: snipem
+        params: {}
+        dataset_id: ID
+    SnippedDoubleKMeansSettings:
+      additionalProperties: false
+      properties:
+        k_rows:
+          description: The number of groups of rows.
+          maximum: 100
+          minimum: 1
+          title: K Rows
+          type: integer
+        k_columns:
+          description: The number of groups of columns.
+          maximum: 100
+          minimum: 1
+          title: K Columns
+          type: integer
+        scale:
+          default: none
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 120.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          default: 1.0e-10
+          description: A fit has converged when a round lowers the objective by no more than this share.
+          maximum: 1
+          minimum: 0
+          title: Tolerance
+          type: number
+        alpha:
+          default: 0.05
+          description: The share of cells left out of the fit.
+          maximum: 0.25
+          minimum: 0
+          title: Alpha
+          type: number
+      title: SnippedDoubleKMeansSettings
+      type: object
+    SnippedDoubleKmeansJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: snipped_double_kmeans
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/SnippedDoubleKMeansSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: SnippedDoubleKmeansJob
+      type: object
+      description: 'Groups of rows and groups of columns, with one centre for each block, fitted without
+        the
+
+        worst share alpha of the cells.
+
+
+        The objective is the sum of squares of the kept cells; lower is better. Farcomeni and Greco
+
+        (2015).'
+      examples:
+      - method: snipped_double_kmeans
+        params:
+          k_rows: 3
+          k_columns: 2
+          alpha: 0.02
+        dataset_id: ID
+    Stability:
+      additionalProperties: false
+      description: Refit each grid point to resamples, and measure how much its partition moves.
+      properties:
+        resamples:
+          default: 50
+          description: Bootstrap samples for each point.
+          maximum: 1000
+          minimum: 2
+          title: Resamples
+          type: integer
+        epsilon:
+          default: 0.05
+          description: Two partitions count as one if at most this share of the rows disagree.
+          exclusiveMaximum: 0.5
+          minimum: 0
+          title: Epsilon
+          type: number
+        replaced_share:
+          default: 0.01
+          description: The share of the rows that replacement stability overwrites; at least one row.
+          exclusiveMinimum: 0
+          maximum: 1
+          title: Replaced Share
+          type: number
+      title: Stability
+      type: object
+    StableSolution:
+      properties:
+        index:
+          type: integer
+          title: Index
+        best_range:
+          prefixItems:
+          - type: number
+          - type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Best Range
+          description: Where it beats every later solution with another k.
+        stable_range:
+          prefixItems:
+          - type: number
+          - type: number
+          type: array
+          maxItems: 2
+          minItems: 2
+          title: Stable Range
+        is_spurious:
+          type: boolean
+          title: Is Spurious
+          description: It all but repeats an earlier solution.
+      type: object
+      required:
+      - index
+      - best_range
+      - stable_range
+      - is_spurious
+      title: StableSolution
+      description: A partition that holds over a range of restr_factor. Ranges give their two ends.
+    Stay:
+      properties:
+        row:
+          type: integer
+          title: Row
+        first_step:
+          type: integer
+          title: First Step
+        last_step:
+          type: integer
+          title: Last Step
+      type: object
+      required:
+      - row
+      - first_step
+      - last_step
+      title: Stay
+    StemJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: stem
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/StemSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: StemJob
+      type: object
+      description: 'One mean and covariance, fitted without the worst rows and the worst cells of the
+        others.
+
+
+        The objective is a log-likelihood; higher is better. Farcomeni (2014).'
+      examples:
+      - method: stem
+        params:
+          trim_rows: 5
+        dataset_id: ID
+    StemSettings:
+      additionalProperties: false
+      properties:
+        alpha:
+          anyOf:
+          - description: The share of cells left out of the fit.
+            maximum: 0.25
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
+            released,
+
+            or snips as many cells as `initial_snipped_cells` has.'
+          title: Alpha
+        release:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: End by snipping just the cells that are outlying. By default, only if no level
+            is given.
+          title: Release
+        trim_rows:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
+            5%).'
+          title: Trim Rows
+        initial_snipped_cells:
+          anyOf:
+          - items:
+              items:
+                exclusiveMaximum: 1099511627776
+                minimum: 0
+                type: integer
+              maxItems: 2
+              minItems: 2
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
+          title: Initial Snipped Cells
+        initial_labels:
+          anyOf:
+          - items:
+              anyOf:
+              - exclusiveMaximum: 32768
+                minimum: -1
+                type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          default: null
+          description: Each row's cluster in that start; -1 for a trimmed row.
+          title: Initial Labels
+        initial_centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: The centres of one more start, a row for each cluster.
+          title: Initial Centers
+        scale:
+          default: auto
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Random starts; by default 36, and more if k is over 3.
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most rounds that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
+            row (by
+
+            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+          title: Tolerance
+        restr_factor:
+          default: 1000.0
+          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        initial_covariances:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                type: array
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: A matrix for each of `initial_centers`.
+          title: Initial Covariances
+      title: StemSettings
+      type: object
+    Subset:
+      properties:
+        search:
+          type: integer
+          title: Search
+          description: The first search that holds this subset.
+        searches:
+          type: integer
+          title: Searches
+          description: How many searches hold it.
+        min_distance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Distance
+        normal_score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Normal Score
+          description: The minimum distance on a scale where one normal population gives a standard normal.
+      type: object
+      required:
+      - search
+      - searches
+      - min_distance
+      - normal_score
+      title: Subset
+    Summary:
+      properties:
+        fit:
+          type: integer
+          title: Fit
+        finding:
+          type: string
+          title: Finding
+        choice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Choice
+          description: Which grid point this is, and why it is recommended if it is.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        top_rows_are:
+          type: string
+          title: Top Rows Are
+        top_rows:
+          items:
+            $ref: '#/components/schemas/TopRow'
+          type: array
+          title: Top Rows
+      type: object
+      required:
+      - fit
+      - finding
+      - choice
+      - warnings
+      - top_rows_are
+      - top_rows
+      title: Summary
+      description: Its texts are for people, and may change.
     TableFields:
       additionalProperties: false
       properties:
@@ -1863,6 +7148,13 @@ components:
           description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
           title: Grid
           type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
         seed:
           default: 0
           exclusiveMaximum: 9223372036854775808
@@ -1926,6 +7218,18 @@ components:
       - method
       title: TclustJob
       type: object
+      description: 'Gaussian clusters of any shape and size, fitted to all but the least likely rows.
+
+
+        The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
+
+        Gordaliza, Matrán and Mayo-Iscar (2008).'
+      examples:
+      - method: tclust
+        params:
+          k: 3
+          alpha: 0.05
+        dataset_id: ID
     TclustSettings:
       additionalProperties: false
       properties:
@@ -2016,6 +7320,136 @@ components:
           type: string
       title: TclustSettings
       type: object
+    TclustregJob:
+      additionalProperties: false
+      properties:
+        method:
+          type: string
+          const: tclustreg
+        dataset_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/TrimmedRegressionSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: TclustregJob
+      type: object
+      description: 'Several regression lines, fitted to all but the rows that are least likely under any.
+
+
+        The objective is the log-likelihood of the kept rows'' responses; higher is better. The result
+
+        does not depend on units. García-Escudero, Gordaliza, Mayo-Iscar and San Martín (2010).'
+      examples:
+      - method: tclustreg
+        params:
+          response: amount
+          k: 2
+          alpha: 0.05
+        dataset_id: ID
     TkmeansJob:
       additionalProperties: false
       properties:
@@ -2063,6 +7497,13 @@ components:
           description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
           title: Grid
           type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
         seed:
           default: 0
           exclusiveMaximum: 9223372036854775808
@@ -2126,6 +7567,43 @@ components:
       - method
       title: TkmeansJob
       type: object
+      description: 'Round clusters of like size, fitted to all but the farthest share alpha of the rows.
+
+
+        The objective is the mean squared distance of the kept rows from their centres, in scaled
+
+        units; lower is better. Cuesta-Albertos, Gordaliza and Matrán (1997).'
+      examples:
+      - method: tkmeans
+        params:
+          k: 3
+          alpha: 0.05
+        dataset_id: ID
+    TopRow:
+      properties:
+        row:
+          type: integer
+          title: Row
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          title: Id
+        score:
+          type: number
+          title: Score
+        why:
+          type: string
+          title: Why
+      type: object
+      required:
+      - row
+      - id
+      - score
+      - why
+      title: TopRow
     Trajectories:
       properties:
         steps:
@@ -2133,9 +7611,88 @@ components:
             type: integer
           type: array
           title: Steps
+          description: Every step, or of more than 2,000 a selection.
+        rows:
+          type: integer
+          title: Rows
+          description: How many rows were searched.
+        columns:
+          type: integer
+          title: Columns
+        approximate:
+          type: boolean
+          title: Approximate
+          description: Whether a large table was sampled, or searched several rows at a step.
+        searches:
+          items:
+            $ref: '#/components/schemas/Search'
+          type: array
+          title: Searches
+        distinct:
+          items:
+            type: integer
+          type: array
+          title: Distinct
+          description: The number of different subsets at each step.
+        envelopes:
+          $ref: '#/components/schemas/Envelopes'
+        simulated_envelopes:
+          anyOf:
+          - $ref: '#/components/schemas/Envelopes'
+          - type: 'null'
+        confirmation:
+          anyOf:
+          - $ref: '#/components/schemas/Curve'
+          - type: 'null'
+          description: The search that fits all clusters at once.
+        scaled_min_distances:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Scaled Min Distances
+          description: This and what follows are given for a lone search only.
+        log_determinants:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Log Determinants
+          description: Of the subset's covariance.
+        traces:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Traces
+        snapshots:
+          anyOf:
+          - $ref: '#/components/schemas/Snapshots'
+          - type: 'null'
       type: object
       required:
       - steps
+      - rows
+      - columns
+      - approximate
+      - searches
+      - distinct
+      - envelopes
+      - simulated_envelopes
+      - confirmation
+      - scaled_min_distances
+      - log_determinants
+      - traces
+      - snapshots
       title: Trajectories
     TrimmedKMeansSettings:
       additionalProperties: false
@@ -2192,3 +7749,133 @@ components:
           type: string
       title: TrimmedKMeansSettings
       type: object
+    TrimmedRegressionSettings:
+      additionalProperties: false
+      properties:
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.'
+          title: N Starts
+        max_iterations:
+          default: 200
+          description: The most steps that a start takes on the whole table.
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: 'A fit has converged when a step gains no more than this in log-likelihood per
+            row. By
+
+            default 1e-11 times the rows, and at most 1e-5.'
+          title: Tolerance
+        response:
+          description: The column to predict. The features are the covariates.
+          minLength: 1
+          title: Response
+          type: string
+        k:
+          description: The number of clusters.
+          maximum: 100
+          minimum: 1
+          title: K
+          type: integer
+        alpha:
+          default: 0.05
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha
+          type: number
+        restr_factor:
+          default: 5.0
+          description: The most that the lines' residual variances may differ by, as a factor.
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        intercept:
+          default: true
+          description: Without it, every line passes through the origin.
+          title: Intercept
+          type: boolean
+        alpha_x:
+          default: 0.0
+          description: The share of rows left out of the fit.
+          maximum: 0.5
+          minimum: 0
+          title: Alpha X
+          type: number
+        equal_weights:
+          default: false
+          description: Give every cluster the weight 1 / k, instead of estimating the weights.
+          title: Equal Weights
+          type: boolean
+      title: TrimmedRegressionSettings
+      type: object
+    WholeSearch:
+      properties:
+        search:
+          type: integer
+          title: Search
+        steps:
+          items:
+            type: integer
+          type: array
+          title: Steps
+        min_distances:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Min Distances
+        entry_order:
+          items:
+            type: integer
+          type: array
+          title: Entry Order
+          description: The rows, in the order in which they enter for good.
+        stays:
+          items:
+            $ref: '#/components/schemas/Stay'
+          type: array
+          title: Stays
+          description: 'The entry plot: each run of steps that a row spends in the subset.'
+        subset:
+          anyOf:
+          - items:
+              type: integer
+            type: array
+          - type: 'null'
+          title: Subset
+          description: The rows that it holds at `step`, if that was given.
+      type: object
+      required:
+      - search
+      - steps
+      - min_distances
+      - entry_order
+      - stays
+      - subset
+      title: WholeSearch
+      description: One search from its start to the end, through all that it joins.
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+security:
+- key: []
+- {}

@@ -33,7 +33,7 @@ class Reading(Schema):
     row_ids_from: str | None = None
     """The column that gave the row ids; empty if it had no name."""
     id_columns: list[str] = Field(default_factory=list)
-    """Columns that plainly hold ids. They are features only if a job names them."""
+    """Columns that plainly hold ids or dates. They are features only if a job names them."""
 
 
 class Dataset(Schema):

@@ -92,3 +92,22 @@ class Cell(FlaggedCell):
 
     row: int
     id: str | int | float | None
+
+
+class TopRow(Schema):
+    row: int
+    id: str | int | float | None
+    score: float
+    why: str
+
+
+class Summary(Schema):
+    """Its texts are for people, and may change."""
+
+    fit: int
+    finding: str
+    choice: str | None
+    """Which grid point this is, and why it is recommended if it is."""
+    warnings: list[Notice]
+    top_rows_are: str
+    top_rows: list[TopRow]

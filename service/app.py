@@ -19,6 +19,7 @@ from trimwatch.service.routes import (
     jobs,
     methods,
     models,
+    reports,
     results,
     trajectories,
 )
@@ -38,7 +39,7 @@ def create_app() -> FastAPI:
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
     # Routes are tried in order, and scoring is the one that must be quick.
-    for resource in models, jobs, results, trajectories, datasets, densities, methods:
+    for resource in models, jobs, results, reports, trajectories, datasets, densities, methods:
         app.include_router(
             resource.router, prefix="/v1", responses=problems(errors.InvalidRequest, *anywhere)
         )

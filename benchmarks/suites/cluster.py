@@ -1,4 +1,4 @@
-"""Several processes on PostgreSQL: faults, speed-up and the database's share. And load on SQLite."""
+"""A cluster on PostgreSQL: faults, speed-up and the database's share. And load on SQLite."""
 
 import threading
 import time

@@ -41,7 +41,7 @@ class Roles:
 
 
 def choose_features(
-    types: Mapping[str, ColumnType], asked: Roles, id_columns: Sequence[str]
+    types: Mapping[str, ColumnType], asked: Roles, id_columns: Sequence[str] = ()
 ) -> tuple[list[str], tuple[Notice, ...]]:
     """Check the named columns. With no features named, take the numeric ones that are left."""
     others = {

@@ -58,6 +58,7 @@ SAME = {
     "blank lines": "\n\n" + CLEAN.replace("\n", "\n\n") + ",,\n  \n",
     "title": "Sales, first quarter\nExported by finance\n\n" + CLEAN,
     "padded title": "Sales;;\nYear:;2026;\n;;\n" + GERMAN,
+    "units": CLEAN.replace("count\n", "count\nkg,EUR,\n"),
     "footer": CLEAN + "Total,1001254.5,8\n\nSource: the ledger\n",
     "quoted": '"größe","amount","count"\n"1.5","1,234.5","3"\n'
     '"-2.25","20",""\n"0.125","1,000,000","5"',
@@ -104,6 +105,7 @@ def test_names_that_count_are_a_header(header):
         ),
         ("day,a,b\n2026-01-01,1.5,2\n2026-01-02,3.5,4\n", ["2026-01-01", "2026-01-02"], []),
         ("n,a\n" + "".join(f"{at},0.5\n" for at in range(1, 13)), list(range(1, 13)), ["n"]),
+        ("date,a\n46082,1\n46082,2\n", None, ["date"]),
         ("paid,valid\n1,2\n3,4\n", None, []),
     ],
 )

@@ -22,6 +22,10 @@ def test_the_example_of_every_method_runs_and_answers_in_the_schemas(server, nam
     job = server.run(**listed["example"])
     fit = Fit.model_validate(server.result(job))
     Monitoring.model_validate(server.monitoring(job))
+    assert (
+        server.get(job["links"]["summary"])["finding"]
+        in server.http.get(job["links"]["report"]).text
+    )
     assert listed["defaults"].keys() <= fit.params.keys()
     assert [Row.model_validate(row).label for row in server.rows(job)] == fit.labels
 

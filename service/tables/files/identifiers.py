@@ -17,7 +17,9 @@ _ID_NAME = re.compile(
 _NUMBERING_NAME = re.compile(
     r"(?i)(^|[\s_.-])(no|nr|number|nummer|code|ref)\.?$|^(index|idx|row|x)$"
 )
-_DATE_NAME = re.compile(r"(?i)date|datum|^day$")
+_DATE_NAME = re.compile(r"(?i)(^|[\s_.-])(date|timestamp)($|[\s_.-])|datum$|^day$")
+# As a spreadsheet's serial days, as YYYYMMDD, and as Unix seconds and milliseconds.
+_DATES = ((20_000, 80_000), (1900_01_01, 2100_01_01), (5e8, 4e9), (5e11, 4e12))
 _FEWEST_ROWS = 10
 
 
@@ -54,14 +56,18 @@ def with_row_ids(
 
 
 def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
+    if column.type == pa.large_string() or column.null_count == len(column):
+        return is_id_name(name)
+    least, most = (bound.as_py() for bound in pc.min_max(column).values())
+    if _DATE_NAME.search(name) and any(low <= least and most <= high for low, high in _DATES):
+        return True
     if column.type == pa.float64():
         return False
     if is_id_name(name):
         return True
-    if not pa.types.is_integer(column.type) or len(column) < _FEWEST_ROWS or column.null_count:
+    if len(column) < _FEWEST_ROWS or column.null_count:
         return False
-    least, most = (bound.as_py() for bound in pc.min_max(column).values())
-    if least >= 10**14 or (_DATE_NAME.search(name) and least >= 1900_01_01 and most <= 2100_01_01):
+    if least >= 10**14:
         return True
     is_dense = most - least == len(column) - 1
     if is_first and is_dense and (np.diff(column.to_numpy()) == 1).all():

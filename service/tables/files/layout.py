@@ -24,10 +24,12 @@ class Layout:
     """Rows above the header, or above the data if there is none."""
     names: list[str] | None
     width: int
+    has_units: bool = False
+    """Whether a row of words such as "kg" stands between the header and the data."""
 
     @property
     def first_data_row(self) -> int:
-        return self.titles + (self.names is not None)
+        return self.titles + (self.names is not None) + self.has_units
 
 
 def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
@@ -65,7 +67,11 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
             )
     if has_header and len(rows[titles]) != width and len(first) > width and any(first[width:]):
         width = len(first)
-    return Layout(titles, list(first[:width]) if has_header else None, width)
+    if not has_header:
+        return Layout(titles, None, width)
+    second = rows[titles + 1] if len(rows) > titles + 2 and len(numeric) > 1 else ()
+    has_units = bool(second and words_over_numbers(second)) and not any(map(looks_numeric, second))
+    return Layout(titles, list(first[:width]), width, has_units)
 
 
 def _aligned(row: Row, width: int) -> Row:

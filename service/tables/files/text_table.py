@@ -60,7 +60,7 @@ def typed_table(
     found = {
         "decimal": "," if "," in marks else ".",
         "header": layout.names is not None,
-        "skipped_rows": reading.skipped_rows + layout.titles + trailers,
+        "skipped_rows": reading.skipped_rows + layout.titles + layout.has_units + trailers,
     }
     table = pa.table(arrays, [column.name for column in columns])
     return table, reading.model_copy(update=found), reduce(pc.or_, strays) if strays else None

@@ -1,0 +1,57 @@
+"""What a report is about: one fit, its table and its verdicts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.results import Fit
+from trimwatch.algorithms.core.table import Table
+from trimwatch.service.tables.items import Items, numbers
+from trimwatch.service.work.results import StoredFit, monitoring, rows_of, succeeded
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    stored: StoredFit
+    fit: Fit[Any]
+    table: Table
+    items: Items
+    monitoring: dict[str, Any]
+
+    @cached_property
+    def scores(self) -> Floats:
+        return numbers(self.items, "score")
+
+    @cached_property
+    def flagged(self) -> Flags | None:
+        return numbers(self.items, "flagged") == 1 if "flagged" in self.items else None
+
+    @cached_property
+    def ranked(self) -> Indices:
+        """The usable rows: flagged ones first, and by falling score."""
+        rows = np.flatnonzero(self.table.usable)
+        rows = rows[(-self.scores[rows]).argsort(kind="stable")]
+        return rows if self.flagged is None else rows[(~self.flagged[rows]).argsort(kind="stable")]
+
+    def sample(self, most: int) -> Indices:
+        """Up to a third from the top of the ranking, and the rest spread evenly over the others."""
+        ranked = self.ranked
+        if len(ranked) <= most:
+            return ranked
+        notable = 30 if self.flagged is None else max(int(self.flagged.sum()), 30)
+        top = min(notable, most // 3)
+        others = np.linspace(top, len(ranked) - 1, most - top).astype(np.int64)
+        return np.concatenate([ranked[:top], ranked[others]])
+
+    def ids(self, rows: Indices) -> list[Any]:
+        return self.items["id"].plain(rows)
+
+
+def subject_of(stored: StoredFit) -> Subject:
+    with stored.engine.connect() as db:
+        grid = monitoring(db, succeeded(db, stored.workspace, stored.job_id))
+    fit = stored.fit()
+    return Subject(stored, fit, stored.table(fit)[0], rows_of(stored), grid)

@@ -1,0 +1,132 @@
+"""A fit in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from trimwatch.algorithms.core.arrays import TRIMMED, Indices
+from trimwatch.algorithms.core.results import Reasons, cluster_sizes
+from trimwatch.schemas.results import Summary
+from trimwatch.service.report.subject import Subject
+from trimwatch.service.tables.items import numbers
+
+_TOP_ROWS = 10
+
+
+def summarize(subject: Subject) -> Summary:
+    flagged = 0 if subject.flagged is None else int(subject.flagged.sum())
+    top = subject.ranked[: min(flagged or _TOP_ROWS, _TOP_ROWS)]
+    if not flagged:
+        title = "The rows that fit worst, none of them flagged"
+    else:
+        title = (
+            "The flagged rows" if flagged <= _TOP_ROWS else f"The first {_TOP_ROWS} flagged rows"
+        )
+    facts = zip(
+        top.tolist(), subject.ids(top), subject.scores[top], _whys(subject, top), strict=True
+    )
+    return Summary.model_validate(
+        {
+            "fit": subject.stored.index,
+            "finding": " ".join(_sentences(subject)),
+            "choice": _choice(subject),
+            "warnings": [asdict(notice) for notice in subject.fit.warnings],
+            "top_rows_are": title,
+            "top_rows": [dict(zip(("row", "id", "score", "why"), f, strict=True)) for f in facts],
+        }
+    )
+
+
+def _sentences(subject: Subject) -> list[str]:
+    fit, rows, sentences = subject.fit, subject.table.usable_rows, []
+    if subject.flagged is not None:
+        count = int(subject.flagged.sum())
+        sentences.append(
+            f"{_share(count, rows, 'rows')} flagged."
+            if count
+            else f"None of {rows:,} rows is flagged."
+        )
+        if "alert_rate" in fit.params:
+            sentences.append("That number is the alert budget: these are the most unusual rows.")
+    sizes = cluster_sizes(fit.labels, 0)
+    if len(sizes) > 1:
+        sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
+    elif fit.centers is not None:
+        sentences.append("The rows form one cluster.")
+    trimmed = fit.labels == TRIMMED
+    if trimmed.any() and (subject.flagged is None or (trimmed != subject.flagged).any()):
+        sentences.append(f"{_share(int(trimmed.sum()), rows, 'rows')} left out of the fit.")
+    if fit.column_labels is not None:
+        groups = cluster_sizes(fit.column_labels, 0).tolist()
+        sentences.append(f"The columns fall into groups of {_listed(groups)}.")
+    if fit.snipped_cells is not None:
+        cells = int(np.count_nonzero(~np.isnan(subject.table.values)))
+        sentences.append(f"{_share(len(fit.snipped_cells), cells, 'cells')} snipped.")
+    return sentences
+
+
+def _share(count: int, total: int, things: str) -> str:
+    return f"{count:,} of {total:,} {things} ({count / total:.1%}) {'is' if count == 1 else 'are'}"
+
+
+def _listed(counts: Sequence[int]) -> str:
+    *others, last = (f"{count:,}" for count in counts or [0])
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _choice(subject: Subject) -> str | None:
+    axes, recommended = subject.monitoring["axes"], subject.monitoring["recommended"]
+    if not axes:
+        return None
+    place = ", ".join(f"{axis} = {subject.fit.params[axis]}" for axis in axes)
+    if recommended and recommended["index"] == subject.stored.index:
+        return f"This is the recommended fit, at {place}. {recommended['reason']}"
+    return f"This is the fit at {place}."
+
+
+def _whys(subject: Subject, rows: Indices) -> list[str]:
+    reasons = subject.stored.method.reasons(subject.fit.model, subject.table, rows)
+    if (reasons := reasons or _against_centers(subject, rows)) is None:
+        return [""] * len(rows)
+    names = subject.table.columns
+    return [
+        "; ".join(
+            f"{names[column]} is {_number(observed)}, against about {_number(expected, 3)}"
+            for place, (column, observed, expected, share) in enumerate(zip(*row, strict=True))
+            if column >= 0 and (place == 0 or (place < 3 and share >= 0.15))
+        )
+        for row in zip(
+            reasons.column, reasons.observed, reasons.expected, reasons.share, strict=True
+        )
+    ]
+
+
+def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
+    """For a method that gives no reasons: the columns farthest from the row's nearest centre."""
+    fit, observed = subject.fit, subject.table.values[rows]
+    if (
+        fit.centers is None
+        or fit.column_labels is not None
+        or "nearest_cluster" not in subject.items
+    ):
+        return None
+    if fit.centers.shape[1] != observed.shape[1] or fit.coefficients is not None:
+        return None
+    nearest = numbers(subject.items, "nearest_cluster")[rows].astype(np.int64)
+    spreads: Any = 1.0 if fit.scales is None else fit.scales
+    if fit.covariances is not None:
+        spreads = np.sqrt(fit.covariances.diagonal(axis1=1, axis2=2))[nearest]
+    with np.errstate(all="ignore"):
+        gaps = (
+            np.nan_to_num(np.abs(observed - fit.centers[nearest]) / spreads).clip(1e-50, 1e50) ** 2
+        )
+    order = (-gaps).argsort(axis=1)
+    parts = observed, fit.centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
+    observed, expected, share = (np.take_along_axis(part, order, 1) for part in parts)
+    return Reasons(column=order, observed=observed, expected=expected, share=share)
+
+
+def _number(value: float, digits: int = 6) -> str:
+    return f"{value:,.0f}" if 10**digits <= abs(value) + 0.5 < 1e15 else f"{value:,.{digits}g}"

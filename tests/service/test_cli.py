@@ -1,0 +1,83 @@
+"""`trimwatch run`, as a user calls it."""
+
+import csv
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+
+from tests.generated import ROOT
+from tests.planted import planted_clusters
+from tests.public import DATA, needs_public_data
+from tests.server import TRIMWATCH, eventually
+
+EXAMPLE = ROOT / "examples/payments.csv"
+
+
+def run(*arguments):
+    return subprocess.run([TRIMWATCH, "run", *map(str, arguments)], capture_output=True, text=True)
+
+
+def test_with_no_server_and_no_options_it_screens_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temp"))
+    done = run(EXAMPLE, "--out", tmp_path / "rows.csv", "--report", tmp_path / "report.html")
+    assert (done.returncode, done.stderr) == (0, "")
+    with (tmp_path / "rows.csv").open() as file:
+        flagged = [row["id"] for row in csv.DictReader(file) if row["flagged"] == "true"]
+    assert flagged
+    assert all(name >= "p145" and name in done.stdout for name in flagged)
+    assert "flagged" in (tmp_path / "report.html").read_text()[:5000]
+    assert list((tmp_path / "temp").iterdir()) == []
+
+
+def test_parameters_and_grids_reach_the_service(server):
+    done = run(
+        EXAMPLE,
+        "--url",
+        server.url,
+        "--method",
+        "tclust",
+        "--param",
+        "k=3",
+        "--grid",
+        "alpha=0:0.1:0.02",
+    )
+    assert "3 clusters, of 60, 50 and 34 rows" in done.stdout
+
+
+@needs_public_data
+@pytest.mark.parametrize(("name", "rows"), [("wholesale", 440), ("water_treatment", 527)])
+def test_public_files_need_no_options(server, name, rows):
+    done = run(DATA / f"{name}.csv", "--url", server.url)
+    assert f"of {rows} rows" in done.stdout
+    assert "against about" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["absent.csv"], "No such file"),
+        ([EXAMPLE, "--method", "magic"], "Unknown method"),
+        ([EXAMPLE, "--param", "k"], "NAME=VALUE"),
+        ([EXAMPLE, "--out", EXAMPLE], "is the input file"),
+        ([EXAMPLE, "--read", "decimal=x"], "`decimal`"),
+    ],
+)
+def test_an_error_is_one_line_and_a_failing_status(server, arguments, words):
+    done = run(*arguments, "--url", server.url)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, words in line) == (1, True)
+
+
+def test_ctrl_c_cancels_the_job(server, tmp_path):
+    np.savetxt(tmp_path / "table.csv", planted_clusters(3000, 5, 3)[0], delimiter=",")
+    endless = ["--method", "tclust", "--param", "k=100", "--param", "n_starts=100000"]
+    command = [TRIMWATCH, "run", tmp_path / "table.csv", "--url", server.url, *endless]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as client:
+        [job] = eventually(lambda: server.get("/v1/jobs", status="running")["items"])
+        eventually(server.busy_children)
+        client.send_signal(signal.SIGINT)
+        assert client.wait(30) == 130
+    assert server.get(job["links"]["self"])["status"] == "cancelled"

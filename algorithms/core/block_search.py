@@ -16,6 +16,7 @@ _SAMPLE_ROWS, _SAMPLE_ROWS_PER_GROUP = 1024, 64
 _GROWTH = 8
 _ROUNDS = 3
 _PARENTS = 4
+_MOVED_COLUMNS, _NUDGE = 0.15, 0.4
 _ROUGH_TOLERANCE = 1e-4
 _STILL = np.empty((0, 0, 0))
 
@@ -87,7 +88,7 @@ def search_blocks(
     best = warm
     for number in range(rounds):
         count = (starts + number) // rounds
-        varied = 0 if best is None else 3 * count // 4
+        varied = 0 if best is None else 2 * count // 3
         batches = [_blank(count - varied, shape, sheet)]
         held = [np.zeros(count - varied, np.int64)]
         if best is not None:
@@ -137,7 +138,7 @@ def _blank(count: int, shape: tuple[int, int], sheet: Sheet) -> Blocks:
 
 
 def _vary(parents: Blocks, count: int, sheet: Sheet, random: Generator) -> tuple[Blocks, Indices]:
-    """Children, and how many row groups each holds: it seeds one anew, or moves a few columns."""
+    """Children, and how many row groups each holds: it seeds one anew, or is nudged."""
     _, k, groups = parents.centers.shape
     chosen = (len(parents.caps) * random.random(count) ** 2).astype(np.int64)
     shuffles = random.random((count, k)).argsort(axis=1)
@@ -147,8 +148,9 @@ def _vary(parents: Blocks, count: int, sheet: Sheet, random: Generator) -> tuple
     )
     held = np.full(count, k - 1)
     if sheet.moves_columns:
-        held[::2] = k
-        moving = column_labels[::2]
-        is_moved = random.random(moving.shape) < 0.1 + 2 / moving.shape[1]
-        moving[is_moved] = random.integers(groups, size=np.count_nonzero(is_moved))
+        kinds = random.random(count)
+        held[kinds > 0.2] = k
+        is_moved = random.random(column_labels.shape) < _MOVED_COLUMNS * (kinds > 0.5)[:, None]
+        column_labels[is_moved] = random.integers(groups, size=np.count_nonzero(is_moved))
+        centers += _NUDGE * centers.std() * random.normal(size=centers.shape)
     return Blocks(centers, column_labels, parents.caps[chosen]), held

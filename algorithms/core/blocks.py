@@ -19,6 +19,7 @@ from trimwatch.algorithms.core.capped import (
 )
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH
+from trimwatch.algorithms.core.transfers import transfer
 
 START_CAP = 6.0
 """The cap, in squared spreads, until a start has errors of its own to set one by."""
@@ -111,9 +112,13 @@ def descend(
                 _copy(centers, blocks.centers[start])
                 _save(labels, runs.labels[start])
                 _save(column_labels, blocks.column_labels[start])
-                if gain <= rules.tolerance * cost:
+                has_moved = _take_means(sums, column_labels, centers)
+                if gain > rules.tolerance * cost and (has_moved or rules.snips):
+                    continue
+                if rules.snips or not len(transposed):
                     break
-                _take_means(sums, column_labels, centers)
+                if not _transfer_lines(tiles, transposed, labels, column_labels, centers):
+                    break
             elif is_settled or not rules.snips:
                 break
             else:
@@ -122,6 +127,16 @@ def descend(
                     labels[row] = runs.labels[start, row]
                 for column in range(columns):
                     column_labels[column] = blocks.column_labels[start, column]
+
+
+@kernel
+def _transfer_lines(
+    tiles: Floats, transposed: Floats, labels: Floats, column_labels: Floats, centers: Floats
+) -> bool:
+    flipped = _flipped(centers)
+    has_moved = transfer(transposed, column_labels, labels, flipped)
+    _copy(_flipped(flipped), centers)
+    return transfer(tiles, labels, column_labels, centers) or has_moved
 
 
 @kernel
@@ -177,9 +192,9 @@ def _take_medians(
 
 
 @kernel
-def _take_means(sums: Floats, column_labels: Floats, centers: Floats) -> None:
-    """A block with no kept cell keeps its centre."""
-    k, groups = centers.shape
+def _take_means(sums: Floats, column_labels: Floats, centers: Floats) -> bool:
+    """Returns whether any centre moved. A block with no kept cell keeps its own."""
+    (k, groups), has_moved = centers.shape, False
     pooled = np.zeros((2, k, groups))
     for cluster in range(k):
         for column in range(sums.shape[2]):
@@ -187,7 +202,10 @@ def _take_means(sums: Floats, column_labels: Floats, centers: Floats) -> None:
                 pooled[part, cluster, int(column_labels[column])] += sums[part, cluster, column]
         for group in range(groups):
             if pooled[0, cluster, group]:
-                centers[cluster, group] = pooled[1, cluster, group] / pooled[0, cluster, group]
+                mean = pooled[1, cluster, group] / pooled[0, cluster, group]
+                has_moved |= mean != centers[cluster, group]
+                centers[cluster, group] = mean
+    return has_moved
 
 
 @kernel

@@ -9,7 +9,7 @@ from trimwatch.algorithms.core.arrays import Floats, Labels
 from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_budget
 from trimwatch.algorithms.core.blocks import Blocks, Rules, Runs
 from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
-from trimwatch.algorithms.core.cells import cell_pairs, robust_spreads, standardized
+from trimwatch.algorithms.core.cells import cell_pairs, standardized
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.race import join, take
@@ -18,9 +18,8 @@ from trimwatch.algorithms.core.scaling import Scaling, column_spreads, pooled_sc
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.double.model import BlockModel
 
-_STARTS, _PILOT_STARTS = 120, 12
-_CONTENDERS = 3
-_SPREAD_ROWS = 4096
+_STARTS, _PILOT_STARTS = 96, 12
+_CONTENDERS = 2
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,14 @@ def fit_blocks(
         float(request.tolerance),
     )
     alike = [fit for fit in attempt.warm_starts if fit.model.contenders.centers.shape[1:] == shape]
-    warm = join([fit.model.contenders for fit in alike]) if alike else None
+    # A fit under these very rules has already climbed, so it only sets the mark to beat.
+    holder = next((fit for fit in alike if fit.model.rules == rules), None)
+    others = [fit for fit in alike if fit is not holder] or alike
+    warm = join([fit.model.contenders for fit in others]) if others else None
     starts = round((request.n_starts or _STARTS) * (attempt.effort if alike else 1))
     blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
+    if holder is not None and runs.costs[0] >= holder.model.cost * (1 - 1e-9):
+        return holder
     return _as_fit(prepared, request, rules, take(blocks, slice(_CONTENDERS)), runs)
 
 
@@ -90,14 +94,15 @@ def _as_fit(
     if rules.trim_rows:
         # The slack covers another order of summing when the same row is judged again.
         cutoff = np.where(errors == errors, errors, rules.charge).sum(axis=1).max() * (1 + 1e-12)
-    deviation = max(float(robust_spreads(residuals[:_SPREAD_ROWS].reshape(-1, 1))[0]), 1e-12)
+    deviation = _deviation(errors)
     scaling, cap = prepared.scaling, float(blocks.caps[0])
+    cost = float(runs.costs[0])
     model = BlockModel(
-        scaling, centers, column_labels, cap, rules.charge, float(cutoff), deviation, blocks
+        scaling, centers, column_labels, rules, cost, cap, float(cutoff), deviation, blocks
     )
     is_pooled = (scaling.offsets == scaling.offsets[0]).all() and (scaling.scales == 1).all()
     return Fit(
-        objective=float(runs.costs[0]) * scaling.unit * scaling.unit,
+        objective=cost * scaling.unit * scaling.unit,
         converged=bool(runs.iterations[0] < rules.max_iterations),
         iterations=int(runs.iterations[0]),
         warnings=_empty_groups(centers, request),
@@ -113,6 +118,15 @@ def _as_fit(
         },
         model=model,
     )
+
+
+def _deviation(errors: Floats) -> float:
+    """By the median of the squared errors, or their mean if most cells fit exactly."""
+    present = errors[errors == errors]
+    if not len(present):
+        return 1.0
+    typical = 1.4826**2 * np.partition(present, len(present) // 2)[len(present) // 2]
+    return max(float(np.sqrt(typical or np.minimum(present, 1.0).mean())), 1e-12)
 
 
 def _numbered(

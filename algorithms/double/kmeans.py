@@ -26,14 +26,14 @@ class DoubleSettings(Settings):
     """The number of groups of columns."""
     scale: Scale = "none"
     n_starts: int | None = Field(None, ge=1, le=100_000)
-    """Random starts; by default 120."""
+    """Random starts; by default 96."""
     max_iterations: int = Field(200, ge=1, le=100_000)
     """The most rounds that a start takes."""
     tolerance: float = Field(1e-10, ge=0, le=1)
     """A fit has converged when a round lowers the objective by no more than this share."""
 
     def request(self) -> Request:
-        return Request(**self.model_dump(exclude={"scale"}))
+        return Request(**{name: value for name, value in vars(self).items() if name != "scale"})
 
 
 class DoubleKMeansSettings(DoubleSettings):

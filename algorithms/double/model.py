@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Labels
-from trimwatch.algorithms.core.blocks import Blocks
+from trimwatch.algorithms.core.blocks import Blocks, Rules
 from trimwatch.algorithms.core.cells import CellVerdicts, standardized
 from trimwatch.algorithms.core.results import Rows
 from trimwatch.algorithms.core.scaling import Scaling
@@ -20,8 +20,10 @@ class BlockModel:
     centers: Floats
     """(row groups, column groups)"""
     column_labels: Labels
+    rules: Rules
+    cost: float
     cap: float
-    charge: float
+    """The largest squared error that is not snipped."""
     cutoff: float
     """The highest cost of a kept row."""
     deviation: float
@@ -41,7 +43,7 @@ class BlockModel:
         lines = self.centers[:, self.column_labels[counted]]
         costs = np.array([np.fmin((cells - line) ** 2, self.cap) for line in lines])
         is_missing = np.isnan(cells)
-        costs[:, is_missing] = self.charge
+        costs[:, is_missing] = self.rules.charge
         costs = costs.sum(axis=2)
         nearest, loss = costs.argmin(axis=0).astype(np.int16), costs.min(axis=0)
         if labels is None:

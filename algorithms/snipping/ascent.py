@@ -4,22 +4,23 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
-from scipy.special import ndtri
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats
 from trimwatch.algorithms.core.block_search import Sheet
 from trimwatch.algorithms.core.blocks import Rules
 from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
+from trimwatch.algorithms.core.cells import CUTOFF
 from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.results import cluster_sizes, renumber
 from trimwatch.algorithms.core.selection import keep_best
-from trimwatch.algorithms.snipping.choice import choose
-from trimwatch.algorithms.snipping.clusters import Clusters, Gaussians, Limits, Snips
+from trimwatch.algorithms.snipping.choice import ANYWHERE, NEARBY, STAY, Snips, choose
+from trimwatch.algorithms.snipping.clusters import Clusters, Gaussians, Limits
 from trimwatch.algorithms.snipping.conditional import Conditionals
 
 C = TypeVar("C", bound=Clusters)
 
-_RELEASE_ROUNDS = 30
+_RELEASE_ROUNDS, _ROUNDS_PER_LOOK = 30, 3
+_RELEASE_PRICE = CUTOFF**2 / 2
 _SETTLED_VARIANCE = 1e-3
 
 
@@ -50,16 +51,22 @@ class Ascent:
         return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))
 
     def climb(self, start: Solution[Gaussians], rounds: int) -> Solution[Gaussians]:
-        """Alternate snipping and EM. No round lowers the merit."""
-        cells, best = self.sheet.values, start
-        clusters, found = start.clusters, None
+        """Alternate snipping and EM. No round lowers the merit.
+
+        Most rounds only adjust each row's snips. Rows try every cluster again whenever the gains
+        have halved, and before the climb is called converged.
+        """
+        cells, best, clusters, found = self.sheet.values, start, start.clusters, None
+        enough = self.rules.tolerance * len(cells)
+        gain = gain_to_look_at = np.inf
         for _ in range(min(rounds, self.rules.max_iterations - start.iterations)):
             if best.converged:
                 break
             if best.snips is not None and best.merit > -np.inf:
                 found = found or clusters.conditionals(cells, best.snips)
                 clusters = clusters.refitted(cells, best.snips, found, self.limits)
-            snips, price = self._snip(clusters, best.snips, best.price)
+            reach = ANYWHERE if gain <= gain_to_look_at else NEARBY
+            snips, price = self._snip(clusters, best.snips, best.price, reach)
             found = clusters.conditionals(cells, snips)
             merit = self._merit(clusters, snips, found)
             # Gains do not quite add up within a row, so the new snips can be worse than the old.
@@ -67,33 +74,53 @@ class Ascent:
                 snips = best.snips
                 found = clusters.conditionals(cells, snips)
                 merit = self._merit(clusters, snips, found)
-            converged = merit - best.merit <= self.rules.tolerance * len(cells)
+            gain = merit - best.merit
+            if reach == ANYWHERE:
+                gain_to_look_at = max(gain / 2, enough)
             clusters, snips = without_empty(clusters, snips)
             if len(clusters.counts) < found.hidden.shape[1]:
                 found = None
+            converged = gain <= enough and reach == ANYWHERE
             best = Solution(clusters, snips, merit, price, best.iterations + 1, converged)
         return best
 
+    def released(self, start: Solution[Gaussians]) -> Solution[Gaussians]:
+        """With no budget to hold their number level, snips are charged to the merit."""
+        cells, clusters = self.sheet.values, start.clusters
+        held = start.snips or self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
+        clusters, snips = release(cells, clusters, held, self.limits)
+        merit = self._merit(clusters, snips, clusters.conditionals(cells, snips))
+        merit -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
+        return replace(start, clusters=clusters, snips=snips, merit=merit)
+
     def _snip(
-        self, clusters: Gaussians, held: Snips | None, price: float | None
+        self, clusters: Gaussians, held: Snips | None, price: float | None, reach: int
     ) -> tuple[Snips, float]:
         """Let each row choose at the last price, then give the budget to the largest gains."""
-        cells, rules = self.sheet.values, self.rules
-        if not rules.snips:
+        if not self.rules.snips:
             price = UNCAPPED
         elif price is None:
-            guess = float(ndtri(rules.snips / self.sheet.present / 2) ** 2 / 2)
-            held, price = self._snip(clusters, held, guess)
-        prices = np.full(len(clusters.counts), price)
-        terms = clusters.terms(self._bonuses(clusters), prices, self.log_references)
-        labels, merits, wanted, gains = choose(cells, terms, *held or ())
-        if rules.trim_rows:
-            keep_best(merits[None], labels[None], len(cells), len(cells) - rules.trim_rows)
-            gains[labels == TRIMMED] = np.nan
-        mask, price = largest_cells(gains, rules.snips)
+            held, gains = self._choose(clusters, held, _RELEASE_PRICE, STAY if held else ANYWHERE)
+            price = largest_cells(gains, self.rules.snips)[1]
+        (labels, wanted), gains = self._choose(clusters, held, price, reach)
+        mask, price = largest_cells(gains, self.rules.snips)
         # A trimmed row remembers its choice, to start from in the next round.
         mask[labels == TRIMMED] = wanted[labels == TRIMMED]
         return Snips(labels, mask), price
+
+    def _choose(
+        self, clusters: Gaussians, held: Snips | None, price: float, reach: int
+    ) -> tuple[Snips, Floats]:
+        """The rows' choices with the worst trimmed, and the gains of the others' cells."""
+        cells, prices = self.sheet.values, np.full(len(clusters.counts), price)
+        terms = clusters.terms(self._bonuses(clusters), prices, self.log_references)
+        labels, merits, wanted, gains = choose(cells, terms, held, reach)
+        if held is not None and reach == STAY:
+            labels = held.labels
+        elif self.rules.trim_rows:
+            keep_best(merits[None], labels[None], len(cells), len(cells) - self.rules.trim_rows)
+        gains[labels == TRIMMED] = np.nan
+        return Snips(labels, wanted), gains
 
     def _bonuses(self, clusters: Gaussians) -> Floats:
         """A cluster's log weight, less what the rounding of discrete columns costs on average."""
@@ -128,15 +155,15 @@ def release(cells: Floats, clusters: C, snips: Snips, limits: Limits) -> tuple[C
     """
     is_trimmed = snips.labels == TRIMMED
 
-    def flagged(held: Snips | None) -> tuple[C, Snips]:
-        found = clusters.flag(cells, held)
+    def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
+        found = clusters.flag(cells, held, reach)
         found.labels[is_trimmed] = TRIMMED
         return without_empty(clusters, found)
 
-    for _ in range(_RELEASE_ROUNDS):
-        before, snips = flagged(snips)
+    for number in range(_RELEASE_ROUNDS):
+        before, snips = flagged(snips, ANYWHERE if number % _ROUNDS_PER_LOOK == 1 else NEARBY)
         clusters = before.refitted(cells, snips, before.conditionals(cells, snips), limits)
         if np.abs(clusters.log_volumes - before.log_volumes).max() < _SETTLED_VARIANCE:
             break
     # With no head start, a row is judged here exactly as it would be if it were new.
-    return flagged(None)
+    return flagged(None, ANYWHERE)

@@ -4,12 +4,12 @@ With the price in place of a budget the rows are independent. A row switches sin
 that pays, in each cluster and from two starts.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Labels
-from trimwatch.algorithms.core.compiled import kernel
+from trimwatch.algorithms.core.compiled import inlined, kernel
 from trimwatch.algorithms.core.elementary import log
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, magnitude, store, total
 from trimwatch.algorithms.core.threads import spread
@@ -28,7 +28,19 @@ _FAR_ALONE = 6.635
 # A start is given up when this many moves as good as its next would not catch the best so far.
 _HOPE = 3.0
 _SNIPPED, _GAIN, _MOVE = 0, 1, 2
-NO_LABELS, NO_MASK, NO_REFERENCES = np.empty(0, np.int16), np.empty((0, 0), bool), np.empty(0)
+NO_REFERENCES = np.empty(0)
+STAY, NEARBY, ANYWHERE = 0, 1, 2
+"""How far a row looks: it only prices its cells, switches cells, or tries every start too."""
+
+
+class Snips(NamedTuple):
+    labels: Labels
+    """A row's cluster, or TRIMMED."""
+    mask: Flags
+    """The snipped cells."""
+
+
+_NOTHING_HELD = Snips(np.empty(0, np.int16), np.empty((0, 0), bool))
 
 
 class Terms(NamedTuple):
@@ -57,15 +69,16 @@ class Choices(NamedTuple):
 
 
 def choose(
-    cells: Floats, terms: Terms, labels: Labels = NO_LABELS, snipped: Flags = NO_MASK
+    cells: Floats, terms: Terms, held: Snips | None = None, reach: int = ANYWHERE
 ) -> Choices:
-    """Given the last round's labels and snips, start from those and skip what looks hopeless."""
+    """`held` is the last round's choice, to start from. Without it, each row is on its own."""
+    labels, snipped = held or _NOTHING_HELD
     rows, p = cells.shape
     found = Choices(
         np.zeros(rows, np.int16), np.empty(rows), np.zeros((rows, p), bool), np.zeros((rows, p))
     )
     work = rows * len(terms.centers) * p * (8 * p + 400)
-    spread(_choose, rows, work, cells, terms, labels, snipped, found)
+    spread(_choose, rows, work, cells, terms, labels, snipped, reach, found)
     return found
 
 
@@ -75,6 +88,7 @@ def _choose(
     terms: Terms,
     held_labels: Labels,
     held: Flags,
+    reach: int,
     found: Choices,
     first: int,
     last: int,
@@ -90,31 +104,35 @@ def _choose(
         least_price = min(least_price, prices[cluster])
     for row in range(first, last):
         best, count = -np.inf, 0
-        for turn in range(2 * k):
-            cluster = (turn // 2 + (max(held_labels[row], 0) if is_warm else 0)) % k
-            is_bare = turn % 2 == 1
+        home: Any = np.int64(held_labels[row]) if is_warm else -1
+        # With the likeliest cluster first, the others are soon given up.
+        first_tried = home if home >= 0 else _likeliest(cells, row, centers, variances)
+        for turn in range(2 * k if reach == ANYWHERE else 1):
+            cluster, is_bare = (first_tried + turn // 2) % k, turn % 2 == 1
             if is_bare and not count:
                 continue
-            cost, count = open_row(work, precisions, cluster, centers, cells, row), 0
-            missing = 0.0
+            count = 0
             for column in range(p):
-                marks[_SNIPPED, column] = 0.0
-                missing += work[ABSENT, column] * (references[column] + 1)
-            for column in range(0 if is_bare else p):
                 gap = cells[row, column] - centers[cluster, column]
                 is_far = gap * gap > _FAR_ALONE * variances[cluster, column]
-                if held[row, column] if is_warm else is_far:
+                is_snipped = not is_bare and (held[row, column] if is_warm else is_far)
+                marks[_SNIPPED, column] = is_snipped
+                count += is_snipped
+            if not is_warm and turn > 1 and constants[cluster] - least_price * count / 2 < best:
+                continue
+            cost, missing = open_row(work, precisions, cluster, centers, cells, row), 0.0
+            for column in range(p):
+                missing += work[ABSENT, column] * (references[column] + 1)
+                if marks[_SNIPPED, column]:
                     cost += switch(work, precisions, cluster, column)
-                    marks[_SNIPPED, column] = 1.0
-                    count += 1
             snips = count
-            for moves_left in range(3 * p, -1, -1):
+            for moves_left in range(0 if reach == STAY else 3 * p, -1, -1):
                 squares = regress(work, precisions, cluster)
                 stand_ins = _appraise(work, marks, references, len(log_references) > 0)
                 merit = constants[cluster] - 0.5 * (cost + squares + stand_ins + missing)
                 merit -= least_price * snips
                 cell, profit = _best_move(work, marks, p, prices[cluster])
-                if cell < 0 or not moves_left or (is_warm and merit + _HOPE * profit < best):
+                if cell < 0 or not moves_left or merit + _HOPE * profit < best:
                     break
                 cost += switch(work, precisions, cluster, cell)
                 snips += -1 if marks[_SNIPPED, cell] else 1
@@ -125,6 +143,22 @@ def _choose(
                     snipped[row, column] = marks[_SNIPPED, column] > 0
                     is_missing = np.isnan(cells[row, column])
                     gains[row, column] = np.nan if is_missing else marks[_GAIN, column]
+
+
+@inlined
+def _likeliest(cells: Floats, row: int, centers: Floats, variances: Floats) -> int:
+    """The nearest cluster, by each column on its own."""
+    nearest, least = 0, np.inf
+    for cluster in range(len(centers)):
+        cost = 0.0
+        for column in range(cells.shape[1]):
+            error = (cells[row, column] - centers[cluster, column]) ** 2 / variances[
+                cluster, column
+            ]
+            cost += error if error < _FAR_ALONE else _FAR_ALONE
+        if cost < least:
+            nearest, least = cluster, cost
+    return nearest
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.cells import CUTOFF
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances
@@ -15,20 +15,13 @@ from trimwatch.algorithms.core.moments import moments
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_ratio
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.snipping.choice import NO_REFERENCES, Terms, choose
+from trimwatch.algorithms.snipping.choice import ANYWHERE, NO_REFERENCES, Snips, Terms, choose
 from trimwatch.algorithms.snipping.conditional import Conditionals, conditionals
 from trimwatch.algorithms.snipping.sweep import padded
 
 _FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
 # The variance of a normal that is cut off at CUTOFF.
 _VARIANCE_WITHIN_CUTOFF = 0.9883
-
-
-class Snips(NamedTuple):
-    labels: Labels
-    """A row's cluster, or TRIMMED."""
-    mask: Flags
-    """The snipped cells."""
 
 
 class Limits(NamedTuple):
@@ -75,7 +68,7 @@ class Clusters(ABC):
         return np.asarray(np.stack(found, axis=1) + np.log(self.weights))
 
     @abstractmethod
-    def flag(self, cells: Floats, held: Snips | None = None) -> Snips:
+    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
         """Each row's best cluster, with the cells beyond its cutoff. `held` is a head start."""
 
     @abstractmethod
@@ -91,7 +84,7 @@ class Clusters(ABC):
 class Spheres(Clusters):
     """The clusters of k-means. To judge cells, they share one variance for each column."""
 
-    def flag(self, cells: Floats, held: Snips | None = None) -> Snips:
+    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
         costs = [
             np.fmin((cells - center) ** 2 / variances, CUTOFF**2).sum(axis=1)
             for center, variances in zip(self.centers, self.variances, strict=True)
@@ -160,9 +153,9 @@ class Gaussians(Clusters):
             self.centers, self.precisions, self.variances, constants, prices, log_references
         )
 
-    def flag(self, cells: Floats, held: Snips | None = None) -> Snips:
+    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
         terms = self.terms(np.log(self.weights), self.cutoffs**2 / 2, NO_REFERENCES)
-        found = choose(cells, terms, *held or ())
+        found = choose(cells, terms, held, reach)
         return Snips(found.labels, found.snipped)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:

@@ -35,7 +35,7 @@ from trimwatch.algorithms.snipping.statistics import cell_statistics
 
 Model = SnippedModel[Gaussians]
 G = TypeVar("G", bound=GaussianSettings)
-_TOLERANCE = 1e-5
+_TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 3e-3
 _PILOT_FINALISTS = 2
 
 
@@ -49,7 +49,8 @@ class Piloted(Prepared):
 
     def ascent(self, settings: GaussianSettings) -> Ascent:
         limits = Limits(float(settings.restr_factor), self.rounding)
-        return Ascent(self.sheet, self.rules(settings, _TOLERANCE), limits, self.log_references)
+        rules = self.rules(settings, _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE)
+        return Ascent(self.sheet, rules, limits, self.log_references)
 
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
         k = settings.clusters
@@ -79,7 +80,8 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         ascent = prepared.ascent(settings)
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
-        solution = finish(ascent, sample, race(ascent.on(sample), starts)[0])
+        [best] = race(ascent.on(sample), starts)
+        solution = finish(ascent, sample, best, bool(settings.release))
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)
@@ -145,8 +147,8 @@ class Sclust(GaussianMethod[SclustSettings]):
     """Gaussian clusters of any shape and size, fitted to all but the worst cells. A cell is judged
     by what the rest of its row predicts for it.
 
-    The objective is the log-likelihood of the kept cells, with a fixed term for each other one,
-    before any release; higher is better. Farcomeni (2014).
+    The objective is the log-likelihood of the kept cells, with a fixed term for each other one;
+    higher is better. Farcomeni (2014).
     """
 
     name = "sclust"

@@ -1,6 +1,7 @@
 """The search for snipped Gaussian clusters: starts race on a sample, and one sees every row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -63,11 +64,20 @@ def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
     return sorted(distinct, key=lambda one: -one.merit)
 
 
-def finish(ascent: Ascent, sample: Sheet, best: Start) -> Start:
-    """Climb to the top on the sample, on larger ones, and last on the whole."""
+def finish(ascent: Ascent, sample: Sheet, best: Start, releases: bool) -> Start:
+    """Climb to the top on the sample, on larger ones, and last on the whole.
+
+    A fit that is to be released meets its budget on the first sample only.
+    """
+    best = ascent.on(sample).climb(best, ascent.rules.max_iterations)
     while True:
-        best = ascent.on(sample).climb(best, ascent.rules.max_iterations)
+        if releases:
+            best = ascent.on(sample).released(best)
         if sample is ascent.sheet:
             return best
         sample = ascent.sheet.head(_GROWTH * len(sample.values))
-        best = Solution(best.clusters, price=best.price)
+        if releases:
+            best = replace(best, snips=None)
+        else:
+            start = Solution(best.clusters)
+            best = ascent.on(sample).climb(start, ascent.rules.max_iterations)

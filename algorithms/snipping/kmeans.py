@@ -10,6 +10,7 @@ from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
 from trimwatch.algorithms.core.results import Fit, Statistics
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.snipping.ascent import release
 from trimwatch.algorithms.snipping.clusters import Limits, Spheres
 from trimwatch.algorithms.snipping.method import SnippedModel, SnippingMethod, as_fit, snips_of
 from trimwatch.algorithms.snipping.preparation import (
@@ -60,6 +61,9 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
             converged=bool(runs.iterations[0] < rules.max_iterations),
         )
         limits, unit = Limits(LOOSEST_RATIO, prepared.rounding), prepared.scaling.unit
+        if settings.release and solution.snips is not None:
+            clusters, snips = release(sheet.values, solution.clusters, solution.snips, limits)
+            solution = replace(solution, clusters=clusters, snips=snips)
         return as_fit(prepared, settings, solution, limits, float(runs.costs[0]) * unit * unit)
 
     def statistics(self, prepared: Prepared, fit: Fit[Model]) -> Statistics:

@@ -29,7 +29,8 @@ from trimwatch.algorithms.core.results import (
 from trimwatch.algorithms.core.scaling import Scaling
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.snipping.ascent import C, Solution, release
-from trimwatch.algorithms.snipping.clusters import Limits, Snips
+from trimwatch.algorithms.snipping.choice import Snips
+from trimwatch.algorithms.snipping.clusters import Limits
 from trimwatch.algorithms.snipping.preparation import Prepared, S
 from trimwatch.algorithms.snipping.settings import SnippingSettings
 
@@ -139,12 +140,10 @@ def as_fit(
     limits: Limits,
     objective: float,
 ) -> Fit[SnippedModel[C]]:
-    """Release a solution if that is asked for, and number its clusters."""
+    """A solution in the caller's order and units, with its clusters numbered."""
     table, scaling = prepared.table, prepared.scaling
     clusters, snips = solution.clusters, solution.snips
     assert snips is not None
-    if settings.release:
-        clusters, snips = release(prepared.sheet.values, clusters, snips, limits)
     sizes = cluster_sizes(snips.labels, len(clusters.counts))
     order = numbering(sizes, clusters.centers)
     clusters, labels = clusters.take(order), renumber(snips.labels, order)

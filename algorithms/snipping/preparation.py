@@ -16,7 +16,8 @@ from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, common_unit
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.snipping.ascent import Solution, without_empty
-from trimwatch.algorithms.snipping.clusters import Snips, Spheres
+from trimwatch.algorithms.snipping.choice import Snips
+from trimwatch.algorithms.snipping.clusters import Spheres
 from trimwatch.algorithms.snipping.settings import PILOT_ALPHA, SnippingSettings, given_array
 
 _STARTS_PER_CLUSTER = 12

@@ -6,7 +6,8 @@ from trimwatch.algorithms.core.arrays import TRIMMED, Floats
 from trimwatch.algorithms.core.quality import silhouette
 from trimwatch.algorithms.core.results import Statistics
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.snipping.clusters import Clusters, Snips
+from trimwatch.algorithms.snipping.choice import Snips
+from trimwatch.algorithms.snipping.clusters import Clusters
 from trimwatch.algorithms.snipping.preparation import Prepared
 
 

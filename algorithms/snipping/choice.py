@@ -68,9 +68,7 @@ class Choices(NamedTuple):
     """(rows, p): what snipping each cell gains, with the others as they are; NaN if missing."""
 
 
-def choose(
-    cells: Floats, terms: Terms, held: Snips | None = None, reach: int = ANYWHERE
-) -> Choices:
+def choose(cells: Floats, terms: Terms, held: Snips | None, reach: int) -> Choices:
     """`held` is the last round's choice, to start from. Without it, each row is on its own."""
     labels, snipped = held or _NOTHING_HELD
     rows, p = cells.shape
@@ -152,9 +150,8 @@ def _likeliest(cells: Floats, row: int, centers: Floats, variances: Floats) -> i
     for cluster in range(len(centers)):
         cost = 0.0
         for column in range(cells.shape[1]):
-            error = (cells[row, column] - centers[cluster, column]) ** 2 / variances[
-                cluster, column
-            ]
+            gap = cells[row, column] - centers[cluster, column]
+            error = gap * gap / variances[cluster, column]
             cost += error if error < _FAR_ALONE else _FAR_ALONE
         if cost < least:
             nearest, least = cluster, cost

@@ -17,8 +17,8 @@ from trimwatch.algorithms.snipping.ascent import Ascent, Solution
 from trimwatch.algorithms.snipping.clusters import Gaussians, Limits
 from trimwatch.algorithms.snipping.gaussian_search import (
     Start,
+    explore,
     finish,
-    kmeans_starts,
     race,
     sample_of,
 )
@@ -35,8 +35,7 @@ from trimwatch.algorithms.snipping.statistics import cell_statistics
 
 Model = SnippedModel[Gaussians]
 G = TypeVar("G", bound=GaussianSettings)
-_TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 3e-3
-_PILOT_FINALISTS = 2
+_TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
 
 
 @dataclass(frozen=True)
@@ -49,14 +48,15 @@ class Piloted(Prepared):
 
     def ascent(self, settings: GaussianSettings) -> Ascent:
         limits = Limits(float(settings.restr_factor), self.rounding)
-        rules = self.rules(settings, _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE)
+        per_cell = _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE
+        rules = self.rules(settings, per_cell * len(self.table.columns))
         return Ascent(self.sheet, rules, limits, self.log_references)
 
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
         k = settings.clusters
         ascent = self.ascent(settings).on(sample_of(self.sheet, k))
         count = math.ceil((settings.n_starts or usual_starts(k)) * attempt.effort)
-        return kmeans_starts(self, ascent, k, count, attempt.random())
+        return explore(self, ascent, k, count, attempt.random())
 
 
 class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
@@ -68,7 +68,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         plain = prepare_cells(table, pilot)
         prepared = Piloted(**vars(plain), log_references=np.zeros(len(table.columns)), pilot=pilot)
         ascent = prepared.ascent(pilot).on(sample_of(prepared.sheet, pilot.clusters))
-        finalists = race(ascent, prepared.drawn(pilot, Attempt(seed)), _PILOT_FINALISTS)
+        finalists = race(ascent, prepared.drawn(pilot, Attempt(seed)))
         prepared = replace(prepared, finalists=[Solution(f.clusters, f.snips) for f in finalists])
         if pilot.scale == "none":
             return prepared
@@ -80,8 +80,8 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         ascent = prepared.ascent(settings)
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
-        [best] = race(ascent.on(sample), starts)
-        solution = finish(ascent, sample, best, bool(settings.release))
+        finalists = race(ascent.on(sample), starts)
+        solution = finish(ascent, sample, finalists, bool(settings.release))
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)

@@ -1,5 +1,6 @@
 """The search for snipped Gaussian clusters: starts race on a sample, and one sees every row."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,51 +8,96 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.block_search import Sheet
+from trimwatch.algorithms.core.search import search
+from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.snipping.ascent import Ascent, Solution
-from trimwatch.algorithms.snipping.clusters import Gaussians, Spheres
-from trimwatch.algorithms.snipping.preparation import ROUGH, Prepared, as_spheres, search_spheres
+from trimwatch.algorithms.snipping.clusters import Gaussians
+from trimwatch.algorithms.snipping.preparation import (
+    LIGHT_SHARE,
+    ROUGH,
+    Prepared,
+    as_spheres,
+    search_spheres,
+)
+from trimwatch.algorithms.trimming.tclust import TclustSettings, TclustSteps
 
 Start = Solution[Gaussians]
 
+FINALISTS = 2
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
-_KMEANS_STARTS = 8
 # After so many more rounds, so many starts go on.
-_HEATS = ((3, 4), (4, 2), (8, 1))
+_HEATS = ((3, 4), (4, FINALISTS), (6, FINALISTS))
+_MENDED_Z = 4.0
+_MENDED_TRIMMING, _MENDED_RATIO = 0.1, 200.0
 
 
 def sample_of(sheet: Sheet, k: int) -> Sheet:
     return sheet.head(max(_SAMPLE_ROWS, 10 * k * sheet.values.shape[1]))
 
 
-def from_spheres(solution: Solution[Spheres], ratio: float) -> Start:
-    spheres = solution.clusters
-    scatters = spheres.variances[..., None] * np.eye(spheres.centers.shape[1])
-    clusters = Gaussians.restricted(spheres.counts, spheres.centers, scatters, ratio)
-    return Solution(clusters, solution.snips)
-
-
-def kmeans_starts(
+def explore(
     prepared: Prepared, ascent: Ascent, k: int, starts: int, random: Generator
 ) -> list[Start]:
-    """The best solutions of snipped k-means whose cluster sizes differ."""
+    """Starts of three kinds, for no one kind finds every shape of cluster."""
+    round_ones = _from_kmeans(prepared, ascent, k, starts, random)[:4]
+    if k == 1:
+        return round_ones
+    # A full budget can snip away a small cluster that stands apart in just a column or two.
+    light = replace(
+        ascent, rules=ascent.rules._replace(snips=int(LIGHT_SHARE * ascent.rules.snips))
+    )
+    small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
+    running = race(ascent, round_ones + small_ones, _HEATS[:1])
+    return running[:3] + _from_tclust(ascent, running[0].clusters, k, random)
+
+
+def _from_kmeans(
+    prepared: Prepared, ascent: Ascent, k: int, starts: int, random: Generator
+) -> list[Start]:
+    """The solutions of snipped k-means whose cluster sizes differ, best first."""
     sheet, rules = ascent.sheet, ascent.rules._replace(tolerance=ROUGH, max_iterations=50)
     blocks, runs = search_spheres(sheet, k, rules, starts, random)
     found: dict[bytes, Start] = {}
     for centers, labels in zip(blocks.centers, runs.labels, strict=True):
-        sizes = np.sort(np.bincount(labels + 1)[1:]) * 100 // len(labels)
-        if len(found) < _KMEANS_STARTS and sizes.tobytes() not in found:
-            spheres = as_spheres(prepared, sheet, centers, labels, rules.snips)
-            found[sizes.tobytes()] = from_spheres(spheres, ascent.limits.ratio)
+        sizes = (np.sort(np.bincount(labels + 1)[1:]) * 50 // len(labels)).tobytes()
+        if len(found) < _HEATS[0][1] and sizes not in found:
+            solution = as_spheres(prepared, sheet, centers, labels, rules.snips)
+            spheres, ratio = solution.clusters, ascent.limits.ratio
+            scatters = spheres.variances[..., None] * np.eye(centers.shape[1])
+            clusters = Gaussians.restricted(spheres.counts, spheres.centers, scatters, ratio)
+            found[sizes] = Solution(clusters, solution.snips)
     return list(found.values())
 
 
-def race(ascent: Ascent, starts: Sequence[Start], finalists: int = 1) -> list[Start]:
+def _from_tclust(ascent: Ascent, guide: Gaussians, k: int, random: Generator) -> list[Start]:
+    """Long or overlapping clusters, which k-means cuts across. Even a wrong partition mends the
+    worst cells well enough for TCLUST, whose search is far wider, to find them."""
+    cells, limits = ascent.sheet.values, ascent.limits
+    found = guide.conditionals(cells, guide.flag(cells))
+    is_sound = (cells - found.expected) ** 2 < _MENDED_Z**2 * found.variances
+    settings = TclustSettings(k=k, restr_factor=min(limits.ratio, _MENDED_RATIO), tolerance=ROUGH)
+    steps = TclustSteps(k, _MENDED_TRIMMING, settings)
+    mended = tile(np.where(is_sound, cells, found.expected))
+    starts = []
+    for counts, *moments in zip(
+        *search(steps, mended, settings, random).contenders(2), strict=True
+    ):
+        centers, scatters = (part[counts > 0] for part in moments)
+        scatters += np.diag(limits.rounding)
+        starts.append(
+            Solution(Gaussians.restricted(counts[counts > 0], centers, scatters, limits.ratio))
+        )
+    return starts
+
+
+def race(
+    ascent: Ascent, starts: Sequence[Start], heats: Sequence[tuple[int, int]] = _HEATS
+) -> list[Start]:
     """The best few after some rounds, best first."""
     running = list(starts)
-    for rounds, places in _HEATS:
-        running = [ascent.climb(one, rounds) for one in running]
-        running = _distinct_best(running)[: max(places, finalists)]
+    for rounds, places in heats:
+        running = _distinct_best([ascent.climb(one, rounds) for one in running])[:places]
     return running
 
 
@@ -64,20 +110,20 @@ def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
     return sorted(distinct, key=lambda one: -one.merit)
 
 
-def finish(ascent: Ascent, sample: Sheet, best: Start, releases: bool) -> Start:
-    """Climb to the top on the sample, on larger ones, and last on the whole.
+def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start], releases: bool) -> Start:
+    """Take the best to its top on the sample, on larger ones, and last on the whole.
 
     A fit that is to be released meets its budget on the first sample only.
     """
-    best = ascent.on(sample).climb(best, ascent.rules.max_iterations)
-    while True:
-        if releases:
-            best = ascent.on(sample).released(best)
-        if sample is ascent.sheet:
-            return best
+    most, first = ascent.rules.max_iterations, ascent.on(sample)
+    if releases:
+        best = _distinct_best([first.released(first.climb(one, most)) for one in finalists])[0]
+    else:
+        best = first.climb(finalists[0], most)
+    while sample is not ascent.sheet:
         sample = ascent.sheet.head(_GROWTH * len(sample.values))
         if releases:
-            best = replace(best, snips=None)
+            best = ascent.on(sample).released(replace(best, snips=None))
         else:
-            start = Solution(best.clusters)
-            best = ascent.on(sample).climb(start, ascent.rules.max_iterations)
+            best = ascent.on(sample).climb(Solution(best.clusters), most)
+    return best

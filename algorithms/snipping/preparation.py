@@ -11,7 +11,7 @@ from trimwatch.algorithms.core.arrays import Floats, Labels
 from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_budget
 from trimwatch.algorithms.core.blocks import START_CAP, Blocks, Rules, Runs
 from trimwatch.algorithms.core.capped import largest_cells
-from trimwatch.algorithms.core.cells import robust_spreads, standardized
+from trimwatch.algorithms.core.cells import CUTOFF, MOST_SNIPPED, robust_spreads, standardized
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, common_unit
 from trimwatch.algorithms.core.table import Table
@@ -25,7 +25,10 @@ _PILOT_ROWS = 1024
 _LEAST_SHARE_OF_SPREAD = 0.05
 # A cell one level away from a constant column then has a z of 3.16, just inside the cutoff.
 _ROUNDING_PER_SQUARED_STEP = 0.1
+_MARGIN = 1.5
 ROUGH = 1e-4
+LIGHT_SHARE = 0.1
+"""The part of the budget that a search for small clusters gets."""
 
 S = TypeVar("S", bound=SnippingSettings)
 
@@ -38,13 +41,17 @@ class Prepared:
     variances: Floats
     """Each column's robust variance within clusters."""
     rounding: Floats
+    evident: float
+    """The share of the cells that are far from the pilot's centres."""
 
     def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
         trimmed = settings.trimmed_rows(self.table)
         if settings.alpha is None:
             snips = int(np.count_nonzero(settings.start(self.table)[1]))
         else:
-            snips = snip_budget(self.sheet, settings.alpha, trimmed)
+            # Bad cells beyond the budget would widen the clusters, and then escape the release.
+            least = min(_MARGIN * self.evident, MOST_SNIPPED) if settings.release else 0.0
+            snips = snip_budget(self.sheet, max(settings.alpha, least), trimmed)
         if settings.tolerance is not None:
             tolerance = settings.tolerance
         charge = float(self.variances.mean()) if trimmed else 0.0
@@ -69,17 +76,12 @@ def prepare_cells(table: Table, pilot: SnippingSettings) -> Prepared:
     k, values = pilot.clusters, table.values[table.order]
     whole, is_discrete = column_spreads(table, most_levels=max(10, 2 * k))
     sample = Sheet(standardized(values[: max(_PILOT_ROWS, 64 * k)], whole))
-    shares = np.ones(len(is_discrete))
-    if k > 1:
-        trimmed = pilot.trimmed_rows(table) * len(sample.values) // len(values)
-        snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
-        rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
-        # A fixed stream: the scales belong to the table, not to the caller's seed.
-        blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
-        kept = runs.labels[0] >= 0
-        within = robust_spreads((sample.values - blocks.centers[0, runs.labels[0]])[kept])
-        # Clusters could split a discrete column into its levels for free.
-        shares = np.where(is_discrete | (within == 0), 1.0, within.clip(_LEAST_SHARE_OF_SPREAD))
+    residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
+    within = robust_spreads(residuals)
+    # Clusters could split a discrete column into its levels for free.
+    is_whole = is_discrete | (within == 0) | (k == 1)
+    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD))
+    evident = np.count_nonzero(np.abs(residuals) > CUTOFF * shares) / sample.present
     scaling = Scaling(whole.offsets, whole.scales * shares)
     variances, rounding = np.ones(len(shares)), np.zeros(len(shares))
     if pilot.scale == "none":
@@ -88,7 +90,18 @@ def prepare_cells(table: Table, pilot: SnippingSettings) -> Prepared:
     sheet = Sheet(standardized(values, scaling))
     for column in np.flatnonzero(is_discrete if pilot.scale == "auto" else []):
         rounding[column] = _rounding(sheet.values[:, column])
-    return Prepared(table, scaling, sheet, variances, rounding)
+    return Prepared(table, scaling, sheet, variances, rounding, float(evident))
+
+
+def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: float) -> Floats:
+    if (k := pilot.clusters) == 1:
+        return sample.values
+    trimmed = int(trimmed_share * len(sample.values))
+    snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
+    rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
+    # A fixed stream: the scales belong to the table, not to the caller's seed.
+    blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
+    return np.asarray(sample.values - blocks.centers[0, runs.labels[0]])[runs.labels[0] >= 0]
 
 
 def _rounding(cells: Floats) -> float:

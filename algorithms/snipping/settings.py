@@ -42,7 +42,7 @@ class SnippingSettings(Settings):
     """The most rounds that a start takes on the whole table."""
     tolerance: float | None = Field(None, ge=0, le=1)
     """A fit has converged when a round gains no more than this: in log-likelihood per row (by
-    default 1e-5), or for skmeans as a share of the objective (1e-10)."""
+    default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10)."""
 
     @model_validator(mode="before")
     @classmethod

@@ -28,8 +28,10 @@ _SAMPLE_ROWS = 1024
 _GROWTH = 8
 # After so many more rounds, so many starts go on.
 _HEATS = ((3, 4), (4, FINALISTS), (6, FINALISTS))
+# With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
+_ROWS_PER_AXIS = 6
 _MENDED_Z = 4.0
-_MENDED_TRIMMING, _MENDED_RATIO = 0.1, 200.0
+_MENDED_TRIMMING, _MENDED_RATIO = 0.05, 1000.0
 
 
 def sample_of(sheet: Sheet, k: int) -> Sheet:
@@ -40,7 +42,7 @@ def explore(
     prepared: Prepared, ascent: Ascent, k: int, starts: int, random: Generator
 ) -> list[Start]:
     """Starts of three kinds, for no one kind finds every shape of cluster."""
-    round_ones = _from_kmeans(prepared, ascent, k, starts, random)[:4]
+    round_ones = _from_kmeans(prepared, ascent, k, starts, random)
     if k == 1:
         return round_ones
     # A full budget can snip away a small cluster that stands apart in just a column or two.
@@ -49,6 +51,8 @@ def explore(
     )
     small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
     running = race(ascent, round_ones + small_ones, _HEATS[:1])
+    if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:
+        return running
     return running[:3] + _from_tclust(ascent, running[0].clusters, k, random)
 
 
@@ -76,7 +80,9 @@ def _from_tclust(ascent: Ascent, guide: Gaussians, k: int, random: Generator) ->
     cells, limits = ascent.sheet.values, ascent.limits
     found = guide.conditionals(cells, guide.flag(cells))
     is_sound = (cells - found.expected) ** 2 < _MENDED_Z**2 * found.variances
-    settings = TclustSettings(k=k, restr_factor=min(limits.ratio, _MENDED_RATIO), tolerance=ROUGH)
+    settings = TclustSettings.parse(
+        {"k": k, "restr_factor": min(limits.ratio, _MENDED_RATIO), "tolerance": ROUGH}
+    )
     steps = TclustSteps(k, _MENDED_TRIMMING, settings)
     mended = tile(np.where(is_sound, cells, found.expected))
     starts = []

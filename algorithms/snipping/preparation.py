@@ -101,7 +101,8 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
     # A fixed stream: the scales belong to the table, not to the caller's seed.
     blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
-    return np.asarray(sample.values - blocks.centers[0, runs.labels[0]])[runs.labels[0] >= 0]
+    kept = runs.labels[0] >= 0
+    return np.asarray(sample.values[kept] - blocks.centers[0, runs.labels[0, kept]])
 
 
 def _rounding(cells: Floats) -> float:

@@ -9,7 +9,8 @@ from trimwatch.service.errors import MalformedBody, TooLarge
 from trimwatch.service.routes.context import App, Body, Workspace
 from trimwatch.service.routes.replies import json_reply, problems
 from trimwatch.service.tables.features import Roles, choose_features, extract
-from trimwatch.service.tables.from_json import read_table, split_body
+from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import column_types, refuse_infinite
 from trimwatch.service.validation import validated
 

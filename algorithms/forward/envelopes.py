@@ -6,7 +6,7 @@ precision of extreme ones.
 """
 
 import numpy as np
-from scipy.special import betainc, betaincinv, chdtr, chdtri, ndtri
+from scipy.special import betainc, betaincinv, chdtr, chdtri, ndtr, ndtri
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
 
@@ -35,6 +35,16 @@ def envelope(tail: float | Floats, size: Counts, rows: Counts, columns: int) -> 
     """The minimum distance that is exceeded with probability `tail`."""
     uncorrected = row_distance(betaincinv(rows - size, size + 1, tail), size, columns)
     return uncorrected / np.sqrt(truncation(size, rows, columns))
+
+
+def chance_bound(size: Counts, rows: int, columns: int) -> Floats:
+    """An empirical bound on what the best of many searches reaches on one normal population.
+
+    Early on, and with few rows for each column, a search goes far above the envelopes by finding
+    rows that are close by chance.
+    """
+    scores = 3 + 6.5 * columns**0.85 * np.log(rows / size) ** 0.75 / np.sqrt(size)
+    return envelope(ndtr(-np.minimum(scores, 30)), size, rows, columns)
 
 
 def tails(distances: Floats, size: Counts, rows: Counts, columns: int) -> Floats:

@@ -31,13 +31,17 @@ class Population:
         return self.walk.subset(self.verdict.size)
 
 
-def one_population(values: Floats, start: Indices | None = None) -> Population:
+def one_population(
+    values: Floats, start: Indices | None = None, published: bool = False
+) -> Population:
     rows, columns = values.shape
     start = robust_start(values) if start is None else start
     if rows > MOST_EXACT_ROWS:
         return _in_strides(values, start)
     search = walk(values, start[None])
-    return Population(search, judge(search.by_size(), columns, first_step(rows, columns)))
+    return Population(
+        search, judge(search.by_size(), columns, first_step(rows, columns), published)
+    )
 
 
 def _in_strides(values: Floats, start: Indices) -> Population:

@@ -5,14 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import ndtr
+from scipy.special import xlogy
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.core.trajectories import leader
-from trimwatch.algorithms.forward.envelopes import envelope
+from trimwatch.algorithms.forward.envelopes import chance_bound, envelope
 from trimwatch.algorithms.forward.one_population import one_population
-from trimwatch.algorithms.forward.populations import squares_from_group
+from trimwatch.algorithms.forward.populations import (
+    labelled,
+    normals,
+    sample_moments,
+    squares_from_group,
+)
 from trimwatch.algorithms.forward.rule import resuperimpose
 from trimwatch.algorithms.forward.starts import random_starts
 from trimwatch.algorithms.forward.walk import Walk, walk
@@ -66,17 +71,7 @@ def tentative_clusters(
         rows = left[one_population(values[left]).rows]
         if _is_new(tiles, rows, taken, effort.least_size):
             found.append(Tentative(rows, round=number))
-    return found, first
-
-
-def peak_threshold(steps: Indices, rows: int, columns: int) -> Floats:
-    """An empirical bound on what random starts reach on one normal population.
-
-    Early in a search they go far above the usual envelopes, by finding rows that are close by
-    chance.
-    """
-    scores = 3 + 6.5 * columns**0.85 * np.log(rows / steps) ** 0.75 / np.sqrt(steps)
-    return envelope(ndtr(-np.minimum(scores, 30)), steps, rows, columns)
+    return _above_background(values, found), first
 
 
 def _peaks(searches: Walk, columns: int, least_size: int) -> list[Tentative]:
@@ -112,7 +107,7 @@ def _rises(searches: Walk, columns: int, least_size: int) -> dict[tuple[int, int
     rows, steps, curves = int(searches.steps[-1]), searches.steps[:-1], searches.min_distances
     first, end = np.searchsorted(steps, [least_size, rows - least_size + 1])
     span = steps[first : end + 2]
-    ratios = curves[:, first : end + 2] / peak_threshold(span, rows, columns)
+    ratios = curves[:, first : end + 2] / chance_bound(span, rows, columns)
     is_over = ratios > 1
     rising = is_over[:, :-2] & is_over[:, 1:-1] & is_over[:, 2:]
     # Just after a singular subset the covariance is still nearly flat, and any row looks far.
@@ -137,3 +132,27 @@ def _is_new(tiles: Tiles, rows: Indices, taken: Flags, least_size: int) -> bool:
         return False
     central = squares_from_group(tiles, rows).argsort(kind="stable")[: len(rows) // 2]
     return bool(taken[central].mean() <= _MOST_TAKEN)
+
+
+def _above_background(values: Floats, found: list[Tentative]) -> list[Tentative]:
+    """Drop the clusters of later rounds that an even scatter over the table's box explains.
+
+    Once the true clusters are taken out, the holes that they leave cut such noise into pieces,
+    and each piece has a peak. A cluster stays if it lowers the BIC; the densest is tried first.
+    """
+    (rows, columns), tiles = values.shape, tile(values)
+    log_volume = np.log(np.ptp(values, axis=0).clip(1e-300)).sum()
+    penalty = (columns + 1) * (columns + 2) / 4 * np.log(rows)
+
+    def log_density(cluster: Tentative) -> float:
+        fitted = sample_moments(tiles, labelled(rows, [cluster.rows]), 1)
+        return float(normals(fitted).constants[0, 0] - columns / 2)
+
+    kept = [cluster for cluster in found if not cluster.round]
+    for cluster in sorted(found[len(kept) :], key=log_density, reverse=True):
+        size = len(cluster.rows)
+        rest = np.count_nonzero(labelled(rows, [c.rows for c in (*kept, cluster)]) < 0)
+        cost_of_parting = xlogy([size, rest], np.array([size, rest]) / (size + rest)).sum()
+        if size * (log_density(cluster) + log_volume) + cost_of_parting > penalty:
+            kept.append(cluster)
+    return kept

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.forward.envelopes import envelope, tails
+from trimwatch.algorithms.forward.envelopes import chance_bound, envelope, tails
 
 _LAST_STEPS = 3
 
@@ -39,9 +39,9 @@ def final_step(rows: int) -> int:
     return rows - int(13 * np.sqrt(rows / 200))
 
 
-def judge(curve: Floats, columns: int, first: int) -> Verdict:
+def judge(curve: Floats, columns: int, first: int, published: bool = False) -> Verdict:
     """Look for outliers from step `first` on."""
-    signal = find_signal(curve, columns, first)
+    signal = _signal(curve, columns, first, published)
     return Verdict(len(curve) - 1) if signal is None else good_size(curve, columns, signal)
 
 
@@ -57,7 +57,8 @@ def _known_steps(curve: Floats, first: int) -> Indices:
     return first + np.flatnonzero(~np.isnan(curve[first:]))
 
 
-def find_signal(curve: Floats, columns: int, first: int) -> int | None:
+def _signal(curve: Floats, columns: int, first: int, published: bool) -> int | None:
+    """The first confirmed signal. The published rule also takes early ones that chance explains."""
     rows, here = len(curve) - 1, curve_tails(curve, columns, first)
     before, after = np.roll(here, 1), np.roll(here, -1)
     weakest = np.maximum(here, np.maximum(before, after))
@@ -72,10 +73,12 @@ def find_signal(curve: Floats, columns: int, first: int) -> int | None:
 
     is_sustained = np.count_nonzero(here < 1e-4) >= 10
     for step in np.flatnonzero(signals).tolist():
+        if is_final[step] or step >= rows - 2:
+            return int(step)
+        if not published and curve[step] <= chance_bound(step, rows, columns):
+            continue
         if (
-            is_final[step]
-            or step >= rows - 2
-            or is_sustained
+            is_sustained
             or is_high[step]
             or weakest[step] < 1e-5
             or np.count_nonzero(here[step + 1 : step + 32] > 0.99) >= 2

@@ -32,8 +32,8 @@ class ForwardSearchSettings(Settings):
     start_rows: Annotated[list[int] | None, PerJob] = None
     """The first subset: at least one row more than there are columns. By default central rows."""
     rules: Literal["improved", "published"] = "improved"
-    """`improved` reports a large second population as a cluster, and smooths coarse columns.
-    `published` is the plain rule, which takes all rows for one population and its outliers."""
+    """`improved` reports a large second population as a cluster, smooths coarse columns, and
+    ignores early signals that chance explains. `published` is the plain rule."""
     n_simulations: Simulations = None
 
 
@@ -61,7 +61,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
         table, is_improved = prepared.table, settings.rules == "improved"
         values, notices = smoothed_values(prepared) if is_improved else (exact_values(prepared), [])
         (rows, columns), start = values.shape, _positions(table, settings.start_rows)
-        population = one_population(values, start)
+        population = one_population(values, start, published=not is_improved)
         search, verdict = population.walk, population.verdict
         labels = labelled(rows, [population.rows])
 

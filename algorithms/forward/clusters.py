@@ -15,8 +15,8 @@ from trimwatch.algorithms.core.trajectories import Curve
 from trimwatch.algorithms.forward.curves import envelopes_at, trajectories_of
 from trimwatch.algorithms.forward.grouping import SAMPLE_ROWS, find_groups, usual_effort
 from trimwatch.algorithms.forward.inputs import check_table, few_rows, smoothed_values
-from trimwatch.algorithms.forward.peaks import Effort
 from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit
+from trimwatch.algorithms.forward.rounds import Effort
 from trimwatch.algorithms.forward.simulation import Simulations, simulated_envelopes
 
 
@@ -40,7 +40,7 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
     name = "forward_clusters"
     settings = ForwardClustersSettings
     example: ClassVar = {"n_starts": 200}
-    relative_cost = 20.0
+    relative_cost = 60.0
 
     def check(self, table: Table, settings: ForwardClustersSettings) -> None:
         check_table(table)

@@ -10,8 +10,9 @@ from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.core.scoring import score
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.forward.confirmation import Confirmation, confirm, flag_within
-from trimwatch.algorithms.forward.peaks import Effort, Tentative, tentative_clusters
+from trimwatch.algorithms.forward.peaks import Tentative
 from trimwatch.algorithms.forward.populations import normals, sample_moments
+from trimwatch.algorithms.forward.rounds import Effort, tentative_clusters
 from trimwatch.algorithms.forward.walk import Walk
 
 SAMPLE_ROWS = 2000
@@ -30,8 +31,13 @@ class Grouping:
         clusters = [np.sort(order[cluster.rows]) for cluster in self.tentative]
         claims = np.bincount(np.concatenate([order[:0], *clusters]))
         peaks = [
-            {"size": len(c.rows), "step": c.step, "support": c.support, "round": c.round}
-            | {"search": None if c.round else c.search}
+            {
+                "size": len(c.rows),
+                "step": c.step,
+                "support": c.support,
+                "round": c.round,
+                "search": c.search,
+            }
             for c in self.tentative
         ]
         return clusters, {"peaks": peaks, "shared_rows": np.flatnonzero(claims > 1)}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.core.scaling import Scaled, column_spreads
 from trimwatch.algorithms.core.table import Table
@@ -11,6 +11,7 @@ from trimwatch.algorithms.forward.rule import fewest_rows
 _SAMPLE_ROWS = 2048
 _LEAST_OWN_SHARE = 1e-10
 _COARSE_SHARE = 0.25
+_MOST_TIES = 36
 
 
 def check_table(table: Table) -> None:
@@ -55,19 +56,27 @@ def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
     and all others like its outliers.
     """
     values, names = exact_values(data), []
+    most_ties = _MOST_TIES * max(len(values) / _SAMPLE_ROWS, 1)
     # A fixed stream: the values belong to the table, not to the caller's seed.
     random = np.random.default_rng(0)
     for name, column in zip(data.table.columns, values.T, strict=True):
-        levels, counts = np.unique(column[:_SAMPLE_ROWS], return_counts=True)
-        if counts.max() > max(_COARSE_SHARE * counts.sum(), 3):
-            gaps = np.abs(column - levels[counts.argmax()])
-            column += gaps[gaps > 0].min(initial=1e3) * random.uniform(-0.5, 0.5, len(column))
+        levels, counts = np.unique(column, return_counts=True)
+        if counts.max() > np.clip(_COARSE_SHARE * len(column), 3, most_ties):
+            column += _interval(levels, counts) * random.uniform(-0.5, 0.5, len(column))
             names.append(name)
     message = (
-        f"Over a quarter of the rows share one value in {listed(names)}. The search spread "
-        "those cells evenly over their rounding interval."
+        f"Many rows share one value in {listed(names)}. For the search, the cells there were "
+        "spread evenly over their rounding interval."
     )
     return values, [Notice("coarse_columns", message)] if names else []
+
+
+def _interval(levels: Floats, counts: Indices) -> float:
+    """The gap between neighbouring values. Two values must overlap to look like one population."""
+    gaps, mode = np.diff(levels), int(counts.argmax())
+    if len(gaps) < 2:
+        return 2 * float(gaps.sum())
+    return float(min(np.median(gaps), gaps[max(mode - 1, 0) : mode + 1].min()))
 
 
 def few_rows(table: Table) -> list[Notice]:

@@ -73,11 +73,13 @@ def as_fit(
     data: Scaled, values: Floats, labels: Labels, statistics: Statistics, **parts: Any
 ) -> Fit[Populations]:
     """The fit of a partition of the searched `values`, with its clusters numbered."""
-    tiles, labels = tile(values), _same_for_copies(data, labels)
+    labels = _same_for_copies(data, labels)
     k = int(labels.max()) + 1
-    fitted = sample_moments(tiles, labels, k)
-    order = numbering(cluster_sizes(labels, k), fitted.centers[0])
-    fitted, labels = Moments(*(part.take(order, 1) for part in fitted)), renumber(labels, order)
+    _, centers, covariances = sample_moments(data.tiles, labels, k)
+    order = numbering(cluster_sizes(labels, k), centers[0])
+    labels = renumber(labels, order)
+    # Smoothed values give the model its width in a coarse column, but are not what is reported.
+    fitted = sample_moments(tile(values), labels, len(order))
     sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
     outliers = len(labels) - int(sizes.sum())
     counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
@@ -86,8 +88,8 @@ def as_fit(
         statistics=statistics | counts,
         labels=data.table.in_callers_order(labels),
         sizes=sizes,
-        centers=data.scaling.restore_centers(fitted.centers[0]),
-        covariances=data.scaling.restore_covariances(fitted.scatters[0]),
+        centers=data.scaling.restore_centers(centers[0, order]),
+        covariances=data.scaling.restore_covariances(covariances[0, order]),
         weights=sizes / sizes.sum(),
         model=Populations(
             Clusters(data.scaling, fitted, models, -np.inf), _reaches(data.tiles, models, labels)

@@ -47,7 +47,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
     name = "forward_search"
     settings = ForwardSearchSettings
     example: ClassVar = {"rules": "improved"}
-    relative_cost = 5.0
+    relative_cost = 40.0
 
     def check(self, table: Table, settings: ForwardSearchSettings) -> None:
         check_table(table)

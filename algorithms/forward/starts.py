@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.scoring import squared_distances
+from trimwatch.algorithms.core.tiles import tile
 
 _MOST_ROWS = 10_000
 
@@ -40,3 +42,9 @@ def _medians(lines: Floats) -> Floats:
 def random_starts(rows: int, count: int, size: int, random: Generator) -> Indices:
     """(count, size): every set of different rows is equally likely."""
     return random.random((count, rows)).argpartition(size - 1)[:, :size]
+
+
+def local_starts(values: Floats, count: int, size: int, random: Generator) -> Indices:
+    """(count, size): random rows, each with its nearest neighbours."""
+    centers = values[random.permutation(len(values))[:count]]
+    return squared_distances(tile(values), centers).argsort(kind="stable")[:, :size]

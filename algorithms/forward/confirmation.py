@@ -32,9 +32,10 @@ class Confirmation:
 
 
 def confirm(values: Floats, clusters: list[Indices]) -> Confirmation:
+    """`clusters` come by falling size, so that one within another keeps its core."""
     (rows, columns), tiles = values.shape, tile(values)
     claims = np.bincount(np.concatenate(clusters), minlength=rows)
-    cores = labelled(rows, [_core(tiles, own[claims[own] == 1]) for own in clusters])
+    cores = labelled(rows, [_core(tiles, own, claims) for own in clusters])
     steps = np.arange(np.count_nonzero(cores >= 0), rows)
     history, distances = _grow(tiles, cores, steps)
     curve = np.concatenate([np.full(steps[0], np.nan), distances, [np.nan]])
@@ -57,7 +58,10 @@ def flag_within(values: Floats, labels: Labels) -> Labels:
     return labelled(len(labels), good)
 
 
-def _core(tiles: Tiles, rows: Indices) -> Indices:
+def _core(tiles: Tiles, cluster: Indices, claims: Indices) -> Indices:
+    """The central rows of those that a cluster does not share, unless it shares most."""
+    rows = cluster[claims[cluster] == 1]
+    rows = rows if 2 * len(rows) > len(cluster) else cluster
     order = squares_from_group(tiles, rows)[rows].argsort(kind="stable")
     return rows[order[: max(math.ceil(_CORE_SHARE * len(rows)), tiles.columns + 1)]]
 

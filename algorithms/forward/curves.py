@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count
 
 import numpy as np
 
@@ -36,7 +37,8 @@ def trajectories_of(searches: Walk, data: Scaled, edge: int = 0) -> Trajectories
     kept = np.arange(len(searches.steps) - 1)
     if len(kept) > _MOST_STEPS:
         near = np.abs(kept - np.searchsorted(searches.steps, edge)) <= _MOST_STEPS // 10
-        is_even = kept % -(-2 * len(kept) // _MOST_STEPS) == 0
+        marks = np.arange(0, rows, _round_spacing(rows, _MOST_STEPS // 2))
+        is_even = np.isin(kept, np.searchsorted(searches.steps, marks))
         kept = kept[near | is_even | (kept >= len(kept) - _MOST_STEPS // 10)]
     steps = searches.steps[kept]
     joined = np.sort([s.joins_at for s in searches.searches if s.joins_at is not None])
@@ -79,11 +81,7 @@ def watched(found: Trajectories, search: Walk, data: Scaled, values: Floats) -> 
 
 def _snapshots(search: Walk, data: Scaled, values: Floats, factors: Floats) -> Snapshots:
     rows, tiles = len(values), tile(values)
-    spacing = next(
-        spacing
-        for spacing in (digit * 10**power for power in range(10) for digit in (1, 2, 5))
-        if spacing * _MOST_SNAPSHOTS >= rows
-    )
+    spacing = _round_spacing(rows, _MOST_SNAPSHOTS)
     at = np.unique(np.searchsorted(search.steps, [*range(0, rows, spacing), rows]))
     steps = search.steps[at]
     each = [sample_moments(tiles, labelled(rows, [search.subset(step)]), 1) for step in steps]
@@ -100,3 +98,9 @@ def _snapshots(search: Walk, data: Scaled, values: Floats, factors: Floats) -> S
         rows=data.table.order[shown],
         scaled_distances=np.ascontiguousarray(distances.T * factors[at]),
     )
+
+
+def _round_spacing(rows: int, most: int) -> int:
+    """The least of 1, 2, 5, 10, 20 and so on that cuts the rows into at most so many parts."""
+    spacings = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(spacing for spacing in spacings if spacing * most >= rows))

@@ -12,6 +12,7 @@ _SAMPLE_ROWS = 2048
 _LEAST_OWN_SHARE = 1e-10
 _COARSE_SHARE = 0.25
 _MOST_TIES = 36
+_LATTICE_SHARE = 0.15
 
 
 def check_table(table: Table) -> None:
@@ -53,10 +54,13 @@ def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
     """As `exact_values`, with the cells of coarse columns spread over their rounding interval.
 
     Otherwise the rows that share a value look like a population with no width in that column,
-    and all others like its outliers.
+    and all others like its outliers. A column is coarse if many rows share one of its values, or
+    if whole rows often repeat.
     """
     values, names = exact_values(data), []
     most_ties = _MOST_TIES * max(len(values) / _SAMPLE_ROWS, 1)
+    if data.table.repeated_rows > _LATTICE_SHARE * len(values):
+        most_ties = 3
     # A fixed stream: the values belong to the table, not to the caller's seed.
     random = np.random.default_rng(0)
     for name, column in zip(data.table.columns, values.T, strict=True):

@@ -76,7 +76,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
             message = "The outliers include a group that overlaps the rest, so its edge is unsure."
             notices.append(Notice("overlapping_groups", message))
         if rows > MOST_EXACT_ROWS:
-            message = "The search took several rows at a step, except near its edge and its start."
+            message = "The search of this large table took several rows at most steps."
             notices.append(Notice("approximate", message))
 
         found = watched(trajectories_of(search, prepared, verdict.size), search, prepared, values)

@@ -21,7 +21,7 @@ Simulations = Annotated[
     int | None,
     Field(
         ge=0,
-        le=10_000,
+        le=5000,
         description="Normal samples to search for the simulated envelopes, which are for plots "
         "and decide nothing. By default 200, or none above about 1,000 rows.",
     ),

@@ -1,0 +1,151 @@
+"""Both methods on tables whose structure is known."""
+
+import numpy as np
+import pytest
+
+from tests.planted import planted_clusters, two_clusters_and_ten_outliers
+from trimwatch.algorithms import forward_clusters, forward_search, thread_limit
+from trimwatch.algorithms.forward import one_population
+
+both = pytest.mark.parametrize(
+    "method", [forward_search, forward_clusters], ids=["search", "clusters"]
+)
+
+
+def normal(rows, columns, seed=0):
+    return np.random.default_rng(seed).normal(size=(rows, columns))
+
+
+def outliers(fit):
+    return np.flatnonzero(fit.labels == -1).tolist()
+
+
+def codes(fit):
+    return [notice.code for notice in fit.warnings]
+
+
+def test_clean_tables_seldom_raise_an_alarm():
+    fits = [forward_search(normal(200, 4, seed), n_simulations=0) for seed in range(300)]
+    assert sum(bool(outliers(fit)) for fit in fits) <= 7
+
+
+def test_with_few_rows_for_each_column_only_the_published_rule_raises_false_alarms():
+    def alarms(rules):
+        tables = (normal(100, 25, seed) for seed in range(40))
+        return sum(bool(outliers(forward_search(t, rules=rules, n_simulations=0))) for t in tables)
+
+    assert alarms("improved") <= 1 < 5 <= alarms("published")
+
+
+def test_outliers_that_mask_each_other_are_flagged():
+    table = normal(300, 5)
+    table[:45] = table[:45] * 0.3 + 3.5
+    assert outliers(forward_search(table)) == list(range(45))
+
+
+def test_a_large_second_population_is_a_cluster_and_not_outliers():
+    table = normal(400, 3)
+    table[:130] += 6
+    table[-2:] = [[-9, 9, 0], [20, 0, 0]]
+    fit = forward_search(table)
+    assert (fit.sizes.tolist(), outliers(fit)) == ([268, 130], [398, 399])
+    assert "several_populations" in codes(fit)
+    assert len(outliers(forward_search(table, rules="published"))) == 132
+
+
+@both
+def test_much_scattered_noise_is_flagged_and_makes_no_cluster(method):
+    table, truth = planted_clusters(600, 3, 1, noise=0.33)
+    fit = method(table, n_simulations=0)
+    assert len(fit.sizes) == 1
+    assert np.mean(fit.labels == truth) > 0.96
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "k", "noise"), [(900, 2, 3, 0.25), (900, 10, 3, 0), (1000, 6, 5, 0.05)]
+)
+def test_the_number_of_clusters_and_their_rows_are_found(rows, columns, k, noise):
+    table, truth = planted_clusters(rows, columns, k, noise=noise, apart=8, seed=3)
+    fit = forward_clusters(table, n_simulations=0)
+    assert len(fit.sizes) == k
+    found = [np.bincount(fit.labels[truth == own] + 1).argmax() - 1 for own in range(k)]
+    assert sorted(found) == list(range(k))
+    assert np.mean(fit.labels == np.array([*found, -1])[truth]) > 0.95
+
+
+def test_a_knot_of_rows_that_peaks_by_chance_is_no_cluster():
+    tables = (np.random.default_rng([seed, 5]).normal(size=(400, 3)) for seed in range(60))
+    assert {len(forward_clusters(t, n_simulations=0).sizes) for t in tables} == {1}
+
+
+@both
+@pytest.mark.parametrize("spread", [0.6, 2, 5])
+def test_rounding_makes_neither_clusters_nor_outliers(method, spread):
+    fit = method((normal(600, 2) * spread).round(), n_simulations=0)
+    assert fit.sizes.tolist() == [600]
+    assert "coarse_columns" in codes(fit)
+
+
+def with_copies(table):
+    table[:200] = table[0]
+    return table
+
+
+def with_an_indicator(table):
+    return np.column_stack([table, np.arange(310) % 10 == 0])
+
+
+@both
+@pytest.mark.parametrize("change", [with_copies, with_an_indicator, lambda table: table + 1e9])
+def test_hard_tables_still_show_their_ten_outliers(method, change):
+    table = change(two_clusters_and_ten_outliers())
+    fit = method(table, n_simulations=0)
+    assert set(range(300, 310)) <= set(outliers(fit))
+    assert len(outliers(fit)) <= 13
+    assert sorted(method.rows(fit, table).score.argsort()[-10:]) == list(range(300, 310))
+
+
+@both
+def test_a_wild_row_ranks_first_and_harms_no_other(method):
+    table = two_clusters_and_ten_outliers()
+    table[5] = 1e300
+    fit = method(table, n_simulations=0)
+    scores = method.rows(fit, table).score
+    assert outliers(fit) == [5, *range(300, 310)]
+    assert np.isfinite(scores).all()
+    assert scores.argmax() == 5
+
+
+@both
+def test_new_rows_are_judged_as_the_fitted_ones_were(method):
+    table = two_clusters_and_ten_outliers()
+    fit = method(table, n_simulations=0)
+    np.testing.assert_array_equal(method.assign(fit, table).label, fit.labels)
+    new = method.assign(fit, [[8, 8, 8], [0, 30, 0]])
+    assert new.flagged.tolist() == [False, True]
+    assert new.p_value[0] > 0.1 > 1e-9 > new.p_value[1]
+
+
+@pytest.mark.parametrize(("shifted", "exact_steps"), [(0, 2000), (7, 2000), (600, 2000), (600, 50)])
+def test_a_search_in_strides_ends_where_the_exact_one_does(monkeypatch, shifted, exact_steps):
+    table = normal(12_000, 3)
+    table[:shifted] += 6
+    monkeypatch.setattr(one_population, "_EXACT_STEPS", exact_steps)
+    fit = forward_search(table)
+    assert fit.trajectories.approximate
+    assert "approximate" in codes(fit)
+    assert len(fit.trajectories.steps) <= 2000
+    assert sorted(fit.trajectories.entry_order()[0]) == list(range(12_000))
+    monkeypatch.setattr(one_population, "MOST_EXACT_ROWS", 12_000)
+    exact = forward_search(table)
+    assert not exact.trajectories.approximate
+    assert outliers(fit) == outliers(exact) == list(range(shifted))
+
+
+def test_clusters_of_a_sample_extend_to_all_rows_on_any_number_of_threads():
+    table, truth = planted_clusters(15_000, 3, 3, noise=0.02, apart=9, shares=[0.5, 0.3, 0.2])
+    fit = forward_clusters(table)
+    assert fit.trajectories.approximate
+    assert np.mean(fit.labels == truth) > 0.99
+    with thread_limit(1):
+        np.testing.assert_array_equal(forward_clusters(table).labels, fit.labels)

@@ -68,7 +68,7 @@ def _extended(values: Floats, labels: Labels) -> Labels:
     """The labels of all rows, from those of the sample."""
     if len(labels) == len(values):
         return labels
-    models = normals(sample_moments(tile(values[: len(labels)]), labels, labels.max() + 1))
+    models = normals(sample_moments(tile(values[: len(labels)]), labels, int(labels.max()) + 1))
     return flag_within(values, score(tile(values), models).labels[0, : len(values)])
 
 

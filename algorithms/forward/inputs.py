@@ -13,6 +13,8 @@ _LEAST_OWN_SHARE = 1e-10
 _COARSE_SHARE = 0.25
 _MOST_TIES = 36
 _LATTICE_SHARE = 0.15
+# In rounding intervals: the least that leaves no dip between neighbouring values.
+_BLUR = 0.5
 
 
 def check_table(table: Table) -> None:
@@ -51,7 +53,7 @@ def exact_values(data: Scaled) -> Floats:
 
 
 def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
-    """As `exact_values`, with the cells of coarse columns spread over their rounding interval.
+    """As `exact_values`, with the cells of coarse columns blurred by normal noise.
 
     Otherwise the rows that share a value look like a population with no width in that column,
     and all others like its outliers. A column is coarse if many rows share one of its values, or
@@ -66,20 +68,20 @@ def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
     for name, column in zip(data.table.columns, values.T, strict=True):
         levels, counts = np.unique(column, return_counts=True)
         if counts.max() > np.clip(_COARSE_SHARE * len(column), 3, most_ties):
-            column += _interval(levels, counts) * random.uniform(-0.5, 0.5, len(column))
+            column += _interval(levels, counts) * random.normal(0, _BLUR, len(column))
             names.append(name)
     message = (
         f"Many rows share one value in {listed(names)}. For the search, the cells there were "
-        "spread evenly over their rounding interval."
+        "blurred by half of their rounding interval."
     )
     return values, [Notice("coarse_columns", message)] if names else []
 
 
 def _interval(levels: Floats, counts: Indices) -> float:
-    """The gap between neighbouring values. Two values must overlap to look like one population."""
+    """The gap between neighbouring values."""
     gaps, mode = np.diff(levels), int(counts.argmax())
-    if len(gaps) < 2:
-        return 2 * float(gaps.sum())
+    if not len(gaps):
+        return 0.0
     return float(min(np.median(gaps), gaps[max(mode - 1, 0) : mode + 1].min()))
 
 

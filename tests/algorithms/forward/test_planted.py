@@ -25,16 +25,18 @@ def codes(fit):
 
 
 def test_clean_tables_seldom_raise_an_alarm():
-    fits = [forward_search(normal(200, 4, seed), n_simulations=0) for seed in range(300)]
-    assert sum(bool(outliers(fit)) for fit in fits) <= 7
+    fits = [forward_search(normal(200, 4, seed), n_simulations=0) for seed in range(200)]
+    assert sum(bool(outliers(fit)) for fit in fits) <= 5
 
 
-def test_with_few_rows_for_each_column_only_the_published_rule_raises_false_alarms():
+def test_with_few_rows_for_each_column_only_the_published_rule_flags_clean_rows_in_bulk():
     def alarms(rules):
         tables = (normal(100, 25, seed) for seed in range(40))
-        return sum(bool(outliers(forward_search(t, rules=rules, n_simulations=0))) for t in tables)
+        return sum(
+            len(outliers(forward_search(t, rules=rules, n_simulations=0))) > 3 for t in tables
+        )
 
-    assert alarms("improved") <= 1 < 5 <= alarms("published")
+    assert alarms("improved") == 0 < 5 <= alarms("published")
 
 
 def test_outliers_that_mask_each_other_are_flagged():

@@ -73,29 +73,33 @@ class Counting:
         if reading(reference, "outlying_share") is None:
             return None
         share = _outlying(reference)
-        enough = [
-            point
-            for point in curve
-            if _alpha(point) >= share - 1e-9 and is_same_partition(point, reference)
-        ]
+        enough = [point for point in curve if _alpha(point) >= share - 1e-9]
         if not enough:
             heaviest = setting(curve[-1], axis)
             reason = f"{share:.1%} of the rows lie far out, more than {heaviest} trims"
             return Recommendation(curve[-1].index, reason, False)
-        best, at = enough[0], curve.index(enough[0])
-        reason = f"{setting(best, axis)} is the least that " + (
-            f"trims the {share:.1%} of the rows that lie far out"
-            if share
-            else "gives these clusters, and no row lies far out"
+        best = next((p for p in enough if is_same_partition(p, reference)), enough[-1])
+        if best is not enough[0]:
+            reason = f"less trimming than {setting(best, axis)} groups the rows differently"
+        elif share:
+            reason = (
+                f"{setting(best, axis)} is just enough for the {100 * share:.2g}% that lie far out"
+            )
+        else:
+            reason = f"{setting(best, axis)} is enough, since no row lies far out"
+        at = curve.index(best)
+        beside = {
+            at + 1: "is safer, but trims more good rows",
+            at - 1: "keeps rows that sway the fit",
+        }
+        runners_up = tuple(
+            RunnerUp(point.index, f"{setting(point, axis)} {beside[place]}")
+            for place, point in enumerate(curve)
+            if place in beside
         )
-        beside = [
-            (curve[at + 1 : at + 2], "is safer, but trims more good rows"),
-            (curve[max(at - 1, 0) : at], "keeps more rows, but they sway the fit"),
-        ]
-        runners_up = [
-            RunnerUp(p.index, f"{setting(p, axis)} {text}") for ps, text in beside for p in ps
-        ]
-        return Recommendation(best.index, reason, True, tuple(runners_up))
+        return Recommendation(
+            best.index, reason, best is enough[0] or best is not curve[-1], runners_up
+        )
 
     @cached_property
     def _readings(self) -> list[Point[Any]]:

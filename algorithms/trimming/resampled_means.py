@@ -10,6 +10,7 @@ from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import inlined, kernel
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store, total
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.scoring import score, spheres
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.tiles import Tiles, tile
@@ -68,8 +69,7 @@ class ResampledMeans:
 @kernel
 def _contenders(losses: Floats, rows: int, places: int) -> Indices:
     """The best distinct starts, of those that a sample of this size cannot rule out."""
-    chosen, count, last = np.empty(places, np.int64), 0, -1.0
-    reach = losses.min() * (1 + 12 / np.sqrt(rows))
+    chosen, count, last, reach = np.empty(places, np.int64), 0, -1.0, np.inf
     while count < places:
         best = -1
         for start, loss in enumerate(losses):
@@ -78,6 +78,7 @@ def _contenders(losses: Floats, rows: int, places: int) -> Indices:
         if best < 0:
             break
         chosen[count], count, last = best, count + 1, losses[best]
+        reach = min(reach, last * (1 + 12 / np.sqrt(rows)))
     return chosen[:count]
 
 
@@ -88,20 +89,20 @@ def _climb(tiles: Floats, rows: int, kept: int, steps: int, centers: Floats, fou
     A start stops when a step gains next to nothing, or it can no longer catch an earlier one.
     """
     nearest, members = np.empty((2, len(tiles) * WIDTH)), np.empty((1, len(tiles) * WIDTH))
-    lead = np.inf
+    lead, cutoff = np.inf, 1.0
     for start in range(len(centers)):
         before = np.inf
         for step in range(steps + 1):
             _assign(tiles, centers[start], nearest)
             nearest[0, rows:] = np.inf
-            cutoff = np.partition(nearest[0, :rows], kept - 1)[kept - 1] if kept < rows else 1e300
+            cutoff = _cutoff(nearest, kept, cutoff) if kept < rows else 1e300
             sums, counts = fill(0.0), fill(0.0)
             for row in range(0, nearest.shape[1], WIDTH):
                 squares = load(nearest, (0, row))
                 sums += if_above(squares, cutoff, 0.0, squares)
                 counts += if_above(squares, cutoff, 0.0, 1.0)
                 store(nearest, (1, row), if_above(squares, cutoff, -1.0, load(nearest, (1, row))))
-            loss = total(sums) - (total(counts) - kept) * cutoff
+            loss = max(total(sums) - (total(counts) - kept) * cutoff, 0.0)
             found[0, start], found[1, start], gain = loss, cutoff, before - loss
             if step == steps or gain <= 1e-9 * loss or loss - 25 * gain > lead:
                 break
@@ -124,6 +125,21 @@ def _assign(tiles: Floats, centers: Floats, nearest: Floats) -> None:
             least = if_above(least, squares, squares, least)
         store(nearest, (0, at * WIDTH), least)
         store(nearest, (1, at * WIDTH), label)
+
+
+@inlined
+def _cutoff(nearest: Floats, kept: int, guess: float) -> float:
+    """A bound that keeps `kept` rows, or more if they tie. Counting is quicker than sorting."""
+    low, high = 0.0, np.inf
+    while low < high * (1 - 1e-13) and high > LEAST_VARIANCE:
+        counts = fill(0.0)
+        for row in range(0, nearest.shape[1], WIDTH):
+            counts += if_above(load(nearest, (0, row)), guess, 0.0, 1.0)
+        if total(counts) == kept:
+            return guess
+        low, high = (guess, high) if total(counts) < kept else (low, guess)
+        guess = min(2 * guess, (low + high) / 2)
+    return high
 
 
 @inlined

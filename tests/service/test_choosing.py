@@ -72,7 +72,9 @@ def test_the_likelihood_curves_agree_with_r(server):
         server.run("tclust", data=banknotes().tolist(), params=params, grid=grid)
     )
     curves = np.reshape([point["objective"] for point in found["points"]], (4, -1))
-    np.testing.assert_allclose(curves[:2], case["objective"][:2], atol=0.1)
+    np.testing.assert_allclose(curves[:2, :5], np.array(case["objective"])[:2, :5])
+    # Elsewhere R's values are only the best that its search found.
+    assert (curves[:3] >= np.array(case["objective"])[:3] - 0.5).all()
     gains = [point["statistics"]["objective_change_k"] for point in found["points"][7:]]
     np.testing.assert_allclose(gains, np.diff(curves, axis=0).ravel())
     assert min(gains) >= 0

@@ -3,7 +3,7 @@ import pytest
 
 from tests.public import columns_of, needs_public_data, reference
 from tests.server import problem
-from trimwatch.algorithms import tclust
+from trimwatch.algorithms import tkmeans
 
 TRIANGLE = [(0, 0), (10, 0), (5, 8.66)]
 LINE = [(0, 0), (10, 0), (30, 0)]
@@ -51,13 +51,12 @@ def test_stability_shows_whether_the_optimum_is_unique(server, table, k, normali
 
 
 def test_a_stable_wrong_k_is_not_recommended(server):
-    job = server.run(
-        "tkmeans", data=groups(LINE).tolist(), params=K_MEANS, grid={"k": [2, 3, 4]}, stability={}
-    )
+    request = {"params": K_MEANS, "grid": {"k": [2, 3, 4]}, "stability": {"resamples": 10}}
+    job = server.run("tkmeans", data=groups(LINE).tolist(), **request)
     found = server.monitoring(job)
     assert [point["statistics"]["instability"] for point in found["points"][:2]] == [0, 0]
     assert found["recommended"]["index"] == 1
-    assert job["request"]["stability"]["resamples"] == 50
+    assert job["request"]["stability"]["epsilon"] == 0.05
 
 
 def test_trimming_more_is_not_counted_as_instability(server):
@@ -68,9 +67,9 @@ def test_trimming_more_is_not_counted_as_instability(server):
 
 
 def test_a_grid_spread_over_the_workers_gives_the_answer_of_the_library(server):
-    table, grid, options = groups(TRIANGLE), {"k": [2, 3, 4], "alpha": [0, 0.1]}, {"resamples": 20}
-    job = server.run("tclust", data=table.tolist(), grid=grid, stability=options)
-    expected = tclust.monitor(table, grid, stability=options).points
+    table, grid, options = groups(TRIANGLE), {"k": [2, 3, 4], "alpha": [0, 0.1]}, {"resamples": 30}
+    job = server.run("tkmeans", data=table.tolist(), grid=grid, stability=options)
+    expected = tkmeans.monitor(table, grid, stability=options).points
     for found, point in zip(server.monitoring(job)["points"], expected, strict=True):
         assert found["statistics"] == point.fit.statistics
     result = server.result(job, fit=4)

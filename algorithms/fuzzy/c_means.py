@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -21,11 +22,7 @@ from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettin
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.fuzzy.centers import FuzzySteps, Settled, settle, weighted_means
-from trimwatch.algorithms.fuzzy.choice import (
-    USUAL_M,
-    better_than_one,
-    usual_unless_collapsed,
-)
+from trimwatch.algorithms.fuzzy.choice import USUAL_M, decide_m_last, nearest_usual_m
 from trimwatch.algorithms.fuzzy.memberships import (
     collapse_notices,
     fuzzy_score,
@@ -33,15 +30,17 @@ from trimwatch.algorithms.fuzzy.memberships import (
     lowered_notices,
 )
 from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to, nearest_centers
-from trimwatch.algorithms.monitoring.choosing import curve_along, decide
-from trimwatch.algorithms.monitoring.rules import Curve
-from trimwatch.algorithms.reweighting.counting import partition_evidence
-from trimwatch.algorithms.trimming.clusters import largest
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.monitoring.rules import reading
+from trimwatch.algorithms.trimming.clusters import few_rows, largest
 
 _FALLING_M = (USUAL_M, 1.7, 1.5, 1.35, 1.2, 1.1, 1.0)
+_LEAST_SHARE = 0.02
 _SEARCHED_ROWS = 20_000
-_SEARCH_EFFORT = 0.2
-_ROUGH_SEARCH = {"tolerance": 1e-3, "max_iterations": 10}
+# The objective is smooth, and has many optima only where there are many clusters.
+_EFFORT_PER_CLUSTER = 0.03
+_ROUGH_SEARCH = {"tolerance": 1e-3, "max_iterations": 6}
 
 
 class CMeansSettings(SearchSettings):
@@ -134,7 +133,7 @@ def _best_fuzzy(data: Scaled, settings: CMeansSettings, attempt: Attempt[Any]) -
     """At the given m, or else at the highest that does not collapse."""
     tiles, sample = data.tiles, data.tiles.window(_SEARCHED_ROWS)
     rough = settings.model_copy(update=_ROUGH_SEARCH)
-    effort = _SEARCH_EFFORT if settings.n_starts is None else 1.0
+    effort = min(_EFFORT_PER_CLUSTER * settings.k, 1.0) if settings.n_starts is None else 1.0
     for m in _FALLING_M if settings.m is None else [settings.m]:
         found = search(FuzzySteps(settings.k, m), sample, rough, attempt.random(), None, effort)
         centers, spreads = found.states.values[:1], np.ones(settings.k)
@@ -150,7 +149,20 @@ def _best_fuzzy(data: Scaled, settings: CMeansSettings, attempt: Attempt[Any]) -
     return fuzzy
 
 
-class CMeans(Method[CMeansSettings, Scaled, FuzzyCenters]):
+@dataclass(frozen=True)
+class _Prepared(Scaled):
+    varies_k: bool
+
+    @cached_property
+    def baseline(self) -> Statistics:
+        """What a choice of k must beat, since k = 1 is seldom on the grid."""
+        if not self.varies_k:
+            return {}
+        single = Fit(objective=None, labels=np.zeros(len(self.table.values), np.int16), model=None)
+        return {"single_cluster_bic": Evidence(self.table).of(single).get("partition_bic")}
+
+
+class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
     """Round clusters that share the rows: each row has a membership in every cluster.
 
     The objective is the weighted sum of squared distances, in scaled units; lower is better.
@@ -172,16 +184,17 @@ class CMeans(Method[CMeansSettings, Scaled, FuzzyCenters]):
     def check(self, table: Table, settings: CMeansSettings) -> None:
         table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
-    def prepare(self, table: Table, grid: Sequence[CMeansSettings], seed: int) -> Scaled:
-        return scaled(table, choose_scaling(table, grid[0].scale, largest(grid, "k"), 0.0))
+    def prepare(self, table: Table, grid: Sequence[CMeansSettings], seed: int) -> _Prepared:
+        data = scaled(table, choose_scaling(table, grid[0].scale, largest(grid, "k"), 0.0))
+        return _Prepared(table, data.scaling, data.tiles, len({point.k for point in grid}) > 1)
 
     def fit(
-        self, prepared: Scaled, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
+        self, prepared: _Prepared, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
     ) -> Fit[FuzzyCenters]:
         tiles, scaling = prepared.tiles, prepared.scaling
         fuzzy = _best_fuzzy(prepared, settings, attempt)
         model, settled = replace(fuzzy.model, variant=settings.variant), fuzzy.settled
-        notices = [*collapse_notices(fuzzy.is_collapsed, model.m)]
+        notices = [*few_rows(tiles), *collapse_notices(fuzzy.is_collapsed, model.m)]
         if settings.m is None:
             notices += lowered_notices(model.m, USUAL_M)
         if settings.variant != "fuzzy":
@@ -189,12 +202,13 @@ class CMeans(Method[CMeansSettings, Scaled, FuzzyCenters]):
             if replace(model, centers=settled.centers).has_twins():
                 message = "Two centres coincide. Use variant = possibilistic_fuzzy, or lower k."
                 notices.append(Notice("coincident_centers", message))
-        if tiles.rows <= tiles.columns:
-            shape = f"n = {tiles.rows} rows and p = {tiles.columns} columns"
-            notices.append(Notice("few_rows", f"With {shape}, clusters may be chance."))
         order = by_falling_size(tiles, settled.centers[0])
         model = replace(model, centers=settled.centers.take(order, 1), spreads=model.spreads[order])
         labels, square = nearest_centers(tiles, model.centers[0])[0], scaling.unit * scaling.unit
+        sizes = cluster_sizes(labels, settings.k)
+        if ((sizes > 0) & (sizes < _LEAST_SHARE * tiles.rows / settings.k)).any():
+            message = "A few rows have a centre to themselves. For outliers, use fuzzy_outliers."
+            notices.append(Notice("tiny_cluster", message))
         return Fit(
             objective=settled.objective * square,
             converged=settled.converged,
@@ -206,22 +220,19 @@ class CMeans(Method[CMeansSettings, Scaled, FuzzyCenters]):
                 "collapsed": int(fuzzy.is_collapsed or model.has_twins()),
             },
             labels=prepared.table.in_callers_order(labels),
-            sizes=cluster_sizes(labels, settings.k),
+            sizes=sizes,
             centers=scaling.restore_centers(model.centers[0]),
             scales=scaling.scales,
             details={"gamma": model.spreads * square},
             model=model,
         )
 
-    def statistics(self, prepared: Scaled, fit: Fit[FuzzyCenters]) -> Statistics:
+    def statistics(self, prepared: _Prepared, fit: Fit[FuzzyCenters]) -> Statistics:
         labels, centers = fit.labels[prepared.table.order], fit.model.centers[0]
-        found = partition_evidence(prepared, labels)
-        single = partition_evidence(prepared, np.zeros_like(labels))
         return {
             "separation": separation(centers * prepared.scaling.unit),
             **silhouette(prepared.tiles, labels),
-            **found,
-            "bic_gain": single["bic"] - found["bic"],
+            **prepared.baseline,
         }
 
     def assign(self, model: FuzzyCenters, table: Table) -> Rows:
@@ -246,11 +257,10 @@ class CMeans(Method[CMeansSettings, Scaled, FuzzyCenters]):
         return replace(rows, score=atypical.min(axis=0), extras={"typicalities": typical.T})
 
     def recommend(self, points: Sequence[Point[FuzzyCenters]]) -> Recommendation | None:
-        # A collapsed fit has arbitrary labels, so k is read at the lowest m.
-        least = min((point.params["m"] for point in points), key=lambda m: m or USUAL_M)
-        crispest = [point for point in points if point.params["m"] == least]
-
-        def count(curve: Curve, axis: str) -> Recommendation | None:
-            return better_than_one(curve_along(self, crispest, axis), axis)
-
-        return decide(self, points, {"k": count, "m": usual_unless_collapsed})
+        choice = decide_m_last(partial(decide, self), points, nearest_usual_m)
+        best = next(point for point in points if point.index == choice.index)
+        ours, single = reading(best, "partition_bic"), reading(best, "single_cluster_bic")
+        if ours is None or single is None or ours <= single or best.params["k"] == 1:
+            return choice
+        reason = f"{choice.reason[:-1]}, though a single cluster fits better."
+        return replace(choice, reason=reason, is_decisive=False)

@@ -1,26 +1,55 @@
-"""Choosing k and m for fuzzy centres."""
+"""Choosing a point of a grid that may vary the fuzzifier m."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from trimwatch.algorithms.core.recommendation import Recommendation
-from trimwatch.algorithms.monitoring.rules import Curve, criterion, reading, setting, usual
+from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.monitoring.choosing import Points, sentence
+from trimwatch.algorithms.monitoring.rules import Curve, Rule, reading, setting, usual
 
 USUAL_M = 2.0
+_AWCD_GROWTH = 1.2
 
 
-def better_than_one(curve: Curve, axis: str) -> Recommendation | None:
-    """The lowest BIC, which is no finding if a single cluster has a lower one."""
-    choice = criterion("bic", "BIC")(curve, axis)
-    if choice is None or any((reading(point, "bic_gain") or 0.0) > 0 for point in curve):
-        return choice
-    if curve[0].params[axis] == 1:
-        return choice
-    reason = f"{choice.reason} on the grid, but a single cluster fits better"
-    return replace(choice, reason=reason, is_decisive=False)
+def decide_m_last(
+    settle: Callable[[Points], Recommendation], points: Points, rule: Rule
+) -> Recommendation:
+    """Settle the other axes at the lowest m, since a collapsed fit has arbitrary labels."""
+    points = sorted(points, key=lambda point: point.params["m"] or USUAL_M)
+    crispest = [point for point in points if point.params["m"] == points[0].params["m"]]
+    others = settle(crispest)
+    wanted = next(point.params for point in crispest if point.index == others.index)
+    curve = [point for point in points if point.params | {"m": wanted["m"]} == wanted]
+    if reading(curve[0], "collapsed"):
+        reason = f"{others.reason[:-1]}, but the fit has collapsed."
+        return replace(others, reason=reason, is_decisive=False)
+    if len(curve) == 1:
+        return others
+    choice = rule([point for point in curve if not reading(point, "collapsed")], "m") or others
+    runners_up = [replace(rival, reason=sentence([rival.reason])) for rival in choice.runners_up]
+    clauses = [others.reason[:-1]] if len(crispest) > 1 else []
+    return replace(
+        others,
+        index=choice.index,
+        reason=sentence([*clauses, choice.reason]),
+        is_decisive=choice.is_decisive and (others.is_decisive or not clauses),
+        runners_up=(*others.runners_up, *runners_up[:1]),
+    )
 
 
-def usual_unless_collapsed(curve: Curve, axis: str) -> Recommendation | None:
-    sound = [point for point in curve if not reading(point, "collapsed")]
-    if not sound:
-        return Recommendation(curve[0].index, f"even {setting(curve[0], axis)} collapses", False)
-    return usual(USUAL_M)(sound, axis)
+def nearest_usual_m(curve: Curve, axis: str) -> Recommendation | None:
+    if len(curve) == 1:
+        return Recommendation(curve[0].index, f"only {setting(curve[0], axis)} does not collapse")
+    return usual(USUAL_M)(curve, axis)
+
+
+def before_awcd_grows(curve: Curve, axis: str) -> Recommendation:
+    """The highest m before the pooled AWCD takes off (Farcomeni and Dotto, 2018)."""
+    best, bound = curve[0], _AWCD_GROWTH * (reading(curve[0], "pooled_awcd") or 0.0)
+    runners_up: tuple[RunnerUp, ...] = ()
+    for point in curve[1:]:
+        if (reading(point, "pooled_awcd") or 0.0) > bound:
+            break
+        runners_up, best = (RunnerUp(best.index, f"{setting(best, axis)} is crisper"),), point
+    reason = f"{setting(best, axis)} is the fuzziest that keeps the pooled AWCD low"
+    return Recommendation(best.index, reason, True, runners_up)

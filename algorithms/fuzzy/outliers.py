@@ -11,8 +11,7 @@ from trimwatch.algorithms.core.arrays import Flags, Floats, Labels
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.core.quality import separation, silhouette
-from trimwatch.algorithms.core.recommendation import Recommendation
-from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.core.results import Fit, Rows, Statistics, cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.core.scoring import Scores
 from trimwatch.algorithms.core.settings import (
@@ -27,9 +26,9 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score, fuzzy_spheres
 from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to, nearest_centers
-from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.reweighting.counting import lowest_bic, partition_evidence
-from trimwatch.algorithms.trimming.clusters import largest, require_kept_rows, solve
+from trimwatch.algorithms.monitoring.choosing import open_axes
+from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.trimming.clusters import few_rows, largest, require_kept_rows, solve
 from trimwatch.algorithms.trimming.tkmeans import KMeansSteps
 
 _ROWS_FOR_OWN_FENCE = 20
@@ -109,7 +108,12 @@ def _fenced(
     return model, labels, flagged
 
 
-class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
+@dataclass(frozen=True)
+class _Prepared(Scaled):
+    evidence: Evidence | None
+
+
+class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
     """Fuzzy memberships in given or robustly fitted centres, cut down for outlying rows.
 
     A row is flagged when it lies beyond its nearest centre's fence, Q3 + 1.5 (Q3 - Q1) of the
@@ -125,7 +129,7 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
     uses_warm_starts = False
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {"k": [1, 2, 3, 4, 5, 6]} if given.get("centers") is None else {}
+        return open_axes(given) if given.get("centers") is None else {}
 
     def check(self, table: Table, settings: FuzzyOutliersSettings) -> None:
         for at, center in enumerate(settings.centers or []):
@@ -138,16 +142,20 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
             require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
             table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
-    def prepare(self, table: Table, grid: Sequence[FuzzyOutliersSettings], seed: int) -> Scaled:
+    def prepare(self, table: Table, grid: Sequence[FuzzyOutliersSettings], seed: int) -> _Prepared:
         if grid[0].centers:
             # With no offset nothing is rounded, and a row midway between centres stays midway.
             plain = choose_scaling(table, "none", 1, 0.0)
-            return scaled(table, replace(plain, offsets=np.zeros(len(table.columns))))
-        k, alpha = largest(grid, "k"), largest(grid, "alpha")
-        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
+            scaling = replace(plain, offsets=np.zeros(len(table.columns)))
+        else:
+            scaling = choose_scaling(
+                table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha")
+            )
+        evidence = Evidence(table) if len(grid) > 1 else None
+        return _Prepared(table, scaling, scaled(table, scaling).tiles, evidence)
 
     def fit(
-        self, prepared: Scaled, settings: FuzzyOutliersSettings, attempt: Attempt[Fences]
+        self, prepared: _Prepared, settings: FuzzyOutliersSettings, attempt: Attempt[Fences]
     ) -> Fit[Fences]:
         tiles, scaling = prepared.tiles, prepared.scaling
         notices: list[Notice] = []
@@ -159,9 +167,15 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
         else:
             steps = KMeansSteps(settings.k or 1, settings.alpha)
             trimmed = solve(steps, prepared, settings, attempt)
-            centers, notices = trimmed.clusters.quadratics.centers[0], list(trimmed.notices)
+            centers, notices = (
+                trimmed.clusters.quadratics.centers[0],
+                [*trimmed.notices, *few_rows(tiles)],
+            )
             parts = {"converged": trimmed.converged, "iterations": trimmed.iterations}
-            statistics |= partition_evidence(prepared, trimmed.labels)
+            # k and alpha are chosen by the trimmed fit, since the final labels trim nothing.
+            statistics = (
+                prepared.evidence.of(trimmed.as_fit(prepared, 0.0)) if prepared.evidence else {}
+            )
         order = by_falling_size(tiles, centers)
         model, labels, flagged = _fenced(prepared, centers[order], settings)
         for cluster in np.flatnonzero(model.is_open):
@@ -182,7 +196,7 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
             **parts,
         )
 
-    def statistics(self, prepared: Scaled, fit: Fit[Fences]) -> Statistics:
+    def statistics(self, prepared: _Prepared, fit: Fit[Fences]) -> Statistics:
         return {
             "separation": separation(fit.model.centers * prepared.scaling.unit),
             **silhouette(prepared.tiles, fit.labels[prepared.table.order]),
@@ -214,6 +228,3 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, Scaled, Fences]):
                     "center_distances": every.T * unit,
                 },
             )
-
-    def recommend(self, points: Sequence[Point[Fences]]) -> Recommendation | None:
-        return decide(self, points, {"k": lowest_bic(self, points)})

@@ -14,7 +14,7 @@ _CORE_SHARE = 0.99
 _REWEIGHTINGS = 12
 _SAMPLE_ROWS = 8192
 _STRAY_ROWS = 0.1
-"""How many rows of a clean table are expected to count as contamination."""
+"""How many rows of a clean table are expected to count as outlying."""
 
 
 def log_likelihood(
@@ -44,8 +44,8 @@ def spreads(residuals: Floats, deviations: Floats, labels: Labels, unit: float) 
     own = labels[kept]
     sums, sizes = np.bincount(own, residuals[own, kept] ** 2), np.bincount(own)
     return {
-        "residual_scale": unit * math.sqrt(factor * sums.sum() / len(own)),
-        "max_spread": unit * math.sqrt(factor * (sums / np.maximum(sizes, 1)).max()),
+        "residual_scale": unit * math.sqrt(factor * (deviations[own] ** 2).mean()),
+        "widest_spread": unit * math.sqrt(factor * (sums / np.maximum(sizes, 1)).max()),
         "min_weight": float(sizes.min() / len(own)),
-        "contamination": float((squares > factor * chdtri(1, _STRAY_ROWS / len(squares))).mean()),
+        "outlying_share": float((squares > factor * chdtri(1, _STRAY_ROWS / len(squares))).mean()),
     }

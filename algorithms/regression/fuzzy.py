@@ -9,18 +9,20 @@ import numpy as np
 from pydantic import Field
 
 from trimwatch.algorithms.core.method import Attempt
-from trimwatch.algorithms.core.results import Fit, Statistics
+from trimwatch.algorithms.core.recommendation import Recommendation
+from trimwatch.algorithms.core.results import Fit, Point, Statistics
 from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import Scale
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.fuzzy.choice import before_awcd_grows, decide_m_last
 from trimwatch.algorithms.fuzzy.memberships import collapse_notices, fuzzy_score, lowered_notices
 from trimwatch.algorithms.regression.design import standardized
 from trimwatch.algorithms.regression.lines import (
     LineMethod,
     Lines,
     LineSettings,
-    evidence,
+    crisp_statistics,
     fit_of_lines,
 )
 from trimwatch.algorithms.regression.steps import LineSteps
@@ -99,6 +101,8 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
             fuzziness = _fuzziness(data, fit, m)
             if not fuzziness["collapsed"]:
                 break
+            # What a lower m can keep apart lies near the crisp fit.
+            attempt = replace(attempt, effort=0.0)
         notices = [*fit.warnings, *collapse_notices(bool(fuzziness["collapsed"]), m)]
         if settings.m is None:
             notices += lowered_notices(m, _FALLING_M[0])
@@ -110,10 +114,13 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
         )
 
     def statistics(self, prepared: _Prepared, fit: Fit[Lines]) -> Statistics:
-        """Those of the crisp fit, so that a collapse has no say in the choice of k and alpha."""
-        data, settings = prepared.data, self.settings.parse(fit.params)
+        """Those of the crisp fit with weights: no collapse or split then sways k and alpha."""
+        data, settings = prepared.data, self.settings.parse(fit.params | {"cluster_weights": True})
         kept = kept_rows(data.tiles.rows, settings.alpha)
-        return evidence(data, prepared.crisp(settings), settings, kept)
+        return crisp_statistics(data, prepared.crisp(settings), settings, kept)
+
+    def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation:
+        return decide_m_last(super().recommend, points, before_awcd_grows)
 
 
 def _fuzziness(data: Scaled, fit: Fit[Lines], m: float) -> Statistics:

@@ -27,13 +27,15 @@ from trimwatch.algorithms.core.settings import (
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score
-from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.regression.choice import affordable_fuzziness, enough_trimming
+from trimwatch.algorithms.monitoring.choosing import decide, open_axes
+from trimwatch.algorithms.monitoring.counting import Counting
+from trimwatch.algorithms.monitoring.rules import reading
 from trimwatch.algorithms.regression.design import joined, require_sound_design
 from trimwatch.algorithms.regression.evidence import free_parameters, log_likelihood, spreads
 from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps
-from trimwatch.algorithms.reweighting.counting import lowest_bic
-from trimwatch.algorithms.trimming.clusters import Solution, require_kept_rows, unknown_k_axes
+from trimwatch.algorithms.trimming.clusters import Solution, k_by_alpha, require_kept_rows
+
+_LEAST_WEIGHT = 0.05
 
 
 class LineSettings(SearchSettings):
@@ -92,7 +94,8 @@ def fit_of_lines(
     unit, anchors = float(scaling.scales[-1]), scaling.restore_centers(anchors)
     square = unit * unit
     notices = list(solution.notices)
-    if (free <= np.maximum(100 * RESOLUTION * scatters[:, -1, -1], LEAST_VARIANCE)).all():
+    is_exact = (free <= np.maximum(100 * RESOLUTION * scatters[:, -1, -1], LEAST_VARIANCE)).all()
+    if is_exact:
         message = "Every kept row lies exactly on its line, so the objective has no meaning."
         notices.append(Notice("exact_fit", message))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -102,7 +105,7 @@ def fit_of_lines(
     sizes = cluster_sizes(labels, len(counts))
     return Fit(
         objective=solution.score_sum - int(sizes.sum()) * math.log(response_unit),
-        converged=solution.converged,
+        converged=bool(solution.converged or is_exact),
         iterations=solution.iterations,
         warnings=tuple(notices),
         statistics={
@@ -120,7 +123,9 @@ def fit_of_lines(
     )
 
 
-def evidence(data: Scaled, fit: Fit[Lines], settings: LineSettings, kept: float) -> Statistics:
+def crisp_statistics(
+    data: Scaled, fit: Fit[Lines], settings: LineSettings, kept: float
+) -> Statistics:
     """Of a crisp fit. Its BIC counts `kept` rows, since a second cut rounds differently by k."""
     labels, unit = fit.labels[data.table.order], float(data.scaling.scales[-1])
     found = fit.model.residuals(data.tiles), 1 / fit.model.quadratics.whitening[0, :, 0, -1], labels
@@ -135,7 +140,7 @@ class LineMethod(Method[L, P, Lines], Generic[L, P]):
     model = Lines
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return unknown_k_axes(given)
+        return open_axes(given)
 
     def check(self, table: Table, settings: L) -> None:
         k, q = settings.k, len(table.columns) + settings.intercept
@@ -172,6 +177,12 @@ class LineMethod(Method[L, P, Lines], Generic[L, P]):
         levels = np.maximum(rows.extras["trim_level"], 1) * ~is_kept
         return replace(rows, extras=rows.extras | {"trim_level": levels})
 
-    def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation | None:
-        rules = {"k": lowest_bic(self, points), "alpha": enough_trimming, "m": affordable_fuzziness}
-        return decide(self, points, rules)
+    def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation:
+        """Some line passes through any clump of outliers, so a very small one is no evidence."""
+        sound = [
+            point
+            for point in k_by_alpha(self, points)
+            if (reading(point, "min_weight") or 0) >= min(_LEAST_WEIGHT, 0.3 / point.params["k"])
+        ]
+        counting = Counting(sound, "bic", "BIC")
+        return decide(self, points, {"k": counting.choose_k, "alpha": counting.choose_alpha})

@@ -1,7 +1,7 @@
 """Robust linear grouping: clusters that are affine subspaces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -39,6 +39,7 @@ from trimwatch.algorithms.trimming.clusters import (
     ClusterMethod,
     Clusters,
     climb,
+    few_rows,
     largest,
     require_kept_rows,
     solution_at,
@@ -64,6 +65,7 @@ class LinearGroupingSettings(SearchSettings):
 @dataclass(frozen=True)
 class SubspaceSteps(Concentration):
     dimensions: Indices
+    effort: float = 1.0
 
     def subset_size(self, columns: int) -> int:
         return int(self.dimensions.max()) + 1
@@ -71,12 +73,35 @@ class SubspaceSteps(Concentration):
     def quadratics(self, states: Moments) -> Quadratics:
         count, _, p = states.centers.shape
         normals = np.zeros((count, self.k, p - self.dimensions.min(), p))
-        _triangular_normals(*decompose(states.scatters), self.dimensions, normals)
+        variances, axes = decompose(states.scatters)
+        _triangular_normals(variances, axes, self.dealt(states.counts, variances), normals)
         return Quadratics(np.ascontiguousarray(states.centers), normals, np.zeros((count, self.k)))
+
+    def dealt(self, counts: Floats, variances: Floats) -> Indices:
+        """(models, k): the dimensions, each given to the cluster that makes best use of it."""
+        dealt = np.repeat(self.dimensions[None], len(counts), axis=0)
+        if self.dimensions.min() < self.dimensions.max():
+            _swap(np.sort(variances).cumsum(axis=-1) * counts[..., None], dealt)
+        return dealt
 
     def merits(self, sums: Floats, tiles: Tiles) -> Floats:
         cells = tiles.rows * (tiles.columns - self.dimensions.mean())
         return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells))
+
+
+@kernel
+def _swap(costs: Floats, dimensions: Indices) -> None:
+    """Swap pairs while that gains. Counted from the end, costs are those of each dimension."""
+    models, k, p = costs.shape
+    for model in range(models):
+        for _ in range(k):
+            for one in range(k):
+                for other in range(one):
+                    ours, theirs = dimensions[model, one], dimensions[model, other]
+                    now = costs[model, one, p - 1 - ours] + costs[model, other, p - 1 - theirs]
+                    then = costs[model, one, p - 1 - theirs] + costs[model, other, p - 1 - ours]
+                    if then < now * (1 - 1e-9):
+                        dimensions[model, one], dimensions[model, other] = theirs, ours
 
 
 @kernel
@@ -88,7 +113,7 @@ def _triangular_normals(
     for model in range(models):
         for cluster in range(k):
             spreads, rows = variances[model, cluster], normals[model, cluster]
-            top = height - (p - dimensions[cluster])
+            top = height - (p - dimensions[model, cluster])
             for axis in range(p):
                 rank = top
                 for other in range(p):
@@ -152,20 +177,20 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
         self, prepared: Scaled, settings: LinearGroupingSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         dimensions, scaling = np.array(settings.dimensions), prepared.scaling
-        steps = SubspaceSteps(settings.k, settings.alpha, dimensions)
+        # A subspace can span two smaller ones, so optima multiply with the clusters.
+        effort = min(max(0.6 * settings.k - 1.35, 0.45), 3.0)
+        steps = SubspaceSteps(settings.k, settings.alpha, dimensions, effort)
         found = climb(steps, prepared.tiles, settings, attempt)
         state = take(found.states, slice(1))
         solution = solution_at(
             steps, prepared, state, int(found.iterations[0]), bool(found.converged[0])
         )
-        # A warm start must have its clusters in the order of `dimensions`.
-        solution = replace(solution, clusters=replace(solution.clusters, moments=state))
         variances, axes = decompose(state.scatters[0])
-        bases = []
+        dimensions, bases = steps.dealt(state.counts, variances[None])[0], []
         for at in solution.order:
             leading = axes[at, (-variances[at]).argsort(kind="stable")[: dimensions[at]]]
             bases.append(_in_callers_units(leading, scaling.scales).tolist())
-        squares, notices = abs(2 * solution.score_sum), []
+        squares, notices = abs(2 * solution.score_sum), [*few_rows(prepared.tiles)]
         if squares <= prepared.tiles.rows * LEAST_VARIANCE:
             notices.append(Notice("exact_fit", "Every kept row lies exactly on its subspace."))
         within_ss = squares * scaling.unit * scaling.unit

@@ -23,7 +23,7 @@ from trimwatch.algorithms.regression.lines import (
     LineMethod,
     Lines,
     LineSettings,
-    evidence,
+    crisp_statistics,
     fit_of_lines,
 )
 from trimwatch.algorithms.regression.steps import LineSteps
@@ -76,7 +76,7 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
     def statistics(self, prepared: Scaled, fit: Fit[Lines]) -> Statistics:
         settings = self.settings.parse(fit.params)
         kept = kept_rows(prepared.tiles.rows, settings.alpha) * (1 - settings.alpha_x)
-        return evidence(prepared, fit, settings, kept)
+        return crisp_statistics(prepared, fit, settings, kept)
 
 
 class _Run(NamedTuple):

@@ -6,19 +6,22 @@ from typing import Any
 
 from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.core.results import Point
-from trimwatch.algorithms.monitoring.rules import Curve, cluster_count, reading, setting
+from trimwatch.algorithms.monitoring.rules import Curve, Rule, is_same_partition, reading, setting
 
 
-def enough_initial_trimming(curve: Curve, axis: str) -> Recommendation:
-    """The heaviest trimming that loses no cluster, since reweighting takes the clean rows back."""
-    most = max(map(cluster_count, curve))
-    whole = [point for point in curve if cluster_count(point) == most]
-    sturdiest = max(reading(point, "min_weight") or 0.0 for point in whole)
-    best = [p for p in whole if (reading(p, "min_weight") or 0.0) >= 0.8 * sturdiest][-1]
-    if (reading(best, "contamination") or 0.0) > best.params[axis] + 2 * best.params["alpha_l"]:
-        return Recommendation(best.index, f"{setting(best, axis)} may trim too little", False)
-    reason = f"{setting(best, axis)} is the safest start that keeps every cluster"
-    return Recommendation(best.index, reason)
+def safest_start(least: Rule) -> Rule:
+    """Clean rows are taken back, so trim as much more than the `least` as keeps the clusters."""
+
+    def choose(curve: Curve, axis: str) -> Recommendation | None:
+        enough = least(curve, axis)
+        if enough is None or not enough.is_decisive:
+            return enough
+        base = next(point for point in curve if point.index == enough.index)
+        best = next(point for point in curve[::-1] if is_same_partition(point, base))
+        reason = f"{setting(best, axis)} is the safest start that keeps these clusters"
+        return Recommendation(best.index, reason)
+
+    return choose
 
 
 def before_masking(curve: Curve, axis: str) -> Recommendation:

@@ -33,8 +33,9 @@ from trimwatch.algorithms.core.settings import (
 )
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.reweighting.choice import before_masking, enough_initial_trimming
-from trimwatch.algorithms.reweighting.counting import lowest_bic, partition_evidence
+from trimwatch.algorithms.monitoring.counting import Counting
+from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.reweighting.choice import before_masking, safest_start
 from trimwatch.algorithms.reweighting.loop import (
     Ellipsoids,
     place,
@@ -45,6 +46,7 @@ from trimwatch.algorithms.reweighting.loop import (
 from trimwatch.algorithms.trimming.clusters import (
     Clusters,
     dropped_clusters,
+    k_by_alpha,
     partition_statistics,
 )
 from trimwatch.algorithms.trimming.tclust import Tclust, TclustSettings, TclustSteps
@@ -86,12 +88,19 @@ class ReweightedClusters:
 class _Prepared:
     data: Scaled
     seed: int
+    is_grid: bool
+    initial_evidence: dict[TclustSettings, Statistics] = field(default_factory=dict)
     initial_fits: dict[TclustSettings, Fit[Clusters]] = field(default_factory=dict)
 
     def initial(self, settings: TclustSettings) -> Fit[Clusters]:
         if settings not in self.initial_fits:
             self.initial_fits[settings] = _TCLUST.fit(self.data, settings, Attempt(self.seed))
         return self.initial_fits[settings]
+
+    def evidence(self, settings: TclustSettings) -> Statistics:
+        if self.is_grid and settings not in self.initial_evidence:
+            self.initial_evidence[settings] = Evidence(self.data.table).of(self.initial(settings))
+        return self.initial_evidence.get(settings, {})
 
 
 class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
@@ -111,7 +120,7 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
     relative_cost = 1.5
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {} if "k" in given else {"k": [1, 2, 3, 4, 5, 6], "alpha": [0.05, 0.15, 0.25]}
+        return {} if "k" in given else {"k": [1, 2, 3, 4, 5, 6], "alpha": [0.05, 0.1, 0.15, 0.25]}
 
     def check(self, table: Table, settings: RtclustSettings) -> None:
         if settings.alpha_l >= settings.alpha:
@@ -122,7 +131,8 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
         _TCLUST.check(table, settings.initial())
 
     def prepare(self, table: Table, grid: Sequence[RtclustSettings], seed: int) -> _Prepared:
-        return _Prepared(_TCLUST.prepare(table, [point.initial() for point in grid], seed), seed)
+        data = _TCLUST.prepare(table, [point.initial() for point in grid], seed)
+        return _Prepared(data, seed, len(grid) > 1)
 
     def fit(
         self, prepared: _Prepared, settings: RtclustSettings, attempt: Attempt[ReweightedClusters]
@@ -154,7 +164,6 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
                 "contamination": (tiles.rows - kept) / tiles.rows,
                 "discarded": tiles.rows - kept,
                 "min_weight": float(sizes.min() / tiles.rows),
-                "max_spread": float(np.sqrt(found.variances.mean(axis=2).max())) * scaling.unit,
             },
             labels=prepared.data.table.in_callers_order(labels),
             sizes=sizes,
@@ -167,11 +176,9 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
         )
 
     def statistics(self, prepared: _Prepared, fit: Fit[ReweightedClusters]) -> Statistics:
-        """The BIC is the initial fit's, since the final ones each keep another number of rows."""
-        data, settings = prepared.data, self.settings.parse(fit.params).initial()
-        labels = prepared.initial(settings).labels[data.table.order]
-        bic = partition_evidence(data, labels, settings.restr_factor)["bic"]
-        return {"bic": bic, **partition_statistics(data, fit.model.choosers, fit.labels)}
+        """k and alpha are chosen by the initial fits: the final ones differ in their rows."""
+        found = partition_statistics(prepared.data, fit.model.choosers, fit.labels)
+        return found | prepared.evidence(self.settings.parse(fit.params).initial())
 
     def assign(self, model: ReweightedClusters, table: Table) -> Rows:
         tiles = model.scaling.tiles(table)
@@ -188,8 +195,10 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
         )
 
     def recommend(self, points: Sequence[Point[ReweightedClusters]]) -> Recommendation | None:
-        rules = {"k": lowest_bic(self, points), "alpha": enough_initial_trimming}
-        return decide(self, points, rules | {"alpha_l": before_masking})
+        counting = Counting(k_by_alpha(self, points), "partition_bic", "partition BIC")
+        start = safest_start(counting.choose_alpha)
+        rules = {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
+        return decide(self, points, rules)
 
 
 def _ellipsoids(initial: Fit[Clusters], settings: TclustSettings) -> Ellipsoids:

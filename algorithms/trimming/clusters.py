@@ -1,6 +1,6 @@
 """What trimmed k-means, TCLUST and the MCD share: clusters with a centre and a distance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.concentration import Concentration
-from trimwatch.algorithms.core.method import Attempt, Method, S
+from trimwatch.algorithms.core.method import AnyMethod, Attempt, Method, S
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.quality import separation, silhouette
@@ -28,6 +28,7 @@ from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.settings import SearchSettings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.monitoring.choosing import Points, curve_along
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,11 @@ def dropped_clusters(left: int, k: int) -> tuple[Notice, ...]:
     return (Notice("empty_clusters", message),) if left < k else ()
 
 
+def few_rows(tiles: Tiles) -> tuple[Notice, ...]:
+    message = f"With n = {tiles.rows} rows and p = {tiles.columns} columns, clusters may be chance."
+    return (Notice("few_rows", message),) if tiles.rows <= tiles.columns else ()
+
+
 def require_kept_rows(table: Table, alpha: float, needed: int, reason: str) -> None:
     kept = kept_rows(table.usable_rows, alpha)
     if kept < needed:
@@ -144,11 +150,11 @@ def require_kept_rows(table: Table, alpha: float, needed: int, reason: str) -> N
         )
 
 
-def unknown_k_axes(given: Mapping[str, Any]) -> dict[str, list[Any]]:
-    """What to monitor when the caller leaves k open."""
-    if "k" in given:
-        return {}
-    return {"k": [1, 2, 3, 4, 5, 6], "alpha": [0.0, 0.025, 0.05, 0.1, 0.15, 0.2]}
+def k_by_alpha(method: AnyMethod, points: Points) -> Points:
+    """The points along k at each alpha, with every other axis held."""
+    alphas = {point.params["alpha"] for point in points}
+    levels = ([point for point in points if point.params["alpha"] == alpha] for alpha in alphas)
+    return [point for level in levels for point in curve_along(method, level, "k")]
 
 
 def largest(grid: Sequence[Any], name: str) -> Any:

@@ -22,7 +22,10 @@ _FIRST_ROWS, _SAMPLE_ROWS = 256, 1024
 # The rows that a heat sees, its steps, and the starts that it lets through.
 _HEATS = ((_FIRST_ROWS, 3, 5), (_SAMPLE_ROWS, 10, 3))
 _POOL = 64
+_HOPE = 25
 _STARTS_PER_CLUSTER = 8
+# As shares of one row's mean loss. Resampling itself moves the whole loss by about k such rows.
+_LEAST_GAIN, _SAME_CENTER = 0.02, 0.005
 
 
 class ResampledMeans:
@@ -53,7 +56,7 @@ class ResampledMeans:
             if seen == _FIRST_ROWS or 3 * seen < 2 * sample.rows:
                 heat = sample.window(seen)
                 losses, _ = self._climb(heat, centers, steps)
-                centers = centers[_contenders(losses, heat.rows, places)]
+                centers = centers[_contenders(centers, losses, heat.rows, places)]
         losses, cutoffs = self._climb(sample, centers, self._max_iterations)
         best = losses.argmin()
         values, labels, _ = score(self._judged, spheres(centers[best, None]))
@@ -67,19 +70,38 @@ class ResampledMeans:
 
 
 @kernel
-def _contenders(losses: Floats, rows: int, places: int) -> Indices:
-    """The best distinct starts, of those that a sample of this size cannot rule out."""
-    chosen, count, last, reach = np.empty(places, np.int64), 0, -1.0, np.inf
+def _contenders(centers: Floats, losses: Floats, rows: int, places: int) -> Indices:
+    """The best starts that are unlike each other, of those that `rows` cannot rule out."""
+    chosen, count, reach = np.empty(places, np.int64), 0, np.inf
     while count < places:
-        best = -1
-        for start, loss in enumerate(losses):
-            if last * (1 + 1e-12) < loss <= reach and (best < 0 or loss < losses[best]):
+        best = 0
+        for start in range(len(losses)):
+            if losses[start] < losses[best]:
                 best = start
-        if best < 0:
+        loss = losses[best]
+        if loss >= reach:
             break
-        chosen[count], count, last = best, count + 1, losses[best]
-        reach = min(reach, last * (1 + 12 / np.sqrt(rows)))
+        chosen[count], count = best, count + 1
+        reach = min(reach, loss * (1 + 12 / np.sqrt(rows)))
+        for start in range(len(losses)):
+            if _farthest(centers[start], centers[best]) <= _SAME_CENTER * loss / rows:
+                losses[start] = np.inf
     return chosen[:count]
+
+
+@inlined
+def _farthest(centers: Floats, others: Floats) -> float:
+    """The greatest squared distance from one of the centres to the nearest of the others."""
+    farthest = 0.0
+    for cluster in range(len(centers)):
+        nearest = np.inf
+        for other in range(len(others)):
+            squares = 0.0
+            for column in range(centers.shape[1]):
+                squares += (centers[cluster, column] - others[other, column]) ** 2
+            nearest = min(nearest, squares)
+        farthest = max(farthest, nearest)
+    return farthest
 
 
 @kernel
@@ -104,7 +126,7 @@ def _climb(tiles: Floats, rows: int, kept: int, steps: int, centers: Floats, fou
                 store(nearest, (1, row), if_above(squares, cutoff, -1.0, load(nearest, (1, row))))
             loss = max(total(sums) - (total(counts) - kept) * cutoff, 0.0)
             found[0, start], found[1, start], gain = loss, cutoff, before - loss
-            if step == steps or gain <= 1e-9 * loss or loss - 25 * gain > lead:
+            if step == steps or gain <= _LEAST_GAIN * loss / kept or loss - _HOPE * gain > lead:
                 break
             _move(tiles, nearest, members, centers[start])
             before = loss

@@ -49,21 +49,22 @@ def _solved(estimator, seed, kind):
 
 def criteria():
     heading(
-        "The three criteria over k = 1..5 and 8 restrictions, against R tclustIC. The gap is our "
+        "Information criteria over k = 1..5 and 8 restrictions, against R tclustIC. The gap is our "
         "least CLACLA less R's; lower is better.",
-        *("rows x columns", "R, ms", "ours, ms", "ratio", "gap"),
+        *("rows x columns", "criteria", "R, ms", "ours, ms", "ratio", "gap"),
     )
-    table = planted_clusters(300, 2, 3, seed=106, noise=0.05, stretch=2)[0]
-    grid = {
-        "likelihood": ["classification", "mixture"],
-        "k": range(1, 6),
-        "restr_factor": 2 ** np.arange(8),
-    }
-    call = 'tclustIC(x, alpha = 0.05, whichIC = "ALL")'
+    _criteria((300, 2), "ALL", ["classification", "mixture"])
+    _criteria((2000, 5), "CLACLA", ["classification"])
+
+
+def _criteria(shape, which, likelihoods):
+    table = planted_clusters(*shape, 3, seed=106, noise=0.05, stretch=2)[0]
+    grid = {"likelihood": likelihoods, "k": range(1, 6), "restr_factor": 2 ** np.arange(8)}
+    call = f'tclustIC(x, alpha = 0.05, whichIC = "{which}")'
     peer, least = timed_in_r("tclust", call, table, "min(fit$CLACLA)")
     ours, [found, *_] = timed(lambda seed: tclust.monitor(table, grid, seed=seed, scale="none"), 3)
     gap = min(point.fit.statistics["bic"] for point in found.points[:40]) - least
-    row(_shape(table), 1e3 * peer, 1e3 * ours, peer / ours, f"{gap:.0e}")
+    row(_shape(table), which, 1e3 * peer, 1e3 * ours, peer / ours, f"{gap:.0e}")
 
 
 def stability():

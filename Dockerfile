@@ -1,15 +1,22 @@
+FROM python:3.11-slim AS build
+RUN python -m venv /opt/trimwatch
+COPY . /source
+RUN /opt/trimwatch/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+
 FROM python:3.11-slim
-
-WORKDIR /source
-COPY . .
-RUN pip install --no-cache-dir --constraint constraints.txt . \
-    && useradd --create-home trimwatch
-
-USER trimwatch
+RUN useradd --create-home --uid 10001 trimwatch
+COPY --from=build /opt/trimwatch /opt/trimwatch
+ENV PATH=/opt/trimwatch/bin:$PATH \
+    TRIMWATCH_HOST=0.0.0.0 \
+    TRIMWATCH_METRICS_PORT=8000
+USER 10001
 WORKDIR /home/trimwatch
-RUN trimwatch compile
+RUN trimwatch compile && mkdir -p .local/share/trimwatch
+VOLUME /home/trimwatch/.local/share/trimwatch
 
 EXPOSE 8000
-HEALTHCHECK CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+# A worker answers any path on its metrics port, so this one check serves both commands.
+HEALTHCHECK --start-period=30s \
+    CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]
 ENTRYPOINT ["trimwatch"]
 CMD ["serve"]

@@ -2391,21 +2391,18 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 1000
-          description: The most steps that a fit takes on the whole table.
+          description: 'The most steps that a fit takes on the whole table. Default: 1000.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
           type: integer
         tolerance:
-          default: 1.0e-09
-          description: A fit has converged when no centre moves by more than this share of the data's
-            scale.
+          description: 'A fit has converged when no centre moves by more than this share of the data''s
+            scale. Default: 1e-09.'
           maximum: 1
           minimum: 0
           title: Tolerance
@@ -2422,12 +2419,10 @@ components:
             minimum: 1
             type: number
           - type: 'null'
-          default: null
           description: The fuzzifier; 1 is k-means. By default 2, lowered until the fit does not collapse.
           title: M
         variant:
-          default: fuzzy
-          description: 'What pulls on a centre: memberships, typicalities, or both.'
+          description: 'What pulls on a centre: memberships, typicalities, or both. Default: "fuzzy".'
           enum:
           - fuzzy
           - possibilistic
@@ -2435,15 +2430,14 @@ components:
           title: Variant
           type: string
         eta:
-          default: 2.0
-          description: The exponent of the typicalities, as m is of the memberships.
+          description: 'The exponent of the typicalities, as m is of the memberships. Default: 2.0.'
           maximum: 100
           minimum: 1.01
           title: Eta
           type: number
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -2742,8 +2736,8 @@ components:
           title: K Columns
           type: integer
         scale:
-          default: none
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "none".'
           enum:
           - auto
           - none
@@ -2755,32 +2749,28 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
-          description: Random starts; by default 120.
+          description: Random starts; by default 96.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes.
+          description: 'The most rounds that a start takes. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
           type: integer
         tolerance:
-          default: 1.0e-10
-          description: A fit has converged when a round lowers the objective by no more than this share.
+          description: 'A fit has converged when a round lowers the objective by no more than this share.
+            Default: 1e-10.'
           maximum: 1
           minimum: 0
           title: Tolerance
           type: number
         trim_rows:
-          default: 0
-          description: The number of rows left out of the fit.
+          description: 'The number of rows left out of the fit. Default: 0.'
           minimum: 0
           title: Trim Rows
           type: integer
         trim_columns:
-          default: 0
-          description: The number of columns left out of the fit.
+          description: 'The number of columns left out of the fit. Default: 0.'
           minimum: 0
           title: Trim Columns
           type: integer
@@ -3300,7 +3290,6 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Searches in each round. By default 500, or 200 from 1,000 rows on.
           title: N Starts
         initial_size:
@@ -3308,7 +3297,6 @@ components:
           - minimum: 2
             type: integer
           - type: 'null'
-          default: null
           description: The rows in a random start. By default one more than there are columns.
           title: Initial Size
         min_cluster_size:
@@ -3316,16 +3304,14 @@ components:
           - minimum: 8
             type: integer
           - type: 'null'
-          default: null
           description: By default 5 rows for each column and 5 more, and at least 20.
           title: Min Cluster Size
         n_simulations:
           anyOf:
-          - maximum: 10000
+          - maximum: 5000
             minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.
           title: N Simulations
@@ -3468,16 +3454,14 @@ components:
               type: integer
             type: array
           - type: 'null'
-          default: null
           description: 'The first subset: at least one row more than there are columns. By default central
             rows.'
           title: Start Rows
         rules:
-          default: improved
-          description: '`improved` reports a large second population as a cluster, and smooths coarse
-            columns.
+          description: '`improved` reports a large second population as a cluster, smooths coarse columns,
+            and
 
-            `published` is the plain rule, which takes all rows for one population and its outliers.'
+            ignores early signals that chance explains. `published` is the plain rule. Default: "improved".'
           enum:
           - improved
           - published
@@ -3485,11 +3469,10 @@ components:
           type: string
         n_simulations:
           anyOf:
-          - maximum: 10000
+          - maximum: 5000
             minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.
           title: N Simulations
@@ -3663,13 +3646,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -3680,7 +3661,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -3693,7 +3673,6 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: The number of centres to fit by trimmed k-means.
           title: K
         centers:
@@ -3706,46 +3685,41 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          default: null
           description: Centres to use as they are, each with one value for each feature. Nothing is then
             scaled.
           title: Centers
         alpha:
-          default: 0.1
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.1.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         power:
-          default: 2.0
-          description: Memberships are proportional to distance to the minus this.
+          description: 'Memberships are proportional to distance to the minus this. Default: 2.0.'
           maximum: 100
           minimum: 0.1
           title: Power
           type: number
         fence:
-          default: distance
-          description: What the quartiles of the fence are taken of.
+          description: 'What the quartiles of the fence are taken of. Default: "distance".'
           enum:
           - distance
           - squared
           title: Fence
           type: string
         reference:
-          default: fence
           description: 'What an outlier''s distance is compared with: the fence, or the farthest row inside
             it that
 
-            lies between two clusters.'
+            lies between two clusters. Default: "fence".'
           enum:
           - fence
           - ambiguous
           title: Reference
           type: string
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -3892,13 +3866,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -3909,7 +3881,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -3927,22 +3898,20 @@ components:
           title: K
           type: integer
         alpha:
-          default: 0.05
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.05.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         restr_factor:
-          default: 5.0
-          description: The most that the lines' residual variances may differ by, as a factor.
+          description: 'The most that the lines'' residual variances may differ by, as a factor. Default:
+            5.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
           type: number
         intercept:
-          default: true
-          description: Without it, every line passes through the origin.
+          description: 'Without it, every line passes through the origin. Default: true.'
           title: Intercept
           type: boolean
         m:
@@ -3951,17 +3920,16 @@ components:
             minimum: 1
             type: number
           - type: 'null'
-          default: null
           description: The fuzzifier; 1 is crisp. By default 1.3, lowered until the fit does not collapse.
           title: M
         cluster_weights:
-          default: true
-          description: Estimate each cluster's weight. Without weights, spare clusters split real ones.
+          description: 'Estimate each cluster''s weight. Without weights, spare clusters split real ones.
+            Default: true.'
           title: Cluster Weights
           type: boolean
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -3979,7 +3947,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
             released,
 
@@ -3989,7 +3956,6 @@ components:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
           description: End by snipping just the cells that are outlying. By default, only if no level
             is given.
           title: Release
@@ -3998,7 +3964,6 @@ components:
           - minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
             5%).'
           title: Trim Rows
@@ -4014,7 +3979,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
           title: Initial Snipped Cells
         initial_labels:
@@ -4027,7 +3991,6 @@ components:
               - type: 'null'
             type: array
           - type: 'null'
-          default: null
           description: Each row's cluster in that start; -1 for a trimmed row.
           title: Initial Labels
         initial_centers:
@@ -4038,12 +4001,11 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The centres of one more start, a row for each cluster.
           title: Initial Centers
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -4055,12 +4017,10 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Random starts; by default 36, and more if k is over 3.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes on the whole table.
+          description: 'The most rounds that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -4071,15 +4031,14 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a round gains no more than this: in log-likelihood per
             row (by
 
-            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
           title: Tolerance
         restr_factor:
-          default: 1000.0
-          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          description: 'The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+            Default: 1000.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
@@ -4094,7 +4053,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: A matrix for each of `initial_centers`.
           title: Initial Covariances
       title: GaussianSettings
@@ -4294,13 +4252,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -4311,7 +4267,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -4327,15 +4282,14 @@ components:
           title: Dimensions
           type: array
         alpha:
-          default: 0.05
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.05.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -4480,13 +4434,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -4497,23 +4449,20 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
             default 1e-11 times the rows, and at most 1e-5.'
           title: Tolerance
         alpha:
-          default: 0.25
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.25.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         reweight:
-          default: true
-          description: Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the
-            others.
+          description: 'Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the
+            others. Default: true.'
           title: Reweight
           type: boolean
       title: McdSettings
@@ -5403,13 +5352,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -5420,7 +5367,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -5433,45 +5379,41 @@ components:
           title: K
           type: integer
         alpha:
-          default: 0.25
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.25.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         alpha_l:
-          default: 0.025
-          description: The tail of each Gaussian cluster that is discarded in the end.
+          description: 'The tail of each Gaussian cluster that is discarded in the end. Default: 0.025.'
           exclusiveMaximum: 1
           minimum: 1.0e-300
           title: Alpha L
           type: number
         restr_factor:
-          default: 12.0
-          description: The most that the eigenvalues of the initial fit may differ by, as a factor.
+          description: 'The most that the eigenvalues of the initial fit may differ by, as a factor. Default:
+            12.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
           type: number
         rules:
-          default: improved
           description: '`improved` assigns rows by density, not distance, and corrects for the discarded
-            tail.'
+            tail. Default: "improved".'
           enum:
           - improved
           - published
           title: Rules
           type: string
         steps:
-          default: 20
-          description: The steps from alpha down to alpha_l.
+          description: 'The steps from alpha down to alpha_l. Default: 20.'
           maximum: 1000
           minimum: 1
           title: Steps
           type: integer
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -5615,9 +5557,9 @@ components:
         by what the rest of its row predicts for it.
 
 
-        The objective is the log-likelihood of the kept cells, with a fixed term for each other one,
+        The objective is the log-likelihood of the kept cells, with a fixed term for each other one;
 
-        before any release; higher is better. Farcomeni (2014).'
+        higher is better. Farcomeni (2014).'
       examples:
       - method: sclust
         params:
@@ -5633,7 +5575,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
             released,
 
@@ -5643,7 +5584,6 @@ components:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
           description: End by snipping just the cells that are outlying. By default, only if no level
             is given.
           title: Release
@@ -5652,7 +5592,6 @@ components:
           - minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
             5%).'
           title: Trim Rows
@@ -5668,7 +5607,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
           title: Initial Snipped Cells
         initial_labels:
@@ -5681,7 +5619,6 @@ components:
               - type: 'null'
             type: array
           - type: 'null'
-          default: null
           description: Each row's cluster in that start; -1 for a trimmed row.
           title: Initial Labels
         initial_centers:
@@ -5692,12 +5629,11 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The centres of one more start, a row for each cluster.
           title: Initial Centers
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -5709,12 +5645,10 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Random starts; by default 36, and more if k is over 3.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes on the whole table.
+          description: 'The most rounds that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -5725,15 +5659,14 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a round gains no more than this: in log-likelihood per
             row (by
 
-            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
           title: Tolerance
         restr_factor:
-          default: 1000.0
-          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          description: 'The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+            Default: 1000.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
@@ -5748,7 +5681,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: A matrix for each of `initial_centers`.
           title: Initial Covariances
         k:
@@ -5981,22 +5913,19 @@ components:
             maximum: 1
             type: number
           - type: 'null'
-          default: 0.01
-          description: The share of rows to flag. Null when `top_n` is given.
+          description: 'The share of rows to flag. Null when `top_n` is given. Default: 0.01.'
           title: Alert Rate
         top_n:
           anyOf:
           - minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: The number of rows to flag, in place of `alert_rate`.
           title: Top N
         segment_by:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
           description: A column, such as the product. Each row is judged against the rows that share its
             value.
           title: Segment By
@@ -6171,9 +6100,9 @@ components:
         it misses a cell that is odd only beside the rest of its row.
 
 
-        The objective is the sum of squares of the kept cells, in scaled units and before any release;
+        The objective is the sum of squares of the kept cells, in scaled units; lower is better.
 
-        lower is better. Farcomeni (2014).'
+        Farcomeni (2014).'
       examples:
       - method: skmeans
         params:
@@ -6189,7 +6118,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
             released,
 
@@ -6199,7 +6127,6 @@ components:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
           description: End by snipping just the cells that are outlying. By default, only if no level
             is given.
           title: Release
@@ -6208,7 +6135,6 @@ components:
           - minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
             5%).'
           title: Trim Rows
@@ -6224,7 +6150,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
           title: Initial Snipped Cells
         initial_labels:
@@ -6237,7 +6162,6 @@ components:
               - type: 'null'
             type: array
           - type: 'null'
-          default: null
           description: Each row's cluster in that start; -1 for a trimmed row.
           title: Initial Labels
         initial_centers:
@@ -6248,12 +6172,11 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The centres of one more start, a row for each cluster.
           title: Initial Centers
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -6265,12 +6188,10 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Random starts; by default 36, and more if k is over 3.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes on the whole table.
+          description: 'The most rounds that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -6281,11 +6202,10 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a round gains no more than this: in log-likelihood per
             row (by
 
-            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
           title: Tolerance
         k:
           description: The number of clusters.
@@ -6478,8 +6398,8 @@ components:
           title: K Columns
           type: integer
         scale:
-          default: none
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "none".'
           enum:
           - auto
           - none
@@ -6491,26 +6411,23 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
-          description: Random starts; by default 120.
+          description: Random starts; by default 96.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes.
+          description: 'The most rounds that a start takes. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
           type: integer
         tolerance:
-          default: 1.0e-10
-          description: A fit has converged when a round lowers the objective by no more than this share.
+          description: 'A fit has converged when a round lowers the objective by no more than this share.
+            Default: 1e-10.'
           maximum: 1
           minimum: 0
           title: Tolerance
           type: number
         alpha:
-          default: 0.05
-          description: The share of cells left out of the fit.
+          description: 'The share of cells left out of the fit. Default: 0.05.'
           maximum: 0.25
           minimum: 0
           title: Alpha
@@ -6865,7 +6782,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
             released,
 
@@ -6875,7 +6791,6 @@ components:
           anyOf:
           - type: boolean
           - type: 'null'
-          default: null
           description: End by snipping just the cells that are outlying. By default, only if no level
             is given.
           title: Release
@@ -6884,7 +6799,6 @@ components:
           - minimum: 0
             type: integer
           - type: 'null'
-          default: null
           description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
             5%).'
           title: Trim Rows
@@ -6900,7 +6814,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
           title: Initial Snipped Cells
         initial_labels:
@@ -6913,7 +6826,6 @@ components:
               - type: 'null'
             type: array
           - type: 'null'
-          default: null
           description: Each row's cluster in that start; -1 for a trimmed row.
           title: Initial Labels
         initial_centers:
@@ -6924,12 +6836,11 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: The centres of one more start, a row for each cluster.
           title: Initial Centers
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -6941,12 +6852,10 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: Random starts; by default 36, and more if k is over 3.
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most rounds that a start takes on the whole table.
+          description: 'The most rounds that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -6957,15 +6866,14 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a round gains no more than this: in log-likelihood per
             row (by
 
-            default 1e-5), or for skmeans as a share of the objective (1e-10).'
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
           title: Tolerance
         restr_factor:
-          default: 1000.0
-          description: The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+          description: 'The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+            Default: 1000.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
@@ -6980,7 +6888,6 @@ components:
               type: array
             type: array
           - type: 'null'
-          default: null
           description: A matrix for each of `initial_centers`.
           title: Initial Covariances
       title: StemSettings
@@ -7239,13 +7146,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -7256,7 +7161,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -7269,50 +7173,48 @@ components:
           title: K
           type: integer
         alpha:
-          default: 0.05
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.05.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         restr_factor:
-          default: 12.0
-          description: The most that the clusters' eigenvalues, or determinants, may differ by, as a factor.
+          description: 'The most that the clusters'' eigenvalues, or determinants, may differ by, as a
+            factor. Default: 12.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
           type: number
         restriction:
-          default: eigenvalue
-          description: What `restr_factor` bounds.
+          description: 'What `restr_factor` bounds. Default: "eigenvalue".'
           enum:
           - eigenvalue
           - determinant
           title: Restriction
           type: string
         shape_factor:
-          default: 10000000000.0
-          description: With the determinant restriction, the bound on the eigenvalues within each cluster.
+          description: 'With the determinant restriction, the bound on the eigenvalues within each cluster.
+            Default: 10000000000.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Shape Factor
           type: number
         likelihood:
-          default: classification
-          description: Whether a row counts in its best cluster alone, or in each by its membership.
+          description: 'Whether a row counts in its best cluster alone, or in each by its membership.
+            Default: "classification".'
           enum:
           - classification
           - mixture
           title: Likelihood
           type: string
         equal_weights:
-          default: false
-          description: Give every cluster the weight 1 / k, instead of estimating the weights.
+          description: 'Give every cluster the weight 1 / k, instead of estimating the weights. Default:
+            false.'
           title: Equal Weights
           type: boolean
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -7703,13 +7605,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -7720,7 +7620,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -7733,15 +7632,14 @@ components:
           title: K
           type: integer
         alpha:
-          default: 0.05
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.05.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         scale:
-          default: auto
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is.'
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
           enum:
           - auto
           - none
@@ -7758,13 +7656,11 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          default: null
           description: 'Random starts. By default as many as a fixed amount of work allows: more on small
             tables.'
           title: N Starts
         max_iterations:
-          default: 200
-          description: The most steps that a start takes on the whole table.
+          description: 'The most steps that a start takes on the whole table. Default: 200.'
           maximum: 100000
           minimum: 1
           title: Max Iterations
@@ -7775,7 +7671,6 @@ components:
             minimum: 0
             type: number
           - type: 'null'
-          default: null
           description: 'A fit has converged when a step gains no more than this in log-likelihood per
             row. By
 
@@ -7793,34 +7688,31 @@ components:
           title: K
           type: integer
         alpha:
-          default: 0.05
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.05.'
           maximum: 0.5
           minimum: 0
           title: Alpha
           type: number
         restr_factor:
-          default: 5.0
-          description: The most that the lines' residual variances may differ by, as a factor.
+          description: 'The most that the lines'' residual variances may differ by, as a factor. Default:
+            5.0.'
           maximum: 1000000000000.0
           minimum: 1
           title: Restr Factor
           type: number
         intercept:
-          default: true
-          description: Without it, every line passes through the origin.
+          description: 'Without it, every line passes through the origin. Default: true.'
           title: Intercept
           type: boolean
         alpha_x:
-          default: 0.0
-          description: The share of rows left out of the fit.
+          description: 'The share of rows left out of the fit. Default: 0.0.'
           maximum: 0.5
           minimum: 0
           title: Alpha X
           type: number
         equal_weights:
-          default: false
-          description: Give every cluster the weight 1 / k, instead of estimating the weights.
+          description: 'Give every cluster the weight 1 / k, instead of estimating the weights. Default:
+            false.'
           title: Equal Weights
           type: boolean
       title: TrimmedRegressionSettings

@@ -14,6 +14,7 @@ import numpy as np
 from tests.server import Server
 
 RSCRIPT = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+_AS_INSTALLED = {"lease_seconds": 10, "log_level": "info"}
 
 
 def timed(call, repeats=5, warm=True):
@@ -66,9 +67,16 @@ def timed_in_r(library, call, table, figure="NA", repeats=1):
 def fresh_server(**settings):
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(f"sqlite:///{folder}/trimwatch.sqlite", lease_seconds=10, **settings) as server,
+        open(f"{folder}/log", "w") as log,
+        Server(
+            f"sqlite:///{folder}/trimwatch.sqlite", log=log, **_AS_INSTALLED, **settings
+        ) as server,
     ):
         yield server
+
+
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def heading(title, *columns):

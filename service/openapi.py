@@ -1,6 +1,7 @@
 """The OpenAPI document, with a typed request for each method."""
 
 import inspect
+import json
 from typing import Any
 
 from fastapi import FastAPI
@@ -54,6 +55,11 @@ def document(app: FastAPI) -> dict[str, Any]:
 def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
     settings, title = method.settings.__name__, method.name.title().replace("_", "") + "Job"
     schemas[settings].pop("required", None)  # Any parameter may be on the grid instead.
+    # A generated client would send each default, and a parameter that is sent counts as given.
+    for parameter in schemas[settings]["properties"].values():
+        if (default := parameter.pop("default", None)) is not None:
+            said = parameter.get("description", "")
+            parameter["description"] = f"{said} Default: {json.dumps(default)}.".strip()
     typed = {
         "method": {"type": "string", "const": method.name},
         "params": {"$ref": _REF + settings},

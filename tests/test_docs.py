@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,11 @@ PAGES = sorted(
     page.relative_to(ROOT).as_posix() for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 )
 # Blocks marked `console` are for commands that never end or that change the machine.
-RUNNERS = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
+RUNNERS = {
+    "sh": ["bash", "-eo", "pipefail", "-c"],
+    "python": [sys.executable, "-c"],
+    "js": ["node", "--input-type=module", "-e"],
+}
 
 
 def examples(page, language):
@@ -33,6 +38,9 @@ def test_the_generated_files_are_current():
     [(page, kind) for page in PAGES for kind in RUNNERS if examples(page, kind)],
 )
 def test_the_examples_of_a_page_run_in_order(server, tmp_path, page, language):
+    needed = {"sh": ["curl", "jq"], "js": ["node"]}.get(language, [])
+    if not all(map(shutil.which, needed)) and not os.environ.get("CI"):
+        pytest.skip(f"The examples need {' and '.join(needed)}")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     code = examples(page, language).replace("http://127.0.0.1:8000", server.url)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

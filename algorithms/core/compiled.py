@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import get_host_cpu_name
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,8 +40,9 @@ def inlined(function: F) -> F:
 
 
 def package_digest() -> str:
-    """A name for this version of all the kernels, on this Python and numba."""
-    return f"{_digest(_PACKAGE / '__init__.py')}-{sys.implementation.cache_tag}-{numba.__version__}"
+    """A name for this version of all the kernels, on this Python, numba and processor."""
+    machine = (sys.implementation.cache_tag, numba.__version__, get_host_cpu_name())
+    return "-".join([_digest(_PACKAGE / "__init__.py"), *machine])
 
 
 @cache

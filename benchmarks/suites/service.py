@@ -2,9 +2,8 @@
 
 import tempfile
 import time
-from pathlib import Path
 
-from benchmarks.harness import fresh_server, heading, row, timed
+from benchmarks.harness import fresh_server, heading, peak_megabytes, row, timed
 from benchmarks.suites.trimming import timed_over_http
 from tests.planted import planted_clusters
 from tests.server import WAIT, ok
@@ -58,9 +57,5 @@ def memory():
         with fresh_server(workers=1) as server:
             request = {"method": "tclust", "params": {"k": 5, "alpha": 0.1}}
             seconds = timed_over_http(server, table, request, 3)
-            peak = max(_peak_megabytes(child.pid) for child in server.children())
+            peak = max(peak_megabytes(child.pid) for child in server.children())
             row(f"{rows:,} x 10", table.nbytes / 1e6, peak, 1e3 * seconds)
-
-
-def _peak_megabytes(pid):
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6

@@ -64,9 +64,14 @@ class _Grid:
     def chosen_value(self, name: str) -> Any:
         return self.axes[name][self.chosen[list(self.axes).index(name)]]
 
+    def position(self, name: str) -> Any:
+        """Where the chosen point is drawn: an axis of categories counts its places."""
+        value = self.chosen_value(name)
+        return self.axes[name].index(value) if self.kind(name) == "category" else value
+
     def kind(self, name: str) -> str:
         values = self.axes[name]
-        if isinstance(values[0], str | bool):
+        if isinstance(values[0], str | bool) or (isinstance(values[0], int) and len(values) < 9):
             return "category"
         return "log" if 0 < 100 * min(values) <= max(values) else "linear"
 
@@ -93,9 +98,9 @@ def sections(subject: Subject) -> Iterator[Section]:
             )
     yield Section(
         "The objective",
-        "Where two curves meet, the larger model adds nothing. Compare heights only at one level "
-        "of trimming.",
-        [_curves(grid, "objective", *names[:2])],
+        "Where two curves meet, the larger model adds nothing. " * (len(names) > 1)
+        + "Trimming more always improves it, so look for the bend.",
+        [_curves(grid, "objective", names[0], *names[1:][-1:])],
     )
     if subject.stored.method.assigns:
         yield _row_paths(subject, grid, names[0])
@@ -162,7 +167,7 @@ def _curves(grid: _Grid, name: str, along: str, by: str | None = None) -> Plot:
     return Plot(
         name,
         traces,
-        axes(along, "", x_type=grid.kind(along), shapes=[rule(grid.chosen_value(along))]),
+        axes(along, "", x_type=grid.kind(along), shapes=[rule(grid.position(along))]),
     )
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.service.report.plot import (
     ALERT,
     Plot,
@@ -21,6 +21,9 @@ from trimwatch.service.report.plot import (
 from trimwatch.service.report.subject import Subject
 
 _MOST_ROWS, _MOST_COLUMNS, _BINS = 1200, 4, 60
+_DOT = {"size": 5, "opacity": 0.65}
+_CROSS = {"symbol": "x-thin", "size": 6, "line": {"width": 1.2, "color": "#333"}}
+_DIAMOND = {"symbol": "diamond", "size": 8, "color": ALERT}
 
 
 def sections(subject: Subject) -> Iterator[Section]:
@@ -44,29 +47,38 @@ def sections(subject: Subject) -> Iterator[Section]:
 
 
 def _scores(subject: Subject) -> Section:
-    scores, kind = drawable(subject.scores[subject.table.usable])
-    marked = (subject.fit.labels == TRIMMED if subject.flagged is None else subject.flagged)[
-        subject.table.usable
-    ]
-    word = "trimmed" if subject.flagged is None else "flagged"
-    spacing = np.geomspace if kind == "log" else np.linspace
-    edges = spacing(scores.min(), scores.max() + 1e-9 * (abs(scores.max()) + 1), _BINS + 1)
+    usable = subject.table.usable
+    scores, word = subject.scores[usable], "trimmed" if subject.flagged is None else "flagged"
+    marked = (subject.trimmed if subject.flagged is None else subject.flagged)[usable]
+    low, middle, high = np.quantile(scores, [0.1, 0.5, 0.9])
+    spread = 2 * (high - low) or 1.0
+
+    def place(values: Floats | float) -> Floats:
+        """Linear among the usual scores and logarithmic beyond, so that both can be seen."""
+        return np.asarray(np.arcsinh((values - middle) / spread).clip(-20, 20))
+
+    edges = np.histogram_bin_edges(places := place(scores), _BINS)
     traces = [
-        {
-            "type": "bar",
-            "x": (edges[1:] + edges[:-1]) / 2,
-            "width": np.diff(edges),
-            "y": np.histogram(scores[chosen], edges)[0],
-            "name": name,
-            "marker": {"color": shade},
-        }
+        {"type": "bar", "name": name, "marker": {"color": shade}, "hoverinfo": "y"}
+        | {"x": (edges[1:] + edges[:-1]) / 2, "y": np.histogram(places[chosen], edges)[0]}
         for chosen, name, shade in ((~marked, f"not {word}", color(0)), (marked, word, ALERT))
     ]
+    ticks = [float(f"{middle + spread * np.sinh(at):.2g}") for at in edges[::6]]
     threshold = subject.fit.statistics.get("threshold")
-    shapes = [] if threshold is None else [rule(min(threshold, edges[-1]))]
-    most = np.histogram(scores, edges)[0].max()
-    counts = {"y_type": "log", "y_range": [-0.3, np.log10(most) + 0.1], "y_dtick": 1}
-    layout = axes("score", "rows", x_type=kind, barmode="overlay", shapes=shapes, **counts)
+    shapes = [] if threshold is None else [rule(place(threshold).item())]
+    tallest = np.log10(np.histogram(places, edges)[0].max())
+    layout = axes(
+        "score",
+        "rows",
+        x_tickvals=place(np.array(ticks)),
+        x_ticktext=[f"{tick:g}" for tick in ticks],
+        y_type="log",
+        y_range=[-0.3, tallest + 0.1],
+        y_dtick=1,
+        barmode="overlay",
+        bargap=0,
+        shapes=shapes,
+    )
     caption = "Higher is more outlying." + (" The dotted line is the threshold." if shapes else "")
     return Section("Scores", caption, [Plot("", traces, layout)])
 
@@ -86,6 +98,8 @@ def _scatter_matrix(subject: Subject, rows: Indices) -> Section:
     some = (
         f" {len(shown)} of the {len(names)} columns are shown." if len(shown) < len(names) else ""
     )
+    if any((np.abs(drawn[column][0] - values[:, column]) > 0).any() for column in shown):
+        some += " Very far values are drawn nearer than they are."
     return Section("The rows", _key(subject, rows) + some, plots, min(len(plots), 3))
 
 
@@ -107,47 +121,27 @@ def _lines(subject: Subject, rows: Indices) -> Section:
     assert fit.coefficients is not None
     assert table.response is not None
     values, response = table.values[rows], table.response[rows]
-    slopes = fit.coefficients[:, -values.shape[1] :]
-    intercepts = fit.coefficients[:, 0] * (fit.coefficients.shape[1] > values.shape[1])
     if values.shape[1] == 1:
-        x, name = values[:, 0], table.columns[0]
-        ends = [x[fit.labels[rows] == cluster] for cluster in range(len(slopes))]
-        spans = [np.array([own.min(), own.max()]) if len(own) else own for own in ends]
-        lines = [line(s, intercepts[c] + slopes[c, 0] * s, color(c)) for c, s in enumerate(spans)]
+        x, name, lines = values[:, 0], table.columns[0], []
+        for cluster, (intercept, slope) in enumerate(fit.coefficients):
+            span = np.sort(x[fit.labels[rows] == cluster])
+            lines.append(line(span, intercept + slope * span, color(cluster)))
     else:
-        fitted = intercepts + values @ slopes.T
-        nearest = np.abs(fitted - response[:, None]).argmin(axis=1)
-        own = np.where(fit.labels[rows] >= 0, fit.labels[rows], nearest)
-        x, name = fitted[np.arange(len(rows)), own], "fitted by the row's line"
+        x, name = subject.fitted_responses(rows), "fitted by the row's line"
         lines = [line([x.min(), x.max()], [x.min(), x.max()], "black", width=1)]
     plot = Plot("", _points(subject, rows, x, response) + lines, axes(name, fit.params["response"]))
     return Section("The regression lines", _key(subject, rows), [plot])
 
 
 def _points(subject: Subject, rows: Indices, x: Floats, y: Floats) -> list[Trace]:
-    labels, names = subject.fit.labels[rows], np.array(list(map(label, subject.ids(rows))))
+    labels, names = subject.fit.labels[rows].clip(0), np.array(list(map(label, subject.ids(rows))))
     flagged = np.zeros(len(rows), bool) if subject.flagged is None else subject.flagged[rows]
-    groups = [
-        (
-            (labels == cluster) & ~flagged,
-            f"cluster {cluster}",
-            {"color": color(cluster), "size": 5, "opacity": 0.65},
-        )
-        for cluster in np.unique(labels[labels >= 0])
+    trimmed = subject.trimmed[rows]
+    groups: list[tuple[Flags, str, Trace]] = [
+        ((labels == at) & ~flagged & ~trimmed, f"cluster {at}", {"color": color(at), **_DOT})
+        for at in np.unique(labels)
     ]
-    groups.append(
-        (
-            (labels == TRIMMED) & ~flagged,
-            "trimmed",
-            {
-                "color": "#333",
-                "symbol": "x-thin",
-                "size": 6,
-                "line": {"width": 1.2, "color": "#333"},
-            },
-        )
-    )
-    groups.append((flagged, "flagged", {"color": ALERT, "symbol": "diamond", "size": 8}))
+    groups += [(trimmed, "trimmed", _CROSS), (flagged, "flagged", _DIAMOND)]
     return [
         {"type": "scatter", "mode": "markers", "name": name, "marker": marker}
         | {"x": x[chosen], "y": y[chosen], "text": names[chosen].tolist()}
@@ -160,7 +154,7 @@ def _key(subject: Subject, rows: Indices) -> str:
     labels, total = subject.fit.labels, subject.table.usable_rows
     marks = {
         "Colours are clusters.": labels.max() > 0,
-        "Crosses are trimmed.": (labels == TRIMMED).any(),
+        "Crosses are trimmed.": subject.trimmed.any(),
         "Red diamonds are flagged.": subject.flagged is not None and subject.flagged.any(),
         f"These are {len(rows):,} of {total:,} rows, the most outlying first.": len(rows) < total,
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.table import Table
 from trimwatch.service.tables.items import Items, numbers
@@ -28,6 +28,21 @@ class Subject:
     @cached_property
     def flagged(self) -> Flags | None:
         return numbers(self.items, "flagged") == 1 if "flagged" in self.items else None
+
+    @cached_property
+    def trimmed(self) -> Flags:
+        """Trimmed and not flagged. Under an alert budget, trimming is a detail of the fit."""
+        trimmed: Flags = (self.fit.labels == TRIMMED) & ("alert_rate" not in self.fit.params)
+        return trimmed if self.flagged is None else trimmed & ~self.flagged
+
+    def fitted_responses(self, rows: Indices) -> Floats:
+        """For a fit with regression lines: each row's response by its own, or its nearest, line."""
+        lines, labels = self.fit.coefficients, self.fit.labels[rows]
+        assert lines is not None
+        assert self.table.response is not None
+        fitted = lines[:, 0] + self.table.values[rows] @ lines[:, 1:].T
+        nearest = np.abs(fitted - self.table.response[rows, None]).argmin(axis=1)
+        return np.asarray(fitted[np.arange(len(rows)), np.where(labels >= 0, labels, nearest)])
 
     @cached_property
     def ranked(self) -> Indices:

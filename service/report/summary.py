@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Indices
+from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.algorithms.core.results import Reasons, cluster_sizes
 from trimwatch.schemas.results import Summary
 from trimwatch.service.report.subject import Subject
@@ -55,9 +55,8 @@ def _sentences(subject: Subject) -> list[str]:
         sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
     elif fit.centers is not None:
         sentences.append("The rows form one cluster.")
-    trimmed = fit.labels == TRIMMED
-    if trimmed.any() and (subject.flagged is None or (trimmed != subject.flagged).any()):
-        sentences.append(f"{_share(int(trimmed.sum()), rows, 'rows')} left out of the fit.")
+    if trimmed := int(subject.trimmed.sum()):
+        sentences.append(f"{_share(trimmed, rows, 'rows')} trimmed.")
     if fit.column_labels is not None:
         groups = cluster_sizes(fit.column_labels, 0).tolist()
         sentences.append(f"The columns fall into groups of {_listed(groups)}.")
@@ -87,13 +86,16 @@ def _choice(subject: Subject) -> str | None:
 
 
 def _whys(subject: Subject, rows: Indices) -> list[str]:
+    if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
+        pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
+        return [_contrast(subject.fit.params["response"], *pair) for pair in pairs]
     reasons = subject.stored.method.reasons(subject.fit.model, subject.table, rows)
     if (reasons := reasons or _against_centers(subject, rows)) is None:
         return [""] * len(rows)
     names = subject.table.columns
     return [
         "; ".join(
-            f"{names[column]} is {_number(observed)}, against about {_number(expected, 3)}"
+            _contrast(names[column], observed, expected)
             for place, (column, observed, expected, share) in enumerate(zip(*row, strict=True))
             if column >= 0 and (place == 0 or (place < 3 and share >= 0.15))
         )
@@ -112,7 +114,7 @@ def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
         or "nearest_cluster" not in subject.items
     ):
         return None
-    if fit.centers.shape[1] != observed.shape[1] or fit.coefficients is not None:
+    if fit.centers.shape[1] != observed.shape[1]:
         return None
     nearest = numbers(subject.items, "nearest_cluster")[rows].astype(np.int64)
     spreads: Any = 1.0 if fit.scales is None else fit.scales
@@ -126,6 +128,10 @@ def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
     parts = observed, fit.centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
     observed, expected, share = (np.take_along_axis(part, order, 1) for part in parts)
     return Reasons(column=order, observed=observed, expected=expected, share=share)
+
+
+def _contrast(name: str, observed: float, expected: float) -> str:
+    return f"{name} is {_number(observed)}, against about {_number(expected, 3)}"
 
 
 def _number(value: float, digits: int = 6) -> str:

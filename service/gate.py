@@ -51,6 +51,9 @@ class Gate:
             elif status < 400:  # A download broke off, and must not look complete.
                 raise
         metrics.REQUESTS.labels(status).inc()
+        # Scoring can come a thousand times a second, and its metrics say all that a line would.
+        if status == 200 and scope["path"].endswith("/score"):
+            return
         # Neither the query nor the body is logged: they can hold cell values.
         milliseconds = round((time.perf_counter() - began) * 1e3, 2)
         facts = {"method": scope["method"], "path": scope["path"], "status": status}

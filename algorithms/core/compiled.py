@@ -39,6 +39,7 @@ def inlined(function: F) -> F:
     return cast(F, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+@cache
 def package_digest() -> str:
     """A name for this version of all the kernels, on this Python, numba and processor."""
     machine = (sys.implementation.cache_tag, numba.__version__, get_host_cpu_name())

@@ -1,5 +1,6 @@
 """The layout that kernels read: rows in tiles of WIDTH, each stored column by column."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +59,7 @@ def tile(
 
 def aligned_empty(shape: tuple[int, ...]) -> Floats:
     """Room that starts on a cache line: a vector load across two lines costs double."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     room = np.empty(size + 8)
     skip = -room.ctypes.data % 64 // 8
     return room[skip : skip + size].reshape(shape)

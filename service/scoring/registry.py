@@ -9,7 +9,9 @@ import numpy as np
 import sqlalchemy as sa
 from cachetools import LRUCache, TTLCache
 
+from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.algorithms.core.results import Reasons
 from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
 from trimwatch.algorithms.detection.detector import Detector, detector
 from trimwatch.schemas.models import Model, ModelRequest
@@ -63,6 +65,13 @@ class Loaded:
     method: AnyMethod
     roles: Roles
     detector: Detector[Any]
+    no_reasons: Reasons | None
+    """What the method gives for no rows, which is the usual case and need not be asked again."""
+
+    def reasons(self, table: Table, rows: Indices) -> Reasons | None:
+        return (
+            self.method.reasons(self.detector.model, table, rows) if len(rows) else self.no_reasons
+        )
 
 
 class Registry:
@@ -113,4 +122,6 @@ def _loaded(model: Model, payload: bytes) -> Loaded:
     method.assign(found.model, table)
     method.reasons(found.model, table, np.zeros(1, np.int64))
     method.assign_cells(found.model, table)
-    return Loaded(model.id, method, roles, found)
+    return Loaded(
+        model.id, method, roles, found, method.reasons(found.model, table, np.zeros(0, np.int64))
+    )

@@ -1,7 +1,6 @@
 """Scoring a batch against a model."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,9 +47,7 @@ def score(
     with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.
         rows = judge(method, detector, table, alert_rate)
         cells = method.assign_cells(detector.model, table)
-    items = row_items(
-        rows, table, batch.ids, partial(method.reasons, detector.model), batch.unreadable
-    )
+    items = row_items(rows, table, batch.ids, model.reasons, batch.unreadable)
     if cells is not None:
         items["cells"] = flagged_cells(cells, table)
     alerts = 0 if rows.flagged is None else int(np.count_nonzero(rows.flagged & table.usable))

@@ -1,10 +1,11 @@
 """Compiling the kernels before a job needs them, and loading them before a job arrives."""
 
 import gc
+from pathlib import Path
 
 import numpy as np
 
-from trimwatch.algorithms import METHODS, tclust
+from trimwatch.algorithms import METHODS, screen, tclust
 from trimwatch.algorithms.core.compiled import CACHE, package_digest
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Fit
@@ -13,23 +14,32 @@ from trimwatch.service.example import COLUMNS, example_rows
 from trimwatch.service.storage.packing import pack, unpack
 from trimwatch.service.work.execute import engine_for
 
+_LIKELIEST: list[AnyMethod] = [tclust.method, screen.method]
 
-def is_compiled() -> bool:
-    return (CACHE / f"{package_digest()}.compiled").exists()
+
+def is_compiled(name: str | None = None) -> bool:
+    """Whether the kernels of this method, or of all methods, are in the cache on disk."""
+    return all(_marker(each).exists() for each in ([name] if name else METHODS))
+
+
+def _marker(name: str) -> Path:
+    return CACHE / package_digest() / name
 
 
 def compile_kernels() -> None:
-    """Run every method's example, which leaves its kernels in the cache on disk."""
-    for method in METHODS.values():
+    """Run every method's example, the likeliest first."""
+    for method in dict.fromkeys([*_LIKELIEST, *METHODS.values()]):
         _run_example(method)
-    (CACHE / f"{package_digest()}.compiled").touch()
+        _marker(method.name).parent.mkdir(parents=True, exist_ok=True)
+        _marker(method.name).touch()
 
 
 def warm_up(url: str) -> None:
     """Load the shared kernels, if that needs no compiling: a job may be waiting behind this."""
     engine_for(url).connect().close()
-    if is_compiled():
-        _run_example(tclust.method)
+    for method in _LIKELIEST:
+        if is_compiled(method.name):
+            _run_example(method)
     # What is loaded by now lives for good, and scanning it would stall a fit for 100 ms.
     gc.freeze()
 

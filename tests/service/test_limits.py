@@ -42,6 +42,14 @@ def parquet(table):
     return sink.getvalue()
 
 
+def arrow_of_zeros():
+    table, sink = pa.table({"a": np.zeros(100_000_000)}), io.BytesIO()
+    options = pa.ipc.IpcWriteOptions(compression="zstd")
+    with pa.ipc.new_stream(sink, table.schema, options=options) as writer:
+        writer.write_table(table)
+    return sink.getvalue()
+
+
 BODIES = {
     "long": (lambda: b" " * 6_000_000, "5000000 bytes"),
     "chunked": (lambda: iter([b" " * 1_000_000] * 6), "5000000 bytes"),
@@ -56,6 +64,7 @@ BODIES = {
     "csv cells": (lambda: b"a,b\n" + b"1,2\n" * 1_000_000, "100000 cells"),
     "csv columns": (lambda: (b"1," * 600 + b"1\n") * 3, "601 columns"),
     "parquet cells": (lambda: parquet({"a": pa.nulls(100_000_000, pa.int8())}), "100000 cells"),
+    "arrow": (arrow_of_zeros, "unpacks"),
     "parquet text": (
         lambda: parquet({"a": pa.DictionaryArray.from_arrays([0] * 50_000, ["x" * 100_000])}),
         "unpacks",

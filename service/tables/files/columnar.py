@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
@@ -26,6 +27,7 @@ def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:
 
 
 def read_arrow(body: bytes | bytearray, config: Config) -> pa.Table:
+    _check_bytes(_declared_size(body), config)
     try:
         if not body.startswith(b"ARROW1"):
             stream = pa.ipc.open_stream(pa.py_buffer(body))
@@ -34,6 +36,17 @@ def read_arrow(body: bytes | bytearray, config: Config) -> pa.Table:
         return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
     except (pa.ArrowException, OSError, ValueError):
         raise MalformedBody("The body is not a whole Arrow file or stream.") from None
+
+
+def _declared_size(body: bytes | bytearray) -> int:
+    """What an Arrow file's compressed buffers unpack to, which pyarrow learns only by doing it.
+
+    Each is its full length in 8 aligned bytes, and then an LZ4 or Zstandard frame.
+    """
+    words = np.frombuffer(body, "<i8", len(body) // 8)
+    starts = words.view("<u4")[2::2]
+    lengths = words[:-1][(starts == 0x184D2204) | (starts == 0xFD2FB528)]
+    return int(lengths[(lengths > 0) & (lengths < 2**45)].sum(dtype=float))
 
 
 def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config) -> pa.Table:

@@ -123,7 +123,7 @@ class Ascent:
         return Snips(labels, wanted), gains
 
     def _bonuses(self, clusters: Gaussians) -> Floats:
-        """A cluster's log weight, less what the rounding of discrete columns costs on average."""
+        """A cluster's log weight, less what the variance added to tied columns costs on average."""
         rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
         return np.asarray(np.log(clusters.weights) - rounding / 2)
 
@@ -154,6 +154,7 @@ def release(cells: Floats, clusters: C, snips: Snips, limits: Limits) -> tuple[C
     A budget above the true contamination snips good cells, and so shrinks every variance.
     """
     is_trimmed = snips.labels == TRIMMED
+    clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
 
     def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
         found = clusters.flag(cells, held, reach)

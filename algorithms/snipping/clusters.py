@@ -30,7 +30,7 @@ class Limits(NamedTuple):
     ratio: float
     """The most that the clusters' eigenvalues may differ by."""
     rounding: Floats
-    """(p,): a variance that a column has from the steps between its few levels."""
+    """(p,): a variance that is added to a column with tied values."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Clusters(ABC):
 
     def take(self, order: Indices) -> Self:
         return replace(self, **{f.name: getattr(self, f.name)[order] for f in fields(self)})
+
+    def loosened(self, snipped_share: float, limits: Limits) -> Self:
+        """Clusters from which a release can recover, after this share of cells was snipped."""
+        return self
 
     def log_densities(self, cells: Floats, mask: Flags) -> Floats:
         """(rows, k): the log of each cluster's weight times its density at the kept cells."""
@@ -127,6 +131,14 @@ class Gaussians(Clusters):
         matrices, precisions = covariances(values, axes), padded(covariances(1 / values, axes))
         variances = matrices.diagonal(axis1=1, axis2=2).copy()
         return cls(counts, centers, variances, matrices, precisions, np.log(values).sum(axis=1))
+
+    def loosened(self, snipped_share: float, limits: Limits) -> Self:
+        """With few rows for its columns, a budget can snip a cluster flat along some axis. Every
+        good cell that it took would then stay far from its expected value."""
+        p = self.centers.shape[1]
+        ridges = self.variances * (3 * snipped_share * p / np.maximum(self.counts, p))[:, None]
+        scatters = self.covariances + ridges[..., None] * np.eye(p)
+        return self.restricted(self.counts, self.centers, scatters, limits.ratio)
 
     def bounded(self, ratio: float) -> Self:
         return self.restricted(self.counts, self.centers, self.covariances, ratio)

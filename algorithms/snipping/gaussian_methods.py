@@ -31,7 +31,7 @@ from trimwatch.algorithms.snipping.preparation import (
     usual_starts,
 )
 from trimwatch.algorithms.snipping.settings import GaussianSettings, SclustSettings, StemSettings
-from trimwatch.algorithms.snipping.statistics import cell_statistics
+from trimwatch.algorithms.snipping.statistics import cell_statistics, contamination
 
 Model = SnippedModel[Gaussians]
 G = TypeVar("G", bound=GaussianSettings)
@@ -65,7 +65,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
 
     def prepare(self, table: Table, grid: Sequence[G], seed: int) -> Piloted:
         pilot = pilot_settings(table, grid)
-        plain = prepare_cells(table, pilot)
+        plain = prepare_cells(table, grid)
         prepared = Piloted(**vars(plain), log_references=np.zeros(len(table.columns)), pilot=pilot)
         ascent = prepared.ascent(pilot).on(sample_of(prepared.sheet, pilot.clusters))
         finalists = race(ascent, prepared.drawn(pilot, Attempt(seed)))
@@ -95,6 +95,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         return {
             "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
             "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),
+            **contamination(prepared, fit.model, snips),
             **cell_statistics(prepared, clusters, snips, clusters.variances),
         }
 

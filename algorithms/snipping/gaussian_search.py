@@ -23,15 +23,15 @@ from trimwatch.algorithms.trimming.tclust import TclustSettings, TclustSteps
 
 Start = Solution[Gaussians]
 
-FINALISTS = 2
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
 # After so many more rounds, so many starts go on.
-_HEATS = ((3, 4), (4, FINALISTS), (6, FINALISTS))
+_HEATS = ((3, 4), (5, 2))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
 _ROWS_PER_AXIS = 6
-_MENDED_Z = 4.0
-_MENDED_TRIMMING, _MENDED_RATIO = 0.05, 1000.0
+# The |z| beyond which a cell is mended, and the share of rows that TCLUST then trims. The second
+# spares a small cluster that the guide took for bad cells.
+_MENDINGS = ((4.0, 0.1), (50.0, 0.03))
 
 
 def sample_of(sheet: Sheet, k: int) -> Sheet:
@@ -79,21 +79,15 @@ def _from_tclust(ascent: Ascent, guide: Gaussians, k: int, random: Generator) ->
     worst cells well enough for TCLUST, whose search is far wider, to find them."""
     cells, limits = ascent.sheet.values, ascent.limits
     found = guide.conditionals(cells, guide.flag(cells))
-    is_sound = (cells - found.expected) ** 2 < _MENDED_Z**2 * found.variances
-    settings = TclustSettings.parse(
-        {"k": k, "restr_factor": min(limits.ratio, _MENDED_RATIO), "tolerance": ROUGH}
-    )
-    steps = TclustSteps(k, _MENDED_TRIMMING, settings)
-    mended = tile(np.where(is_sound, cells, found.expected))
+    settings = TclustSettings.parse({"k": k, "restr_factor": limits.ratio, "tolerance": ROUGH})
     starts = []
-    for counts, *moments in zip(
-        *search(steps, mended, settings, random).contenders(2), strict=True
-    ):
-        centers, scatters = (part[counts > 0] for part in moments)
+    for farthest, alpha in _MENDINGS:
+        is_sound = (cells - found.expected) ** 2 < farthest**2 * found.variances
+        mended = tile(np.where(is_sound, cells, found.expected))
+        best = search(TclustSteps(k, alpha, settings), mended, settings, random, effort=0.7).states
+        counts, centers, scatters = (part[0, best.counts[0] > 0] for part in best)
         scatters += np.diag(limits.rounding)
-        starts.append(
-            Solution(Gaussians.restricted(counts[counts > 0], centers, scatters, limits.ratio))
-        )
+        starts.append(Solution(Gaussians.restricted(counts, centers, scatters, limits.ratio)))
     return starts
 
 

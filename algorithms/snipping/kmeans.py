@@ -23,13 +23,12 @@ from trimwatch.algorithms.snipping.preparation import (
     Prepared,
     as_spheres,
     given_centers,
-    pilot_settings,
     prepare_cells,
     search_spheres,
     usual_starts,
 )
 from trimwatch.algorithms.snipping.settings import SkmeansSettings
-from trimwatch.algorithms.snipping.statistics import cell_statistics
+from trimwatch.algorithms.snipping.statistics import cell_statistics, contamination
 
 Model = SnippedModel[Spheres]
 _TOLERANCE = 1e-10
@@ -51,7 +50,7 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
     maximizes = False
 
     def prepare(self, table: Table, grid: Sequence[SkmeansSettings], seed: int) -> Prepared:
-        return prepare_cells(table, pilot_settings(table, grid))
+        return prepare_cells(table, grid)
 
     def fit(
         self, prepared: Prepared, settings: SkmeansSettings, attempt: Attempt[Model]
@@ -81,6 +80,7 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         unit = prepared.scaling.unit
         return {
             "within_ss": float(sums.sum()) * unit * unit,
+            **contamination(prepared, fit.model, snips),
             **cell_statistics(prepared, clusters, snips, np.maximum(variances, LEAST_VARIANCE)),
         }
 

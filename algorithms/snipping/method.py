@@ -1,6 +1,6 @@
 """What the snipping methods share: their results, and their verdicts on rows and cells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -17,9 +17,11 @@ from trimwatch.algorithms.core.cells import (
 )
 from trimwatch.algorithms.core.method import Method
 from trimwatch.algorithms.core.problems import Notice, listed
+from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import (
     Cells,
     Fit,
+    Point,
     Reasons,
     Rows,
     cluster_sizes,
@@ -28,6 +30,8 @@ from trimwatch.algorithms.core.results import (
 )
 from trimwatch.algorithms.core.scaling import Scaling
 from trimwatch.algorithms.core.table import Accepts, Table
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
 from trimwatch.algorithms.snipping.ascent import C, Solution, release
 from trimwatch.algorithms.snipping.choice import Snips
 from trimwatch.algorithms.snipping.clusters import Limits
@@ -126,6 +130,22 @@ class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
         cells = standardized(table.values[table.order], model.scaling)
         clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
         return replace(model, clusters=clusters, is_released=True)
+
+    def recommend(self, points: Sequence[Point[SnippedModel[C]]]) -> Recommendation | None:
+        # Naming k settles it first, while alpha is still at its highest.
+        return decide(self, points, {"k": lambda curve, axis: None, "alpha": _covers_contamination})
+
+
+def _covers_contamination(curve: Curve, axis: str) -> Recommendation | None:
+    """The least level that snips about as many cells as are outlying at the highest."""
+    if (share := reading(curve[-1], "contamination")) is None:
+        return None
+    # Clean cells are flagged once in a thousand.
+    enough = [point for point in curve if point.params[axis] >= 0.9 * share - 0.002]
+    best = enough[0] if enough else curve[-1]
+    verdict = "the least level that covers them" if enough else "the nearest level, but too low"
+    reason = f"{share:.1%} of the cells are outlying, and {setting(best, axis)} is {verdict}"
+    return Recommendation(best.index, reason, bool(enough))
 
 
 def snips_of(fit: Fit[Any], table: Table) -> Snips:

@@ -12,6 +12,7 @@ from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_bu
 from trimwatch.algorithms.core.blocks import START_CAP, Blocks, Rules, Runs
 from trimwatch.algorithms.core.capped import largest_cells
 from trimwatch.algorithms.core.cells import CUTOFF, MOST_SNIPPED, robust_spreads, standardized
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, common_unit
 from trimwatch.algorithms.core.table import Table
@@ -19,12 +20,11 @@ from trimwatch.algorithms.snipping.ascent import Solution, without_empty
 from trimwatch.algorithms.snipping.choice import Snips
 from trimwatch.algorithms.snipping.clusters import Spheres
 from trimwatch.algorithms.snipping.settings import PILOT_ALPHA, SnippingSettings, given_array
+from trimwatch.algorithms.snipping.ties import least_variance
 
 _STARTS_PER_CLUSTER = 12
-_PILOT_ROWS = 1024
+_PILOT_ROWS, _TIE_ROWS = 1024, 16_384
 _LEAST_SHARE_OF_SPREAD = 0.05
-# A cell one level away from a constant column then has a z of 3.16, just inside the cutoff.
-_ROUNDING_PER_SQUARED_STEP = 0.1
 _MARGIN = 1.5
 ROUGH = 1e-4
 LIGHT_SHARE = 0.1
@@ -41,8 +41,10 @@ class Prepared:
     variances: Floats
     """Each column's robust variance within clusters."""
     rounding: Floats
+    """The variance that each column is given for its ties."""
     evident: float
     """The share of the cells that are far from the pilot's centres."""
+    monitors_alpha: bool
 
     def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
         trimmed = settings.trimmed_rows(self.table)
@@ -70,27 +72,35 @@ def pilot_settings(table: Table, grid: Sequence[S]) -> S:
     )
 
 
-def prepare_cells(table: Table, pilot: SnippingSettings) -> Prepared:
+def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     """Scale each column by its spread within clusters. In raw units the widest column would take
     the whole budget, and the whole spread would shrink the columns that separate the clusters."""
-    k, values = pilot.clusters, table.values[table.order]
+    pilot, values = pilot_settings(table, grid), table.values[table.order]
+    k = pilot.clusters
     whole, is_discrete = column_spreads(table, most_levels=max(10, 2 * k))
-    sample = Sheet(standardized(values[: max(_PILOT_ROWS, 64 * k)], whole))
+    head = standardized(values[:_TIE_ROWS], whole)
+    floors = np.array([least_variance(column) for column in head.T])
+    sample = Sheet(head[: max(_PILOT_ROWS, 64 * k)])
     residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
     within = robust_spreads(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
-    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD))
-    evident = np.count_nonzero(np.abs(residuals) > CUTOFF * shares) / sample.present
+    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
     scaling = Scaling(whole.offsets, whole.scales * shares)
-    variances, rounding = np.ones(len(shares)), np.zeros(len(shares))
+    variances, rounding = np.ones(len(shares)), floors / shares**2
     if pilot.scale == "none":
         scaling, spreads = common_unit(whole), scaling.scales
-        variances = np.maximum((spreads / scaling.unit) ** 2, 1e-24)
-    sheet = Sheet(standardized(values, scaling))
-    for column in np.flatnonzero(is_discrete if pilot.scale == "auto" else []):
-        rounding[column] = _rounding(sheet.values[:, column])
-    return Prepared(table, scaling, sheet, variances, rounding, float(evident))
+        variances = np.maximum((spreads / scaling.unit) ** 2, LEAST_VARIANCE)
+        rounding = np.zeros(len(shares))
+    return Prepared(
+        table,
+        scaling,
+        Sheet(standardized(values, scaling)),
+        variances,
+        rounding,
+        evident=int(np.count_nonzero(np.abs(residuals) > CUTOFF * shares)) / sample.present,
+        monitors_alpha=len({settings.alpha for settings in grid}) > 1,
+    )
 
 
 def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: float) -> Floats:
@@ -103,15 +113,6 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
     kept = runs.labels[0] >= 0
     return np.asarray(sample.values[kept] - blocks.centers[0, runs.labels[0, kept]])
-
-
-def _rounding(cells: Floats) -> float:
-    """Of a column of few levels. Without it, snipping its rarer levels would leave no variance,
-    and they would all look outlying. Only levels that recur count: a lone cell may be wild."""
-    levels, counts = np.unique(cells[cells == cells], return_counts=True)
-    steps = np.diff(levels[counts > 1])
-    is_stepped = len(steps) and counts[counts > 1].sum() >= 0.9 * counts.sum()
-    return _ROUNDING_PER_SQUARED_STEP * min(float(steps.min()), 20.0) ** 2 if is_stepped else 0.0
 
 
 def usual_starts(k: int) -> int:

@@ -4,11 +4,16 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats
 from trimwatch.algorithms.core.quality import silhouette
+from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.results import Statistics
 from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.snipping.ascent import C, release
 from trimwatch.algorithms.snipping.choice import Snips
 from trimwatch.algorithms.snipping.clusters import Clusters
+from trimwatch.algorithms.snipping.method import SnippedModel
 from trimwatch.algorithms.snipping.preparation import Prepared
+
+_RELEASED_ROWS = 4096
 
 
 def cell_statistics(
@@ -26,7 +31,6 @@ def cell_statistics(
     nearest = (snipped - centers[:, columns]) ** 2 / variances[:, columns]
     with_cells = np.where(is_kept.any(axis=1), labels, np.int16(TRIMMED))
     counted = int(np.count_nonzero(is_kept)) + len(snipped)
-    is_outlying = mask & (squared_z > clusters.cutoffs[labels, None] ** 2)
     return {
         "min_d": float(np.sqrt(nearest.min())) if len(snipped) else None,
         "max_d": float(np.sqrt(own.max(where=is_kept, initial=0.0))),
@@ -36,6 +40,18 @@ def cell_statistics(
             float(centers.std(ddof=1)) * prepared.scaling.unit if centers.size > 1 else None
         ),
         "snipped_share": len(snipped) / counted,
-        "contamination": int(np.count_nonzero(is_outlying)) / counted,
         **silhouette(tile(np.where(mask, np.nan, cells)), with_cells, has_gaps=True),
     }
+
+
+def contamination(prepared: Prepared, model: SnippedModel[C], snips: Snips) -> Statistics:
+    """The share of the cells that a release flags. A lone fit with a budget is spared the work,
+    and a grid finds it on a sample."""
+    cells = prepared.sheet.values
+    if not model.is_released:
+        if not prepared.monitors_alpha:
+            return {}
+        cells = cells[:_RELEASED_ROWS]
+        _, snips = release(cells, model.clusters, take(snips, slice(len(cells))), model.limits)
+    counted = (snips.labels >= 0)[:, None] & (cells == cells)
+    return {"contamination": float(snips.mask[counted].mean())}

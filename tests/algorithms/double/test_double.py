@@ -1,0 +1,111 @@
+"""Double k-means on planted blocks, and on the E. coli matrix."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from tests.bad_cells import numeric, planted_blocks, removed
+from tests.public import needs_public_data
+from trimwatch.algorithms import InvalidInput, thread_limit
+from trimwatch.algorithms.double import double_kmeans, snipped_double_kmeans
+
+GROUPS = {"k_rows": 3, "k_columns": 2}
+
+
+def spoiled(seed, rows=120):
+    table, labels, column_labels = planted_blocks(seed, rows)
+    random, count = np.random.default_rng(seed), rows // 20
+    table[:count], labels[:count] = random.uniform(-30, 30, (count, 20)), -1
+    table[:, 7], column_labels[7] = random.uniform(-30, 30, rows), -1
+    return table, labels, column_labels
+
+
+def assert_recovered(fit, labels, column_labels):
+    for found, planted in (fit.labels, labels), (fit.column_labels, column_labels):
+        assert adjusted_rand_score(found, planted) == 1
+        np.testing.assert_array_equal(found < 0, planted < 0)
+
+
+@pytest.mark.parametrize(("seed", "rows"), [(0, 120), (1, 120), (2, 120), (3, 20_000)])
+def test_bad_rows_and_columns_are_trimmed(seed, rows):
+    table, *planted = spoiled(seed, rows)
+    fit = double_kmeans(table, **GROUPS, trim_rows=rows // 20, trim_columns=1)
+    assert_recovered(fit, *planted)
+    np.testing.assert_array_equal(double_kmeans.assign(fit, table).label, fit.labels)
+    blocks = [table[fit.labels == r][:, fit.column_labels == c] for r in range(3) for c in range(2)]
+    np.testing.assert_allclose(fit.centers.ravel(), [block.mean() for block in blocks])
+    assert fit.objective == pytest.approx(sum(block.var() * block.size for block in blocks))
+    assert fit.statistics["within_ss"] == pytest.approx(fit.objective)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_bad_cells_are_snipped(seed):
+    (table, *planted), random = planted_blocks(seed), np.random.default_rng(seed)
+    bad = random.permutation(2400).reshape(120, 20) < 120
+    table[bad] += random.choice([-1, 1], 120) * random.uniform(10, 30, 120)
+    table[tuple(np.argwhere(bad)[0])] = 1e300
+    fit = snipped_double_kmeans(table, **GROUPS, alpha=0.05)
+    assert_recovered(fit, *planted)
+    np.testing.assert_array_equal(removed(fit), bad)
+    expected = fit.centers[fit.labels][:, fit.column_labels]
+    assert fit.objective == pytest.approx(((table - expected)[~bad] ** 2).sum())
+    cells = snipped_double_kmeans.cells(fit, table)
+    np.testing.assert_allclose(cells.expected, expected[bad])
+    assert np.abs(cells.z).min() > 5
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 0), (0, 1)])
+def test_a_wild_cell_costs_one_row_or_one_column(rows, columns):
+    table, labels, column_labels = planted_blocks(0)
+    table[5, 3] = 1e300
+    (labels if rows else column_labels)[5 if rows else 3] = -1
+    fit = double_kmeans(table, **GROUPS, trim_rows=rows, trim_columns=columns)
+    assert_recovered(fit, labels, column_labels)
+
+
+def test_gaps_neither_hide_a_bad_row_nor_condemn_a_good_one():
+    table, *planted = spoiled(0)
+    table[np.random.default_rng(1).random(table.shape) < 0.1] = np.nan
+    table[[0, 50], 6:] = np.nan
+    assert_recovered(double_kmeans(table, **GROUPS, trim_rows=6, trim_columns=1), *planted)
+
+
+def test_transposing_rescaling_and_threads_change_nothing():
+    table = spoiled(0)[0]
+    with thread_limit(1):
+        fit = double_kmeans(table, **GROUPS, trim_rows=6, trim_columns=1)
+    with thread_limit(3):
+        assert double_kmeans(table, **fit.params).objective == fit.objective
+    turned = double_kmeans(3 - 5 * table.T, k_rows=2, k_columns=3, trim_rows=1, trim_columns=6)
+    assert turned.objective == pytest.approx(25 * fit.objective)
+    assert_recovered(turned, fit.column_labels, fit.labels)
+
+
+def test_with_nothing_removed_the_two_methods_agree():
+    table = planted_blocks(0)[0]
+    snipped = snipped_double_kmeans(table, **GROUPS, alpha=0)
+    assert snipped.objective == pytest.approx(double_kmeans(table, **GROUPS).objective)
+
+
+def test_open_numbers_of_groups_are_chosen():
+    assert double_kmeans(planted_blocks(0)[0]).centers.shape == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("params", "words"),
+    [
+        ({"k_columns": 21}, "k_columns = 21 needs at least 21 columns"),
+        ({"trim_rows": 118}, "trim_rows = 118 needs at least 121 rows"),
+    ],
+)
+def test_more_groups_than_lines_are_named(params, words):
+    with pytest.raises(InvalidInput, match=words):
+        double_kmeans(planted_blocks(0)[0], **GROUPS | params)
+
+
+@needs_public_data
+@pytest.mark.parametrize(("cells", "best"), [(40, 168.797), (200, 124.989), (400, 88.456)])
+def test_snipping_e_coli_reaches_the_best_known_sums(cells, best):
+    fit = snipped_double_kmeans(numeric("ecoli"), **GROUPS, alpha=cells / 4000)
+    assert len(fit.snipped_cells) == cells
+    assert fit.objective < best + 5e-4

@@ -13,7 +13,7 @@ _COMMON_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Reference:
-    """The fitted rows' scores: each of the top thousand, and below them one in 0.1% of rank."""
+    """Scores to rank against: each of the top thousand, and below them one in 0.1% of rank."""
 
     levels: Floats
     """Rising, and ending in infinity."""
@@ -23,9 +23,8 @@ class Reference:
     def p_values(self, scores: Floats) -> Floats:
         """A row's rank over n + 1. A new row ranks just after the fitted rows that exceed it."""
         at = self.levels[:-1].searchsorted(scores)
-        return np.asarray(
-            (self.at_least[at] + (self.levels[at] != scores)) / (self.at_least[0] + 1)
-        )
+        ranks = self.at_least[at] + (self.levels[at] != scores)
+        return np.where(np.isnan(scores), np.nan, ranks / (self.at_least[0] + 1))
 
 
 def reference_of(ordered: Floats, threshold: float) -> Reference:

@@ -14,6 +14,8 @@ _FARTHEST = 1e150
 _LARGEST = float(np.finfo(float).max)
 _LEAST_LOGGED_VALUES = 10
 _STRONG_SKEW = 3.0
+_LONGEST_LEFT_TAIL = 1.25
+_RARE = 0.02
 
 
 class Standard(NamedTuple):
@@ -45,7 +47,9 @@ class Standard(NamedTuple):
 def with_logarithms(values: Floats, knees: Floats) -> Floats:
     logged, chosen = values.copy(), knees > 0
     with np.errstate(over="ignore"):
-        logged[:, chosen] = np.arcsinh((values[:, chosen] / knees[chosen]).clip(-1e150, 1e150))
+        logged[:, chosen] = np.arcsinh(
+            (values[:, chosen] / knees[chosen]).clip(-_FARTHEST, _FARTHEST)
+        )
     return logged
 
 
@@ -55,16 +59,19 @@ def choose_knee(values: Floats) -> float:
     Amounts are positive but for a few refunds, and reach much farther above their median than
     below it. Quantiles judge that, so outliers cannot bring a logarithm upon themselves.
     """
-    positive = np.sort(values[values > 0])
-    if np.mean(values < 0) > 0.02 or np.count_nonzero(np.diff(positive)) < _LEAST_LOGGED_VALUES:
+    positive = np.sort(values[values > 0]).clip(1e-300, 1e300)
+    if np.mean(values < 0) > _RARE or np.count_nonzero(np.diff(positive)) < _LEAST_LOGGED_VALUES:
         return 0.0
-    least, low, middle, high = positive[
-        (np.array([0.01, 0.1, 0.5, 0.9]) * len(positive)).astype(int)
-    ]
-    if (high - middle) / _STRONG_SKEW <= middle - low or high / _STRONG_SKEW <= middle:
+    quantiles = positive[(np.array([0.01, 0.1, 0.5, 0.9, 0.99]) * len(positive)).astype(int)]
+    least, low, middle, high, _ = quantiles
+    if high - middle <= _STRONG_SKEW * (middle - low) or high <= _STRONG_SKEW * middle:
         return 0.0
     # Where zeros are usual, they belong just below the small amounts and not far away.
-    return float(least if len(positive) < 0.98 * len(values) else least / 100)
+    has_zeros = len(positive) < (1 - _RARE) * len(values)
+    knees = np.geomspace(least if has_zeros else least / 100, middle, 24)
+    # The lowest knee that grows no long left tail, which would make every small amount an outlier.
+    below, above = np.diff(with_logarithms(np.tile(quantiles[::2, None], 24), knees), axis=0)
+    return float(min(knees[below <= _LONGEST_LEFT_TAIL * above], default=middle))
 
 
 def median(values: Floats) -> float:

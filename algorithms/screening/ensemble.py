@@ -1,4 +1,9 @@
-"""Many small fits, read as one score."""
+"""Many small fits, read as one score: the highest of three views.
+
+The tight view, of nearly round clusters, finds far rows. The loose view, of clusters of any shape
+but none small, finds rings and rows between clusters. The relation view finds a cell that the
+row's other cells contradict.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -8,19 +13,21 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.compiled import kernel
+from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
 from trimwatch.algorithms.core.race import join
-from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.scoring import Quadratics, score, squared_distances
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.screening.members import Recipe
+from trimwatch.algorithms.screening.members import WIDEST_PANEL, Recipe, one_gaussian
 from trimwatch.algorithms.screening.repair import Guide, learn_guide
 
-_WIDEST_PANEL = 40
 _SHAPES = list(product((2, 4, 8), (0.25, 0.5)))
-_VIEWS = (
-    (1.0, [Recipe(k, alpha, 4) for k, alpha in _SHAPES]),
-    (0.75, [Recipe(k, alpha, 256, least_weight=0.15) for k, alpha in _SHAPES]),
-)
+_TIGHT = [Recipe(k, alpha, 4) for k, alpha in _SHAPES]
+_LOOSE = [Recipe(k, alpha, 256, least_weight=0.15) for k, alpha in _SHAPES]
+_FOLDS, _HELD_OUT_ROWS = 5, 400
+_PROBES = 512
+_NEAR = 0.2
+_LOOSE_WEIGHT, _RELATION_WEIGHT = 1.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,16 @@ class Panel:
     clusters: Quadratics
     ends: Indices
     """Where each member's clusters end."""
+    relations: Quadratics
 
     def add_losses(self, cells: Floats, losses: Floats) -> None:
         cells = cells[:, self.start : self.stop]
         if (gaps := np.isnan(cells)).any():
             cells, rows = cells.copy(), gaps.any(axis=1)
             cells[rows] = self.guide.fill(cells[rows])
-        _add_losses(score(tile(cells), self.clusters).values, self.ends, losses)
+        tiles = tile(cells)
+        _add_losses(score(tiles, self.clusters).values, self.ends, losses)
+        losses[-1] -= score(tiles, self.relations).values.min(axis=0)
 
 
 @dataclass(frozen=True)
@@ -62,30 +72,71 @@ class Ensemble:
         return expected, blame
 
 
-def learn_ensemble(cells: Floats, random: Generator) -> Ensemble:
-    count = -(-cells.shape[1] // _WIDEST_PANEL)
-    edges = [cells.shape[1] * at // count for at in range(count + 1)]
+def learn_ensemble(cells: Floats, amounts: int, random: Generator) -> Ensemble:
+    """From a sample of standard cells, of which `amounts` columns are logarithms."""
+    cells, p = _thinned(cells, random), cells.shape[1]
+    count = -(-p // WIDEST_PANEL)
+    runs = pairwise(p * at // count for at in range(count + 1))
     repeats = 2 if count == 1 else 1
-    panels = tuple(_learn_panel(cells, *run, repeats, random) for run in pairwise(edges))
-    middle, high = np.quantile(_losses(panels, cells)[:, : len(cells)], [0.5, 0.9], axis=1)
-    shares = np.diag([weight / (len(recipes) * repeats) for weight, recipes in _VIEWS])
-    shares = shares.repeat([len(recipes) * repeats for _, recipes in _VIEWS], axis=1)
-    weights = shares / np.maximum(high - middle, 1)
+    panels = tuple(_learn_panel(cells, *run, repeats, random) for run in runs)
+    losses = _losses(panels, cells)[:, : len(cells)]
+
+    # Free shapes give ordinary rows a long tail, so those views take their unit farther out.
+    middle, high, higher = np.quantile(losses, [0.5, 0.9, 0.97], axis=1)
+    tight, loose = np.split(np.arange(len(losses) - 1), 2)
+    weights = np.zeros((3, len(losses)))
+    weights[0, tight] = 1 / np.maximum(high - middle, 1)[tight] / len(tight)
+    weights[1, loose] = _LOOSE_WEIGHT / np.maximum(higher - middle, 2)[loose] / len(loose)
+    weights[2, -1] = _relation_weight(amounts, p) / max((higher - middle)[-1], 2)
     return Ensemble(panels, weights, -(weights * middle).sum(axis=1))
+
+
+def held_out_scores(cells: Floats, amounts: int, random: Generator) -> Floats:
+    """Scores of rows by ensembles that did not see them, from as many folds as it takes."""
+    folds, scores = np.arange(len(cells)) % _FOLDS, []
+    for fold in range(min(-(-_HELD_OUT_ROWS * _FOLDS // len(cells)), _FOLDS, len(cells))):
+        ensemble = learn_ensemble(cells[folds != fold], amounts, random)
+        scores.append(ensemble.scores(cells[folds == fold]))
+    return np.concatenate(scores)
+
+
+def _relation_weight(amounts: int, p: int) -> float:
+    """In a table of just a few amounts, their ratio matters more than their size."""
+    return _RELATION_WEIGHT + 16 * max(amounts - 1, 0) / max(p - 1, 1) / p**2
+
+
+def _thinned(cells: Floats, random: Generator) -> Floats:
+    """The rows without most of those in unusually dense clumps, so that no fit learns a ring."""
+    filled = np.nan_to_num(cells)
+    distances = squared_distances(tile(filled), filled[:_PROBES])
+    neighbors = np.count_nonzero(distances < _NEAR**2 * cells.shape[1], axis=0)
+    return cells[random.random(len(cells)) * neighbors <= np.quantile(neighbors, 0.75) + 1]
 
 
 def _learn_panel(cells: Floats, start: int, stop: int, repeats: int, random: Generator) -> Panel:
     guide, complete = learn_guide(cells[:, start:stop], random)
     tiles = tile(complete)
-    recipes = [recipe for _, recipes in _VIEWS for recipe in recipes]
-    members = [member for recipe in recipes for member in recipe.fit(tiles, repeats, random)]
+    members = [fit for recipe in _TIGHT + _LOOSE for fit in recipe.fit(tiles, repeats, random)]
     ends = np.cumsum([len(member.constants) for member in members])
-    return Panel(start, stop, guide, join(members), ends)
+    return Panel(start, stop, guide, join(members), ends, _relations(*one_gaussian(tiles, random)))
+
+
+def _relations(center: Floats, precision: Floats) -> Quadratics:
+    """A model for each column: its z² given the others, times the share that they explain."""
+    values, axes = decompose(precision)
+    variances, pivots = (axes**2 / values[:, None]).sum(axis=0), precision.diagonal()
+    explained = np.maximum(1 - 1 / (variances * pivots), 0)
+    directions = precision * np.sqrt(explained / pivots)[:, None]
+    p = len(center)
+    return Quadratics(np.tile(center, (p, 1, 1)), directions.reshape(p, 1, 1, p), np.zeros((p, 1)))
 
 
 def _losses(panels: tuple[Panel, ...], cells: Floats) -> Floats:
-    """(members, padded rows): minus the log density of each row in its best cluster."""
-    losses = np.zeros((len(panels[0].ends), -(-len(cells) // WIDTH) * WIDTH))
+    """(members, padded rows): minus the log density of each row in its best cluster.
+
+    The last member is the row's most broken relation.
+    """
+    losses = np.zeros((len(panels[0].ends) + 1, -(-len(cells) // WIDTH) * WIDTH))
     for panel in panels:
         panel.add_losses(cells, losses)
     return losses

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import gaussians
@@ -14,7 +15,9 @@ from trimwatch.algorithms.core.scoring import Quadratics
 from trimwatch.algorithms.core.starts import random_subsets
 from trimwatch.algorithms.core.tiles import Tiles
 
-_ROWS = 1024
+WIDEST_PANEL = 40
+"""The most columns that are fitted together."""
+
 _STEPS = 10
 _LEAST_VARIANCE = 1e-3
 _LEAST_ROWS_PER_CLUSTER = 15
@@ -41,10 +44,11 @@ class Recipe:
     """The bound on the eigenvalues."""
     least_weight: float = 0.0
     """Lighter clusters are dropped after the fit, so that their rows count as outlying."""
+    rows: int = 1024
 
     def fit(self, sample: Tiles, count: int, random: Generator) -> list[Quadratics]:
         """`count` members. Each comes as a batch of its clusters, with one cluster to a model."""
-        tiles = sample.window(_ROWS, int(random.integers(max(sample.rows - _ROWS, 0) + 1)))
+        tiles = sample.window(self.rows, int(random.integers(max(sample.rows - self.rows, 0) + 1)))
         k = min(self.k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
         steps = _Steps(k, self.alpha, self.ratio)
         states = steps._moments(tiles, random_subsets(tiles, count, k, tiles.columns + 1, random))
@@ -56,3 +60,14 @@ class Recipe:
             stays = counts >= np.clip(self.least_weight * counts.sum(), 1, counts.max())
             members.append(Quadratics(*(part[at, stays, None] for part in fitted)))
         return members
+
+
+def precisions(clusters: Quadratics) -> Floats:
+    """(clusters, p, p), of a member."""
+    return np.asarray(np.einsum("kai,kaj->kij", clusters.whitening[:, 0], clusters.whitening[:, 0]))
+
+
+def one_gaussian(sample: Tiles, random: Generator) -> tuple[Floats, Floats]:
+    """The centre and the precision of the bulk of the rows, with their shape all but free."""
+    [member] = Recipe(1, 0.1, 1000, rows=sample.rows).fit(sample, 1, random)
+    return member.centers[0, 0], precisions(member)[0]

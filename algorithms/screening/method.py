@@ -15,14 +15,15 @@ from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.screening.alerts import Reference, budget_of, reference_of, threshold_for
 from trimwatch.algorithms.screening.columns import Standard
-from trimwatch.algorithms.screening.ensemble import Ensemble, learn_ensemble
+from trimwatch.algorithms.screening.ensemble import Ensemble, held_out_scores, learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
 from trimwatch.algorithms.screening.segments import POOLED, learn_standard, segments_among
 
 _USUAL_ALERT_RATE = 0.01
 _LEAST_ROWS = 3
-_SAMPLE_ROWS = 8192
-_CHUNK_ROWS = 2048
+_SAMPLE_ROWS = 5000
+_ROWS_PER_COLUMN_TO_TRUST = 30
+_CHUNK_ROWS = 1024
 _TRIMMED_SHARE = 0.25
 _MOST_REASONS = 5
 _LEAST_SHARE = 0.1
@@ -69,7 +70,7 @@ class Screener:
     scorer: Scorer
     reference: Reference
     threshold: float
-    """The least score that is flagged."""
+    """The least score that flags a new row."""
     cutoff: float
     """The highest score that is not trimmed."""
 
@@ -85,6 +86,8 @@ class Scored:
     scorer: Scorer
     scores: Floats
     """Of the usable rows, in canonical order."""
+    held_out: Floats | None
+    """What new rows score, in rising order, where the fitted rows would understate that."""
 
 
 class Screen(Method[ScreenSettings, Scored, Screener]):
@@ -114,29 +117,40 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
         standard, segments = learn_standard(table), segments_among(names, table)
         sample = table.order[:_SAMPLE_ROWS]
         cells = standard.apply(table.values[sample], segments[sample])
-        scorer = Scorer(names, standard, learn_ensemble(cells, np.random.default_rng(seed)))
-        return Scored(table, scorer, scorer.scores(table.values, segments)[table.order])
+        amounts, random = int(np.count_nonzero(standard.knees)), np.random.default_rng(seed)
+        scorer, held_out = Scorer(names, standard, learn_ensemble(cells, amounts, random)), None
+        if table.usable_rows < _ROWS_PER_COLUMN_TO_TRUST * len(table.columns):
+            held_out = np.sort(held_out_scores(cells, amounts, random))
+        return Scored(table, scorer, scorer.scores(table.values, segments)[table.order], held_out)
 
     def fit(
         self, prepared: Scored, settings: ScreenSettings, attempt: Attempt[Screener]
     ) -> Fit[Screener]:
         table, scorer, ordered = prepared.table, prepared.scorer, np.sort(prepared.scores)
         rows, p = len(ordered), len(table.columns)
-        budget, notices = budget_of(rows, settings.alert_rate or (settings.top_n or 0) / (rows + 1))
+        rate = settings.alert_rate or (settings.top_n or 0) / (rows + 1)
+        budget, notices = budget_of(rows, rate)
         threshold, ties = threshold_for(ordered, budget)
         if rows <= 2 * p:
             message = f"n = {rows} rows say little about p = {p} columns, so the ranking is rough."
             notices.append(Notice("wide_table", message))
         cutoff = float(ordered[int((1 - _TRIMMED_SHARE) * (rows - 1))])
-        model = Screener(scorer, reference_of(ordered, threshold), threshold, cutoff)
-        statistics = {"threshold": threshold, "flagged": int((ordered >= threshold).sum())}
+        new = ordered if prepared.held_out is None else prepared.held_out
+        new_threshold = threshold_for(new, budget_of(len(new), rate)[0])[0]
+        model = Screener(scorer, reference_of(new, new_threshold), new_threshold, cutoff)
+        calibration = "fitted_rows" if prepared.held_out is None else "held_out_rows"
         logged = [table.columns[at] for at in np.flatnonzero(scorer.standard.knees)]
         return Fit(
             objective=None,
             warnings=(*notices, *ties),
-            statistics={**statistics, "segments": len(scorer.segment_names)},
+            statistics={
+                "threshold": threshold,
+                "flagged": int(np.count_nonzero(ordered >= threshold)),
+                "new_row_threshold": new_threshold,
+                "segments": len(scorer.segment_names),
+            },
             labels=table.in_callers_order(model.labels(prepared.scores)),
-            details={"logged_columns": logged, "calibration": "empirical"},
+            details={"logged_columns": logged, "calibration": calibration},
             model=model,
         )
 
@@ -153,18 +167,21 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
             label=model.labels(scores),
             score=scores,
             flagged=scores >= model.threshold,
-            p_value=np.where(table.usable, model.reference.p_values(scores), np.nan),
+            p_value=model.reference.p_values(scores),
             statuses=statuses,
         )
 
     def rows(self, fit: Fit[Screener], table: Table) -> Rows:
         rows, scorer = super().rows(fit, table), fit.model.scorer
-        flagged = np.flatnonzero(rows.score >= fit.model.threshold)
+        threshold = fit.statistics["threshold"] or 0.0
+        reference = reference_of(np.sort(rows.score[table.usable]), threshold)
+        flagged = rows.score >= threshold
         segments = segments_among(scorer.segment_names, table)[flagged]
         cells = scorer.standard.apply(table.values[flagged], segments)
         groups = np.full(len(table.values), ALONE)
         groups[flagged] = find_groups(cells, rows.score[flagged])
-        return replace(rows, extras={"group": np.ma.masked_equal(groups, ALONE)})
+        extras = {"group": np.ma.masked_equal(groups, ALONE)}
+        return replace(rows, flagged=flagged, p_value=reference.p_values(rows.score), extras=extras)
 
     def reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
         scorer, observed = model.scorer, table.values[rows]

@@ -12,7 +12,7 @@ from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.race import join
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.screening.members import Recipe
+from trimwatch.algorithms.screening.members import Recipe, precisions
 
 _RECIPES = Recipe(1, 0.25, 256), Recipe(4, 0.25, 256, least_weight=0.15)
 _FILLING_ROUNDS = 3
@@ -67,8 +67,7 @@ def learn_guide(cells: Floats, random: Generator) -> tuple[Guide, Floats]:
 def _fit(cells: Floats, random: Generator) -> Guide:
     tiles = tile(cells)
     clusters = join([recipe.fit(tiles, 1, random)[0] for recipe in _RECIPES])
-    centers, whitening, constants = (part[:, 0] for part in clusters)
-    return Guide(centers, np.einsum("kai,kaj->kij", whitening, whitening), constants)
+    return Guide(clusters.centers[:, 0], precisions(clusters), clusters.constants[:, 0])
 
 
 @kernel

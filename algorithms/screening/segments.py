@@ -4,8 +4,11 @@ from bisect import bisect_left
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.screening.members import WIDEST_PANEL, one_gaussian
 from trimwatch.algorithms.screening.columns import (
     Standard,
     choose_knee,
@@ -18,6 +21,10 @@ POOLED = -1
 """The segment of a row that has none, or one that the fit never saw."""
 
 _SAMPLE_ROWS = 8192
+_LEAST_ROWS_FOR_A_SCALE = 5
+_ROUNDING = 1e-12
+# The variance of the logarithm of a Gaussian sample's median deviation, times its size.
+_LOG_MAD_VARIANCE = 1.36
 
 
 def segments_among(names: tuple[str, ...], table: Table) -> Indices:
@@ -45,7 +52,8 @@ def learn_standard(table: Table) -> Standard:
     rows = table.order[table.segments.codes[table.order] != POOLED]
     with np.errstate(over="ignore"):
         cells = ((with_logarithms(table.values[rows], knees) - centers) / scales).clip(-1e60, 1e60)
-    shifts, spreads = _by_segment(cells, table.segments.codes[rows], len(table.segments.names) + 1)
+    segments, count = table.segments.codes[rows], len(table.segments.names) + 1
+    shifts, spreads = _by_segment(cells, segments, count, knees > 0)
     return Standard(knees, centers + shifts * scales, spreads * scales)
 
 
@@ -59,16 +67,57 @@ def _present_cells(table: Table, column: int) -> Floats:
     return np.asarray(values)
 
 
-def _by_segment(cells: Floats, segments: Indices, count: int) -> tuple[Floats, Floats]:
-    medians, sizes = _medians(cells, segments, count)
-    trust = np.maximum(sizes - 1, 0) ** 2
-    trust = trust / (trust + 2)
-    within = np.ones(cells.shape[1])
-    for column, values in enumerate(cells.T):
-        known = (sizes[segments, column] >= 5) & ~np.isnan(values)
-        within[column] = scale_about(values[known], medians[segments[known], column]) or 1.0
-    between = np.maximum(1 - within**2, 0)
-    return trust * medians, np.sqrt(within**2 + (1 - trust) ** 2 * between)
+def _by_segment(
+    cells: Floats, segments: Indices, count: int, logged: Flags
+) -> tuple[Floats, Floats]:
+    """Each segment's centre and scale, of cells whose pooled ones are 0 and 1."""
+    centers, sizes = _medians(cells, segments, count)
+    is_known = (sizes >= _LEAST_ROWS_FOR_A_SCALE)[segments]
+    residuals = np.where(is_known, cells - centers[segments], np.nan)
+    within = _scales(residuals)
+    stretch = 1 / within
+    complete = np.flatnonzero(~np.isnan(residuals).any(axis=1))
+    if 1 < len(within) <= WIDEST_PANEL and len(complete) > 10 * len(within):
+        residuals, sample = residuals[complete] / within, complete[:_SAMPLE_ROWS]
+        precision = one_gaussian(tile(residuals[:_SAMPLE_ROWS]), np.random.default_rng(0))[1]
+        # The median value over the median quantity is not the median price. Medians along the
+        # principal axes keep such relations.
+        axes = decompose(precision)[1]
+        shifts = _medians(_times(residuals, axes.T), segments[complete], count)[0]
+        centers += _times(shifts, axes) * within
+        pulls = _scales(_times(residuals[:_SAMPLE_ROWS], precision))
+        stretch = np.maximum(stretch, _scales(_times(cells[sample] / within, precision)) / pulls)
+
+    # A tiny segment keeps part of the pooled centre, or it could never be flagged. Its scale
+    # widens by the error that this brings, or it always would be.
+    trust = 1 - 2 / (np.maximum(sizes - 1, 0) ** 2 + 2)
+    widening = (1 - trust) ** 2 * np.maximum(stretch**2 - 1, 0)
+    own = _own_spreads(*_medians(np.abs(cells - centers[segments]), segments, count))
+    if np.count_nonzero(logged) > 1:
+        own[:, logged] = 1.0  # Scaling two logarithms apart would bend the ratio between them.
+    return trust * centers, within * np.sqrt(own**2 + widening)
+
+
+def _own_spreads(deviations: Floats, sizes: Indices) -> Floats:
+    """Each segment's spread over the usual one, as far as the segments differ beyond chance."""
+    factors = np.ones(deviations.shape)
+    for column, (deviation, size) in enumerate(zip(deviations.T, sizes.T, strict=True)):
+        known = (size >= _LEAST_ROWS_FOR_A_SCALE) & (deviation > _ROUNDING)
+        if known.any():
+            logs, noise = np.log(deviation[known]), _LOG_MAD_VARIANCE / (size[known] - 3)
+            logs -= np.average(logs, weights=1 / noise)
+            signal = max(np.average(logs**2 - noise, weights=1 / noise), 0)
+            factors[known, column] = np.exp(logs * signal / (signal + noise))
+    return factors
+
+
+def _scales(deviations: Floats) -> Floats:
+    return np.array([scale_about(cells[~np.isnan(cells)], 0.0) or 1.0 for cells in deviations.T])
+
+
+def _times(rows: Floats, matrix: Floats) -> Floats:
+    """The product without BLAS, whose last bits depend on its threads."""
+    return np.asarray(np.einsum("ri,ij->rj", rows, matrix))
 
 
 def _medians(cells: Floats, segments: Indices, count: int) -> tuple[Floats, Indices]:

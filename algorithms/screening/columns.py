@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.core.compiled import inlined, kernel
-from trimwatch.algorithms.core.threads import spread
+from trimwatch.algorithms.core.compiled import kernel
+from trimwatch.algorithms.core.elementary import log
+from trimwatch.algorithms.core.lanes import WIDTH, if_above, load, magnitude, root, store
 
 _SOFT_FROM = 3.0
 _FARTHEST = 1e150
 _LARGEST = float(np.finfo(float).max)
 _LEAST_LOGGED_VALUES = 10
 _STRONG_SKEW = 3.0
-_LONGEST_LEFT_TAIL = 1.25
+_LONGEST_LEFT_TAIL, _SHORT_LEFT_TAIL = 1.25, 0.7
 _RARE = 0.02
 
 
@@ -31,9 +32,9 @@ class Standard(NamedTuple):
 
     def apply(self, values: Floats, segments: Indices) -> Floats:
         """Standard cells, each of which depends on its own raw cell alone. NaN stays NaN."""
-        cells = np.empty(values.shape)
-        spread(_standardize, len(values), 40 * values.size, values, segments, *self, cells)
-        return cells
+        cells = np.zeros(values.size + WIDTH)
+        _standardize(values, segments, *self, cells)
+        return cells[: values.size].reshape(values.shape)
 
     def restore(self, cells: Floats, segments: Indices) -> Floats:
         """The raw cells that `apply` would turn into these."""
@@ -69,9 +70,11 @@ def choose_knee(values: Floats) -> float:
     # Where zeros are usual, they belong just below the small amounts and not far away.
     has_zeros = len(positive) < (1 - _RARE) * len(values)
     knees = np.geomspace(least if has_zeros else least / 100, middle, 24)
-    # The lowest knee that grows no long left tail, which would make every small amount an outlier.
     below, above = np.diff(with_logarithms(np.tile(quantiles[::2, None], 24), knees), axis=0)
-    return float(min(knees[below <= _LONGEST_LEFT_TAIL * above], default=middle))
+    if below[0] <= _LONGEST_LEFT_TAIL * above[0]:
+        return float(knees[0])
+    # A full logarithm would make the smallest amounts the outliers.
+    return float(min(knees[below <= _SHORT_LEFT_TAIL * above], default=middle))
 
 
 def median(values: Floats) -> float:
@@ -93,30 +96,23 @@ def scale_about(values: Floats, centers: Floats | float) -> float:
     return min(max(2 * typical * max(1.2533 * mean, 1.0), 1e-300), 1e300)
 
 
-@inlined
-def _asinh(value: float) -> float:
-    size = min(abs(value), _FARTHEST)
-    return math.copysign(math.log(size + math.sqrt(size * size + 1)), value)
-
-
 @kernel
 def _standardize(
-    values: Floats,
-    segments: Indices,
-    knees: Floats,
-    centers: Floats,
-    scales: Floats,
-    cells: Floats,
-    first: int,
-    last: int,
+    values: Floats, segments: Indices, knees: Floats, centers: Floats, scales: Floats, cells: Floats
 ) -> None:
-    for row in range(first, last):
+    p = len(knees)
+    for row in range(len(values)):
         segment = segments[row]
-        for column in range(len(knees)):
+        for column in range(p):
             value = values[row, column]
-            if not math.isnan(value):
-                if knees[column] > 0:
-                    value = _asinh(value / knees[column])
-                value = (value - centers[segment, column]) / scales[segment, column]
-                value = _SOFT_FROM * _asinh(value / _SOFT_FROM)
-            cells[row, column] = value
+            if knees[column] > 0:
+                value /= knees[column]
+                value = math.asinh(
+                    math.copysign(_FARTHEST, value) if abs(value) > _FARTHEST else value
+                )
+            cells[row * p + column] = (value - centers[segment, column]) / scales[segment, column]
+    for at in range(0, values.size, WIDTH):
+        standard = load(cells, (at,)) * (1 / _SOFT_FROM)
+        size = if_above(magnitude(standard), _FARTHEST, _FARTHEST, magnitude(standard))
+        soft = _SOFT_FROM * log(size + root(size * size + 1.0))
+        store(cells, (at,), if_above(0.0, standard, 0.0 - soft, soft))

@@ -19,7 +19,7 @@ from trimwatch.algorithms.core.race import join
 from trimwatch.algorithms.core.scoring import Quadratics, score, squared_distances
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.screening.members import WIDEST_PANEL, Recipe, one_gaussian
-from trimwatch.algorithms.screening.repair import Guide, learn_guide
+from trimwatch.algorithms.screening.repair import PRICE_OF_BLAME, Guide, learn_guide
 
 _SHAPES = list(product((2, 4, 8), (0.25, 0.5)))
 _TIGHT = [Recipe(k, alpha, 4) for k, alpha in _SHAPES]
@@ -44,10 +44,7 @@ class Panel:
 
     def add_losses(self, cells: Floats, losses: Floats) -> None:
         cells = cells[:, self.start : self.stop]
-        if (gaps := np.isnan(cells)).any():
-            cells, rows = cells.copy(), gaps.any(axis=1)
-            cells[rows] = self.guide.fill(cells[rows])
-        tiles = tile(cells)
+        tiles = tile(self.guide.fill(cells) if np.isnan(cells).any() else cells)
         _add_losses(score(tiles, self.clusters).values, self.ends, losses)
         losses[-1] -= score(tiles, self.relations).values.min(axis=0)
 
@@ -67,8 +64,10 @@ class Ensemble:
         return scores[: len(cells)]
 
     def blame(self, cells: Floats) -> tuple[Floats, Floats]:
+        """The rows as repaired, and the z² of each cell that is to blame."""
         parts = [panel.guide.blame(cells[:, panel.start : panel.stop]) for panel in self.panels]
         expected, blame = map(np.hstack, zip(*parts, strict=True))
+        blame[blame < np.minimum(2 * PRICE_OF_BLAME, blame.max(axis=1, keepdims=True) / 2)] = 0.0
         return expected, blame
 
 
@@ -110,7 +109,8 @@ def _thinned(cells: Floats, random: Generator) -> Floats:
     filled = np.nan_to_num(cells)
     distances = squared_distances(tile(filled), filled[:_PROBES])
     neighbors = np.count_nonzero(distances < _NEAR**2 * cells.shape[1], axis=0)
-    return cells[random.random(len(cells)) * neighbors <= np.quantile(neighbors, 0.75) + 1]
+    stays = random.random(len(cells)) * neighbors <= np.quantile(neighbors, 0.75) + 1
+    return cells.compress(stays, axis=0)
 
 
 def _learn_panel(cells: Floats, start: int, stop: int, repeats: int, random: Generator) -> Panel:

@@ -180,7 +180,7 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
         cells = scorer.standard.apply(table.values[flagged], segments)
         groups = np.full(len(table.values), ALONE)
         groups[flagged] = find_groups(cells, rows.score[flagged])
-        extras = {"group": np.ma.masked_equal(groups, ALONE)}
+        extras: dict[str, Any] = {"group": np.ma.masked_equal(groups, ALONE)}
         return replace(rows, flagged=flagged, p_value=reference.p_values(rows.score), extras=extras)
 
     def reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.arrays import Flags, Floats
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.race import join
@@ -16,8 +16,9 @@ from trimwatch.algorithms.screening.members import Recipe, precisions
 
 _RECIPES = Recipe(1, 0.25, 256), Recipe(4, 0.25, 256, least_weight=0.15)
 _FILLING_ROUNDS = 3
-# In log-likelihood: a cell is blamed if it lies about three deviations from its expected value.
-_PRICE_OF_BLAME = 4.5
+
+PRICE_OF_BLAME = 4.5
+"""In log-likelihood: a cell is blamed if it lies about three deviations from its expected value."""
 
 
 class Guide(NamedTuple):
@@ -31,7 +32,10 @@ class Guide(NamedTuple):
 
     def fill(self, cells: Floats) -> Floats:
         """The rows with each missing cell at its expected value, given the cells present."""
-        return self._repaired(cells, False)[0]
+        rows = np.isnan(cells).any(axis=1)
+        filled = cells.copy()
+        filled[rows] = self._repaired(cells[rows], False)[0]
+        return filled
 
     def blame(self, cells: Floats) -> tuple[Floats, Floats]:
         """The rows with their implausible cells repaired too, and each of those cells' z²."""
@@ -39,7 +43,7 @@ class Guide(NamedTuple):
 
     def _repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
         cells = np.ascontiguousarray(cells)
-        repaired, blame = np.empty(cells.shape), np.empty(cells.shape)
+        repaired, blame = cells.copy(), np.zeros(cells.shape)
         work = 4 * len(cells) * self.precisions.size
         spread(_repair, len(cells), work, cells, *self, blames, repaired, blame)
         return repaired, blame
@@ -51,17 +55,23 @@ def learn_guide(cells: Floats, random: Generator) -> tuple[Guide, Floats]:
     Expected values alone would make a sparse column look so steady that every cell present in
     it would be an outlier.
     """
-    gaps, drawn = np.isnan(cells), cells.copy()
-    for column in np.flatnonzero(gaps.any(axis=0)):
-        missing = gaps[:, column]
-        present = cells[~missing, column] if not missing.all() else np.zeros(1)
-        drawn[missing, column] = random.choice(present, np.count_nonzero(missing))
+    gaps = np.isnan(cells)
+    drawn = np.nan_to_num(cells) + _draws(cells, gaps, random)
     guide = _fit(drawn, random)
     for _ in range(_FILLING_ROUNDS if gaps.any() else 0):
-        noise = random.normal(size=cells.shape) / np.sqrt(guide.precisions[0].diagonal())
-        drawn = guide.fill(cells) + gaps * noise
+        pulls = np.einsum("ri,ij->rj", drawn - guide.centers[0], guide.precisions[0])
+        drawn = guide.fill(cells) + _draws(pulls / guide.precisions[0].diagonal(), gaps, random)
         guide = _fit(drawn, random)
     return guide, drawn
+
+
+def _draws(values: Floats, gaps: Flags, random: Generator) -> Floats:
+    """In each gap, one of its column's values from outside the gaps; elsewhere 0."""
+    draws = np.zeros(values.shape)
+    for column in np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0)):
+        missing = gaps[:, column]
+        draws[missing, column] = random.choice(values[~missing, column], int(missing.sum()))
+    return draws
 
 
 def _fit(cells: Floats, random: Generator) -> Guide:
@@ -105,11 +115,9 @@ def _repair(
                 merit -= 0.5 * pull * gaps[i]
 
             count = -1
-            if not blames and not missing:
-                count = 0
             for turn in range(p if blames else missing):
                 if turn >= missing:
-                    merit -= _PRICE_OF_BLAME
+                    merit -= PRICE_OF_BLAME
                     most = -1.0
                     for i in range(p):
                         if pivots[i] > 0 and pulls[i] ** 2 / pivots[i] > most:

@@ -8,7 +8,6 @@ from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.screening.members import WIDEST_PANEL, one_gaussian
 from trimwatch.algorithms.screening.columns import (
     Standard,
     choose_knee,
@@ -16,6 +15,7 @@ from trimwatch.algorithms.screening.columns import (
     scale_about,
     with_logarithms,
 )
+from trimwatch.algorithms.screening.members import WIDEST_PANEL, one_gaussian
 
 POOLED = -1
 """The segment of a row that has none, or one that the fit never saw."""
@@ -54,7 +54,9 @@ def learn_standard(table: Table) -> Standard:
         cells = ((with_logarithms(table.values[rows], knees) - centers) / scales).clip(-1e60, 1e60)
     segments, count = table.segments.codes[rows], len(table.segments.names) + 1
     shifts, spreads = _by_segment(cells, segments, count, knees > 0)
-    return Standard(knees, centers + shifts * scales, spreads * scales)
+    with np.errstate(over="ignore"):
+        centers, scales = centers + shifts * scales, spreads * scales
+    return Standard(knees, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))
 
 
 def _present_cells(table: Table, column: int) -> Floats:

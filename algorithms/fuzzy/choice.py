@@ -20,14 +20,14 @@ def decide_m_last(
     others = settle(crispest)
     wanted = next(point.params for point in crispest if point.index == others.index)
     curve = [point for point in points if point.params | {"m": wanted["m"]} == wanted]
+    clauses = [others.reason[:-1]] if len(crispest) > 1 else []
     if reading(curve[0], "collapsed"):
-        reason = f"{others.reason[:-1]}, but the fit has collapsed."
+        reason = sentence([*clauses, "the fit collapses even at the lowest m"])
         return replace(others, reason=reason, is_decisive=False)
     if len(curve) == 1:
         return others
     choice = rule([point for point in curve if not reading(point, "collapsed")], "m") or others
     runners_up = [replace(rival, reason=sentence([rival.reason])) for rival in choice.runners_up]
-    clauses = [others.reason[:-1]] if len(crispest) > 1 else []
     return replace(
         others,
         index=choice.index,

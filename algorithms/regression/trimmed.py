@@ -35,6 +35,9 @@ from trimwatch.algorithms.trimming.clusters import (
     solve,
 )
 
+_SAMPLE_ROWS = 8192
+_TOLERANCE_PER_ROW = 1e-9
+
 
 class TrimmedRegressionSettings(LineSettings):
     alpha_x: TrimmedShare = 0.0
@@ -94,7 +97,7 @@ def _solve_twice_trimmed(
 ) -> tuple[Solution, Quadratics]:
     """Steps with a second cut can lower the objective, so they cannot race. They start from the
     best fits without it, to all rows and to the rows that are central in the whole table."""
-    tiles = data.tiles
+    tiles = data.tiles.window(max(_SAMPLE_ROWS, 20 * steps.k * data.tiles.columns))
     leverage = Leverage.of(tiles, settings.alpha_x, attempt.random())
     central = np.flatnonzero(leverage.cut(np.zeros((1, tiles.rows), np.int16), 1).labels[0] == 0)
     starts = [climb(steps, tiles, settings, attempt).contenders(2)]
@@ -107,7 +110,10 @@ def _solve_twice_trimmed(
     ]
     # The rows kept vary with rounding, so the sums themselves cannot be compared.
     best = max(runs, key=lambda run: round(run.score_sum / run.kept, 10))
-    labels = best.cut.labels[0, : tiles.rows]
+    if tiles.rows < data.tiles.rows:
+        leverage = Leverage.of(data.tiles, settings.alpha_x, attempt.random())
+        best = _run(steps, data.tiles, best.state, leverage, settings)
+    labels = best.cut.labels[0, : data.tiles.rows]
     order = numbering(cluster_sizes(labels, steps.k), best.state.centers[0])
     state = Moments(*(part.take(order, 1) for part in best.state))
     lines, reaches = (
@@ -129,17 +135,21 @@ def _solve_twice_trimmed(
 def _run(
     steps: LineSteps, tiles: Tiles, state: Moments, leverage: Leverage, settings: LineSettings
 ) -> _Run:
-    """Step until a labelling comes round again."""
-    seen: set[int] = set()
+    """Step until a labelling comes round again, or the mean score stands still."""
+    tolerance = settings.tolerance
+    if tolerance is None:
+        tolerance = min(_TOLERANCE_PER_ROW * tiles.rows, 1e-4)
+    seen, before = set[int](), -np.inf
     while True:
         values, labels, _ = score(tiles, steps.quadratics(state))
         keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))
         values, cut = values[0, : tiles.rows], leverage.cut(labels, steps.k)
+        kept = values[cut.labels[0, : tiles.rows] >= 0]
         mark = crc32(cut.labels[0, : tiles.rows].tobytes())
-        if mark in seen or len(seen) == settings.max_iterations:
+        converged = bool(mark in seen or abs(kept.mean() - before) <= tolerance)
+        if converged or len(seen) == settings.max_iterations:
             break
         seen.add(mark)
-        state = moments(tiles, cut.labels, steps.k, previous=state)
-    kept = values[cut.labels[0, : tiles.rows] >= 0]
+        state, before = moments(tiles, cut.labels, steps.k, previous=state), kept.mean()
     cutoff = float(values[labels[0, : tiles.rows] >= 0].min())
-    return _Run(state, cut, cutoff, float(kept.sum()), len(kept), len(seen), mark in seen)
+    return _Run(state, cut, cutoff, float(kept.sum()), len(kept), len(seen), converged)

@@ -73,6 +73,13 @@ def test_the_second_cut_removes_far_rows_that_steer_the_line(covariates):
     np.testing.assert_array_equal(tclustreg.assign(fit, table).label, fit.labels)
 
 
+def test_the_second_cut_of_a_large_table_counts_every_row():
+    table, _, lines = planted_lines(20_000, 2, 2)
+    fit = tclustreg(table, response="y", k=2, alpha=0.1, alpha_x=0.1)
+    assert fit.sizes.sum() == pytest.approx(20_000 * 0.9 * 0.9, abs=2)
+    np.testing.assert_allclose(fit.coefficients[fit.coefficients[:, 0].argsort()], lines, atol=0.1)
+
+
 @pytest.mark.parametrize("count", [8, 9, 101])
 def test_the_tightest_run_is_that_of_least_variance(count):
     ordered = np.sort(np.append(np.random.default_rng(count).normal(size=count - 1), -1e60))

@@ -57,5 +57,6 @@ class BlockModel:
         return Rows(label=labels, score=score, loss=loss, nearest_cluster=nearest)
 
     def verdicts(self, values: Floats, labels: Labels, marked: Flags) -> CellVerdicts:
-        expected = self.scaling.restore_centers(self.expected(np.maximum(labels, 0)))
-        return CellVerdicts(values, expected, self.deviation * self.scaling.divisors, marked)
+        with np.errstate(over="ignore"):
+            expected = self.scaling.restore_centers(self.expected(np.maximum(labels, 0)))
+            return CellVerdicts(values, expected, self.deviation * self.scaling.divisors, marked)

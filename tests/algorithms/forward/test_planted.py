@@ -5,7 +5,7 @@ import pytest
 
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import forward_clusters, forward_search, thread_limit
-from trimwatch.algorithms.forward import one_population
+from trimwatch.algorithms.forward import grouping, one_population
 
 both = pytest.mark.parametrize(
     "method", [forward_search, forward_clusters], ids=["search", "clusters"]
@@ -75,9 +75,12 @@ def test_the_number_of_clusters_and_their_rows_are_found(rows, columns, k, noise
     assert np.mean(fit.labels == np.array([*found, -1])[truth]) > 0.95
 
 
-def test_a_knot_of_rows_that_peaks_by_chance_is_no_cluster():
-    tables = (np.random.default_rng([seed, 5]).normal(size=(400, 3)) for seed in range(60))
-    assert {len(forward_clusters(t, n_simulations=0).sizes) for t in tables} == {1}
+@pytest.mark.parametrize("seed", [50, 63, 97])
+def test_a_knot_of_rows_that_peaks_by_chance_is_no_cluster(monkeypatch, seed):
+    table = normal(400, 3, [seed, 5])
+    assert len(forward_clusters(table, n_simulations=0).sizes) == 1
+    monkeypatch.setattr(grouping, "_one_in_truth", lambda *_: None)
+    assert len(forward_clusters(table, n_simulations=0).sizes) > 1
 
 
 @both

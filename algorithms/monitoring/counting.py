@@ -27,6 +27,7 @@ from trimwatch.algorithms.monitoring.rules import (
 
 # Outliers are a cluster if they are this many, and hardly more spread than the other clusters.
 _LEAST_SHARE, _LEAST_ROWS_PER_COLUMN, _MOST_SPREAD = 0.025, 3, 2.0
+_LEAST_LEAD_PER_ROW = 2.0
 
 
 class Counting:
@@ -52,7 +53,7 @@ class Counting:
         fair = [
             point for point in level if last is first or point.params[axis] <= last.params[axis]
         ]
-        reason = f"{setting(last, axis)} is the most clusters that keep any rows"
+        reason = f"{setting(last, axis)} is the most clusters that the rows support"
         choice = criterion(self._name, words)(fair, axis) or Recommendation(last.index, reason)
         if last is not first:
             text = f"{setting(first, axis)} treats the smallest cluster as outliers"
@@ -140,11 +141,13 @@ class Counting:
         explained = (_outlying(base) - _outlying(point)) * rows / max(sizes[:added].sum(), 1)
         widest, usual = (reading(p, "widest_spread") or 0 for p in (point, base))
         level = self._levels[_alpha(point)]
+        # Cutting up a skewed cloud gains a little, and a cluster apart gains on each of its rows.
+        bar = self._criterion(point) + _LEAST_LEAD_PER_ROW * sizes[:added].sum()
         return bool(
             sizes[0] >= max(_LEAST_SHARE * rows, _LEAST_ROWS_PER_COLUMN * (columns + 1))
             and widest <= _MOST_SPREAD * usual
             and 0.7 <= explained <= 1.5
-            and min(level[: level.index(point) + 1], key=self._criterion) is point
+            and all(self._criterion(fewer) > bar for fewer in level[: level.index(point)])
         )
 
     def _with_less_trimming(self, chosen: Point[Any]) -> Point[Any] | None:

@@ -19,6 +19,9 @@ from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.table import Table
 
 _RIDGE = 1e-8
+_GLANCE = 512
+_LEAST_MEAN_SIZE = 4
+_STACK_SHARE, _FEW_STACKS = 0.1, 2
 _FALSE_ALARMS = 0.05
 """The rows of a clean Gaussian table that are expected to count as outlying."""
 _CALIBRATION_ROWS = 8192
@@ -32,23 +35,35 @@ def has_point_clusters(fit: Fit[Any]) -> bool:
 
 class Evidence:
     def __init__(self, table: Table) -> None:
-        scaling, is_discrete = column_spreads(table)
-        self._data = scaled(table, scaling)
-        # A discrete column keeps its whole spread, or clusters would split it for free.
-        self._ridge = np.diag(np.where(is_discrete, 1.0, _RIDGE))
+        self._data = scaled(table, column_spreads(table)[0])
+        tiles = self._data.tiles
+        sample = tiles.take(np.arange(min(tiles.rows, _GLANCE)))
+        # No cluster is thinner than a column's rounding, or it could split the levels for free.
+        ridges = np.clip([_resolution(column) ** 2 / 4 for column in sample.T], _RIDGE, 1.0)
+        self._ridge = np.diag(ridges)
+        # Likewise a great stack of copies among unrounded rows counts once.
+        self._copies = np.empty(0, np.int64)
+        _, firsts, counts = np.unique(sample, axis=0, return_index=True, return_counts=True)
+        if (
+            counts.max() > _STACK_SHARE * len(sample)
+            and np.count_nonzero(counts > 1) <= _FEW_STACKS
+        ):
+            rows = table.values[table.order]
+            self._copies = np.flatnonzero((rows == rows[firsts[counts.argmax()]]).all(axis=1))[1:]
 
     def of(self, fit: Fit[Any]) -> Statistics:
-        """Nothing for rows so wild, or so incomplete, that the clusters have no covariance."""
+        """Nothing for rows so few, wild or incomplete that the clusters have no covariance."""
         tiles, labels = (
             self._data.tiles,
             np.full((1, self._data.tiles.padded_rows), TRIMMED, np.int16),
         )
         labels[0, : tiles.rows] = fit.labels[self._data.table.order]
+        labels[0, self._copies] = TRIMMED
         if labels.max() < 0:
             return {}
         found = moments(tiles, labels, int(labels.max()) + 1)
         counts, centers, scatters = (part[0, found.counts[0] > 0] for part in found)
-        if not np.isfinite(scatters).all():
+        if not np.isfinite(scatters).all() or counts.sum() < _LEAST_MEAN_SIZE * len(counts):
             return {}
         try:
             bic, factors, freedom = min(self._models(counts, scatters), key=lambda model: model[0])
@@ -79,6 +94,8 @@ class Evidence:
             sizes = (np.linalg.inv(shape) * shrunk).sum(axis=(1, 2), keepdims=True) / p
             rows = np.minimum(kept + p + 2, (counts + p + 2) * p)
             kinds.append((sizes * shape, terms + k - 1, rows))
+        if kept < 3 * p:  # So few rows would fit any full shape all but exactly.
+            kinds = kinds[1:2]
         models = []
         for covariances, terms, rows in kinds:
             factors = np.linalg.cholesky(covariances)
@@ -100,6 +117,12 @@ class Evidence:
         for cluster, bound in enumerate(bounds):
             bounds[cluster] *= _stretch(squares[few][nearest[few] == cluster], bound, p)
         return float(np.mean(squares > bounds.take(nearest)))
+
+
+def _resolution(values: Floats) -> float:
+    """The usual gap between the values of a column that repeats them, and else 0."""
+    levels = np.unique(values)
+    return float(np.median(np.diff(levels))) if 1 < len(levels) <= len(values) / 2 else 0.0
 
 
 def _stretch(squares: Floats, bound: float, columns: int) -> float:

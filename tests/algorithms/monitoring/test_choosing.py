@@ -81,13 +81,17 @@ def test_a_cluster_that_heavy_trimming_removes_is_found_all_the_same():
     assert (found.points[found.recommended.index].params["k"], rival.params["k"]) == (3, 2)
 
 
-@pytest.mark.parametrize("change", ["none", "binary column", "wild cell"])
+@pytest.mark.parametrize("change", ["none", "binary column", "wild cell", "copies", "rounded"])
 def test_ten_outliers_are_trimmed_and_make_no_cluster(change):
     table = two_clusters_and_ten_outliers()
     if change == "binary column":
         table = np.column_stack([table, np.arange(310) % 10 == 3])
     if change == "wild cell":
         table[0, 0] = 1e300
+    if change == "copies":
+        table[:200] = table[0]
+    if change == "rounded":
+        table = np.round(table / 2)
     fit = tclust(table)
     assert (fit.params["k"], fit.params["alpha"]) == (2, 0.05)
     assert (fit.labels[300:] == -1).all()

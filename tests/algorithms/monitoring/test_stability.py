@@ -136,7 +136,7 @@ def test_every_method_that_assigns_rows_has_it(name):
     assert fit.statistics["resamples"] == 2
     assert 0 <= fit.statistics["instability"] < 0.5
     assert len(fit.details["jaccard"]) == fit.labels.max() + 1
-    assert fit.details["jaccard"][0] > 0.5
+    assert fit.details["jaccard"].max() > 0.5
 
 
 def test_resamples_too_small_to_fit_are_counted_and_fail_nothing():

@@ -27,6 +27,10 @@ _LEAST_ROWS_PER_CLUSTER = 15
 class _Steps(Concentration):
     ratio: float
 
+    def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
+        size = self.subset_size(tiles.columns)
+        return self._moments(tiles, random_subsets(tiles, count, self.k, size, random))
+
     def quadratics(self, states: Moments) -> Quadratics:
         variances, axes = decompose(states.scatters)
         variances = np.maximum(bound_ratio(variances, states.counts, self.ratio), _LEAST_VARIANCE)
@@ -51,7 +55,7 @@ class Recipe:
         tiles = sample.window(self.rows, int(random.integers(max(sample.rows - self.rows, 0) + 1)))
         k = min(self.k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
         steps = _Steps(k, self.alpha, self.ratio)
-        states = steps._moments(tiles, random_subsets(tiles, count, k, tiles.columns + 1, random))
+        states = steps.draw(tiles, count, random)
         for _ in range(_STEPS):
             states = steps.refit(tiles, states, steps.assign(tiles, states))
         fitted = steps.quadratics(states)

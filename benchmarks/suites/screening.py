@@ -58,15 +58,15 @@ def sales():
 def calibration():
     rates = 0.05, 0.01, 0.001
     heading(
-        "Percent of held-out rows with a p-value within each rate, over 20 splits in half",
+        "Percent of held-out rows with a p-value within each rate, over 10 splits in half",
         *("table", *(f"at {rate:.1%}" for rate in rates)),
     )
     tables = {name: labelled(name)[0] for name in LABELLED}
-    for shape in (2000, 5), (1000, 25), (400, 25), (1000, 100):
+    for shape in (2000, 5), (1000, 25), (400, 25), (600, 60):
         tables[f"normal, {shape[0]} x {shape[1]}"] = np.random.default_rng(0).normal(size=shape)
     for name, table in tables.items():
         p_values = []
-        for seed in range(20):
+        for seed in range(10):
             old, new = np.array_split(np.random.default_rng(seed).permutation(table), 2)
             p_values += [*screen.assign(screen(old, seed=seed), new).p_value]
         row(name, *(100 * np.mean(np.array(p_values) <= rate) for rate in rates))

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import orjson
 
-from tests.server import Server
+from tests.server import WAIT, Server, ok
 
 RSCRIPT = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
 _AS_INSTALLED = {"lease_seconds": 10, "log_level": "info"}
@@ -73,6 +74,18 @@ def fresh_server(**settings):
         ) as server,
     ):
         yield server
+
+
+def timed_over_http(server, table, request, repeats=7):
+    """Seconds from submitting a job on a stored table to holding its result."""
+    body = orjson.dumps({"data": table}, option=orjson.OPT_SERIALIZE_NUMPY)
+    request = request | {"dataset_id": ok(server.http.post("/v1/datasets", content=body))["id"]}
+
+    def call(seed):
+        job = ok(server.http.post("/v1/jobs", json=request | {"seed": seed}, headers=WAIT))
+        return server.result(job, fit=0)
+
+    return timed(call, repeats)[0]
 
 
 def peak_megabytes(pid):

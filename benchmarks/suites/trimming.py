@@ -1,13 +1,19 @@
 """tclust, tkmeans and mcd against R and scikit-learn."""
 
 import numpy as np
-import orjson
 from sklearn.mixture import GaussianMixture
 
-from benchmarks.harness import RSCRIPT, fresh_server, heading, row, timed, timed_in_r
+from benchmarks.harness import (
+    RSCRIPT,
+    fresh_server,
+    heading,
+    row,
+    timed,
+    timed_in_r,
+    timed_over_http,
+)
 from tests.planted import planted_clusters
 from tests.public import DATA, columns_of
-from tests.server import WAIT, ok
 from trimwatch.algorithms import mcd, tclust, tkmeans
 
 # What the table is like, its rows, columns and clusters, and the k that is fitted.
@@ -61,18 +67,6 @@ def _against_r(server, name, table, k):
     http = timed_over_http(server, table, {"method": "tclust", "params": params})
     shape = f"{len(table):,} x {table.shape[1]}, {k}"
     row(name, shape, 1e3 * peer, 1e3 * ours, peer / ours, 1e3 * http, peer / http, f"{gap:.0e}")
-
-
-def timed_over_http(server, table, request, repeats=7):
-    """Seconds from submitting a job on a stored table to holding its result."""
-    body = orjson.dumps({"data": table}, option=orjson.OPT_SERIALIZE_NUMPY)
-    request = request | {"dataset_id": ok(server.http.post("/v1/datasets", content=body))["id"]}
-
-    def call(seed):
-        job = ok(server.http.post("/v1/jobs", json=request | {"seed": seed}, headers=WAIT))
-        return server.result(job, fit=0)
-
-    return timed(call, repeats)[0]
 
 
 def grids():

@@ -4,22 +4,43 @@ from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.results import Fit, Monitoring, Rows
 from trimwatch.algorithms.core.threads import thread_limit
-from trimwatch.algorithms.double import *  # noqa: F403
-from trimwatch.algorithms.forward import *  # noqa: F403
-from trimwatch.algorithms.fuzzy import *  # noqa: F403
+from trimwatch.algorithms.double.kmeans import DoubleKMeans, SnippedDoubleKMeans
+from trimwatch.algorithms.forward.clusters import ForwardClusters
+from trimwatch.algorithms.forward.search import ForwardSearch
+from trimwatch.algorithms.fuzzy.c_means import CMeans
+from trimwatch.algorithms.fuzzy.outliers import FuzzyOutliers
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.regression import *  # noqa: F403
-from trimwatch.algorithms.reweighting import *  # noqa: F403
-from trimwatch.algorithms.screening import *  # noqa: F403
-from trimwatch.algorithms.snipping import *  # noqa: F403
+from trimwatch.algorithms.regression.fuzzy import FuzzyRegression
+from trimwatch.algorithms.regression.subspaces import LinearGrouping
+from trimwatch.algorithms.regression.trimmed import TrimmedRegression
+from trimwatch.algorithms.reweighting.method import Rtclust
+from trimwatch.algorithms.screening.method import Screen
+from trimwatch.algorithms.snipping.density import log_density
+from trimwatch.algorithms.snipping.gaussian_methods import Sclust, SnipEm, Stem
+from trimwatch.algorithms.snipping.kmeans import SnippedKMeans
 from trimwatch.algorithms.trimming.mcd import Mcd
 from trimwatch.algorithms.trimming.tclust import Tclust
 from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
 
-# The table of methods: the service offers every estimator that is defined here.
-tkmeans = Estimator(TrimmedKMeans())
+# The table of methods. The service offers every estimator here, and compiles them in this order.
 tclust = Estimator(Tclust())
+screen = Estimator(Screen())
+tkmeans = Estimator(TrimmedKMeans())
 mcd = Estimator(Mcd())
+rtclust = Estimator(Rtclust())
+rlg = Estimator(LinearGrouping())
+tclustreg = Estimator(TrimmedRegression())
+fuzzy_regression = Estimator(FuzzyRegression())
+cmeans = Estimator(CMeans())
+fuzzy_outliers = Estimator(FuzzyOutliers())
+skmeans = Estimator(SnippedKMeans())
+sclust = Estimator(Sclust())
+snipem = Estimator(SnipEm())
+stem = Estimator(Stem())
+double_kmeans = Estimator(DoubleKMeans())
+snipped_double_kmeans = Estimator(SnippedDoubleKMeans())
+forward_search = Estimator(ForwardSearch())
+forward_clusters = Estimator(ForwardClusters())
 
 METHODS = {
     value.method.name: value.method
@@ -35,8 +56,24 @@ __all__ = [
     "InvalidInput",
     "Monitoring",
     "Rows",
+    "cmeans",
+    "double_kmeans",
+    "forward_clusters",
+    "forward_search",
+    "fuzzy_outliers",
+    "fuzzy_regression",
+    "log_density",
     "mcd",
+    "rlg",
+    "rtclust",
+    "sclust",
+    "screen",
+    "skmeans",
+    "snipem",
+    "snipped_double_kmeans",
+    "stem",
     "tclust",
+    "tclustreg",
     "thread_limit",
     "tkmeans",
 ]

@@ -6,7 +6,7 @@ from benchmarks.harness import fresh_server, heading, row, timed
 from tests.bad_cells import numeric, planted_blocks
 from tests.public import DATA, reference
 from tests.server import ok
-from trimwatch.algorithms.double import double_kmeans, snipped_double_kmeans
+from trimwatch.algorithms import double_kmeans, snipped_double_kmeans
 
 GROUPS = {"k_rows": 3, "k_columns": 2}
 

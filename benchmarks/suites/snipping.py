@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.harness import heading, row, timed
 from tests.bad_cells import f1, numeric, planted_cells, truth
 from tests.public import DATA, reference
-from trimwatch.algorithms.snipping import sclust, skmeans
+from trimwatch.algorithms import sclust, skmeans
 
 
 def run():

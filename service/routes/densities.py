@@ -2,8 +2,8 @@ import numpy as np
 import pyarrow as pa
 from fastapi import APIRouter, Response
 
+from trimwatch.algorithms import log_density
 from trimwatch.algorithms.core.table import Accepts
-from trimwatch.algorithms.snipping import log_density
 from trimwatch.schemas.densities import Densities, DensityRequest
 from trimwatch.service.errors import MalformedBody, TooLarge
 from trimwatch.service.routes.context import App, Body, Workspace
@@ -27,7 +27,7 @@ _CONTENT = {"application/json": {"schema": DensityRequest.model_json_schema()}}
 )
 def compute_densities(app: App, workspace: Workspace, body: Body) -> Response:
     """Each row's normal log density over its present cells. Nothing is stored."""
-    fields, others = split_body(body)
+    fields, others = split_body(body, app.config.max_json_depth)
     request = validated(DensityRequest, others)
     refuse_infinite(sent := read_table(fields, app.config))
     features, _ = choose_features(column_types(sent), Roles(request.features or ()))

@@ -9,7 +9,6 @@ import pyarrow as pa
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.json_body import split_body as split_body
 from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
 
 

@@ -25,7 +25,7 @@ _FIELDS = msgspec.json.Decoder(Fields)
 _TOO_DEEP = "The JSON is nested too deeply; the limit is {} levels."
 
 
-def split_body(body: bytes | bytearray, most_depth: int = 16) -> tuple[Fields, dict[str, Any]]:
+def split_body(body: bytes | bytearray, most_depth: int) -> tuple[Fields, dict[str, Any]]:
     """The table's fields, still as text, and the other fields decoded."""
     try:
         fields = _top_level(body)

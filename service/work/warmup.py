@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trimwatch.algorithms import METHODS, screen, tclust
+from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.compiled import CACHE, package_digest
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Fit
@@ -14,7 +14,7 @@ from trimwatch.service.example import COLUMNS, example_rows
 from trimwatch.service.storage.packing import pack, unpack
 from trimwatch.service.work.execute import engine_for
 
-_LIKELIEST: list[AnyMethod] = [tclust.method, screen.method]
+_LIKELIEST = list(METHODS.values())[:2]
 
 
 def is_compiled(name: str | None = None) -> bool:
@@ -27,8 +27,8 @@ def _marker(name: str) -> Path:
 
 
 def compile_kernels() -> None:
-    """Run every method's example, the likeliest first."""
-    for method in dict.fromkeys([*_LIKELIEST, *METHODS.values()]):
+    """Run every method's example, which leaves its kernels in the cache."""
+    for method in METHODS.values():
         _run_example(method)
         _marker(method.name).parent.mkdir(parents=True, exist_ok=True)
         _marker(method.name).touch()

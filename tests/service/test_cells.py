@@ -6,7 +6,7 @@ import pytest
 from tests.bad_cells import numeric, planted_cells
 from tests.public import needs_public_data, records, reference
 from tests.server import ok, problem
-from trimwatch.algorithms.snipping import sclust
+from trimwatch.algorithms import sclust
 
 TABLE, _, BAD = planted_cells(200, 6, 2, gross=True, apart=8)
 

@@ -6,8 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.bad_cells import numeric, planted_blocks, removed
 from tests.public import needs_public_data
-from trimwatch.algorithms import InvalidInput, thread_limit
-from trimwatch.algorithms.double import double_kmeans, snipped_double_kmeans
+from trimwatch.algorithms import InvalidInput, double_kmeans, snipped_double_kmeans, thread_limit
 
 GROUPS = {"k_rows": 3, "k_columns": 2}
 

@@ -8,9 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.bad_cells import f1, planted_cells, removed
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
-from trimwatch.algorithms import InvalidInput, thread_limit
+from trimwatch.algorithms import InvalidInput, sclust, skmeans, snipem, stem, thread_limit
 from trimwatch.algorithms.core.table import table_to_assign
-from trimwatch.algorithms.snipping import sclust, skmeans, snipem, stem
 
 BOTH = pytest.mark.parametrize("method", [sclust, skmeans], ids=["sclust", "skmeans"])
 BASE = two_clusters_and_ten_outliers()

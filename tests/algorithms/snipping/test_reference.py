@@ -6,7 +6,7 @@ from scipy.special import logsumexp, softmax
 
 from tests.bad_cells import f1, numeric, removed, truth
 from tests.public import needs_public_data, reference
-from trimwatch.algorithms.snipping import log_density, sclust, skmeans
+from trimwatch.algorithms import log_density, sclust, skmeans
 
 pytestmark = needs_public_data
 

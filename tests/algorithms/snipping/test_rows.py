@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from trimwatch.algorithms import InvalidInput
-from trimwatch.algorithms.snipping import log_density
+from trimwatch.algorithms import InvalidInput, log_density
 from trimwatch.algorithms.snipping.choice import ANYWHERE, Snips, choose
 from trimwatch.algorithms.snipping.clusters import Gaussians
 

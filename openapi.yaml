@@ -222,335 +222,6 @@ paths:
           - parquet
           title: Format
           type: string
-  /v1/models:
-    post:
-      tags:
-      - models
-      summary: Create Model
-      description: Freeze a fit as the next version of a name.
-      operationId: create_model
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Model'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '400':
-          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ModelRequest'
-    get:
-      tags:
-      - models
-      summary: List Models
-      description: Newest first.
-      operationId: list_models
-      parameters:
-      - name: name
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[^\x00]*$
-          - type: 'null'
-          description: Its versions only.
-          title: Name
-        description: Its versions only.
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          maximum: 100000
-          minimum: 1
-          description: The most items in a page.
-          default: 100
-          title: Limit
-        description: The most items in a page.
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[0-9a-f]{32}$
-          - type: 'null'
-          description: '`next_cursor` of the page before.'
-          title: Cursor
-        description: '`next_cursor` of the page before.'
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_Model_'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/models/{ref}:
-    get:
-      tags:
-      - models
-      summary: Get Model
-      description: '`ref` is an id, `name@version`, or a name for its current version.'
-      operationId: get_model
-      parameters:
-      - name: ref
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Ref
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Model'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      tags:
-      - models
-      summary: Delete Model
-      description: Remove one version. If it was current, its name falls back to the latest that is left.
-      operationId: delete_model
-      parameters:
-      - name: ref
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Ref
-      responses:
-        '204':
-          description: Successful Response
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/models/{ref}/promote:
-    post:
-      tags:
-      - models
-      summary: Promote Model
-      description: Point a model's name at this version, which also rolls a name back.
-      operationId: promote_model
-      parameters:
-      - name: ref
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Ref
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Model'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
   /v1/jobs:
     post:
       tags:
@@ -1744,6 +1415,335 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '409':
           description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models:
+    post:
+      tags:
+      - models
+      summary: Create Model
+      description: Freeze a fit as the next version of a name.
+      operationId: create_model
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelRequest'
+    get:
+      tags:
+      - models
+      summary: List Models
+      description: Newest first.
+      operationId: list_models
+      parameters:
+      - name: name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[^\x00]*$
+          - type: 'null'
+          description: Its versions only.
+          title: Name
+        description: Its versions only.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100000
+          minimum: 1
+          description: The most items in a page.
+          default: 100
+          title: Limit
+        description: The most items in a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-f]{32}$
+          - type: 'null'
+          description: '`next_cursor` of the page before.'
+          title: Cursor
+        description: '`next_cursor` of the page before.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Model_'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}:
+    get:
+      tags:
+      - models
+      summary: Get Model
+      description: '`ref` is an id, `name@version`, or a name for its current version.'
+      operationId: get_model
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - models
+      summary: Delete Model
+      description: Remove one version. If it was current, its name falls back to the latest that is left.
+      operationId: delete_model
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '204':
+          description: Successful Response
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}/promote:
+    post:
+      tags:
+      - models
+      summary: Promote Model
+      description: Point a model's name at this version, which also rolls a name back.
+      operationId: promote_model
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
             application/problem+json:
               schema:
@@ -4524,6 +4524,12 @@ components:
             type: string
           type: array
           title: Features
+        types:
+          additionalProperties:
+            type: string
+          type: object
+          title: Types
+          description: Of the columns that a new row needs, as they were in the fitted table.
         id_column:
           anyOf:
           - type: string
@@ -4559,6 +4565,7 @@ components:
       - method
       - params
       - features
+      - types
       - id_column
       - seed
       - data_hash

@@ -33,6 +33,8 @@ class Model(Schema):
     method: str
     params: dict[str, Any]
     features: list[str]
+    types: dict[str, str]
+    """Of the columns that a new row needs, as they were in the fitted table."""
     id_column: str | None
     seed: int
     data_hash: str

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
@@ -21,8 +21,10 @@ from trimwatch.service.routes import (
     models,
     reports,
     results,
+    scoring,
     trajectories,
 )
+from trimwatch.service.routes.context import refuse_unknown_query
 from trimwatch.service.routes.replies import problem_reply, problems
 from trimwatch.service.storage.database import OUTAGES
 
@@ -38,11 +40,12 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
+    shared = problems(errors.InvalidRequest, *anywhere)
     # Routes are tried in order, and scoring is the one that must be quick.
-    for resource in models, jobs, results, reports, trajectories, datasets, densities, methods:
-        app.include_router(
-            resource.router, prefix="/v1", responses=problems(errors.InvalidRequest, *anywhere)
-        )
+    app.include_router(scoring.router, prefix="/v1", responses=shared)
+    for resource in jobs, results, reports, trajectories, models, datasets, densities, methods:
+        checks = [Depends(refuse_unknown_query)]
+        app.include_router(resource.router, prefix="/v1", responses=shared, dependencies=checks)
     app.include_router(health.router, responses=problems(errors.NotLocal))
     for kind in errors.ServiceError, InvalidInput, RequestValidationError, HTTPException, *OUTAGES:
         app.add_exception_handler(kind, _answer)

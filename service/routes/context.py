@@ -1,13 +1,15 @@
 """What a route can ask for. These are coroutines so that FastAPI does not send each to a thread."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated
 
 import sqlalchemy as sa
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, FastAPI, Path, Query, Request
 
+from trimwatch.algorithms.core.problems import listed
 from trimwatch.service.config import Config
-from trimwatch.service.errors import TooLarge
+from trimwatch.service.errors import InvalidRequest, TooLarge
 from trimwatch.service.gate import WORKSPACE
 from trimwatch.service.routes.replies import Form
 from trimwatch.service.scoring.registry import Registry
@@ -50,6 +52,26 @@ async def body_of(request: Request) -> bytearray:
         else:
             return body
     raise TooLarge(f"The body is over the limit of {limit} bytes.")
+
+
+async def refuse_unknown_query(request: Request) -> None:
+    """A misspelt filter would otherwise return every row."""
+    if request.query_params:
+        known = _query_names(request.app)[request.scope["route"].name]
+        if unknown := [name for name in request.query_params if name not in known]:
+            takes = f"takes {listed(known)}" if known else "takes none"
+            raise InvalidRequest(f"Unknown query parameter {listed(unknown)}. This route {takes}.")
+
+
+@cache
+def _query_names(app: FastAPI) -> dict[str, list[str]]:
+    return {
+        operation["operationId"]: [
+            p["name"] for p in operation.get("parameters", ()) if p["in"] == "query"
+        ]
+        for path in app.openapi()["paths"].values()
+        for operation in path.values()
+    }
 
 
 async def _services(request: Request) -> Services:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from trimwatch.algorithms.core.arrays import Flags, Floats
 from trimwatch.algorithms.core.problems import listed
-from trimwatch.algorithms.core.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.core.table import Accepts, Table, table_to_assign
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.features import Roles, extract
+from trimwatch.service.tables.features import Roles, extract, segments_of
 from trimwatch.service.tables.files.reader import ReadFile
 from trimwatch.service.tables.items import Ids
 from trimwatch.service.tables.json_body import Fields, JsonRows
@@ -28,9 +27,6 @@ class Batch:
 
 def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
     table, types = file.table, column_types(file.table)
-    if file.reading.header is False and len(types) == len(roles.needed):
-        table = table.rename_columns(dict(zip(types, roles.needed, strict=True)))
-        types = column_types(table)
     _require(roles.needed, list(types))
     if text := [name for name in roles.numeric if types[name] == "text"]:
         raise InvalidRequest(f"The model needs numbers in {listed(text)}, but the file has text.")
@@ -59,7 +55,7 @@ def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Conf
 
     features = len(roles.features)
     response = None if roles.response is None else numbers[:, features].copy()
-    codes = _segments(segments) if roles.segment_by else None
+    codes = segments_of(segments, roles.segments_are_numbers) if roles.segment_by else None
     table = table_to_assign(numbers[:, :features], roles.features, accepts, response, codes)
     return _batch(table, ids if roles.ids in present else rows.row_ids, unreadable)
 
@@ -86,12 +82,9 @@ class _Places:
 def _places(
     names: list[str] | None, batch: list[Any], roles: Roles, wanted: Sequence[str | None]
 ) -> _Places:
-    """Unnamed columns are x0, x1 and so on, or else the model's own in the model's order."""
     if names is None:
         widths = sorted(len(row) for row in batch[:99] if type(row) is list) or [0]
-        names = [f"x{at}" for at in range(widths[len(widths) // 2])]
-        if not set(names) >= set(roles.needed) and len(names) == len(roles.needed):
-            names = list(roles.needed)
+        names = list(roles.names_for([f"x{at}" for at in range(widths[len(widths) // 2])]))
     at = {name: position for position, name in enumerate(names)}
     return _Places(names, [at.get(name or ROW_IDS) for name in wanted])
 
@@ -110,26 +103,13 @@ def _pick(row: Any, wanted: Sequence[str | None], places: _Places, present: set[
 
 def _fill(numbers: Floats, unreadable: Flags, picked: list[Any]) -> None:
     try:
-        numbers[: len(picked)] = np.array([row[:-2] for row in picked], float).reshape(
-            len(picked), -1
-        )
+        values = np.array([row[:-2] for row in picked], float)
+        if values.ndim != 2:
+            raise ValueError("The cells are arrays.")
+        numbers[: len(picked)] = values
     except (TypeError, ValueError, OverflowError):
         for at, row in enumerate(picked):
             try:
                 numbers[at] = [np.nan if cell is None else float(cell) for cell in row[:-2]]
             except (TypeError, ValueError, OverflowError):
                 numbers[at], unreadable[at] = np.nan, True
-
-
-def _segments(values: list[Any]) -> Segments:
-    text = [None if value is None else _segment_name(value) for value in values]
-    names = sorted({name for name in text if name is not None})
-    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
-    return Segments(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
-
-
-def _segment_name(value: Any) -> str:
-    """As a stored table's cell would be written."""
-    if type(value) is float:
-        return str(pa.scalar(value).cast(pa.string()))
-    return str(int(value) if type(value) is bool else value)

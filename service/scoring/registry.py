@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
 from trimwatch.algorithms.detection.detector import Detector, detector
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.storage import jobs, models
+from trimwatch.service.storage import datasets, jobs, models
 from trimwatch.service.storage.database import now
 from trimwatch.service.storage.packing import pack, unpack
 from trimwatch.service.tables.features import Roles
@@ -34,11 +34,17 @@ def create_model(engine: sa.Engine, workspace: str, request: ModelRequest) -> Mo
     fit = stored.fit()
     table, _ = stored.table(fit)
     payload = pack(detector(stored.method, fit, table))
+    with engine.connect() as db:
+        seed = jobs.get(db, workspace, stored.job_id).request.seed
+        dataset = datasets.get(db, workspace, stored.dataset_id)
+    needed = Roles.of(fit.features, fit.params, None).needed
     description = {
         "method": fit.method,
         "params": fit.params,
         "features": fit.features,
-        "id_column": stored.id_column,
+        "types": {name: dataset.types[name] for name in needed},
+        "id_column": stored.id_column or dataset.reading.row_ids_from or None,
+        "seed": seed,
         "data_hash": _data_hash(table),
         "training_rows": table.usable_rows,
         "job_id": stored.job_id,
@@ -46,7 +52,6 @@ def create_model(engine: sa.Engine, workspace: str, request: ModelRequest) -> Mo
         "created_at": now().isoformat(),
     }
     with engine.begin() as db:
-        description["seed"] = jobs.get(db, workspace, stored.job_id).request.seed
         return models.insert(db, workspace, request.name, description, payload)
 
 
@@ -112,6 +117,7 @@ def _loaded(model: Model, payload: bytes) -> Loaded:
         method_named(model.method),
         Roles.of(model.features, model.params, model.id_column),
     )
+    roles = replace(roles, segments_are_numbers=model.types.get(roles.segment_by or "") != "text")
     found = unpack(payload, Detector[method.model])  # type: ignore[name-defined]
     # Small batches are scored on the event loop, which must never wait for a kernel to load.
     response = None if roles.response is None else np.zeros(1)

@@ -41,7 +41,7 @@ def score(
         alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
         batch = batch_from_json(fields, roles, method.accepts, config)
     else:
-        file = read_file(body, media_type, options, config, roles.numeric)
+        file = read_file(body, media_type, options, config, roles)
         batch = batch_from_file(file, roles, method.accepts)
     table = batch.table
     with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.

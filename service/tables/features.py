@@ -1,6 +1,7 @@
 """From a stored table to the numbers that a method sees."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from trimwatch.algorithms.core.problems import Notice, listed
 from trimwatch.algorithms.core.settings import column_roles
 from trimwatch.algorithms.core.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.files.numbers import TRUTHS
 from trimwatch.service.tables.typed import ROW_IDS, ColumnType
 
 
@@ -24,6 +26,8 @@ class Roles:
     response: str | None = None
     segment_by: str | None = None
     ids: str = ROW_IDS
+    segments_are_numbers: bool = False
+    """Whether they were when the model was fitted, so that "1.10" in a new row means 1.1."""
 
     @property
     def numeric(self) -> list[str]:
@@ -32,6 +36,11 @@ class Roles:
     @property
     def needed(self) -> list[str]:
         return [*self.numeric, *([self.segment_by] if self.segment_by else [])]
+
+    def names_for(self, unnamed: Sequence[str]) -> Sequence[str]:
+        """Columns x0, x1 and so on keep those names, or else are the needed ones in their order."""
+        fits = len(unnamed) == len(self.needed) and not set(unnamed) >= set(self.needed)
+        return self.needed if fits else unnamed
 
     @classmethod
     def of(
@@ -86,7 +95,11 @@ def extract(
         asides.append(piece.select([name for name in piece.column_names if name in wanted]))
     aside = pa.concat_tables(asides)
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
-    segments = None if roles.segment_by is None else _segments(aside[roles.segment_by])
+    segments = (
+        None
+        if roles.segment_by is None
+        else _segments(aside[roles.segment_by], roles.segments_are_numbers)
+    )
     table = table_to_assign(values[:done], roles.features, accepts, response, segments)
     if roles.ids not in aside.column_names:
         return table, None
@@ -102,9 +115,24 @@ def _floats(column: pa.ChunkedArray) -> Floats:
     return np.asarray(column.to_numpy(), np.float64)
 
 
-def _segments(column: pa.ChunkedArray) -> Segments:
+def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
+    values = column.unique()
+    found = segments_of(values.to_pylist(), are_numbers)
+    return Segments(found.names, found.codes[pc.index_in(column, values).to_numpy()])
+
+
+def segments_of(values: Sequence[Any], are_numbers: bool) -> Segments:
     """Segments are compared as text, so that 7 and "7" are the same one."""
-    text = column.cast(pa.large_string())
-    names = text.unique().drop_null().sort()
-    codes = pc.index_in(text, names).fill_null(-1)
-    return Segments(tuple(names.to_pylist()), np.asarray(codes.to_numpy(), np.int64))
+    text = [None if value is None else _segment_name(value, are_numbers) for value in values]
+    names = sorted({name for name in text if name is not None})
+    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+    return Segments(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
+
+
+def _segment_name(value: Any, are_numbers: bool) -> str:
+    if are_numbers and isinstance(value, str):
+        text = TRUTHS.get(value.lower()) or value.replace(",", ".")
+        with suppress(ValueError):
+            value = int(text) if text.lstrip("-").isdecimal() else float(text)
+    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return str(int(value) if is_whole else value)

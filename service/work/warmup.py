@@ -14,6 +14,7 @@ from trimwatch.service.example import COLUMNS, example_rows
 from trimwatch.service.storage.packing import pack, unpack
 from trimwatch.service.work.execute import engine_for
 
+_EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]
 
 
@@ -30,6 +31,8 @@ def compile_kernels() -> None:
     """Run every method's example, which leaves its kernels in the cache."""
     for method in METHODS.values():
         _run_example(method)
+        if method.assigns:
+            Estimator(method).monitor(_EXAMPLE, {}, stability={"resamples": 2}, **method.example)
         _marker(method.name).parent.mkdir(parents=True, exist_ok=True)
         _marker(method.name).touch()
 
@@ -45,9 +48,8 @@ def warm_up(url: str) -> None:
 
 
 def _run_example(method: AnyMethod) -> None:
-    data = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
     estimator = Estimator(method)
-    fit = estimator(data, **method.example)
+    fit = estimator(_EXAMPLE, **method.example)
     fit = unpack(pack(fit), Fit[method.model])  # type: ignore[name-defined]
-    estimator.rows(fit, data)
-    estimator.cells(fit, data)
+    estimator.rows(fit, _EXAMPLE)
+    estimator.cells(fit, _EXAMPLE)

@@ -78,7 +78,7 @@ def test_no_route_gives_anything_without_a_key_or_to_another_workspace(database_
                 body = {"data": JOB["data"]} if verb == "post" else None
                 if verb != "delete" and path.endswith("score"):
                     ok(server.http.request(verb, path, json=body, headers=owner))
-                query = {"step": 5} if "{job_id}" in template else {}
+                query = {"step": 5} if "frequencies" in template else {}
                 reply = server.http.request(
                     verb, path, json=body, params=query, headers=bearer(stranger)
                 )

@@ -59,6 +59,9 @@ SAME = {
     "title": "Sales, first quarter\nExported by finance\n\n" + CLEAN,
     "padded title": "Sales;;\nYear:;2026;\n;;\n" + GERMAN,
     "units": CLEAN.replace("count\n", "count\nkg,EUR,\n"),
+    "named titles": "Report:,Sales,2026\n" + CLEAN,
+    "delimiter after data": CLEAN.replace("\n", ",\n").replace("count,", "count"),
+    "blank before quotes": CLEAN.replace("1234.5", ' "1234.5"').replace("20", ' "20"'),
     "footer": CLEAN + "Total,1001254.5,8\n\nSource: the ledger\n",
     "quoted": '"größe","amount","count"\n"1.5","1,234.5","3"\n'
     '"-2.25","20",""\n"0.125","1,000,000","5"',
@@ -86,7 +89,7 @@ def test_a_file_with_no_header_loses_no_row():
     assert file.reading.header is False
 
 
-@pytest.mark.parametrize("header", ["0,1,2", "2019,2020,2021"])
+@pytest.mark.parametrize("header", ["0,1,2", "2019,2020,2021", "2010,2000,1990"])
 def test_names_that_count_are_a_header(header):
     assert read(f"{header}\n1.5,2,3\n4,5,6\n").table.column_names == header.split(",")
 
@@ -106,6 +109,7 @@ def test_names_that_count_are_a_header(header):
         ("day,a,b\n2026-01-01,1.5,2\n2026-01-02,3.5,4\n", ["2026-01-01", "2026-01-02"], []),
         ("n,a\n" + "".join(f"{at},0.5\n" for at in range(1, 13)), list(range(1, 13)), ["n"]),
         ("date,a\n46082,1\n46082,2\n", None, ["date"]),
+        ("a,customer_id\n1,101.0\n2,\n", None, ["customer_id"]),
         ("paid,valid\n1,2\n3,4\n", None, []),
     ],
 )
@@ -144,6 +148,19 @@ def test_a_doubt_is_an_error_that_names_the_option_that_settles_it(content, word
     assert read(content, **options).table["a"].to_pylist() == column
 
 
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("name,a,b\nShell,1,2\nBP,3,4\nTotal,5,1\n", 3),
+        ("name,a,b\nShell,1,2\nBP,3,4\nTotal sales,4,6\nMean,2,3\n", 2),
+        ("time,a,b\n2026-01-01 10:00,1,2\n2026-01-01 11:00,1,2\n2026-01-01 12:00,,\n", 3),
+        ('a,b,tags\n1.5,2,"p;q"\n2.5,3,"p;q"\n3.5,4,"x\ny"\n', 3),
+    ],
+)
+def test_a_last_row_is_dropped_only_if_it_is_no_data(content, rows):
+    assert len(read(content).table["a"]) == rows
+
+
 def far_corner():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
@@ -157,6 +174,10 @@ def far_corner():
         (b"", 422, "no rows"),
         (b"a,b\n", 422, "no rows"),
         (b"a,b\n1,2\n3,4\n5,6,7\n8,9\n", 422, "Row 2 has 3 cells"),
+        (b'a,b,memo\n1,2,"x\n9,9,y\n5,6,z\n', 422, "Row 0 opens a quote"),
+        (b"day;a\n01.02;1,234\n02.02;2,345\n", 422, "`decimal`"),
+        (b"a\nerr\n1\n3\n4\n", 422, "'err' among numbers"),
+        (b"id,a,b\nt1,err,\nt2,1,2\nt3,1,2\nt4,1,2\n", 422, "'err' among numbers"),
         (b"a,a\n1,2\n", 422, "named 'a'"),
         (b"a,b\n1,2\n3,inf\n", 422, "Row 1, column 'b' is infinite"),
         (b"a;b\n1.5;1\n2.25;1\n3,5;1\n", 422, "Row 2, column 'a'"),
@@ -168,7 +189,7 @@ def far_corner():
         (written(pyarrow.parquet.write_table, {"a": [[1], [2]]}), 422, "Column 'a'"),
         (far_corner(), 413, "1048576 rows by 16384 columns"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_bad_file_is_refused_with_its_cause(server, content, status, words):
     reply = server.http.post("/v1/datasets", content=content, headers={"Content-Type": "text/csv"})

@@ -129,6 +129,34 @@ def test_a_segment_that_the_model_never_saw_is_said_so(server):
     assert "segment" in unseen["status"]
 
 
+def test_no_row_of_a_file_is_lost_or_read_differently_because_of_another(server):
+    lines = [
+        f"t{at},{('1.10', '2.20')[at % 2]},{a + 9 * (at % 2)},{b}"
+        for at, (a, b, _) in enumerate(TRAINING[:400])
+    ]
+    dataset = ok(server.http.post("/v1/datasets", content="\n".join(["txn_id,s,a,b", *lines])))
+    model = make_model(
+        server, data=None, columns=None, dataset_id=dataset["id"], params={"segment_by": "s"}
+    )
+
+    def items(*rows):
+        content = "\n".join(["txn_id,s,a,b", *rows])
+        return ok(server.http.post(f"/v1/models/{model['id']}/score", content=content))["items"]
+
+    [alone] = items("t9,2.20,0.5,0.25")
+    found = items("t1,2.20,err,oops", "t9,2.20,0.5,0.25", "t9,NA,1,1", "t2,1", "t3,1.1,1,1")
+    assert found[1] == alone | {"row": 1}
+    assert [(item["id"], item["status"]) for item in found] == [
+        ("t1", "unreadable"),
+        ("t9", "ok"),
+        ("t9", "unseen_segment"),
+        ("t2", "unreadable"),
+        ("t3", "ok"),
+    ]
+    row = {"txn_id": "t9", "s": "2.20", "a": 0.5, "b": 0.25}
+    assert score(server, model, data=[row])["items"] == [alone]
+
+
 def test_versions_never_change_and_a_name_can_be_pointed_back(each_server):
     server, data = each_server, TRAINING[:300]
     first = make_model(server, "mcd", "cards", data=data.tolist())

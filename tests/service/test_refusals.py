@@ -101,4 +101,5 @@ def test_unknown_routes_and_bad_queries_are_problems_too(server):
     problem(server.http.get("/v1/jobs/nothing"), 404)
     problem(server.http.put("/v1/jobs"), 405)
     assert "`limit`" in problem(server.http.get("/v1/jobs?limit=0"), 422)
+    assert "'flaged'" in problem(server.http.get("/v1/jobs/any/rows?flaged=true"), 422)
     assert "`cursor`" in problem(server.http.get("/v1/jobs?cursor=x"), 422)

@@ -1,11 +1,10 @@
-"""CSV, TSV and their kin, into columns of text."""
+"""CSV, TSV and their kin: their encoding, their delimiter and where their data begins."""
 
 import csv
 import io
 import re
 from collections import Counter
 from itertools import islice
-from typing import Any
 
 import charset_normalizer
 import pyarrow as pa
@@ -14,7 +13,8 @@ import pyarrow.csv
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody
-from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout, is_trailer
+from trimwatch.service.tables.files.csv_rows import parse_rows, refuse_swallowed_rows
+from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
 from trimwatch.service.tables.files.numbers import looks_numeric
 from trimwatch.service.tables.typed import check_size
 
@@ -24,22 +24,24 @@ Bytes = bytes | bytearray
 _DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " ", "none": "\x1f"}
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SAMPLE_BYTES = 1 << 20
-_BLOCK_BYTES = 4 << 20
 
 
 def read_delimited(
-    body: Bytes, options: ReadOptions, config: Config
+    body: Bytes, options: ReadOptions, config: Config, keeps_bad_rows: bool
 ) -> tuple[pa.Table, Layout, Reading]:
     encoding, body = _as_utf8(body, options.encoding)
     hint = re.match(rb'"?sep=(.)"?\r?\n', body)  # Excel's own way to name the delimiter.
     body = body[hint.end() :] if hint else body
-    named = options.delimiter or _choose_delimiter(_sample(body))
+    hinted = hint and {mark.encode(): name for name, mark in _DELIMITERS.items()}.get(
+        bytes(hint[1])
+    )
+    named = options.delimiter or hinted or _choose_delimiter(_sample(body))
     if named == "space":
         body = re.sub(rb'("[^"]*")|[ \t]+', lambda run: run[1] or b" ", body)
         body = re.sub(rb"(?m)^ | (?=\r?$)", b"", body)
     sample, delimiter = _sample(body), _DELIMITERS[named]
     rows, ends = _rows(sample, delimiter)
-    layout = find_layout(rows, options)
+    layout = find_layout(rows, options, may_have_units=not keeps_bad_rows)
     if options.delimiter is None and named == "," and _may_be_one_column(rows, layout):
         raise InvalidRequest(
             f"{','.join(rows[layout.titles])[:40]!r} may be two cells or one number with a decimal "
@@ -47,7 +49,9 @@ def read_delimited(
         )
     check_size(body.count(b"\n") if len(body) > config.max_cells else 0, layout.width, config)
     start = len(sample[: [0, *ends][layout.first_data_row]].encode())
-    table, trailers = _parse(pa.py_buffer(body)[start:], delimiter, layout)
+    table, trailers = parse_rows(pa.py_buffer(body)[start:], delimiter, layout, keeps_bad_rows)
+    if b'"' in body:
+        refuse_swallowed_rows(table, delimiter, layout)
     reading = Reading(format="csv", encoding=encoding, delimiter=named, skipped_rows=trailers)
     return table, layout, reading
 
@@ -91,8 +95,8 @@ def _rows(sample: str, delimiter: str) -> tuple[list[list[str]], list[int]]:
 
 
 def _choose_delimiter(sample: str) -> str:
-    """The first that cuts nearly all lines into the same number of cells, or else the best one."""
-    evenness = {}
+    """Of those that cut most lines into equally many cells, the one that yields most numbers."""
+    merits = {}
     for named in "tab", ";", "|", ",", "space":
         if _DELIMITERS[named] not in sample:
             continue
@@ -103,8 +107,9 @@ def _choose_delimiter(sample: str) -> str:
         # Blanks are no delimiter inside a number such as 1 234,5.
         is_one_number = named == "space" and all(looks_numeric(" ".join(row)) for row in rows)
         if width > 1 and not is_one_number:
-            evenness[named] = min(count / len(rows), 0.75)
-    return max(evenness, key=evenness.__getitem__, default="none")
+            numbers = sum(looks_numeric(cell) for row in rows[:10] for cell in row)
+            merits[named] = min(count / len(rows), 0.75), numbers / sum(map(len, rows[:10]))
+    return max(merits, key=merits.__getitem__, default="none")
 
 
 def _may_be_one_column(rows: list[list[str]], layout: Layout) -> bool:
@@ -112,54 +117,3 @@ def _may_be_one_column(rows: list[list[str]], layout: Layout) -> bool:
     is_named_index = layout.names is not None and len(rows[layout.titles]) == 1
     data = rows[layout.first_data_row :]
     return (has_one_name or is_named_index) and all(looks_numeric(",".join(row)) for row in data)
-
-
-def _parse(data: pa.Buffer, delimiter: str, layout: Layout) -> tuple[pa.Table, int]:
-    names = [str(at) for at in range(layout.width)]
-    tail = data[-8192 if len(data) > 8192 else 0 :].to_pybytes().decode(errors="ignore")
-    last_lines = {line.strip() for line in tail.splitlines()[-30:]}
-    misfits: list[Any] = []
-    trailers: list[str] = []
-
-    def on_misfit(row: Any) -> str:
-        cells = row.text.split(delimiter)
-        if not "".join(cells).strip(' \t\x1a"'):
-            return "skip"
-        if row.text.strip() in last_lines and is_trailer(cells, names):
-            trailers.append(row.text)
-            return "skip"
-        misfits.append(row)
-        return "error"
-
-    def read(use_threads: bool) -> pa.Table:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                use_threads=use_threads, block_size=_BLOCK_BYTES, column_names=names
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=True, invalid_row_handler=on_misfit
-            ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-
-    if not len(data):
-        raise InvalidRequest("The table has no rows.")
-    try:
-        return read(use_threads=True), len(trailers)
-    except pa.ArrowInvalid:
-        misfits.clear()
-    try:
-        return read(use_threads=False), len(trailers)  # Only one thread knows the row's number.
-    except pa.ArrowInvalid:
-        if not misfits:
-            raise InvalidRequest("The file has no rows, or a quote that never closes.") from None
-    raise InvalidRequest(
-        f"Row {misfits[0].number - 1} has {misfits[0].actual_columns} cells, but the table has "
-        f"{layout.width} columns. Correct it, or set the option `delimiter` or `skip_rows`."
-    )

@@ -44,7 +44,7 @@ def with_row_ids(
     first = table.column_names[0]
     found = [n for n, c in columns.items() if n in index_names or _holds_ids(n, c, n == first)]
     if len(found) == len(columns):
-        found = [name for name in found if is_id_name(name)]
+        found = [name for name in found if is_id_name(name) or name in index_names]
     source = next((name for name in found if _is_unique(columns[name])), None)
     if source is None and ids is None and _is_unique(columns[first]):
         source = first if columns[first].type == pa.large_string() else None
@@ -56,16 +56,12 @@ def with_row_ids(
 
 
 def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
-    if column.type == pa.large_string() or column.null_count == len(column):
+    if is_id_name(name) or column.type == pa.large_string() or column.null_count == len(column):
         return is_id_name(name)
     least, most = (bound.as_py() for bound in pc.min_max(column).values())
     if _DATE_NAME.search(name) and any(low <= least and most <= high for low, high in _DATES):
         return True
-    if column.type == pa.float64():
-        return False
-    if is_id_name(name):
-        return True
-    if len(column) < _FEWEST_ROWS or column.null_count:
+    if column.type == pa.float64() or len(column) < _FEWEST_ROWS or column.null_count:
         return False
     if least >= 10**14:
         return True

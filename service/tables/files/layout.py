@@ -1,6 +1,5 @@
-"""Finding the table among the rows of a file: titles, the header and what trails it."""
+"""Finding where the table begins among the rows of a file: its titles, header and units."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +12,7 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 1200
 _MOST_TITLES = 30
-_TOTAL = re.compile(
-    r"(grand |sub)?totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal|somme", re.I
-)
+_YEARS = range(1900, 2101)
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,8 @@ class Layout:
     """Rows above the header, or above the data if there is none."""
     names: list[str] | None
     width: int
+    numeric: list[int]
+    """The places at which the first rows mostly hold numbers."""
     has_units: bool = False
     """Whether a row of words such as "kg" stands between the header and the data."""
 
@@ -32,91 +31,96 @@ class Layout:
         return self.titles + (self.names is not None) + self.has_units
 
 
-def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
+class _Body:
+    """What the rows past any title look like."""
+
+    def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
+        rows = rows[min(len(rows) // 2, _MOST_TITLES) :][:200]
+        self.width = Counter(map(len, rows)).most_common(1)[0][0]
+        self.filled = max(sum(map(bool, row)) for row in rows)
+        self.missing = MISSING_WORDS | {word.lower() for word in missing}
+        columns = list(zip(*(row for row in rows if len(row) == self.width), strict=True))
+        self.numeric = [at for at, column in enumerate(columns) if self._is_numeric(column)]
+        self._ends_in_delimiter = not any(columns[-1])
+
+    def _is_numeric(self, column: Row) -> bool:
+        cells = [cell for cell in column if cell.lower() not in self.missing]
+        return 2 * sum(map(looks_numeric, cells)) > len(cells)
+
+    def aligned(self, row: Row) -> Row:
+        """R writes no name above its row names; other short rows lack their last cells."""
+        if len(row) == self.width - 1 and not self._ends_in_delimiter:
+            return ["", *row]
+        return [*row, *[""] * (self.width - len(row))]
+
+    def words(self, row: Row) -> list[str]:
+        """A row's words that stand above numbers."""
+        cells = [self.aligned(row)[at] for at in self.numeric]
+        return [c for c in cells if c.lower() not in self.missing and not looks_numeric(c)]
+
+    def could_be_header(self, row: Row) -> bool:
+        return 2 * len(self.words(row)) > len(self.numeric)
+
+    def holds_units(self, row: Row) -> bool:
+        others = [cell for at, cell in enumerate(row) if at not in self.numeric]
+        is_bare = all(cell.lower() in self.missing or cell[0] in "([" for cell in others)
+        has_words = len(self.numeric) > 1 and bool(self.words(row))
+        return has_words and is_bare and not any(map(looks_numeric, row))
+
+
+def find_layout(rows: Sequence[Row], options: ReadOptions, may_have_units: bool) -> Layout:
     """From the first rows that are not blank, with their cells trimmed."""
     if len(rows) <= (options.skip_rows or 0):
         raise InvalidRequest("The table has no rows.")
-    below = rows[options.skip_rows or 0 :]
-    body = below[min(len(below) // 2, _MOST_TITLES) :]
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    missing = MISSING_WORDS | {word.lower() for word in options.missing}
-    numeric = [at for at in range(width) if _is_numeric(body, at, width, missing)]
-
-    def words_over_numbers(row: Row) -> list[int]:
-        cells = _aligned(row, width)
-        return [
-            at
-            for at in numeric
-            if cells[at].lower() not in missing and not looks_numeric(cells[at])
-        ]
-
-    titles = options.skip_rows
-    if titles is None:
-        titles = _count_titles(
-            rows, width, numeric, [words_over_numbers(r) for r in rows[:_MOST_TITLES]]
-        )
-    first, words = _aligned(rows[titles], width), words_over_numbers(rows[titles])
-    has_header = options.header
-    if has_header is None:
-        numbers = [first[at] for at in numeric if looks_numeric(first[at])]
-        has_header = not numeric or bool(words) or _is_counting(numbers)
-        if words and len(numbers) >= len(words) and not _is_counting(numbers):
-            raise InvalidRequest(
-                f"The first row has both {first[words[0]][:40]!r} and {numbers[0]!r} above columns "
-                "of numbers, so it may be names or data. Set the option `header` to true or false."
-            )
-    if has_header and len(rows[titles]) != width and len(first) > width and any(first[width:]):
-        width = len(first)
-    if not has_header:
-        return Layout(titles, None, width)
-    second = rows[titles + 1] if len(rows) > titles + 2 and len(numeric) > 1 else ()
-    has_units = bool(second and words_over_numbers(second)) and not any(map(looks_numeric, second))
-    return Layout(titles, list(first[:width]), width, has_units)
+    body = _Body(rows[options.skip_rows or 0 :], options.missing)
+    titles = _count_titles(rows, body) if options.skip_rows is None else options.skip_rows
+    first, below = body.aligned(rows[titles]), rows[titles + 1 :]
+    if not (_is_header(first, below, body) if options.header is None else options.header):
+        return Layout(titles, None, body.width, body.numeric)
+    width = len(first) if any(first[body.width :]) else body.width
+    has_units = may_have_units and len(below) > 1 and body.holds_units(below[0])
+    return Layout(titles, list(first[:width]), width, body.numeric, has_units)
 
 
-def _aligned(row: Row, width: int) -> Row:
-    """R writes no name above its row names; other short rows lack their last cells."""
-    return ["", *row] if len(row) == width - 1 else [*row, *[""] * (width - len(row))]
-
-
-def _is_numeric(rows: Sequence[Row], at: int, width: int, missing: frozenset[str]) -> bool:
-    cells = [row[at] for row in rows[:200] if len(row) == width and row[at].lower() not in missing]
-    return 2 * sum(map(looks_numeric, cells)) > len(cells)
-
-
-def _count_titles(
-    rows: Sequence[Row], width: int, numeric: list[int], words: list[list[int]]
-) -> int:
+def _count_titles(rows: Sequence[Row], body: _Body) -> int:
     """The table begins at its header, or else at the first row that could be data."""
-    filled = max(sum(map(bool, row)) for row in rows[-50:])
-    for at, (row, own_words) in enumerate(zip(rows, words, strict=False)):
-        count = sum(map(bool, row))
-        is_lone_text = count == 1 and not any(map(looks_numeric, row))
-        if width == 1 or filled == 1:
-            # In one column, the header is the last word above the numbers.
-            if not (own_words and at + 1 < len(words) and words[at + 1]):
-                return at
-        elif is_lone_text:
-            if width == 2 and not row[0]:  # One name, beside an index that has none.
-                return at
-        elif count >= filled or not any(2 * len(later) > len(numeric) for later in words[at + 1 :]):
+    headers = [at for at, row in enumerate(rows[:_MOST_TITLES]) if body.could_be_header(row)]
+    for at, row in enumerate(rows[:_MOST_TITLES]):
+        count, header_follows = sum(map(bool, row)), bool(headers) and headers[-1] > at
+        if body.filled == 1:
+            is_title = at in headers and header_follows and " " in "".join(row)
+        elif count == 1 and not any(map(looks_numeric, row)):
+            is_title = body.width > 2 or bool(row[0])  # Else one name, beside a nameless index.
+        else:
+            is_title = header_follows and (count < body.filled or row[0].endswith(":"))
+        if not is_title:
             return at
     return 0
 
 
-def _is_counting(cells: Sequence[str]) -> bool:
-    """Names such as 0, 1, 2, which pandas writes, or years."""
+def _is_header(first: Row, below: Sequence[Row], body: _Body) -> bool:
+    words = body.words(first)
+    places = [at for at in body.numeric if looks_numeric(first[at])]
+    under = [row[at] for row in below[:20] if len(row) == body.width for at in places]
+    if _are_names([first[at] for at in places], under, has_index=not first[0]):
+        return True
+    if words and len(places) >= len(words):
+        raise InvalidRequest(
+            f"The first row has both {words[0][:40]!r} and {first[places[0]]!r} above columns of "
+            "numbers, so it may be names or data. Set the option `header` to true or false."
+        )
+    return bool(words) or not body.numeric
+
+
+def _are_names(cells: Row, under: Row, has_index: bool) -> bool:
+    """Whether numbers are years above other values, or the 0, 1, 2 that pandas writes."""
     if len(cells) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
         return False
-    first = int(cells[0])
-    is_run = [int(cell) for cell in cells] == list(range(first, first + len(cells)))
-    return is_run and (1900 <= first <= 2100 or (first == 0 and len(cells) > 2))
-
-
-def is_trailer(row: Row, names: Sequence[str]) -> bool:
-    """Whether one of a table's last rows is a total or a note, and so no data."""
-    filled = [cell.strip() for cell in row if cell and cell.strip()]
-    if not filled or _TOTAL.fullmatch(filled[0].rstrip(": ")):
-        return True
-    is_sentence = len(filled) == 1 and row[0] and (" " in filled[0] or filled[0][0] == "#")
-    return bool(len(names) > 1 and is_sentence and not looks_numeric(filled[0]))
+    numbers = list(map(int, cells))
+    if numbers == list(range(len(numbers))):
+        return has_index or len(numbers) > 3 or not all(cell.isdecimal() for cell in under)
+    is_ordered = sorted(set(numbers)) in (numbers, numbers[::-1])
+    years_under = sum(cell.isdecimal() and len(cell) == 4 and int(cell) in _YEARS for cell in under)
+    return (
+        is_ordered and all(number in _YEARS for number in numbers) and 2 * years_under < len(under)
+    )

@@ -13,7 +13,14 @@ from trimwatch.service.errors import InvalidRequest
 MISSING_WORDS = frozenset(
     ["", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "-nan", "null", "none", "\\n"]
 ) | {"?", "-", "--", "–", "—", ".", "missing", "#div/0!", "#value!", "#ref!", "#num!", "#wert!"}
-_TRUTHS = {"true": "1", "false": "0", "wahr": "1", "falsch": "0", "vrai": "1", "faux": "0"}
+TRUTHS: dict[str, str | None] = {
+    "true": "1",
+    "false": "0",
+    "wahr": "1",
+    "falsch": "0",
+    "vrai": "1",
+    "faux": "0",
+}
 _GAPS = " '’\u00a0\u202f\u2009"
 _CURRENCY = "[$€£¥₹]|EUR|USD|GBP|CHF"
 _BLANKS = "[ \u00a0\u202f]*"
@@ -52,16 +59,21 @@ class TextColumn:
         """The column if Arrow reads it as it stands, which is the usual and the fast case."""
         sample = [cell for cell in self.raw[:_SAMPLE].to_pylist() if cell]
         is_whole = all(cell.lstrip("-").isdecimal() for cell in sample)
-        if self.missing or not all(map(looks_numeric, sample)):
+        if not all(map(looks_numeric, sample)) or any(map(looks_numeric, self.missing)):
             return None
         return _cast(self.raw, is_whole)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.plain is not None and self.plain.type != pa.float64()
+
     @cached_property
     def cells(self) -> pa.ChunkedArray:
-        """Trimmed, with null for every word that means missing."""
-        cells = pc.utf8_trim_whitespace(self.raw)
-        words = pa.array([*MISSING_WORDS, *(word.strip().lower() for word in self.missing)])
-        return pc.if_else(pc.is_in(pc.utf8_lower(cells), words), None, cells)
+        """Trimmed, with 1 and 0 for true and false, and null for every word that means missing."""
+        cells = pc.utf8_trim(pc.utf8_trim_whitespace(self.raw), '"')
+        words = TRUTHS | dict.fromkeys([*MISSING_WORDS, *map(str.lower, self.missing)])
+        found = pc.index_in(pc.utf8_lower(cells), pa.array(list(words)))
+        return pc.if_else(found.is_valid(), pa.array(list(words.values())).take(found), cells)
 
     def matches(self, decimal: str) -> pa.ChunkedArray:
         if decimal not in self._matches:
@@ -86,7 +98,7 @@ class TextColumn:
         """The decimal marks that some cell here can only be read with."""
         if self.plain is not None:
             sample = filter(None, self.raw[:_SAMPLE].to_pylist())
-            if self.plain.type != pa.float64():
+            if self.is_whole:
                 return set()
             if not all(re.match(_PATTERNS[","], cell) for cell in sample):
                 return {"."}
@@ -102,7 +114,7 @@ class TextColumn:
         self, decimal: str, lenient: bool
     ) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
         """The numbers, and with `lenient` the cells that hold none, instead of an error."""
-        if self.plain is not None and (decimal == "." or self.plain.type != pa.float64()):
+        if self.plain is not None and (decimal == "." or self.is_whole):
             return self.plain, None
         stray = pc.invert(self.matches(decimal)).fill_null(False)
         if not lenient and (row := pc.index(stray, True).as_py()) >= 0:
@@ -124,16 +136,9 @@ class TextColumn:
         return sizes, stray
 
     def as_text(self) -> pa.ChunkedArray:
-        """Text, unless it is all true and false, which become 1 and 0."""
-        cells = pc.utf8_trim_whitespace(self.raw)
-        if all(cell.lower() in _TRUTHS for cell in self.cells.drop_null()[:9].to_pylist()):
-            found = pc.index_in(pc.utf8_lower(self.cells), pa.array(list(_TRUTHS)))
-            if found.null_count == self.cells.null_count < len(cells):
-                return (
-                    pa.chunked_array([pa.array(list(_TRUTHS.values()))])
-                    .take(found)
-                    .cast(pa.int64())
-                )
+        # Arrow keeps the quotes of a cell that has a blank before them.
+        unquoted = pc.replace_substring_regex(self.raw, r'^\s+"(.*)"\s*$', r"\1")
+        cells = pc.utf8_trim_whitespace(unquoted)
         return pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.large_string())
 
     def _stray_message(self, row: int, decimal: str) -> str:
@@ -161,9 +166,12 @@ def _cast(text: pa.ChunkedArray, may_be_whole: bool) -> pa.ChunkedArray | None:
 
 
 def choose_decimals(
-    columns: Sequence[TextColumn], asked: str | None, is_comma_separated: bool
+    columns: Sequence[TextColumn], asked: str | None, usual: str | None
 ) -> list[str]:
-    """Each numeric column's decimal mark: by its own cells, or else by the rest of the file."""
+    """Each numeric column's decimal mark: by its own cells, or else by the rest of the file.
+
+    `usual` is the mark that goes with the file's delimiter.
+    """
     if asked:
         return [asked] * len(columns)
     proven = [column.proven_decimals() for column in columns]
@@ -174,12 +182,20 @@ def choose_decimals(
         if len(own) == 2:
             counts = {mark: pc.sum(column.matches(mark)).as_py() for mark in ".,"}
             evidence = {max(counts, key=counts.__getitem__)}
-        # Where commas part the cells, a bare point is a decimal point.
-        doubtful = "," if is_comma_separated and "," not in evidence else "[.,]"
-        if len(evidence) != 1 and (found := column.first_with(f"[0-9]{doubtful}[0-9]{{3}}")):
+        mark = next(iter(evidence)) if len(evidence) == 1 else "."
+        doubtful = None
+        if len(evidence) != 1:
+            # Where commas part the cells, a bare point is a decimal point.
+            doubtful = "," if usual == "." and not evidence else "[.,]"
+        elif usual not in (None, mark) and not column.first_with(f"[{usual}][0-9]{{3}}[.,]"):
+            # One odd cell elsewhere must not make every 1.234 here a thousand times larger.
+            doubtful = f"[{usual}]"
+        if doubtful and (
+            found := column.first_with(f"^[^0-9]*[1-9][0-9]{{0,2}}{doubtful}[0-9]{{3}}[^0-9]*$")
+        ):
             raise InvalidRequest(
                 f"Row {found[0]}, column {column.name!r} holds {found[1][:40]!r}, where the mark "
                 "may be a decimal or a thousands one. Set the option `decimal` to `.` or `,`."
             )
-        marks.append(next(iter(evidence)) if len(evidence) == 1 else ".")
+        marks.append(mark)
     return marks

@@ -4,7 +4,6 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -12,6 +11,7 @@ import pyarrow as pa
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
+from trimwatch.service.tables.features import Roles
 from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
 from trimwatch.service.tables.files.delimited import read_delimited
 from trimwatch.service.tables.files.identifiers import with_row_ids
@@ -39,7 +39,7 @@ class ReadFile:
     table: pa.Table
     reading: Reading
     unreadable: pa.ChunkedArray | None = None
-    """Rows with a word where a number belongs, if the caller named the numeric columns."""
+    """Rows with a word where a number belongs, if the file was read for a model."""
 
 
 def unpacked(body: Bytes, config: Config) -> Bytes:
@@ -66,14 +66,14 @@ def read_file(
     media_type: str,
     options: ReadOptions,
     config: Config,
-    numeric: Collection[str] | None = None,
+    roles: Roles | None = None,
 ) -> ReadFile:
     if _FOREIGN.match(media_type) or body.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnsupportedMediaType(
             "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
             "does. Save an old .xls workbook as xlsx first."
         )
-    unreadable, index_names = None, []
+    unreadable = None
     if body.startswith(b"PAR1") or "parquet" in media_type:
         table, reading = read_parquet(body, config), Reading(format="parquet")
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
@@ -81,21 +81,24 @@ def read_file(
     else:
         is_workbook = body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type
         text, layout, reading = (read_workbook if is_workbook else read_delimited)(
-            body, options, config
+            body, options, config, roles is not None
         )
         check_size(len(text), text.num_columns, config)
-        table, reading, unreadable = typed_table(text, layout, reading, options, numeric)
+        table, reading, unreadable = typed_table(text, layout, reading, options, roles)
     if not table.num_columns:
         raise InvalidRequest("The table has no columns.")
     first, *others = table.column_names
     check_names([first or "\0", *others])
-    if index := re.search(
-        rb'"index_columns": \["([^"]*)"\]', (table.schema.metadata or {}).get(b"pandas", b"")
-    ):
-        index_names = [index[1].decode(errors="replace")]
     if first == ROW_IDS and (not others or table[0].type == pa.float64()):
         table = table.rename_columns(["x0", *others])
         check_names(table.column_names)
-    table, source, id_columns = with_row_ids(table.replace_schema_metadata(), index_names)
+    table, source, id_columns = with_row_ids(table.replace_schema_metadata(), _pandas_index(table))
     found = {"row_ids_from": source, "id_columns": id_columns}
     return ReadFile(table, reading.model_copy(update=found), unreadable)
+
+
+def _pandas_index(table: pa.Table) -> list[str]:
+    try:
+        return [name for name in table.schema.pandas_metadata["index_columns"] if type(name) is str]
+    except (TypeError, KeyError, ValueError):
+        return []

@@ -22,14 +22,14 @@ _UNREADABLE = "The body is a zip archive, but no xlsx workbook that can be read.
 
 
 def read_workbook(
-    body: bytes | bytearray, options: ReadOptions, config: Config
+    body: bytes | bytearray, options: ReadOptions, config: Config, keeps_bad_rows: bool
 ) -> tuple[pa.Table, Layout, Reading]:
     try:
         _refuse_vast(zipfile.ZipFile(io.BytesIO(body)), config)
         name, rows = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(body)), options.sheet)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise MalformedBody(_UNREADABLE) from None
-    layout = find_layout(rows[:SAMPLE_ROWS], options)
+    layout = find_layout(rows[:SAMPLE_ROWS], options, may_have_units=not keeps_bad_rows)
     data = rows[layout.first_data_row :]
     columns = [
         pa.array([row[at] or None for row in data], pa.string()) for at in range(layout.width)

@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: serve test lint generated benchmark constraints
 
-serve: .venv/installed
+serve: .venv/runnable
 	$(BIN)/trimwatch serve
 
 test: .venv/installed
@@ -25,7 +25,11 @@ benchmark: .venv/installed
 constraints:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/runnable: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed: .venv/runnable
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

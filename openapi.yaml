@@ -2493,7 +2493,8 @@ components:
           const: cmeans
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -2784,7 +2785,8 @@ components:
           const: double_kmeans
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -3161,7 +3163,8 @@ components:
           const: forward_clusters
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -3325,7 +3328,8 @@ components:
           const: forward_search
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -3517,7 +3521,8 @@ components:
           const: fuzzy_outliers
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -3735,7 +3740,8 @@ components:
           const: fuzzy_regression
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -4137,7 +4143,8 @@ components:
           type: string
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -4305,7 +4312,8 @@ components:
           const: mcd
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -5001,7 +5009,8 @@ components:
           const: rlg
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -5228,7 +5237,8 @@ components:
           const: rtclust
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -5449,7 +5459,8 @@ components:
           const: sclust
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -5790,7 +5801,8 @@ components:
           const: screen
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -5992,7 +6004,8 @@ components:
           const: skmeans
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -6272,7 +6285,8 @@ components:
           const: snipem
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -6449,7 +6463,8 @@ components:
           const: snipped_double_kmeans
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -6660,7 +6675,8 @@ components:
           const: stem
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -7023,7 +7039,8 @@ components:
           const: tclust
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -7237,7 +7254,8 @@ components:
           const: tclustreg
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.
@@ -7367,7 +7385,8 @@ components:
           const: tkmeans
         dataset_id:
           anyOf:
-          - type: string
+          - pattern: ^[^\x00]*$
+            type: string
           - type: 'null'
           default: null
           description: A stored data set. Without it, the request holds the table itself.

@@ -24,7 +24,7 @@ Axis = list[bool | int | float | str] | Range
 
 class JobRequest(Request):
     method: str
-    dataset_id: str | None = None
+    dataset_id: str | None = Field(default=None, pattern="^[^\\x00]*$")
     """A stored data set. Without it, the request holds the table itself."""
     features: list[str] | None = Field(None, min_length=1)
     """The columns to fit; by default the numeric ones, other than the id, response and segment."""

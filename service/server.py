@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,6 +31,8 @@ from trimwatch.service.storage.migrate import migrate
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
 from trimwatch.service.work.worker import Worker
+
+_STOP_SECONDS = 15
 
 
 def serve(config: Config, *, is_private: bool = False) -> NoReturn:
@@ -94,6 +97,8 @@ def _run_until_signalled(run: Callable[[], None], worker: Worker | None) -> NoRe
         run()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.SIG_IGN)
+    # Stopping tells the database, and must not wait for ever on one that is down.
+    threading.Timer(_STOP_SECONDS, os._exit, [1]).start()
     if worker:
         worker.stop()
     logging.shutdown()

@@ -61,7 +61,12 @@ class Supervisor:
                     extra={"job_id": job_id},
                 )
                 self.stopping.wait(1)
+            except Exception as error:
                 self._halt_if_stopping()
+                log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
+                self.stopping.wait(0 if failure is None else 1)
+                failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
+            self._halt_if_stopping()
 
     def _attempt(self, slot: Slot, job_id: str, unit: int) -> ServiceError | None:
         with self.engine.begin() as db:
@@ -95,17 +100,9 @@ class Supervisor:
                 return InvalidRequest(str(error))
             except NotFound:  # The job was deleted.
                 return None
-            except OUTAGES:
-                raise
             except MemoryError:
                 return FitCrashed(
                     "The fit ran out of memory. Use fewer rows, columns or grid points."
-                )
-            except Exception as error:
-                self._halt_if_stopping()
-                log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
-                return InternalError(
-                    f"The fit failed with {type(error).__name__}. The log has more."
                 )
         return FitCrashed("The fit's process died twice, perhaps for lack of memory.")
 

@@ -84,6 +84,8 @@ class Worker:
             workers.beat(db, self._id, self._config.workers)
         DBOS.launch()
         self._size_queues(self._config.workers)
+        with self._engine.begin() as db:
+            self._last_beat = self._rescue_from = workers.beat(db, self._id, self._config.workers)
         self._heart.start()
 
     def wake(self, name: QueueName) -> None:
@@ -128,19 +130,14 @@ class Worker:
             self._largest_worker = largest_worker
 
     def _keep_beating(self) -> None:
-        lease = self._config.lease_seconds
-        trusted_from = time.monotonic()
         while not self._stopping.is_set():
-            began = time.monotonic()
             try:
-                self._beat(may_rescue=began >= trusted_from)
+                self._beat()
             except Exception as error:
                 log.warning("The heartbeat failed: %s", type(error).__name__)
-                # After an outage everyone looks dead. Give them a lease to show otherwise.
-                trusted_from = time.monotonic() + lease
-            self._stopping.wait(lease / _BEATS_PER_LEASE)
+            self._stopping.wait(self._config.lease_seconds / _BEATS_PER_LEASE)
 
-    def _beat(self, may_rescue: bool) -> None:
+    def _beat(self) -> None:
         lease = timedelta(seconds=self._config.lease_seconds)
         bare: dict[str, Any] = {"load_input": False, "load_output": False}
         # Listed first: a worker beats before it takes work, so a newcomer is never missed below.
@@ -149,9 +146,12 @@ class Worker:
             time = workers.beat(db, self._id, self._config.workers)
             alive = workers.alive(db, time, lease)
             workers.forget_silent(db, time, lease)
-        if may_rescue and (
-            dead := [holder for holder in holders if holder and holder not in alive]
-        ):
+        if time - self._last_beat > lease / 2:
+            # After an outage everyone looks dead. Give them a lease to show otherwise.
+            self._rescue_from = time + lease
+        self._last_beat = time
+        dead = [holder for holder in holders if holder and holder not in alive]
+        if dead and time >= self._rescue_from:
             log.warning("Taking over the work of %d lost workers", len(dead))
             DBOS.recover_workflows(dead)
         self._size_queues(max(alive.values()))

@@ -91,7 +91,9 @@ def _open(config: Config) -> sa.Engine:
 
 
 def _run_until_signalled(run: Callable[[], None], worker: Worker | None) -> NoReturn:
+    # Reading a table makes millions of short-lived lists, and none of them is in a cycle.
     gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
         run()

@@ -99,7 +99,7 @@ def sections(subject: Subject) -> Iterator[Section]:
     yield Section(
         "The objective",
         "Where two curves meet, the larger model adds nothing. " * (len(names) > 1)
-        + "Trimming more always improves it, so look for the bend.",
+        + "Levels of trimming do not compare in height, so look for the bend.",
         [_curves(grid, "objective", names[0], *names[1:][-1:])],
     )
     if subject.stored.method.assigns:

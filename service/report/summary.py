@@ -17,13 +17,11 @@ _TOP_ROWS = 10
 
 def summarize(subject: Subject) -> Summary:
     flagged = 0 if subject.flagged is None else int(subject.flagged.sum())
-    top = subject.ranked[: min(flagged or _TOP_ROWS, _TOP_ROWS)]
-    if not flagged:
-        title = "The rows that fit worst, none of them flagged"
-    else:
-        title = (
-            "The flagged rows" if flagged <= _TOP_ROWS else f"The first {_TOP_ROWS} flagged rows"
-        )
+    top = subject.ranked[:_TOP_ROWS]
+    title = "The rows that fit worst"
+    if subject.flagged is not None:
+        which = {0: "none is", 1: "the first is"}.get(flagged, f"the first {flagged} are")
+        title += f"; {'all are' if flagged >= len(top) else which} flagged"
     facts = zip(
         top.tolist(), subject.ids(top), subject.scores[top], _whys(subject, top), strict=True
     )

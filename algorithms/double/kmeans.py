@@ -11,12 +11,15 @@ from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, SnippedShare, cell_mask
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.results import Cells, Fit, Reasons, Rows, Statistics
+from trimwatch.algorithms.core.recommendation import Recommendation
+from trimwatch.algorithms.core.results import Cells, Fit, Point, Reasons, Rows, Statistics
 from trimwatch.algorithms.core.settings import MOST_CLUSTERS, Scale, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.double.fitting import Prepared, Request, fit_blocks, prepare_blocks
 from trimwatch.algorithms.double.model import BlockModel
 from trimwatch.algorithms.double.statistics import block_statistics
+from trimwatch.algorithms.monitoring.choosing import curve_along, decide
+from trimwatch.algorithms.monitoring.rules import criterion, readings
 
 
 class DoubleSettings(Settings):
@@ -95,6 +98,19 @@ class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
     def reasons(self, model: BlockModel, table: Table, rows: Indices) -> Reasons:
         chosen = replace(table, values=table.values[rows], usable=table.usable[rows])
         return _beyond_cutoff(model, chosen).reasons()
+
+    def recommend(self, points: Sequence[Point[BlockModel]]) -> Recommendation:
+        """Each k_rows is judged at its own best k_columns: too few groups of columns average away
+        the very differences between the groups of rows."""
+        plane: list[Point[BlockModel]] = []
+        for k_columns in sorted({point.params["k_columns"] for point in points}):
+            line = [point for point in points if point.params["k_columns"] == k_columns]
+            plane += curve_along(self, line, "k_rows")
+        best: dict[int, Point[BlockModel]] = {}
+        for point, _ in sorted(readings(plane, "bic"), key=lambda pair: pair[1]):
+            best.setdefault(point.params["k_rows"], point)
+        profile, bic = [best[k_rows] for k_rows in sorted(best)], criterion("bic", "BIC")
+        return decide(self, points, {"k_rows": lambda _, axis: bic(profile, axis)})
 
 
 def _beyond_cutoff(model: BlockModel, table: Table) -> CellVerdicts:

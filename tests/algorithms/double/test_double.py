@@ -90,6 +90,17 @@ def test_open_numbers_of_groups_are_chosen():
     assert double_kmeans(planted_blocks(0)[0]).centers.shape == (3, 2)
 
 
+@pytest.mark.parametrize("method", [double_kmeans, snipped_double_kmeans])
+@pytest.mark.parametrize(
+    ("centers", "width"),
+    [([[0, 8], [8, 0], [8, 8]], 1), (3 * np.eye(4), 4), ([[0], [3], [6]], 6), ([[0, 3, 6]], 3)],
+)
+def test_row_groups_that_pooled_columns_would_hide_are_counted(method, centers, width):
+    blocks = np.kron(centers, np.ones((40, width)))
+    fit = method(blocks + np.random.default_rng(0).normal(size=blocks.shape))
+    assert fit.centers.shape == np.shape(centers)
+
+
 @pytest.mark.parametrize(
     ("params", "words"),
     [

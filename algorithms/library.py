@@ -89,9 +89,16 @@ class Estimator(Generic[M]):
             features = [name for name in columns if name not in (response, segment_by)]
         if absent := [n for n in (*features, response, segment_by) if n and n not in columns]:
             raise InvalidInput(f"The data has no column {listed(absent)}.")
+        if not features:
+            besides = f" besides {listed(list(columns))}" if columns else ""
+            raise InvalidInput(f"The table has no columns{besides}.")
         if matrix is None or list(features) != list(columns):
             chosen = [_numbers(columns[name], f"Column {name!r}") for name in features]
-            matrix = _numbers(chosen, "The data").T if chosen else np.empty((0, 0))
+            matrix = _numbers(chosen, "The data").T
+        if matrix.ndim != 2 or any(
+            np.shape(columns[name]) != matrix.shape[:1] for name in (response, segment_by) if name
+        ):
+            raise InvalidInput("Every column must hold one value for each row.")
         return table_to_assign(
             matrix,
             features,
@@ -109,5 +116,16 @@ def _numbers(values: Any, what: str) -> Floats:
 
 
 def _segments(values: Any) -> Segments:
-    names, codes = np.unique(np.asarray(values).astype(str), return_inverse=True)
-    return Segments(tuple(names.tolist()), codes)
+    text = [_segment_name(value) for value in np.asarray(values, object)]
+    names = sorted({name for name in text if name is not None})
+    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+    return Segments(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
+
+
+def _segment_name(value: Any) -> str | None:
+    """None if it is missing. 7.0 is named as 7 is, because one gap makes floats of a column."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    # NaN and NaT differ from themselves, and pandas' NA will not say that it equals itself.
+    is_same = value == value
+    return str(value) if value is not None and (is_same is True or is_same is np.True_) else None

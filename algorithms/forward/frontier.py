@@ -48,6 +48,18 @@ def edges(squares: Floats, inside: Floats, lanes: Floats) -> tuple[int, float, f
 
 
 @inlined
+def enclosing(squares: Floats, least: float, count: int) -> float:
+    """A bound from `least` up with at least `count` rows within it, and seldom many more."""
+    for factor in 1.02, 1.1, 1.5:
+        bound, within = max(least * factor, least), 0
+        for row in range(len(squares)):
+            within += squares[row] <= bound
+        if within >= count:
+            return bound
+    return np.inf
+
+
+@inlined
 def choose(
     squares: Floats, inside: Floats, room: Frontier, low: float, high: float, growth: int
 ) -> tuple[int, float]:

@@ -1,5 +1,6 @@
 """One search, and the rows that it finds to belong to one normal population."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +18,7 @@ from trimwatch.algorithms.forward.starts import robust_start
 from trimwatch.algorithms.forward.walk import Walk, walk
 
 MOST_EXACT_ROWS = 10_000
-_EXACT_STEPS = 2000
+_EXACT_STEPS = 400
 _STRIDES_PER_ZOOM = 100
 
 
@@ -50,16 +51,22 @@ def _in_strides(values: Floats, start: Indices) -> Population:
     first = first_step(rows, columns)
     search = walk(values, start[None], _strides(len(start), rows))
     signals = np.flatnonzero(curve_tails(search.by_size(), columns, first) < 1e-5)
+    # Outliers too few to signal between strides number under half the root of the rows.
+    exact_steps = max(2 * math.isqrt(rows), _EXACT_STEPS)
     reach, stride = rows // 50, rows
     while stride > 1:
         edge = rows
         if len(signals):
             edge = resuperimpose(search.by_size(), columns, signals[0])[0] or rows
-        stride = 1 if reach <= _EXACT_STEPS else reach // _STRIDES_PER_ZOOM
+        stride = 1 if reach <= exact_steps else reach // _STRIDES_PER_ZOOM
         at = max(int(np.searchsorted(search.steps, edge - reach, "right")) - 1, 0)
         steps = np.append(np.arange(search.steps[at], edge, stride), _strides(edge, rows))
         search = _spliced(search, at, walk(values, search.subset(steps[0])[None], steps))
-        reach = max(2 * stride, _EXACT_STEPS)
+        reach = max(2 * stride, exact_steps)
+        if len(signals):
+            # A stride can land among the outliers, and the finer steps then signal sooner.
+            finer = np.flatnonzero(curve_tails(search.by_size(), columns, first) < 1e-5)
+            signals = np.union1d(signals, finer)
     if len(signals):
         return Population(
             search, _at_a_step(good_size(search.by_size(), columns, int(signals[0])), search)
@@ -73,9 +80,10 @@ def _at_a_step(verdict: Verdict, search: Walk) -> Verdict:
 
 
 def _strides(size: int, rows: int) -> Indices:
+    """Every step costs a pass over the table, so the first tenth, where no rule looks, is brisk."""
     steps = [size]
-    while steps[-1] < rows:
-        steps.append(min(steps[-1] + max(steps[-1] // 100, 1), rows))
+    while (size := steps[-1]) < rows:
+        steps.append(min(size + max(size // 100, min(size // 10, rows // 1000), 1), rows))
     return np.array(steps)
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.compiled import inlined
-from trimwatch.algorithms.core.lanes import WIDTH, fill, load, store
+from trimwatch.algorithms.core.lanes import WIDTH, fill, load, store, total
 from trimwatch.algorithms.core.tiles import Tiles, aligned_empty
 
 _LEAST_PIVOT = 1e-12
 # An update that changes the determinant by more than this factor would lose digits.
 _SAFE_CHANGE = 100.0
+_SPAN = 8 * WIDTH
 
 
 class SubsetFit(NamedTuple):
@@ -29,13 +30,17 @@ class SubsetFit(NamedTuple):
     """(p, p) room for the scatter's Cholesky factor, and then for the inverse of that."""
     gap: Floats
     direction: Floats
+    packed: Floats
+    """(p, a span and more) room for centred rows, side by side."""
 
 
 def empty_fit(tiles: Tiles) -> SubsetFit:
     inside, squares = aligned_empty((2, tiles.padded_rows))
     center, diagonal, gap, direction = np.empty((4, tiles.columns))
     inverse, factor = np.empty((2, tiles.columns, tiles.columns))
-    return SubsetFit(inside, squares, center, diagonal, inverse, factor, gap, direction)
+    # The odd length keeps the columns from evicting each other from the cache.
+    packed = aligned_empty((tiles.columns, _SPAN + WIDTH + 8))
+    return SubsetFit(inside, squares, center, diagonal, inverse, factor, gap, direction, packed)
 
 
 @inlined
@@ -56,9 +61,10 @@ def refit(tiles: Floats, rows: int, fit: SubsetFit, size: int, is_start: bool) -
     for tile in range(len(tiles)):
         squares = fill(0.0)
         for a in range(len(fit.gap)):
+            store(fit.packed, (a, 0), load(tiles, (tile, a, 0)) - fit.center[a])
             along = fill(0.0)
             for b in range(a + 1):
-                along += fit.factor[a, b] * (load(tiles, (tile, b, 0)) - fit.center[b])
+                along += fit.factor[a, b] * load(fit.packed, (b, 0))
             squares += along * along
         store(fit.squares, (tile * WIDTH,), squares)
     for row in range(rows, len(fit.squares)):
@@ -69,23 +75,31 @@ def refit(tiles: Floats, rows: int, fit: SubsetFit, size: int, is_start: bool) -
 @inlined
 def _gather_scatter(tiles: Floats, rows: int, fit: SubsetFit, size: int) -> None:
     """Set the centre, and the lower triangle of `factor` to the scatter."""
-    columns = len(fit.gap)
+    columns, packed, count = len(fit.gap), fit.packed, 0
     for a in range(columns):
-        fit.center[a] = 0.0
+        store(packed, (a, 0), fill(0.0))
         for b in range(a + 1):
             fit.factor[a, b] = 0.0
-    for row in range(rows):
-        if fit.inside[row]:
-            for a in range(columns):
-                fit.center[a] += tiles[row // WIDTH, a, row % WIDTH]
+    for tile in range(len(tiles)):
+        weights = load(fit.inside, (tile * WIDTH,))
+        for a in range(columns if total(weights) else 0):
+            store(packed, (a, 0), load(packed, (a, 0)) + weights * load(tiles, (tile, a, 0)))
     for a in range(columns):
-        fit.center[a] /= size
+        fit.center[a] = total(load(packed, (a, 0))) / size
     for row in range(rows):
         if fit.inside[row]:
             for a in range(columns):
-                fit.gap[a] = gap = tiles[row // WIDTH, a, row % WIDTH] - fit.center[a]
+                packed[a, count] = tiles[row // WIDTH, a, row % WIDTH] - fit.center[a]
+            count += 1
+        if count == _SPAN or row == rows - 1:
+            for a in range(columns):
+                store(packed, (a, count), fill(0.0))
                 for b in range(a + 1):
-                    fit.factor[a, b] += gap * fit.gap[b]
+                    sums = fill(0.0)
+                    for at in range(0, count, WIDTH):
+                        sums += load(packed, (a, at)) * load(packed, (b, at))
+                    fit.factor[a, b] += total(sums)
+            count = 0
 
 
 @inlined

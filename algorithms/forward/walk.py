@@ -9,7 +9,7 @@ from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.core.trajectories import Search, subset
-from trimwatch.algorithms.forward.frontier import Frontier, choose, edges, empty_frontier
+from trimwatch.algorithms.forward.frontier import Frontier, choose, edges, empty_frontier, enclosing
 from trimwatch.algorithms.forward.subset_fit import SubsetFit, empty_fit, refit, update
 
 _UPDATES_PER_REFIT = 100
@@ -170,7 +170,8 @@ def _walk(
             if farthest > nearest:
                 moves, boundary = choose(squares, inside, room, nearest, farthest, moves)
             if growth > 1:
-                moves, _ = choose(squares, inside, room, nearest, np.inf, growth)
+                bound = enclosing(squares, max(nearest, farthest), size + growth)
+                moves, _ = choose(squares, inside, room, nearest, bound, growth)
             if not is_singular:
                 square = boundary if size - steps[at - 1] > 1 else nearest
                 curves[search, at] = np.sqrt(max(square, 0.0) * (size - 1))

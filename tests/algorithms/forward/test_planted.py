@@ -131,7 +131,16 @@ def test_new_rows_are_judged_as_the_fitted_ones_were(method):
     assert new.p_value[0] > 0.1 > 1e-9 > new.p_value[1]
 
 
-@pytest.mark.parametrize(("shifted", "exact_steps"), [(0, 2000), (7, 2000), (600, 2000), (600, 50)])
+def test_a_stride_that_lands_among_the_outliers_misses_none():
+    last = {rows: one_population._strides(3, rows)[-2] for rows in range(12_000, 12_200)}
+    table = normal(next(rows for rows, step in last.items() if 5 <= rows - step <= 10), 2)
+    table[:30] += 15
+    assert outliers(forward_search(table)) == list(range(30))
+
+
+@pytest.mark.parametrize(
+    ("shifted", "exact_steps"), [(0, 2000), (7, 2000), (600, 2000), (600, 50), (0, 50), (7, 50)]
+)
 def test_a_search_in_strides_ends_where_the_exact_one_does(monkeypatch, shifted, exact_steps):
     table = normal(12_000, 3)
     table[:shifted] += 6

@@ -79,10 +79,10 @@ class Storm(ExitStack):
         return found, endings
 
     def _api(self):
-        return self.enter_context(Server(self.url, workers=0))
+        return self.enter_context(Server(self.url, workers=0, log_level="error"))
 
     def _worker(self):
-        return self.enter_context(Process("worker", self.url, workers=1))
+        return self.enter_context(Process("worker", self.url, workers=1, log_level="error"))
 
     def _submit(self, number, request):
         for attempt in range(600):

@@ -1,26 +1,25 @@
 """The heartbeats that show which workers are alive. All times are the database's own."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
 from trimwatch.service.storage.schema import Moment, workers
 
 
-def beat(db: sa.Connection, worker_id: str, slots: int) -> datetime:
-    time: datetime = db.execute(sa.select(sa.type_coerce(_clock(db), Moment))).scalar_one()
-    if not db.execute(
-        workers.update().where(workers.c.id == worker_id), {"seen_at": time}
-    ).rowcount:
-        db.execute(workers.insert(), {"id": worker_id, "slots": slots, "seen_at": time})
+def clock(db: sa.Connection) -> datetime:
+    # SQLite's CURRENT_TIMESTAMP has whole seconds only.
+    is_sqlite = db.dialect.name == "sqlite"
+    reading = sa.func.strftime("%Y-%m-%d %H:%M:%f", "now") if is_sqlite else sa.func.now()
+    time: datetime = db.execute(sa.select(sa.type_coerce(reading, Moment))).scalar_one()
     return time
 
 
-def _clock(db: sa.Connection) -> sa.ColumnElement[Any]:
-    # SQLite's CURRENT_TIMESTAMP has whole seconds only.
-    is_sqlite = db.dialect.name == "sqlite"
-    return sa.func.strftime("%Y-%m-%d %H:%M:%f", "now") if is_sqlite else sa.func.now()
+def beat(db: sa.Connection, worker_id: str, slots: int) -> datetime:
+    seen = {"seen_at": clock(db)}
+    if not db.execute(workers.update().where(workers.c.id == worker_id), seen).rowcount:
+        db.execute(workers.insert(), seen | {"id": worker_id, "slots": slots})
+    return seen["seen_at"]
 
 
 def alive(db: sa.Connection, time: datetime, lease: timedelta) -> dict[str, int]:

@@ -8,13 +8,13 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-import sqlalchemy as sa
 from dbos import DBOS, DBOSPortableJSONSerializer
 
 from trimwatch.service.config import Config
 from trimwatch.service.logs import adopt
-from trimwatch.service.storage import jobs, workers
-from trimwatch.service.storage.database import connect, new_id
+from trimwatch.service.storage import jobs
+from trimwatch.service.storage.database import OUTAGES, connect, now
+from trimwatch.service.work.heartbeat import Heartbeat
 from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
 from trimwatch.service.work.slots import Slot, Slots
 from trimwatch.service.work.supervise import Supervisor
@@ -36,7 +36,7 @@ class Worker:
     def __init__(
         self, config: Config, on_change: Callable[[str], None] = lambda job_id: None
     ) -> None:
-        self._config, self._id = config, new_id()
+        self._config = config
         self._engine = connect(config.database_url, durable=False)
         counts = _slot_counts(config.workers)
         self._slots: dict[QueueName, Slots] = {
@@ -48,10 +48,14 @@ class Worker:
             config, self._engine, Queue(self._engine), self._slots, on_change
         )
         self._stopping = self._supervisor.stopping
-        self._heart = threading.Thread(target=self._keep_beating, daemon=True)
+        self._heartbeat = Heartbeat(self._engine, config)
+        self._heart = threading.Thread(
+            target=self._repeat, args=(self._heartbeat.beat,), daemon=True
+        )
         self._largest_worker = 0
 
     def start(self) -> None:
+        self._heart.start()
         self._warm_up()
         if not is_compiled():
             self._compiler.submit(compile_kernels).add_done_callback(
@@ -61,13 +65,13 @@ class Worker:
             config={
                 "name": APPLICATION,
                 "application_version": VERSION,
-                "executor_id": self._id,
+                "executor_id": self._heartbeat.id,
                 "system_database_url": self._engine.url.render_as_string(hide_password=False),
                 "system_database_engine": self._engine,
                 "serializer": DBOSPortableJSONSerializer(),
                 "enable_otlp": False,
                 "run_migrations": False,
-                "log_level": "WARNING",
+                "log_level": "ERROR" if self._config.log_level == "error" else "WARNING",
                 "use_listen_notify": False,
             }
         )
@@ -80,13 +84,10 @@ class Worker:
             # DBOS counts this unit as running until a moment after it returns.
             threading.Thread(target=self._wake_soon, args=(name,), daemon=True).start()
 
-        with self._engine.begin() as db:
-            workers.beat(db, self._id, self._config.workers)
         DBOS.launch()
         self._size_queues(self._config.workers)
-        with self._engine.begin() as db:
-            self._last_beat = self._rescue_from = workers.beat(db, self._id, self._config.workers)
-        self._heart.start()
+        # Apart from the heartbeat, because DBOS can back off for many seconds after an outage.
+        threading.Thread(target=self._repeat, args=(self._keep_house,), daemon=True).start()
 
     def wake(self, name: QueueName) -> None:
         if not self._stopping.is_set():
@@ -99,9 +100,8 @@ class Worker:
         DBOS.destroy()
         for slot in self._compiler, *self._every_slot():
             slot.kill()
-        # With its heartbeat gone, the next worker to look takes over its units at once.
-        with suppress(sa.exc.DBAPIError), self._engine.begin() as db:
-            workers.forget(db, self._id)
+        with suppress(*OUTAGES):
+            self._heartbeat.end()
 
     def _wake_soon(self, name: QueueName) -> None:
         for pause in 0.004, 0.02:
@@ -129,34 +129,25 @@ class Worker:
                 )
             self._largest_worker = largest_worker
 
-    def _keep_beating(self) -> None:
+    def _repeat(self, chore: Callable[[], None]) -> None:
         while not self._stopping.is_set():
             try:
-                self._beat()
+                chore()
             except Exception as error:
-                log.warning("The heartbeat failed: %s", type(error).__name__)
+                log.warning("%s failed: %s", chore.__name__, type(error).__name__)
             self._stopping.wait(self._config.lease_seconds / _BEATS_PER_LEASE)
 
-    def _beat(self) -> None:
-        lease = timedelta(seconds=self._config.lease_seconds)
+    def _keep_house(self) -> None:
         bare: dict[str, Any] = {"load_input": False, "load_output": False}
         # Listed first: a worker beats before it takes work, so a newcomer is never missed below.
         holders = {status.executor_id for status in DBOS.list_workflows(status="PENDING", **bare)}
-        with self._engine.begin() as db:
-            time = workers.beat(db, self._id, self._config.workers)
-            alive = workers.alive(db, time, lease)
-            workers.forget_silent(db, time, lease)
-        if time - self._last_beat > lease / 2:
-            # After an outage everyone looks dead. Give them a lease to show otherwise.
-            self._rescue_from = time + lease
-        self._last_beat = time
-        dead = [holder for holder in holders if holder and holder not in alive]
-        if dead and time >= self._rescue_from:
-            log.warning("Taking over the work of %d lost workers", len(dead))
-            DBOS.recover_workflows(dead)
-        self._size_queues(max(alive.values()))
+        if alive := self._heartbeat.alive():
+            if dead := [holder for holder in holders if holder and holder not in alive]:
+                log.warning("Taking over the work of %d lost workers", len(dead))
+                DBOS.recover_workflows(dead)
+            self._size_queues(max(alive.values()))
         if (days := self._config.expire_after_days) is not None:
             with self._engine.begin() as db:
-                jobs.expire(db, time - timedelta(days=days))
+                jobs.expire(db, now() - timedelta(days=days))
         if done := DBOS.list_workflows(status="SUCCESS", limit=500, **bare):
             DBOS.delete_workflows([status.workflow_id for status in done])

@@ -3293,7 +3293,8 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Searches in each round. By default 500, or 200 from 1,000 rows on.
+          description: Searches in each round. By default 500; from 1,000 rows on 200, or fewer past 20
+            columns.
           title: N Starts
         initial_size:
           anyOf:

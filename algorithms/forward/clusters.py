@@ -22,7 +22,7 @@ from trimwatch.algorithms.forward.simulation import Simulations, simulated_envel
 
 class ForwardClustersSettings(Settings):
     n_starts: int | None = Field(None, ge=1, le=5000)
-    """Searches in each round. By default 500, or 200 from 1,000 rows on."""
+    """Searches in each round. By default 500; from 1,000 rows on 200, or fewer past 20 columns."""
     initial_size: int | None = Field(None, ge=2)
     """The rows in a random start. By default one more than there are columns."""
     min_cluster_size: int | None = Field(None, ge=8)

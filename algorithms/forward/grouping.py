@@ -45,7 +45,9 @@ class Grouping:
 
 
 def usual_effort(rows: int, columns: int) -> Effort:
-    return Effort(500 if rows < 1000 else 200, columns + 1, max(20, 5 * (columns + 1)))
+    # With many columns a search costs more, and hardly any random start lies within one cluster.
+    starts = 500 if rows < 1000 else min(max(4000 // columns, 50), 200)
+    return Effort(starts, columns + 1, max(20, 5 * (columns + 1)))
 
 
 def find_groups(values: Floats, effort: Effort, random: Generator) -> Grouping:

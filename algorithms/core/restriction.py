@@ -15,6 +15,11 @@ LOOSEST_RATIO = 1e12
 """The widest spread of eigenvalues that a Cholesky factor still resolves."""
 
 
+def least_resolved(variances: Floats) -> Floats:
+    """For eigenvalues (..., p), the floor (..., 1) below which a direction counts as flat."""
+    return np.asarray(np.maximum(variances.max(-1, keepdims=True) / LOOSEST_RATIO, LEAST_VARIANCE))
+
+
 def bound_ratio(values: Floats, weights: Floats, ratio: float) -> Floats:
     """Clip values (models, k, p) to each model's likeliest range [t, ratio * t].
 

@@ -9,14 +9,14 @@ from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.forward.envelopes import row_distance, row_tail, truncation
-from trimwatch.algorithms.forward.one_population import one_population
-from trimwatch.algorithms.forward.populations import (
+from trimwatch.algorithms.forward.normals import (
     labelled,
     normals,
     sample_moments,
     squares_from,
     squares_from_group,
 )
+from trimwatch.algorithms.forward.one_population import one_population
 from trimwatch.algorithms.forward.rule import Verdict, fewest_rows, judge
 
 _CORE_SHARE = 0.75

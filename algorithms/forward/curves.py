@@ -12,7 +12,7 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.core.trajectories import Envelopes, Search, Snapshots, Trajectories
 from trimwatch.algorithms.forward.envelopes import envelope
-from trimwatch.algorithms.forward.populations import labelled, normals, sample_moments, squares_from
+from trimwatch.algorithms.forward.normals import labelled, normals, sample_moments, squares_from
 from trimwatch.algorithms.forward.walk import Walk
 
 LEVELS = np.array([0.01, 0.5, 0.99, 0.999, 0.9999, 0.99999])

@@ -11,8 +11,8 @@ from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.core.scoring import mixture_score, score
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.forward.confirmation import Confirmation, confirm, flag_within
+from trimwatch.algorithms.forward.normals import normals, sample_moments
 from trimwatch.algorithms.forward.peaks import Tentative
-from trimwatch.algorithms.forward.populations import normals, sample_moments
 from trimwatch.algorithms.forward.rounds import Effort, tentative_clusters
 from trimwatch.algorithms.forward.walk import Walk
 

@@ -6,12 +6,8 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
-from trimwatch.algorithms.core.eigen import decompose
-from trimwatch.algorithms.core.gaussians import gaussians
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.core.method import Method, S
-from trimwatch.algorithms.core.moments import Moments, moments
-from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
 from trimwatch.algorithms.core.results import (
     Fit,
     Rows,
@@ -25,6 +21,7 @@ from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.forward.envelopes import envelope, row_tail
+from trimwatch.algorithms.forward.normals import normals, sample_moments
 from trimwatch.algorithms.trimming.clusters import Clusters
 
 
@@ -33,40 +30,6 @@ class Populations:
     clusters: Clusters
     reaches: Floats
     """For each cluster, the distance beyond which a new row is flagged."""
-
-
-def labelled(rows: int, groups: list[Indices]) -> Labels:
-    labels = np.full(rows, TRIMMED, np.int16)
-    for label, group in enumerate(groups):
-        labels[group] = label
-    return labels
-
-
-def sample_moments(tiles: Tiles, labels: Labels, k: int) -> Moments:
-    """Each cluster's moments, with the divisor m - 1 that the envelopes assume."""
-    counts, centers, scatters = moments(tiles, labels[None], k)
-    return Moments(
-        counts, centers, scatters * (counts / np.maximum(counts - 1, 1))[..., None, None]
-    )
-
-
-def normals(fitted: Moments) -> Quadratics:
-    """A flat direction gets a tiny width, so that rows off it are far but finite."""
-    variances, axes = decompose(fitted.scatters)
-    least = np.maximum(variances.max(axis=-1, keepdims=True) / LOOSEST_RATIO, LEAST_VARIANCE)
-    weights = fitted.counts / fitted.counts.sum()
-    return gaussians(weights, fitted.centers, np.maximum(variances, least), axes)
-
-
-def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
-    """(k, rows): the squared Mahalanobis distances from each cluster."""
-    level = models._replace(constants=np.zeros_like(models.constants))
-    return -2 * score(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
-
-
-def squares_from_group(tiles: Tiles, group: Indices) -> Floats:
-    fitted = sample_moments(tiles, labelled(tiles.rows, [group]), 1)
-    return np.asarray(squares_from(tiles, normals(fitted))[0])
 
 
 def as_fit(

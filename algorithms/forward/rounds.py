@@ -8,14 +8,14 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.tiles import Tiles, tile
-from trimwatch.algorithms.forward.one_population import one_population
-from trimwatch.algorithms.forward.peaks import Tentative, peaks_of
-from trimwatch.algorithms.forward.populations import (
+from trimwatch.algorithms.forward.normals import (
     labelled,
     normals,
     sample_moments,
     squares_from_group,
 )
+from trimwatch.algorithms.forward.one_population import one_population
+from trimwatch.algorithms.forward.peaks import Tentative, peaks_of
 from trimwatch.algorithms.forward.starts import local_starts, random_starts
 from trimwatch.algorithms.forward.walk import Walk, walk
 

@@ -17,8 +17,9 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.forward.curves import trajectories_of, watched
 from trimwatch.algorithms.forward.grouping import Grouping, find_groups, usual_effort
 from trimwatch.algorithms.forward.inputs import check_table, exact_values, few_rows, smoothed_values
+from trimwatch.algorithms.forward.normals import labelled
 from trimwatch.algorithms.forward.one_population import MOST_EXACT_ROWS, one_population
-from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit, labelled
+from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit
 from trimwatch.algorithms.forward.simulation import (
     Simulations,
     check_simulations,

@@ -10,7 +10,7 @@ from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import gaussians
 from trimwatch.algorithms.core.moments import moments
 from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
+from trimwatch.algorithms.core.restriction import least_resolved
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.tiles import Tiles
@@ -76,8 +76,7 @@ def reweight(
         factor = consistency_factor(used / inside * (1 - alpha_l if improved else 1), p)
         variances, axes = decompose(scatters)
         variances *= (factor * counts / np.maximum(counts - 1, 1))[..., None]
-        least = np.maximum(variances.max(axis=-1) / LOOSEST_RATIO, LEAST_VARIANCE)
-        stale = (counts <= p) | (variances.min(axis=-1) <= least)
+        stale = (counts <= p) | (variances <= least_resolved(variances)).any(axis=-1)
         centers[stale], axes[stale] = current.centers[stale], current.axes[stale]
         variances[stale] = current.variances[stale]
         current = Ellipsoids(counts / used * (inside / rows), centers, variances, axes)

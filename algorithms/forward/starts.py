@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.scoring import squared_distances
-from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.core.tiles import FARTHEST, tile
 
 _MOST_ROWS = 10_000
 
@@ -21,7 +21,8 @@ def robust_start(values: Floats) -> Indices:
     gaps = gaps - _medians(gaps)
     spreads = 1.4815 * _medians(np.abs(gaps))
     spreads = np.where(spreads > 0, spreads, 1.2533 * np.abs(gaps).mean(axis=1, keepdims=True))
-    z = gaps / np.where(spreads > 0, spreads, 1.0)
+    with np.errstate(over="ignore"):
+        z = (gaps / np.where(spreads > 0, spreads, 1.0)).clip(-FARTHEST, FARTHEST)
     scores = np.abs(z[0]) if len(z) == 1 else np.zeros(z.shape[1])
     pairs = np.array(list(combinations(range(len(z)), 2)))
     batch = max(200_000 // z.shape[1], 1)

@@ -31,6 +31,9 @@ TABLES = {
     "many missing cells": changed(RANDOM.random(BASE.shape) < 0.6, np.nan),
     "infinite cell": changed((5, 1), np.inf),
     "wild cell": changed((5, 0), -1.7e308),
+    "next to no spread": np.c_[
+        [0, 0, -2, -1, 0, 0, 1e-300, 0, 0], [0, 0, 1, 1e-300, 1, 0, 1, -1, 0]
+    ],
     "offset": BASE + 1e9,
     "huge": BASE * 1e300,
     "tiny": BASE * 1e-300,

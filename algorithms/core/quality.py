@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, root, store
 from trimwatch.algorithms.core.results import Statistics
@@ -11,7 +11,7 @@ from trimwatch.algorithms.core.tiles import Tiles, tile
 
 _EXACT_ROWS = 1024
 _SAMPLE_ROWS = 3072
-_PEERS_PER_CLUSTER = 128
+_PEERS_PER_CLUSTER = 96
 
 
 def separation(centers: Floats) -> float | None:
@@ -22,37 +22,61 @@ def separation(centers: Floats) -> float | None:
 def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Statistics:
     """The mean silhouette width of the kept rows (Rousseeuw, 1987), and the rows it rests on.
 
-    It is exact up to 1,024 kept rows. Beyond, up to 3,072 rows each meet 128 of every cluster,
+    It is exact up to 1,024 kept rows. Beyond, up to 3,072 rows each meet 96 of every cluster,
     and each tile of rows meets other ones, so that the errors average out. With `has_gaps`, two
     rows are compared on the cells that both have, and not at all if there are none.
     """
-    kept = np.flatnonzero(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)] >= 0)
-    sample = kept[:_SAMPLE_ROWS]
-    # Later rows stand in for a cluster too small to show in the sample.
-    rare = np.bincount(labels[sample], minlength=labels.max() + 1) < 2
-    pool = np.concatenate([sample, kept[_SAMPLE_ROWS:][rare[labels[kept[_SAMPLE_ROWS:]]]]])
-    _, own, sizes = np.unique(labels[pool], return_inverse=True, return_counts=True)
+    pool, bounds, kept = _pool(np.array(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)], np.int16))
+    sizes = bounds[1:] - bounds[:-1]
     if len(sizes) < 2:
         return {"silhouette": None}
-    order = own.argsort(kind="stable")
-    peers, own = tiles.take(pool[order]), own[order]
-    bounds = np.append(0, sizes.cumsum())
+    peers = tiles.take(pool)
     met = sizes if len(kept) <= _EXACT_ROWS else np.minimum(sizes, _PEERS_PER_CLUSTER)
     judged = tile(peers)
     sums = np.empty((len(sizes), judged.padded_rows))
     work = len(peers) * met.sum() * (tiles.columns + 8)
     add_up = _sum_partial_distances if has_gaps else _sum_distances
     spread(add_up, len(judged.values), work, judged.values, peers, bounds, met, sums)
-
-    rows = np.arange(len(peers))
-    means = sums[:, rows] / met[:, None]
-    # On average, a row is among its own cluster's peers as often as any other row is.
-    inside = means[own, rows] * (sizes / np.maximum(sizes - 1, 1))[own]
-    means[own, rows] = np.inf
-    outside = means.min(axis=0)
-    widths = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300) * (sizes > 1)[own]
-    mean = float(widths[order < len(sample)].mean())
+    sample = kept[:_SAMPLE_ROWS]
+    mean = _sum_widths(sums, bounds, met, pool <= sample[-1]) / len(sample)
     return {"silhouette": mean, "silhouette_rows": len(sample)}
+
+
+@kernel
+def _pool(labels: Labels) -> tuple[Indices, Indices, Indices]:
+    """The rows to compare, cluster by cluster; where each cluster begins; and all kept rows."""
+    kept, count, k = np.empty(len(labels), np.int64), 0, 0
+    for row in range(len(labels)):
+        kept[count] = row
+        count += labels[row] >= 0
+        k = max(k, labels[row] + 1)
+    pool, bounds, size, found = np.empty(count + 1, np.int64), np.zeros(k + 1, np.int64), 0, 0
+    for cluster in range(k):
+        for at in range(count):
+            # Later rows stand in for a cluster too small to show in the sample.
+            if at == _SAMPLE_ROWS and size - bounds[found] >= 2:
+                break
+            pool[size] = kept[at]
+            size += labels[kept[at]] == cluster
+        found += size > bounds[found]
+        bounds[found] = size
+    return pool[:size], bounds[: found + 1], kept[:count]
+
+
+@kernel
+def _sum_widths(sums: Floats, bounds: Indices, met: Indices, is_sampled: Flags) -> float:
+    widths = 0.0
+    for own in range(len(met)):
+        size = bounds[own + 1] - bounds[own]
+        for row in range(bounds[own], bounds[own + 1]):
+            if size > 1 and is_sampled[row]:
+                # On average, a row is among its own cluster's peers as often as any other row is.
+                inside, outside = sums[own, row] / met[own] * size / (size - 1), np.inf
+                for cluster in range(len(met)):
+                    if cluster != own:
+                        outside = min(outside, sums[cluster, row] / met[cluster])
+                widths += (outside - inside) / max(inside, outside, 1e-300)
+    return widths
 
 
 @kernel

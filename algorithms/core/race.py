@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.tiles import Tiles
 
 B = TypeVar("B", bound=tuple[Any, ...])
@@ -109,61 +110,102 @@ def race(
     another (with `merge`, when it has come close to a better one), or cannot catch the leader.
     """
     batches, records, lead = [], [], -np.inf
-    before = np.full(len(states[0]), -np.inf)
+    before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
     for step, room in enumerate([*places, 0]):
         assignment = steps.assign(tiles, states)
-        merits, heads = assignment.merits, assignment.labels[:, : min(tiles.rows, _COMPARED_ROWS)]
-        gains = merits - before
-        converged = gains <= tolerance * tiles.rows
-        lead = max(lead, merits.max())
+        merits = np.ascontiguousarray(assignment.merits)
+        heads = assignment.labels[:, : min(tiles.rows, _COMPARED_ROWS)].copy()
         running = _distinct_best(merits)
         if merge and step and len(running) > 1:
             running = running[_unlike(heads[running], _ALL_BUT_EQUAL)]
-        running = running[(~converged & (merits + _HOPE * gains >= lead))[running]][:room]
-        if len(running) < len(merits):
-            ended = np.ones(len(merits), bool)
-            ended[running] = False
+        converged, ended = np.empty(len(merits), bool), np.empty(len(merits), bool)
+        lead, count = _judge(merits, before, lead, least_gain, room, running, converged, ended)
+        before = merits
+        if count < len(merits):
             batches.append(states)
-            records.append(
-                _Runs(merits, np.full(len(merits), step), converged, heads.copy(), ended)
-            )
-            if not len(running):
+            records.append(_Runs(merits, np.full(len(merits), step), converged, heads, ended))
+            if not count:
                 break
+            running = running[:count]
             states, assignment = take(states, running), take(assignment, running)
-        before = assignment.merits
+            before = assignment.merits
         states = steps.refit(tiles, states, assignment)
 
     runs = join(records)
     # Of the same solution reached twice, report the run that converged on it.
-    finished = np.flatnonzero(runs.ended)
+    finished = runs.ended.nonzero()[0]
     finished = finished[(~runs.converged[finished]).argsort(kind="stable")]
-    support = np.mean(runs.merits[finished] >= lead - _LEVEL * tiles.rows)
-    best = finished[_distinct_best(runs.merits[finished])[:_RANKED]]
+    merits = runs.merits[finished]
+    support = np.count_nonzero(merits >= lead - _LEVEL * tiles.rows) / len(merits)
+    best = finished[_distinct_best(merits)[:_RANKED]]
     return Found(take(join(batches), best), *take(runs, best)[:4], float(support))
+
+
+@kernel
+def _judge(
+    merits: Floats,
+    before: Floats,
+    lead: float,
+    least_gain: float,
+    room: int,
+    running: Indices,
+    converged: Flags,
+    ended: Flags,
+) -> tuple[float, int]:
+    """Move the starts that go on to the front of `running`. Returns the lead and their number."""
+    for start in range(len(merits)):
+        lead = max(lead, merits[start])
+        converged[start], ended[start] = merits[start] - before[start] <= least_gain, True
+    count = 0
+    for start in running:
+        hope = merits[start] + _HOPE * (merits[start] - before[start])
+        if count < room and not converged[start] and hope >= lead:
+            running[count], ended[start] = start, False
+            count += 1
+    return lead, count
 
 
 def _distinct_best(merits: Floats) -> Indices:
     """Positions by falling merit. Merits equal up to rounding are one solution: the first stays."""
-    if len(merits) == 1:
-        return np.zeros(1, np.int64)
     order = (-merits).argsort()
-    ranked = merits[order]
-    is_new = np.ones(len(order), bool)
-    is_new[1:] = ranked[:-1] - ranked[1:] > 1e-11 * np.abs(ranked[1:]) + 1e-9
-    return np.minimum.reduceat(order, is_new.nonzero()[0])
+    return order[: _drop_ties(merits, order)]
 
 
+@kernel
+def _drop_ties(merits: Floats, order: Indices) -> int:
+    count, above = 0, np.inf
+    for start in order:
+        if count == 0 or above - merits[start] > 1e-11 * abs(merits[start]) + 1e-9:
+            order[count] = start
+            count += 1
+        else:
+            order[count - 1] = min(order[count - 1], start)
+        above = merits[start]
+    return count
+
+
+@kernel
 def _unlike(labels: Labels, likeness: float) -> Indices:
     """The labellings that are unlike every one before them.
 
     Likeness is the Jaccard index of the sampled pairs of rows that share a label.
     """
-    half = labels.shape[1] // 2
-    together = (labels[:, :half] == labels[:, : -half - 1 : -1]).astype(np.float32)
-    shared = together @ together.T
-    pairs = shared.diagonal()
-    is_alike = shared >= likeness / (1 + likeness) * (pairs + pairs[:, None])
-    return np.flatnonzero(is_alike.argmax(axis=0) == np.arange(len(labels)))
+    count, rows = labels.shape
+    together, unlike, found = np.empty((count, rows // 2), np.uint8), np.empty(count, np.int64), 0
+    for one in range(count):
+        for pair in range(rows // 2):
+            together[one, pair] = labels[one, pair] == labels[one, rows - 1 - pair]
+        for other in range(one):
+            both, either = 0, 0
+            for pair in range(rows // 2):
+                both += together[one, pair] & together[other, pair]
+                either += together[one, pair] | together[other, pair]
+            if both >= likeness * either:
+                break
+        else:
+            unlike[found] = one
+            found += 1
+    return unlike[:found]
 
 
 def take(batch: B, which: Indices | Flags | slice) -> B:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scoring import squared_distances
 from trimwatch.algorithms.core.selection import kept_rows
@@ -33,11 +34,25 @@ def spread_centers(tiles: Tiles, count: int, k: int, alpha: float, random: Gener
     last = max(kept_rows(tiles.rows, alpha) - 1, 0)
     for cluster in range(1, k):
         np.minimum(nearest, squared_distances(tiles, tiles.take(rows[:, cluster - 1])), out=nearest)
-        cutoffs = np.partition(nearest, last)[:, last, None]
-        running = (nearest * (nearest <= cutoffs)).cumsum(axis=1)
-        targets = random.random((count, 1)) * running[:, -1:]
-        rows[:, cluster] = (running < targets).argmin(axis=1)
+        cutoffs = np.partition(nearest, last)[:, last].copy()
+        rows[:, cluster] = _draw_by_weight(nearest, cutoffs, random.random(count))
     return tiles.take(rows)
+
+
+@kernel
+def _draw_by_weight(weights: Floats, cutoffs: Floats, draws: Floats) -> Indices:
+    """For each start a row, of those whose weight is within the cut-off."""
+    drawn, running = np.zeros(len(draws), np.int64), np.empty(weights.shape[1])
+    for start in range(len(draws)):
+        total = 0.0
+        for row in range(len(running)):
+            total += weights[start, row] if weights[start, row] <= cutoffs[start] else 0.0
+            running[row] = total
+        below = 0
+        for row in range(len(running) - 1):
+            below += running[row] < draws[start] * total
+        drawn[start] = below
+    return drawn
 
 
 def shaken(labels: Labels, least: float, random: Generator) -> Labels:

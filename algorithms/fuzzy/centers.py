@@ -60,9 +60,21 @@ def weighted_means(tiles: Tiles, weights: Floats, previous: Floats) -> Floats:
     blocks = -(-len(tiles.values) // _TILES_PER_BLOCK)
     sums = np.empty((blocks, *weights.shape[:2], tiles.columns + 1))
     spread(_sum_rows, blocks, weights.size * tiles.columns, tiles.values, weights, sums)
-    sums = sums.sum(axis=0)
-    mass = sums[..., -1:]
-    return np.asarray(np.divide(sums[..., :-1], mass, out=previous.copy(), where=mass > 0))
+    return _means(sums, np.array(previous, order="C"))
+
+
+@kernel
+def _means(sums: Floats, means: Floats) -> Floats:
+    starts, k, p = means.shape
+    for start in range(starts):
+        for cluster in range(k):
+            for block in range(1, len(sums)):
+                for column in range(p + 1):
+                    sums[0, start, cluster, column] += sums[block, start, cluster, column]
+            mass = sums[0, start, cluster, p]
+            for column in range(p if mass > 0 else 0):
+                means[start, cluster, column] = sums[0, start, cluster, column] / mass
+    return means
 
 
 @kernel
@@ -117,10 +129,26 @@ def settle(
     return Settled(centers, objective, most_steps, False)
 
 
+@kernel
 def _extrapolated(images: Floats, moves: Floats) -> Floats:
-    """The mix of the images whose mix of moves is shortest."""
-    changes = moves[:-1] - moves[-1]
-    products = np.einsum("ai,bi->ab", changes, changes)
-    products.flat[:: len(products) + 1] = products.diagonal() * (1 + 1e-10) + 1e-300
-    shares = np.linalg.solve(products, np.einsum("ai,i->a", changes, moves[-1]))
-    return np.asarray(images[-1] - np.einsum("a,ai->i", shares, images[:-1] - images[-1]))
+    """The mix of the images whose mix of moves is shortest, by least squares."""
+    last, size = len(moves) - 1, moves.shape[1]
+    # The normal equations, with their right side as the last column.
+    system = np.zeros((last, last + 1))
+    for a in range(last):
+        for b in range(last + 1):
+            for i in range(size):
+                other = moves[b, i] - moves[last, i] if b < last else moves[last, i]
+                system[a, b] += (moves[a, i] - moves[last, i]) * other
+        system[a, a] = system[a, a] * (1 + 1e-10) + 1e-300
+    # They are positive definite, so elimination needs no pivoting.
+    for a in range(last):
+        for b in range(last):
+            factor = system[b, a] / system[a, a] if b != a else 0.0
+            for column in range(a, last + 1):
+                system[b, column] -= factor * system[a, column]
+    leap: Floats = images[last].copy()
+    for a in range(last):
+        for i in range(size):
+            leap[i] -= system[a, last] / system[a, a] * (images[a, i] - images[last, i])
+    return leap

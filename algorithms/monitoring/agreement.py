@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Indices, Labels
+from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.results import Fit, M, Point, Statistics
 from trimwatch.algorithms.monitoring.grid import Grid
 
@@ -14,19 +15,42 @@ from trimwatch.algorithms.monitoring.grid import Grid
 def cross_table(first: Labels, second: Labels) -> Indices:
     """Counts of usable rows by their two labels. Row and column 0 hold the trimmed ones."""
     height, width = max(int(first.max()), 0) + 3, max(int(second.max()), 0) + 3
-    cells = (first.astype(np.int64) + 2) * width + (second + 2)
-    return np.bincount(cells, minlength=height * width).reshape(height, width)[1:, 1:]
+    table = np.zeros((height, width), np.int64)
+    _tally(first, second, table)
+    return table[1:, 1:]
+
+
+@kernel
+def _tally(first: Labels, second: Labels, table: Indices) -> None:
+    for row in range(len(first)):
+        table[np.uint64(first[row] + 2), np.uint64(second[row] + 2)] += 1
 
 
 def adjusted_rand_index(table: Indices) -> float:
     """Of a cross table: 1 for equal partitions, about 0 for chance (Hubert and Arabie, 1985)."""
-    both, rows, columns, every = (
-        float((counts * (counts - 1.0)).sum())
-        for counts in (table, table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True))
-    )
+    both, rows, columns, every = _pairs(np.array(table, np.int64, order="C"))
     chance = rows * columns / max(every, 1)
     room = (rows + columns) / 2 - chance
     return (both - chance) / room if room > 1e-12 * every else 1.0
+
+
+@kernel
+def _pairs(table: Indices) -> tuple[float, float, float, float]:
+    """Twice the pairs within a cell, within a row, within a column, and in all."""
+    both, rows, columns, every = 0.0, 0.0, 0.0, 0.0
+    for row in range(table.shape[0]):
+        size = 0.0
+        for count_ in table[row]:
+            both += count_ * (count_ - 1.0)
+            size += count_
+        rows += size * (size - 1)
+        every += size
+    for column in range(table.shape[1]):
+        size = 0.0
+        for count_ in table[:, column]:
+            size += count_
+        columns += size * (size - 1)
+    return both, rows, columns, every * (every - 1)
 
 
 def kept_agreement(first: Labels, second: Labels) -> float:
@@ -65,14 +89,14 @@ def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
             for cluster, match in zip(ours.tolist(), theirs, strict=True):
                 if (number := compared[index].cluster_map[match]) not in numbers.values():
                     numbers.setdefault(cluster, number)
-        clusters = range(_cluster_count(point.fit))
+        clusters = range(cluster_count(point.fit))
         tracked = tuple(numbers[at] if at in numbers else next(new_numbers) for at in clusters)
         fit = replace(point.fit, statistics=statistics)
         compared.append(replace(point, fit=fit, cluster_map=tracked))
     return compared
 
 
-def _cluster_count(fit: Fit[M]) -> int:
+def cluster_count(fit: Fit[M]) -> int:
     return max(int(fit.labels.max()) + 1, 0) if fit.sizes is None else len(fit.sizes)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtri, fdtri
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.moments import moments
 from trimwatch.algorithms.core.results import Fit, Statistics
@@ -41,6 +41,7 @@ class Evidence:
         # No cluster is thinner than a column's rounding, or it could split the levels for free.
         ridges = np.clip([_resolution(column) ** 2 / 4 for column in sample.T], _RIDGE, 1.0)
         self._ridge = np.diag(ridges)
+        self._last: tuple[Labels, Statistics] | None = None
         # Likewise a great stack of copies among unrounded rows counts once.
         self._copies = np.empty(0, np.int64)
         _, firsts, counts = np.unique(sample, axis=0, return_index=True, return_counts=True)
@@ -53,11 +54,15 @@ class Evidence:
 
     def of(self, fit: Fit[Any]) -> Statistics:
         """Nothing for rows so few, wild or incomplete that the clusters have no covariance."""
-        tiles, labels = (
-            self._data.tiles,
-            np.full((1, self._data.tiles.padded_rows), TRIMMED, np.int16),
-        )
-        labels[0, : tiles.rows] = fit.labels[self._data.table.order]
+        # Neighbouring points often have the very same partition.
+        if self._last is None or not np.array_equal(self._last[0], fit.labels):
+            self._last = fit.labels, self._judge(fit.labels)
+        return dict(self._last[1])
+
+    def _judge(self, partition: Labels) -> Statistics:
+        tiles = self._data.tiles
+        labels = np.full((1, tiles.padded_rows), TRIMMED, np.int16)
+        labels[0, : tiles.rows] = partition[self._data.table.order]
         labels[0, self._copies] = TRIMMED
         if labels.max() < 0:
             return {}

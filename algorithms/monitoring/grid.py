@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,17 @@ class Grid:
         return self._beside(index, -1)
 
     def neighbors(self, index: int) -> list[int]:
-        return [*self._beside(index, -1).values(), *self._beside(index, 1).values()]
+        return self._neighbors[index]
 
     def is_corner(self, index: int) -> bool:
         return not self._beside(index, -1).keys() & self._beside(index, 1).keys()
+
+    @cached_property
+    def _neighbors(self) -> list[list[int]]:
+        return [
+            [*self._beside(index, -1).values(), *self._beside(index, 1).values()]
+            for index in range(len(self))
+        ]
 
     def _beside(self, index: int, step: int) -> dict[str, int]:
         found, stride = {}, 1

@@ -4,6 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import tclust, tkmeans
+from trimwatch.algorithms.trimming.tclust import Tclust
 
 
 def test_a_range_includes_its_stop_and_has_round_values():
@@ -48,3 +49,18 @@ def test_the_scales_are_the_same_at_every_point():
     first, *others = tclust.monitor(x, {"k": [1, 3], "alpha": [0, 0.2]}).points
     for point in others:
         np.testing.assert_array_equal(point.fit.scales, first.fit.scales)
+
+
+def test_a_large_grid_spares_searches_and_still_follows_a_change_of_solution(monkeypatch):
+    x, _ = planted_clusters(5000, 3, 3, shares=[0.5, 0.38, 0.12])
+    efforts, fit = [], Tclust.fit
+
+    def counted(self, prepared, settings, attempt):
+        efforts.append(attempt.effort)
+        return fit(self, prepared, settings, attempt)
+
+    monkeypatch.setattr(Tclust, "fit", counted)
+    found = tclust.monitor(x, {"alpha": np.arange(24) / 80}, k=2, scale="none")
+    assert np.count_nonzero(efforts) < 18
+    for point in found.points:
+        assert point.fit.objective >= tclust(x, **point.params).objective - 1e-3 * len(x)

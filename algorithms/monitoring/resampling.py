@@ -1,8 +1,9 @@
 """Fitting a method afresh to resamples of its table."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,16 @@ from trimwatch.algorithms.core.method import AnyMethod, Attempt
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.distances import Partitions
+from trimwatch.algorithms.monitoring.distances import Partitions, are_alike, cross_tables, distances
 
 MOST_RESAMPLES = 1000
 JUDGED_ROWS = 10_000
 """Partitions are compared on this many rows at most: the first in canonical order, a sample."""
 
 _MOST_REPLACEMENTS = 10
+_STREAK = 10
+_SHORT_EFFORT = 0.1
+_ALIKE_SHARE, _ALIKE_TRIMMING = 0.02, 0.5
 # These name rows of the whole table, and would tie every resample to one start.
 _STARTING_PARAMS = {"initial_labels", "initial_snipped_cells", "start_rows"}
 
@@ -60,6 +64,33 @@ class Refits(NamedTuple):
     replaced: Partitions
 
 
+class _Streak:
+    """A run of one point's refits that all found much the same partition.
+
+    After a long run a short search will do, as long as it finds that partition again. Only a
+    full search can report another one, so a search that fails never passes for instability.
+    """
+
+    def __init__(self) -> None:
+        self._first: Partitions | None = None
+        self._length = 0
+
+    def refit(self, labels_at: Callable[[float], Labels]) -> Labels:
+        if self._length >= _STREAK and self._goes_on(labels := labels_at(_SHORT_EFFORT)):
+            return labels
+        if not self._goes_on(labels := labels_at(1.0)):
+            self._first, self._length = labels[None].astype(np.int8), 0
+        self._length += 1
+        return labels
+
+    def _goes_on(self, labels: Labels) -> bool:
+        if self._first is None:
+            return False
+        tables = cross_tables(labels, self._first)
+        trims_alike = distances(tables).trimmed[0] <= _ALIKE_TRIMMING
+        return bool(trims_alike and are_alike(tables, _ALIKE_SHARE)[0])
+
+
 class Resampler:
     """Every point meets the same samples, so that points differ by their settings alone."""
 
@@ -69,6 +100,7 @@ class Resampler:
         self._method, self._table, self._seed = method, table, seed
         self._grid = [_afresh(settings) for settings in grid]
         self._judged = table.take(table.order[:JUDGED_ROWS])
+        self._streaks = defaultdict[int, _Streak](_Streak)
 
     def refits(
         self, prepared: Any, points: Mapping[int, Settings], options: Stability
@@ -120,13 +152,17 @@ class Resampler:
             for index, settings in points.items():
                 with suppress(InvalidInput):
                     method.check(table, settings)
-                    fit = method.fit(prepared, settings, Attempt(seed))
-                    rows = method.assign(fit.model, self._judged)
-                    # A fit that trimmed nothing has no cut-off for the rows that it never saw.
-                    if rows.nearest_cluster is not None and TRIMMED not in fit.labels:
-                        rows = replace(rows, label=rows.nearest_cluster)
-                    found[index] = rows.label.copy()
+                    labels_at = partial(self._labels, prepared, settings, seed)
+                    found[index] = self._streaks[index].refit(labels_at)
         return found
+
+    def _labels(self, prepared: Any, settings: Settings, seed: int, effort: float) -> Labels:
+        fit = self._method.fit(prepared, settings, Attempt(seed, effort=effort))
+        rows = self._method.assign(fit.model, self._judged)
+        # A fit that trimmed nothing has no cut-off for the rows that it never saw.
+        if rows.nearest_cluster is not None and TRIMMED not in fit.labels:
+            return rows.nearest_cluster.copy()
+        return rows.label.copy()
 
     def _fittable(self, table: Table) -> list[Settings]:
         fittable = []

@@ -13,6 +13,7 @@ from trimwatch.algorithms.monitoring.distances import (
     distances,
 )
 from trimwatch.algorithms.monitoring.stability import instability
+from trimwatch.algorithms.trimming.tclust import Tclust
 from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
 from trimwatch.service.example import COLUMNS, example_rows
 
@@ -158,3 +159,19 @@ def test_a_wild_cell_and_a_missing_one_leave_it_finite():
 def test_a_wrong_option_is_named():
     with pytest.raises(InvalidInput, match="`stability` takes: resamples"):
         tkmeans([1, 2, 3], k=1, stability={"samples": 5})
+
+
+def test_short_searches_that_fail_do_not_pass_for_instability(monkeypatch):
+    x, _ = planted_clusters(300, 2, 3)
+    efforts, fit = [], Tclust.fit
+
+    def failing_when_short(self, prepared, settings, attempt):
+        efforts.append(attempt.effort)
+        if 0 < attempt.effort < 1:
+            settings = settings.model_copy(update={"k": 1})
+        return fit(self, prepared, settings, attempt)
+
+    monkeypatch.setattr(Tclust, "fit", failing_when_short)
+    found = tclust(x, k=3, alpha=0.1, stability={"resamples": 15})
+    assert any(0 < effort < 1 for effort in efforts)
+    assert found.statistics["instability"] < 0.005

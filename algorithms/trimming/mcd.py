@@ -26,8 +26,10 @@ from trimwatch.algorithms.trimming.clusters import (
     Clusters,
     gaussian_rows,
     require_kept_rows,
+    solution_at,
     solve,
 )
+from trimwatch.algorithms.trimming.exchanges import exchanged
 
 _REWEIGHTED_SHARE = 0.975
 
@@ -81,6 +83,11 @@ class Mcd(ClusterMethod[McdSettings]):
     ) -> Fit[Clusters]:
         steps, tiles = McdSteps(1, settings.alpha), prepared.tiles
         raw = solve(steps, prepared, settings, attempt)
+        while raw.converged and (state := exchanged(tiles, raw)) is not None:
+            better = solution_at(steps, prepared, state, raw.iterations + 1, True)
+            if better.score_sum <= raw.score_sum + 1e-9 * tiles.rows:
+                break
+            raw = better
         kept, p = kept_rows(tiles.rows, settings.alpha), tiles.columns
         log_volume = prepared.scaling.log_volume
         raw_constant = raw.clusters.quadratics.constants[0, 0]

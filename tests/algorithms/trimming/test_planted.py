@@ -169,3 +169,16 @@ def test_more_columns_than_rows_is_refused_or_warned_of():
         tclust(x, k=2)
     [notice] = tkmeans(x, k=2).warnings
     assert "n = 20 rows and p = 50" in notice.message
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_single_exchange_improves_a_small_mcd_even_from_one_start(seed):
+    x = np.random.default_rng(seed).normal(size=(40, 3))
+    kept = mcd(x, reweight=False, n_starts=1).labels >= 0
+
+    def volume(rows):
+        return np.linalg.slogdet(np.cov(x[rows].T))[1]
+
+    inside = np.flatnonzero(kept)
+    swapped = [np.where(inside == i, j, inside) for i in inside for j in np.flatnonzero(~kept)]
+    assert min(map(volume, swapped)) >= volume(inside) - 1e-9

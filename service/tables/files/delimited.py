@@ -50,7 +50,7 @@ def read_delimited(
     check_size(body.count(b"\n") if len(body) > config.max_cells else 0, layout.width, config)
     start = len(sample[: [0, *ends][layout.first_data_row]].encode())
     table, trailers = parse_rows(pa.py_buffer(body)[start:], delimiter, layout, keeps_bad_rows)
-    if b'"' in body:
+    if body.find(b'"', start) >= 0:
         refuse_swallowed_rows(table, delimiter, layout)
     reading = Reading(format="csv", encoding=encoding, delimiter=named, skipped_rows=trailers)
     return table, layout, reading

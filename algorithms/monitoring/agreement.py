@@ -16,7 +16,8 @@ def cross_table(first: Labels, second: Labels) -> Indices:
     """Counts of usable rows by their two labels. Row and column 0 hold the trimmed ones."""
     height, width = max(int(first.max()), 0) + 3, max(int(second.max()), 0) + 3
     table = np.zeros((height, width), np.int64)
-    _tally(first, second, table)
+    # Copies, since stored labels may be read-only and the kernel would be compiled again for them.
+    _tally(first.astype(np.int16), second.astype(np.int16), table)
     return table[1:, 1:]
 
 

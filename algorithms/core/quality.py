@@ -16,7 +16,10 @@ _PEERS_PER_CLUSTER = 96
 
 def separation(centers: Floats) -> float | None:
     """The root mean variance of the centres over the columns; None for one cluster."""
-    return float(np.sqrt(centers.var(axis=0, ddof=1).mean())) if len(centers) > 1 else None
+    if len(centers) < 2:
+        return None
+    size = float(np.abs(centers).max()) or 1.0  # Squares of the centres themselves can overflow.
+    return size * float(np.sqrt((centers / size).var(axis=0, ddof=1).mean()))
 
 
 def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Statistics:

@@ -14,7 +14,7 @@ from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances, gaussians
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments, moments
 from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
+from trimwatch.algorithms.core.restriction import least_resolved
 from trimwatch.algorithms.core.results import Fit, Rows
 from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.core.scoring import Quadratics, score
@@ -48,8 +48,7 @@ def consistency_factor(share: float, columns: int) -> float:
 def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
     """A flat direction gets a tiny width, so that rows off an exact fit are far but finite."""
     variances, axes = decompose(scatters)
-    least = np.maximum(variances.max(axis=-1, keepdims=True) / LOOSEST_RATIO, LEAST_VARIANCE)
-    return np.maximum(variances, least), axes
+    return np.maximum(variances, least_resolved(variances)), axes
 
 
 class McdSteps(Concentration):
@@ -107,7 +106,7 @@ class Mcd(ClusterMethod[McdSettings]):
         clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
 
         notices = []
-        if variances.min() <= 2 * max(variances.max() / LOOSEST_RATIO, LEAST_VARIANCE):
+        if variances.min() <= 2 * least_resolved(variances).max():
             message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
             notices.append(Notice("exact_fit", message))
         return replace(raw, clusters=clusters, labels=labels).as_fit(

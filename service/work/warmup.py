@@ -31,8 +31,11 @@ def compile_kernels() -> None:
     """Run every method's example, which leaves its kernels in the cache."""
     for method in METHODS.values():
         _run_example(method)
-        if method.assigns:
-            Estimator(method).monitor(_EXAMPLE, {}, stability={"resamples": 2}, **method.example)
+        # A grid and resampling have kernels of their own.
+        params = dict(method.example)
+        grid = {"k": [params.pop("k"), 4]} if "k" in params else {}
+        stability = {"resamples": 2} if method.assigns else None
+        Estimator(method).monitor(_EXAMPLE, grid, stability=stability, **params)
         _marker(method.name).parent.mkdir(parents=True, exist_ok=True)
         _marker(method.name).touch()
 

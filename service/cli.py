@@ -66,18 +66,24 @@ def serve(
 ) -> None:
     """Migrate the database, serve the API and run fits. With --workers 0, serve only."""
     with _configured(host=host, port=port, database_url=database_url, workers=workers) as config:
-        from trimwatch.service import server
+        from trimwatch.service.work.processes import Processes
 
-        server.serve(config)
+        with Processes(config.workers) as processes:
+            from trimwatch.service import server
+
+            server.serve(config, processes)
 
 
 @app.command()
 def worker(database_url: DatabaseUrl = None, workers: Workers = None) -> None:
     """Run fits only."""
     with _configured(database_url=database_url, workers=workers) as config:
-        from trimwatch.service import server
+        from trimwatch.service.work.processes import Processes
 
-        server.work(config)
+        with Processes(config.workers) as processes:
+            from trimwatch.service import server
+
+            server.work(config, processes)
 
 
 @app.command("compile")

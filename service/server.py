@@ -28,6 +28,7 @@ from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import connect, lock_all
 from trimwatch.service.storage.migrate import migrate
+from trimwatch.service.work.processes import Processes
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
 from trimwatch.service.work.worker import Worker
@@ -35,13 +36,13 @@ from trimwatch.service.work.worker import Worker
 _STOP_SECONDS = 15
 
 
-def serve(config: Config, *, is_private: bool = False) -> NoReturn:
+def serve(config: Config, processes: Processes, *, is_private: bool = False) -> NoReturn:
     """A private server needs a key even on loopback."""
     listener = _bind(config)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
     services = Services(config, engine, Queue(engine), Waiting(), Registry(engine))
-    worker = Worker(config, services.waiting.notify) if config.workers else None
+    worker = Worker(config, processes, services.waiting.notify) if config.workers else None
     if worker:
         worker.start()
         services.queue.wake = worker.wake
@@ -69,7 +70,7 @@ def serve(config: Config, *, is_private: bool = False) -> NoReturn:
     _run_until_signalled(lambda: uvicorn.Server(settings).run([listener]), worker)
 
 
-def work(config: Config) -> NoReturn:
+def work(config: Config, processes: Processes) -> NoReturn:
     if not config.workers:
         raise CannotStart("A worker needs at least one process. Raise --workers.")
     _open(config).dispose()
@@ -78,7 +79,7 @@ def work(config: Config) -> NoReturn:
             start_http_server(config.metrics_port, config.host)
         except OSError as error:
             raise CannotStart(f"Cannot serve metrics: {error.strerror}.") from None
-    worker = Worker(config)
+    worker = Worker(config, processes)
     worker.start()
     print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
     _run_until_signalled(lambda: time.sleep(10**9), worker)

@@ -1,6 +1,7 @@
 """Scoring over HTTP, beside IsolationForest in process."""
 
 import asyncio
+import io
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -54,7 +55,7 @@ def run():
 
 
 def _drain(server, batch):
-    with server.http.stream("POST", "/v1/models/m/score", content=batch) as reply:
+    with server.http.stream("POST", "/v1/models/m/score", content=io.BytesIO(batch)) as reply:
         for _ in reply.raise_for_status().iter_raw():
             pass
     return time.perf_counter()

@@ -6,7 +6,7 @@ import sys
 import threading
 
 from trimwatch.service.config import Config
-from trimwatch.service.server import serve
+from trimwatch.service.work.processes import Processes
 
 
 def _end_with_client(folder: str) -> None:
@@ -21,4 +21,8 @@ if __name__ == "__main__":
     # A killed server leaves semaphores, and their tracker would say so on the user's terminal.
     os.environ["PYTHONWARNINGS"] = "ignore"
     url = f"sqlite:///{sys.argv[1]}/trimwatch.sqlite"
-    serve(Config(host="127.0.0.1", port=0, database_url=url, log_level="error"), is_private=True)
+    config = Config(host="127.0.0.1", port=0, database_url=url, log_level="error")
+    with Processes(config.workers) as processes:
+        from trimwatch.service.server import serve
+
+        serve(config, processes, is_private=True)

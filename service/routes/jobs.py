@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
 _LONGEST_WAIT = 60
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
 _WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
 
 Prefer = Annotated[
@@ -60,8 +60,7 @@ async def create_job(
     job = await run_in_threadpool(submit, *arguments)
     log.info("Job accepted", extra={"job_id": job.id})
     response.headers["Location"] = job.links["self"]
-    seconds = _seconds_to_wait(prefer)
-    return await _wait(app, workspace, job.id, seconds) if seconds else job
+    return await _wait(app, workspace, job, _seconds_to_wait(prefer))
 
 
 @router.get("")
@@ -79,7 +78,8 @@ def list_jobs(
 
 @router.get("/{job_id}", responses=problems(NotFound))
 async def get_job(app: App, workspace: Workspace, job_id: Id, prefer: Prefer = None) -> Job:
-    return await _wait(app, workspace, job_id, _seconds_to_wait(prefer))
+    job = await run_in_threadpool(_read, app, workspace, job_id)
+    return await _wait(app, workspace, job, _seconds_to_wait(prefer))
 
 
 @router.post("/{job_id}/cancel", responses=problems(NotFound, JobEnded))
@@ -102,17 +102,17 @@ def _seconds_to_wait(prefer: str | None) -> float:
     return min(float(found[1]), _LONGEST_WAIT) if found else 0
 
 
-async def _wait(app: Services, workspace: str, job_id: str, seconds: float) -> Job:
-    def read() -> Job:
-        with app.engine.connect() as db:
-            return jobs.get(db, workspace, job_id)
-
+async def _wait(app: Services, workspace: str, job: Job, seconds: float) -> Job:
     deadline = time.monotonic() + seconds
-    with app.waiting.on(job_id) as changed:
-        while True:
-            changed.clear()
-            job, left = await run_in_threadpool(read), deadline - time.monotonic()
-            if job.status not in jobs.UNENDED or left <= 0:
-                return job
+    with app.waiting.on(job.id) as changed:
+        while job.status in jobs.UNENDED and (left := deadline - time.monotonic()) > 0:
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), min(left, _POLL_SECONDS))
+            changed.clear()
+            job = await run_in_threadpool(_read, app, workspace, job.id)
+    return job
+
+
+def _read(app: Services, workspace: str, job_id: str) -> Job:
+    with app.engine.connect() as db:
+        return jobs.get(db, workspace, job_id)

@@ -19,12 +19,12 @@ _PROGRESS_SECONDS = 0.25
 
 
 @cache
-def engine_for(url: str) -> sa.Engine:
+def _engine_for(url: str) -> sa.Engine:
     return connect(url, durable=False)
 
 
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
-    engine = engine_for(url)
+    engine = _engine_for(url)
     with engine.connect() as db:
         job = jobs.get(db, workspace, job_id)
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")

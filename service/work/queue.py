@@ -1,15 +1,12 @@
 """The durable queues. They carry ids, never data."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 
 from trimwatch.service.storage import units
-
-QueueName = Literal["quick", "bulk"]
-"""Each has its own processes, so that a big grid never holds up a small job."""
+from trimwatch.service.work.processes import QueueName
 
 APPLICATION = "trimwatch"
 WORKFLOW = "run_unit"

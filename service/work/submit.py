@@ -24,7 +24,8 @@ from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite
 from trimwatch.service.validation import validated
 from trimwatch.service.work.footprint import check_footprint
-from trimwatch.service.work.queue import Queue, QueueName
+from trimwatch.service.work.processes import QueueName
+from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.resolve import plan_of, table_of
 from trimwatch.service.work.warmup import is_compiled
 

@@ -24,7 +24,8 @@ from trimwatch.service.errors import (
 from trimwatch.service.storage import jobs, units
 from trimwatch.service.storage.database import OUTAGES, now, reason_of
 from trimwatch.service.work.execute import execute
-from trimwatch.service.work.queue import Queue, QueueName
+from trimwatch.service.work.processes import QueueName
+from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.slots import Slot, Slots
 from trimwatch.service.work.warmup import warm_up
 
@@ -143,7 +144,7 @@ class Supervisor:
 
     def _replace(self, slot: Slot) -> None:
         slot.restart()
-        slot.submit(warm_up, self.config.database_url)
+        slot.submit(warm_up)
 
     def _halt_if_stopping(self) -> None:
         """Returning would mark the unit done. It must stay pending, for another worker."""

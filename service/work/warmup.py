@@ -1,6 +1,7 @@
 """Compiling the kernels before a job needs them, and loading them before a job arrives."""
 
 import gc
+import importlib
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,6 @@ from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.library import Estimator
 from trimwatch.service.example import COLUMNS, example_rows
 from trimwatch.service.storage.packing import pack, unpack
-from trimwatch.service.work.execute import engine_for
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]
@@ -40,9 +40,9 @@ def compile_kernels() -> None:
         _marker(method.name).touch()
 
 
-def warm_up(url: str) -> None:
+def warm_up() -> None:
     """Load the shared kernels, if that needs no compiling: a job may be waiting behind this."""
-    engine_for(url).connect().close()
+    importlib.import_module("trimwatch.service.work.execute")
     for method in _LIKELIEST:
         if is_compiled(method.name):
             _run_example(method)

@@ -15,10 +15,9 @@ from trimwatch.service.logs import adopt
 from trimwatch.service.storage import jobs
 from trimwatch.service.storage.database import OUTAGES, connect, now
 from trimwatch.service.work.heartbeat import Heartbeat
-from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
-from trimwatch.service.work.slots import Slot, Slots
+from trimwatch.service.work.processes import Processes, QueueName, slot_counts
+from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue
 from trimwatch.service.work.supervise import Supervisor
-from trimwatch.service.work.warmup import compile_kernels, is_compiled, warm_up
 
 log = logging.getLogger(__name__)
 
@@ -26,26 +25,19 @@ _POLL_SECONDS = 0.25
 _BEATS_PER_LEASE = 5
 
 
-def _slot_counts(workers: int) -> dict[QueueName, int]:
-    return {"quick": -(-workers // 2), "bulk": workers}
-
-
 class Worker:
     """There is one to a process, as DBOS is global."""
 
     def __init__(
-        self, config: Config, on_change: Callable[[str], None] = lambda job_id: None
+        self,
+        config: Config,
+        processes: Processes,
+        on_change: Callable[[str], None] = lambda job_id: None,
     ) -> None:
-        self._config = config
+        self._config, self._processes = config, processes
         self._engine = connect(config.database_url, durable=False)
-        counts = _slot_counts(config.workers)
-        self._slots: dict[QueueName, Slots] = {
-            "quick": Slots(counts["quick"], niceness=0),
-            "bulk": Slots(counts["bulk"], niceness=10),
-        }
-        self._compiler = Slot(niceness=19)
         self._supervisor = Supervisor(
-            config, self._engine, Queue(self._engine), self._slots, on_change
+            config, self._engine, Queue(self._engine), processes.slots, on_change
         )
         self._stopping = self._supervisor.stopping
         self._heartbeat = Heartbeat(self._engine, config)
@@ -56,11 +48,6 @@ class Worker:
 
     def start(self) -> None:
         self._heart.start()
-        self._warm_up()
-        if not is_compiled():
-            self._compiler.submit(compile_kernels).add_done_callback(
-                lambda _: threading.Thread(target=self._after_compiling, daemon=True).start()
-            )
         DBOS(
             config={
                 "name": APPLICATION,
@@ -98,8 +85,7 @@ class Worker:
         self._stopping.set()
         self._heart.join()
         DBOS.destroy()
-        for slot in self._compiler, *self._every_slot():
-            slot.kill()
+        self._processes.kill()
         with suppress(*OUTAGES):
             self._heartbeat.end()
 
@@ -108,22 +94,10 @@ class Worker:
             time.sleep(pause)
             self.wake(name)
 
-    def _every_slot(self) -> list[Slot]:
-        return [slot for slots in self._slots.values() for slot in slots.all]
-
-    def _warm_up(self) -> None:
-        for slot in self._every_slot():
-            slot.submit(warm_up, self._config.database_url)
-
-    def _after_compiling(self) -> None:
-        self._compiler.kill()
-        if not self._stopping.is_set():
-            self._warm_up()
-
     def _size_queues(self, largest_worker: int) -> None:
         """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
         if largest_worker != self._largest_worker:
-            for name, count in _slot_counts(largest_worker).items():
+            for name, count in slot_counts(largest_worker).items():
                 DBOS.register_queue(
                     name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
                 )

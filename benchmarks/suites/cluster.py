@@ -55,18 +55,21 @@ def _cluster(stack, postgres, workers):
 
 
 def speed_up():
-    heading("A 600-point tclust grid on 20,000 x 10.", "workers", "seconds", "speed-up")
-    table = planted_clusters(20_000, 10, 4)[0].tolist()
-    grid = {"k": [2, 3, 4], "alpha": {"start": 0.001, "stop": 0.2, "step": 0.001}}
-    seconds = []
-    for workers in 1, 2:
-        with Postgres() as postgres, ExitStack() as stack:
-            api = _cluster(stack, postgres, workers)
-            dataset = ok(api.http.post("/v1/datasets", json={"data": table}))
-            start = time.perf_counter()
-            api.run("tclust", dataset_id=dataset["id"], grid=grid)
-            seconds.append(time.perf_counter() - start)
-            row(workers, seconds[-1], seconds[0] / seconds[-1])
+    heading("tclust grids on 20,000 rows.", "grid", "one worker, s", "two workers, s", "speed-up")
+    for columns, step in (10, 0.001), (25, 0.002):
+        table = planted_clusters(20_000, columns, 4)[0].tolist()
+        grid = {"k": [2, 3, 4], "alpha": {"start": step, "stop": 0.2, "step": step}}
+        one, two = (_time_grid(table, grid, workers) for workers in (1, 2))
+        row(f"{3 * round(0.2 / step)} points, {columns} columns", one, two, one / two)
+
+
+def _time_grid(table, grid, workers):
+    with Postgres() as postgres, ExitStack() as stack:
+        api = _cluster(stack, postgres, workers)
+        dataset = ok(api.http.post("/v1/datasets", json={"data": table}))
+        start = time.perf_counter()
+        api.run("tclust", dataset_id=dataset["id"], grid=grid)
+        return time.perf_counter() - start
 
 
 def database_share():

@@ -21,11 +21,13 @@ class Processes:
             for name, count in slot_counts(workers).items()
         }
         self._every = [slot for slots in self.slots.values() for slot in slots.all]
-        self._compiler, self._is_killed = Slot(niceness=19), False
+        self._compiler: Slot | None = None
+        self._is_killed = False
 
     def __enter__(self) -> Self:
         self._warm_up()
         if self._every and not is_compiled():
+            self._compiler = Slot(niceness=19)
             after = threading.Thread(target=self._after_compiling, daemon=True)
             self._compiler.submit(compile_kernels).add_done_callback(lambda _: after.start())
         return self
@@ -35,7 +37,7 @@ class Processes:
 
     def kill(self) -> None:
         self._is_killed = True
-        for slot in self._compiler, *self._every:
+        for slot in filter(None, (self._compiler, *self._every)):
             slot.kill()
 
     def _warm_up(self) -> None:
@@ -43,6 +45,6 @@ class Processes:
             slot.submit(warm_up)
 
     def _after_compiling(self) -> None:
-        if not self._is_killed:
+        if self._compiler and not self._is_killed:
             self._compiler.kill()
             self._warm_up()

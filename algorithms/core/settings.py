@@ -13,6 +13,8 @@ from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.restriction import LOOSEST_RATIO
 
 MOST_CLUSTERS = 100
+USUAL_COUNTS = (1, 2, 3, 4, 5, 6)
+"""The numbers of clusters that are tried when the caller names none."""
 
 
 class PerJob:

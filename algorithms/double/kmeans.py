@@ -13,7 +13,7 @@ from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import Cells, Fit, Point, Reasons, Rows, Statistics
-from trimwatch.algorithms.core.settings import MOST_CLUSTERS, Scale, Settings
+from trimwatch.algorithms.core.settings import MOST_CLUSTERS, USUAL_COUNTS, Scale, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.double.fitting import Prepared, Request, fit_blocks, prepare_blocks
 from trimwatch.algorithms.double.model import BlockModel
@@ -60,7 +60,7 @@ class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
     points_per_unit = 250
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {"k_rows": [1, 2, 3, 4, 5, 6], "k_columns": [1, 2, 3, 4, 5, 6]}
+        return {"k_rows": [*USUAL_COUNTS], "k_columns": [*USUAL_COUNTS]}
 
     def check(self, table: Table, settings: D) -> None:
         request = settings.request()

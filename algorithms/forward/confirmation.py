@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.core.consistency import consistency_factor
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.tiles import Tiles, tile
-from trimwatch.algorithms.forward.envelopes import row_distance, row_tail, truncation
+from trimwatch.algorithms.forward.envelopes import row_distance, row_tail
 from trimwatch.algorithms.forward.normals import (
     labelled,
     normals,
@@ -73,7 +74,7 @@ def _grow(tiles: Tiles, cores: Labels, steps: Indices) -> tuple[list[Labels], Fl
     """
     k, history, chances = int(cores.max()) + 1, [cores], []
     is_free, is_outside = np.zeros(tiles.rows, bool), cores == TRIMMED
-    for shrinkage in truncation(steps, tiles.rows, tiles.columns):
+    for shrinkage in 1 / consistency_factor(steps / tiles.rows, tiles.columns):
         models = normals(sample_moments(tiles, history[-1], k))
         squares = squares_from(tiles, models)
         outside = np.flatnonzero(is_outside)

@@ -6,17 +6,13 @@ precision of extreme ones.
 """
 
 import numpy as np
-from scipy.special import betainc, betaincinv, chdtr, chdtri, ndtr, ndtri
+from scipy.special import betainc, betaincinv, ndtr, ndtri
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.consistency import consistency_factor
 
 Counts = int | Indices | Floats
 _HIGHEST_SCORE = 37.0
-
-
-def truncation(size: Counts, rows: Counts, columns: int) -> Floats:
-    """c(m, n): the share of the covariance that the central `size` of `rows` rows show."""
-    return np.asarray(rows / size * chdtr(columns + 2, chdtri(columns, 1 - size / rows)))
 
 
 def row_tail(squares: Floats, size: Counts, columns: int) -> Floats:
@@ -34,7 +30,7 @@ def row_distance(tail: Floats, size: Counts, columns: int) -> Floats:
 def envelope(tail: float | Floats, size: Counts, rows: Counts, columns: int) -> Floats:
     """The minimum distance that is exceeded with probability `tail`."""
     uncorrected = row_distance(betaincinv(rows - size, size + 1, tail), size, columns)
-    return uncorrected / np.sqrt(truncation(size, rows, columns))
+    return uncorrected * np.sqrt(consistency_factor(size / rows, columns))
 
 
 def chance_bound(size: Counts, rows: int, columns: int) -> Floats:
@@ -49,7 +45,7 @@ def chance_bound(size: Counts, rows: int, columns: int) -> Floats:
 
 def tails(distances: Floats, size: Counts, rows: Counts, columns: int) -> Floats:
     """The inverse of `envelope`: the chance of a minimum distance larger than these."""
-    squares = distances**2 * truncation(size, rows, columns)
+    squares = distances**2 / consistency_factor(size / rows, columns)
     return np.asarray(betainc(rows - size, size + 1, row_tail(squares, size, columns)))
 
 

@@ -18,7 +18,7 @@ from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, clus
 from trimwatch.algorithms.core.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.core.scoring import score, spheres
 from trimwatch.algorithms.core.search import search
-from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettings
+from trimwatch.algorithms.core.settings import USUAL_COUNTS, ClusterCount, Scale, SearchSettings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.fuzzy.centers import FuzzySteps, Settled, settle, weighted_means
@@ -179,7 +179,7 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
     relative_cost = 1.5
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {"k": [2, 3, 4, 5, 6]}
+        return {"k": [*USUAL_COUNTS[1:]]}
 
     def check(self, table: Table, settings: CMeansSettings) -> None:
         table.require_distinct_rows(settings.k, f"k = {settings.k}")

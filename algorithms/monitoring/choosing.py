@@ -7,6 +7,7 @@ from typing import Any
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.core.settings import USUAL_COUNTS
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
@@ -31,7 +32,7 @@ Points = Sequence[Point[Any]]
 def open_axes(given: Mapping[str, Any]) -> dict[str, list[Any]]:
     """What to monitor when k is left open. Each step of alpha past the outliers costs good rows."""
     alphas = [0.0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.125, 0.15, 0.2]
-    return {} if "k" in given else {"k": [1, 2, 3, 4, 5, 6], "alpha": alphas}
+    return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": alphas}
 
 
 def decide(

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import chdtri
 
 from trimwatch.algorithms.core.arrays import Floats, Labels
+from trimwatch.algorithms.core.consistency import consistency_factor
 from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.results import Statistics
-from trimwatch.algorithms.trimming.mcd import consistency_factor
 
 _CORE_SHARE = 0.99
 _REWEIGHTINGS = 12

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Labels
+from trimwatch.algorithms.core.consistency import consistency_factor
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import gaussians
 from trimwatch.algorithms.core.moments import moments
@@ -14,7 +15,6 @@ from trimwatch.algorithms.core.restriction import least_resolved
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.trimming.mcd import consistency_factor
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from trimwatch.algorithms.core.results import (
 from trimwatch.algorithms.core.scaling import Scaled, Scaling
 from trimwatch.algorithms.core.scoring import Quadratics, mixture_score
 from trimwatch.algorithms.core.settings import (
+    USUAL_COUNTS,
     ClusterCount,
     Ratio,
     Scale,
@@ -120,7 +121,7 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
     relative_cost = 1.5
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {} if "k" in given else {"k": [1, 2, 3, 4, 5, 6], "alpha": [0.05, 0.1, 0.15, 0.25]}
+        return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": [0.05, 0.1, 0.15, 0.25]}
 
     def check(self, table: Table, settings: RtclustSettings) -> None:
         if settings.alpha_l >= settings.alpha:

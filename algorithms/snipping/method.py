@@ -29,6 +29,7 @@ from trimwatch.algorithms.core.results import (
     renumber,
 )
 from trimwatch.algorithms.core.scaling import Scaling
+from trimwatch.algorithms.core.settings import USUAL_COUNTS
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
@@ -95,7 +96,7 @@ class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
     accepts = Accepts(missing_cells=True)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {"k": [1, 2, 3, 4, 5, 6]} if "k" in self.settings.model_fields else {}
+        return {"k": [*USUAL_COUNTS]} if "k" in self.settings.model_fields else {}
 
     def check(self, table: Table, settings: S) -> None:
         settings.check(table)

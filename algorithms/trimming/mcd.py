@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import chdtr, chdtri
+from scipy.special import chdtri
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats
 from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.consistency import consistency_factor
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances, gaussians
 from trimwatch.algorithms.core.method import Attempt
@@ -38,11 +39,6 @@ class McdSettings(SearchSettings):
     alpha: TrimmedShare = 0.25
     reweight: bool = True
     """Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others."""
-
-
-def consistency_factor(share: float, columns: int) -> float:
-    """By how much the central `share` of a Gaussian sample understates its covariance."""
-    return share / float(chdtr(columns + 2, chdtri(columns, 1 - share))) if share < 1 else 1.0
 
 
 def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
@@ -92,7 +88,7 @@ class Mcd(ClusterMethod[McdSettings]):
         raw_constant = raw.clusters.quadratics.constants[0, 0]
 
         # Scores are a constant less half the squared distance, and the factor divides the latter.
-        factor = consistency_factor(kept / tiles.rows, p)
+        factor = float(consistency_factor(kept / tiles.rows, p))
         reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
         state, labels = raw.clusters.moments, raw.labels
         if settings.reweight:
@@ -100,7 +96,7 @@ class Mcd(ClusterMethod[McdSettings]):
             values, within, _ = score(tiles, raw.clusters.quadratics)
             within[values < raw_constant - reach * factor / 2] = TRIMMED
             state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
-            factor = consistency_factor(_REWEIGHTED_SHARE, p)
+            factor = float(consistency_factor(_REWEIGHTED_SHARE, p))
         variances, axes = _variances_and_axes(state.scatters * factor)
         final = gaussians(np.ones((1, 1)), state.centers, variances, axes)
         clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)

@@ -18,8 +18,10 @@ from trimwatch.algorithms.core.scoring import Quadratics, Scores, score, spheres
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.starts import random_subsets, reseated, shaken, spread_centers
 from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.core.updates import updated
 
 _SEEDING_ROWS = 256
+_LEAST_CELLS_TO_UPDATE = 2048
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,16 @@ class Concentration(Steps[Moments]):
     def refit(self, tiles: Tiles, states: Moments, assignment: Assignment) -> Moments:
         _, labels, memberships = assignment
         return moments(tiles, labels, self.k, memberships, diagonal=self.diagonal, previous=states)
+
+    def labels_decide(self, assignment: Assignment) -> bool:
+        return not len(assignment.memberships)
+
+    def refit_again(
+        self, tiles: Tiles, states: Moments, assignment: Assignment, earlier: Labels
+    ) -> Moments:
+        if tiles.values.size < _LEAST_CELLS_TO_UPDATE:
+            return self.refit(tiles, states, assignment)
+        return updated(tiles, states, earlier, assignment.labels)
 
     def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
         """Half of the starts from spread-out centres, and half from random subsets."""

@@ -15,6 +15,8 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 32
+NARROW = 8
+"""The lanes of a second kind of value, for work that has few independent items."""
 Lanes = Any
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -23,30 +25,38 @@ _FUSED = ("contract",)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, width: int) -> None:
+        super().__init__(f"Lanes{width}")
+        self.width = width
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.DoubleType(), self.width)
 
 
-_LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES))
+_LANES, _NARROW_LANES = _LanesType(WIDTH), _LanesType(NARROW)
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_DOUBLES(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+def _repeat(builder: Any, value: Any, lanes: _LanesType) -> Any:
+    first = builder.insert_element(lanes.vector(ir.Undefined), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.width)(None))
 
 
-def _define(function: Any, arity: int, emit: Callable[..., Any], result: Any = _LANES) -> None:
+def _define(function: Any, arity: int, emit: Callable[..., Any], result: Any = None) -> None:
     """Teach numba `function` on lanes. Numbers among its arguments fill every lane."""
 
     def result_of(*kinds: Any) -> Any:
-        is_ours = _LANES in kinds or function is fill
-        return result if is_ours else None
+        lanes = {_LANES} if function is fill else {_LANES, _NARROW_LANES}.intersection(kinds)
+        return (result or lanes.pop()) if len(lanes) == 1 else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = [
             value
-            if kind == _LANES
-            else _repeat(builder, context.cast(builder, value, kind, types.float64))
+            if isinstance(kind, _LanesType)
+            else _repeat(
+                builder, context.cast(builder, value, kind, types.float64), signature.return_type
+            )
             for value, kind in zip(arguments, signature.args, strict=True)
         ]
         return emit(builder, *values)
@@ -70,7 +80,8 @@ def _define(function: Any, arity: int, emit: Callable[..., Any], result: Any = _
 
 def _call(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+    name = f"llvm.{name}.v{values[-1].type.count}f64"
+    function = cgutils.get_or_insert_function(builder.module, kind, name)
     return builder.call(function, values, fastmath=flags)
 
 
@@ -84,6 +95,8 @@ def _in_kernels_only(name: str) -> Any:
 
 load = _in_kernels_only("load")
 """load(array, index): the WIDTH values of a C-ordered array from the tuple `index` onwards."""
+load_narrow = _in_kernels_only("load_narrow")
+"""As `load`, but NARROW values. They mix with numbers, and not with the wider kind."""
 store = _in_kernels_only("store")
 """store(array, index, lanes): the reverse of load. An integer array takes the whole parts."""
 fill = _in_kernels_only("fill")
@@ -128,14 +141,14 @@ _define(operator.truediv, 2, lambda builder, a, b: builder.fdiv(a, b))
 _define(fill, 1, lambda builder, a: a)
 _define(if_above, 4, lambda ir, a, b, yes, no: ir.select(ir.fcmp_ordered(">", a, b), yes, no))
 _define(total, 1, _total, types.float64)
-_define(root, 1, lambda builder, a: _call(builder, "sqrt", _DOUBLES, a))
-_define(magnitude, 1, lambda builder, a: _call(builder, "fabs", _DOUBLES, a))
-_define(nearest_whole, 1, lambda builder, a: _call(builder, "rint", _DOUBLES, a))
+_define(root, 1, lambda builder, a: _call(builder, "sqrt", a.type, a))
+_define(magnitude, 1, lambda builder, a: _call(builder, "fabs", a.type, a))
+_define(nearest_whole, 1, lambda builder, a: _call(builder, "rint", a.type, a))
 _define(power_of_two, 1, _power_of_two)
 _define(exponent_of, 1, _exponent_of)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, width: int) -> Any:
     array_kind, index_kind = signature.args[:2]
     array = context.make_array(array_kind)(context, builder, arguments[0])
     index = [
@@ -144,18 +157,20 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     ]
     first = cgutils.get_item_pointer(context, builder, array_kind, array, index)
     element = context.get_data_type(array_kind.dtype)
-    return builder.bitcast(first, ir.VectorType(element, WIDTH).as_pointer())
+    return builder.bitcast(first, ir.VectorType(element, width).as_pointer())
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.load(_address(context, builder, signature, arguments), typ=_DOUBLES, align=8)
+    lanes = signature.return_type
+    address = _address(context, builder, signature, arguments, lanes.width)
+    return builder.load(address, typ=lanes.vector, align=8)
 
 
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    value, element = arguments[2], signature.args[0].dtype
+    value, element, width = arguments[2], signature.args[0].dtype, signature.args[2].width
     if element != types.float64:
-        value = builder.fptosi(value, ir.VectorType(context.get_data_type(element), WIDTH))
-    builder.store(value, _address(context, builder, signature, arguments), align=1)
+        value = builder.fptosi(value, ir.VectorType(context.get_data_type(element), width))
+    builder.store(value, _address(context, builder, signature, arguments, width), align=1)
     return context.get_dummy_value()
 
 
@@ -165,11 +180,13 @@ def _can_load(array: Any, index: Any) -> Any:
 
 
 def _can_store(array: Any, index: Any, lanes: Any) -> Any:
-    is_right = array.layout == "C" and array.ndim == len(index) and lanes == _LANES
+    is_right = array.layout == "C" and array.ndim == len(index) and isinstance(lanes, _LanesType)
     return types.none if is_right else None
 
 
 type_callable(load)(lambda context: _can_load)
+type_callable(load_narrow)(lambda context: lambda a, b: _can_load(a, b) and _NARROW_LANES)
 type_callable(store)(lambda context: _can_store)
 lower_builtin(load, types.Array, types.BaseTuple)(_load)
+lower_builtin(load_narrow, types.Array, types.BaseTuple)(_load)
 lower_builtin(store, types.Array, types.BaseTuple, _LanesType)(_store)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, root, store
 from trimwatch.algorithms.core.results import Statistics
@@ -10,7 +10,8 @@ from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
 
 _EXACT_ROWS = 1024
-_SAMPLE_ROWS = 3072
+_FIRST_ROWS, _SAMPLE_ROWS = 512, 3072
+_STANDARD_ERROR = 0.0025
 _PEERS_PER_CLUSTER = 96
 
 
@@ -25,36 +26,44 @@ def separation(centers: Floats) -> float | None:
 def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Statistics:
     """The mean silhouette width of the kept rows (Rousseeuw, 1987), and the rows it rests on.
 
-    It is exact up to 1,024 kept rows. Beyond, up to 3,072 rows each meet 96 of every cluster,
-    and each tile of rows meets other ones, so that the errors average out. With `has_gaps`, two
-    rows are compared on the cells that both have, and not at all if there are none.
+    It is exact up to 1,024 kept rows. Beyond, 512 to 3,072 rows, as many as the spread of their
+    widths calls for, each meet 96 of every cluster; each tile of rows meets other ones, so that
+    the errors average out. With `has_gaps`, two rows are compared on the cells that both have,
+    and not at all if there are none.
     """
-    pool, bounds, kept = _pool(np.array(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)], np.int16))
-    sizes = bounds[1:] - bounds[:-1]
+    labels = np.array(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)], np.int16)
+    pool, bounds, sizes, kept = _pool(labels)
     if len(sizes) < 2:
         return {"silhouette": None}
-    peers = tiles.take(pool)
-    met = sizes if len(kept) <= _EXACT_ROWS else np.minimum(sizes, _PEERS_PER_CLUSTER)
-    judged = tile(peers)
-    sums = np.empty((len(sizes), judged.padded_rows))
-    work = len(peers) * met.sum() * (tiles.columns + 8)
+    peers, is_exact = tiles.take(pool), len(kept) <= _EXACT_ROWS
+    met = sizes if is_exact else np.minimum(bounds[1:] - bounds[:-1], _PEERS_PER_CLUSTER)
     add_up = _sum_partial_distances if has_gaps else _sum_distances
-    spread(add_up, len(judged.values), work, judged.values, peers, bounds, met, sums)
-    sample = kept[:_SAMPLE_ROWS]
-    mean = _sum_widths(sums, bounds, met, pool <= sample[-1]) / len(sample)
-    return {"silhouette": mean, "silhouette_rows": len(sample)}
+    totals, done, wanted = np.zeros((len(sizes), 3)), 0, len(kept) if is_exact else _FIRST_ROWS
+    while done < wanted:
+        places = ((pool >= kept[done]) & (pool <= kept[wanted - 1])).nonzero()[0]
+        judged = tile(peers, places)
+        sums = np.empty((len(sizes), judged.padded_rows))
+        work = judged.rows * met.sum() * (tiles.columns + 8)
+        spread(add_up, len(judged.values), work, judged.values, peers, bounds, met, sums)
+        mean, variance = _add_widths(sums, places, bounds, met, sizes, totals)
+        needed = min(round(variance / _STANDARD_ERROR**2), len(kept), _SAMPLE_ROWS)
+        done, wanted = wanted, wanted if done else needed
+    return {"silhouette": mean, "silhouette_rows": done}
 
 
 @kernel
-def _pool(labels: Labels) -> tuple[Indices, Indices, Indices]:
-    """The rows to compare, cluster by cluster; where each cluster begins; and all kept rows."""
+def _pool(labels: Labels) -> tuple[Indices, Indices, Indices, Indices]:
+    """The rows to compare, cluster by cluster; where each begins; its size; and all kept rows."""
     kept, count, k = np.empty(len(labels), np.int64), 0, 0
     for row in range(len(labels)):
         kept[count] = row
         count += labels[row] >= 0
         k = max(k, labels[row] + 1)
-    pool, bounds, size, found = np.empty(count + 1, np.int64), np.zeros(k + 1, np.int64), 0, 0
+    pool, size, found = np.empty(count + 1, np.int64), 0, 0
+    bounds, sizes = np.zeros(k + 1, np.int64), np.zeros(k, np.int64)
     for cluster in range(k):
+        for row in range(len(labels)):
+            sizes[found] += labels[row] == cluster
         for at in range(count):
             # Later rows stand in for a cluster too small to show in the sample.
             if at == _SAMPLE_ROWS and size - bounds[found] >= 2:
@@ -63,23 +72,41 @@ def _pool(labels: Labels) -> tuple[Indices, Indices, Indices]:
             size += labels[kept[at]] == cluster
         found += size > bounds[found]
         bounds[found] = size
-    return pool[:size], bounds[: found + 1], kept[:count]
+    return pool[:size], bounds[: found + 1], sizes[:found], kept[:count]
 
 
 @kernel
-def _sum_widths(sums: Floats, bounds: Indices, met: Indices, is_sampled: Flags) -> float:
-    widths = 0.0
-    for own in range(len(met)):
-        size = bounds[own + 1] - bounds[own]
-        for row in range(bounds[own], bounds[own + 1]):
-            if size > 1 and is_sampled[row]:
-                # On average, a row is among its own cluster's peers as often as any other row is.
-                inside, outside = sums[own, row] / met[own] * size / (size - 1), np.inf
-                for cluster in range(len(met)):
-                    if cluster != own:
-                        outside = min(outside, sums[cluster, row] / met[cluster])
-                widths += (outside - inside) / max(inside, outside, 1e-300)
-    return widths
+def _add_widths(
+    sums: Floats, places: Indices, bounds: Indices, met: Indices, sizes: Indices, totals: Floats
+) -> tuple[float, float]:
+    """Add the rows at these places in the pool to each cluster's count, sum and sum of squares.
+
+    Returns the mean width, and the variance within clusters, with each weighted by its size.
+    """
+    own = 0
+    for row in range(len(places)):
+        while places[row] >= bounds[own + 1]:
+            own += 1
+        size, width = bounds[own + 1] - bounds[own], 0.0
+        if size > 1:
+            # On average, a row is among its own cluster's peers as often as any other row is.
+            inside, outside = sums[own, row] / met[own] * size / (size - 1), np.inf
+            for cluster in range(len(met)):
+                if cluster != own:
+                    outside = min(outside, sums[cluster, row] / met[cluster])
+            width = (outside - inside) / max(inside, outside, 1e-300)
+        totals[own, 0] += 1
+        totals[own, 1] += width
+        totals[own, 2] += width * width
+    rows, mean, variance = 0, 0.0, 0.0
+    for cluster in range(len(met)):
+        count = totals[cluster, 0]
+        if count > 0:
+            average = totals[cluster, 1] / count
+            rows += sizes[cluster]
+            mean += sizes[cluster] * average
+            variance += sizes[cluster] * (totals[cluster, 2] / count - average * average)
+    return mean / rows, variance / rows
 
 
 @kernel

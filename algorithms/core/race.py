@@ -24,6 +24,7 @@ _RANKED = 32
 _COMPARED_ROWS = 512
 _ALIKE, _ALL_BUT_EQUAL = 0.85, 0.96
 _LEVEL = 2e-3
+_NO_LABELS = np.empty((0, 0), np.int16)
 
 
 class Assignment(NamedTuple):
@@ -53,6 +54,14 @@ class Steps(ABC, Generic[B]):
     @abstractmethod
     def refit(self, tiles: Tiles, states: B, assignment: Assignment) -> B:
         """The best states for an assignment."""
+
+    def labels_decide(self, assignment: Assignment) -> bool:
+        """Whether the refitted states depend on the labels alone."""
+        return False
+
+    def refit_again(self, tiles: Tiles, states: B, assignment: Assignment, earlier: Labels) -> B:
+        """As `refit`, where the labels decide, and `states` were refitted to `earlier` ones."""
+        return self.refit(tiles, states, assignment)
 
     def vary(self, tiles: Tiles, parents: B, count: int, random: np.random.Generator) -> B:
         """Starts near good solutions, which come best first."""
@@ -109,27 +118,34 @@ def race(
     A start stops when it gains no more than `tolerance` per row. It is dropped when it has met
     another (with `merge`, when it has come close to a better one), or cannot catch the leader.
     """
-    batches, records, lead = [], [], -np.inf
+    batches, records, lead, earlier = [], [], -np.inf, _NO_LABELS
     before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
+    compared = slice(min(tiles.rows, _COMPARED_ROWS))
     for step, room in enumerate([*places, 0]):
         assignment = steps.assign(tiles, states)
-        merits = np.ascontiguousarray(assignment.merits)
-        heads = assignment.labels[:, : min(tiles.rows, _COMPARED_ROWS)].copy()
+        merits, labels = np.ascontiguousarray(assignment.merits), assignment.labels
+        converged, ended = np.empty(len(merits), bool), np.empty(len(merits), bool)
+        _mark_converged(merits, before, least_gain, labels, earlier, tiles.rows, converged)
         running = _distinct_best(merits)
         if merge and step and len(running) > 1:
-            running = running[_unlike(heads[running], _ALL_BUT_EQUAL)]
-        converged, ended = np.empty(len(merits), bool), np.empty(len(merits), bool)
-        lead, count = _judge(merits, before, lead, least_gain, room, running, converged, ended)
-        before = merits
+            running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
+        lead, count = _judge(merits, before, lead, room, running, converged, ended)
         if count < len(merits):
             batches.append(states)
-            records.append(_Runs(merits, np.full(len(merits), step), converged, heads, ended))
+            steps_taken, heads = np.array([step] * len(merits)), labels[:, compared].copy()
+            records.append(_Runs(merits, steps_taken, converged, heads, ended))
             if not count:
                 break
             running = running[:count]
             states, assignment = take(states, running), take(assignment, running)
-            before = assignment.merits
-        states = steps.refit(tiles, states, assignment)
+            earlier = earlier.take(running, 0) if len(earlier) else earlier
+        before = assignment.merits
+        if len(earlier):
+            states = steps.refit_again(tiles, states, assignment, earlier)
+        else:
+            states = steps.refit(tiles, states, assignment)
+        if steps.labels_decide(assignment):
+            earlier = assignment.labels
 
     runs = join(records)
     # Of the same solution reached twice, report the run that converged on it.
@@ -142,11 +158,28 @@ def race(
 
 
 @kernel
+def _mark_converged(
+    merits: Floats,
+    before: Floats,
+    least_gain: float,
+    labels: Labels,
+    earlier: Labels,
+    rows: int,
+    converged: Flags,
+) -> None:
+    """Labels that have not changed show it a step sooner than the merit does."""
+    for start in range(len(merits)):
+        row = 0
+        while len(earlier) and row < rows and labels[start, row] == earlier[start, row]:
+            row += 1
+        converged[start] = row == rows or merits[start] - before[start] <= least_gain
+
+
+@kernel
 def _judge(
     merits: Floats,
     before: Floats,
     lead: float,
-    least_gain: float,
     room: int,
     running: Indices,
     converged: Flags,
@@ -154,8 +187,7 @@ def _judge(
 ) -> tuple[float, int]:
     """Move the starts that go on to the front of `running`. Returns the lead and their number."""
     for start in range(len(merits)):
-        lead = max(lead, merits[start])
-        converged[start], ended[start] = merits[start] - before[start] <= least_gain, True
+        lead, ended[start] = max(lead, merits[start]), True
     count = 0
     for start in running:
         hope = merits[start] + _HOPE * (merits[start] - before[start])

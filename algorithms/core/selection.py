@@ -16,20 +16,20 @@ def keep_best(values: Floats, labels: Labels, rows: int, kept: int) -> Floats:
 
     Both arrays are (models, at least `rows`). Of rows tied at the boundary, the first are kept.
     """
-    cutoffs = np.full(len(values), -np.inf)
+    ranked, sums = values, np.empty(len(values))
     if kept < rows:
-        cutoffs[:] = np.partition(values[:, :rows], rows - kept, axis=1)[:, rows - kept]
-    sums = np.empty(len(values))
-    _trim(values, labels, cutoffs, rows, kept, sums)
+        ranked = values[:, :rows].copy()
+        ranked.partition(rows - kept)
+    _trim(values, labels, ranked, rows, kept, sums)
     return sums
 
 
 @kernel
 def _trim(
-    values: Floats, labels: Labels, cutoffs: Floats, rows: int, kept: int, sums: Floats
+    values: Floats, labels: Labels, ranked: Floats, rows: int, kept: int, sums: Floats
 ) -> None:
     for model in range(len(values)):
-        cutoff, count, total = cutoffs[model], 0, 0.0
+        cutoff, count, total = ranked[model, rows - kept] if kept < rows else -np.inf, 0, 0.0
         for row in range(rows):
             value, label = values[model, row], labels[model, row]
             stays = value >= cutoff

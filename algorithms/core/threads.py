@@ -37,8 +37,8 @@ def spread(run: Callable[..., None], tasks: int, work: float, *arguments: Any) -
     `work` is a rough count of all the multiplications. A task writes only its own outputs, so
     the answer is the same however the range is cut.
     """
-    threads = min(_limit.get() or usable_cores(), tasks, int(work // _LEAST_WORK_PER_THREAD))
-    if threads <= 1:
+    worth = int(work // _LEAST_WORK_PER_THREAD)
+    if worth <= 1 or (threads := min(_limit.get() or usable_cores(), tasks, worth)) <= 1:
         run(*arguments, 0, tasks)
         return
     cuts = [tasks * share // threads for share in range(threads + 1)]

@@ -5,6 +5,7 @@ make it cut a long cluster in two. So each partition is judged as Gaussian clust
 shapes it supports, in the manner of Fraley and Raftery (2002).
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -71,57 +72,58 @@ class Evidence:
         if not np.isfinite(scatters).all() or counts.sum() < _LEAST_MEAN_SIZE * len(counts):
             return {}
         try:
-            bic, factors, freedom = min(self._models(counts, scatters), key=lambda model: model[0])
+            bic, whitening, freedom = self._best_model(counts, scatters)
         except np.linalg.LinAlgError:
             return {}
-        log_volumes = np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        log_volumes = -np.log(whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
         constants, unit = np.log(counts) - log_volumes, self._data.scaling.log_volume
-        models = Quadratics(
-            centers[None], np.array([np.linalg.inv(factors)], float), constants[None]
-        )
+        models = Quadratics(centers[None], whitening[None], constants[None])
         return {
             "partition_bic": bic + 2 * float(counts.sum()) * unit,
             "outlying_share": self._outlying_share(models, freedom),
             "widest_spread": float(np.exp((log_volumes.max() + unit) / tiles.columns)),
         }
 
-    def _models(self, counts: Floats, scatters: Floats) -> list[tuple[float, Floats, Floats]]:
-        """The BIC, the Cholesky factors and the rows behind each, for three kinds of covariance:
-        one diagonal shape, one full shape (both in a size for each cluster), and free shapes."""
-        (k, p, _), kept = scatters.shape, counts.sum()
+    def _best_model(self, counts: Floats, scatters: Floats) -> tuple[float, Floats, Floats]:
+        """The BIC, the whitening and the rows behind each cluster, for the best of three kinds of
+        covariance: one diagonal shape, one full shape (both in any sizes), and free shapes."""
+        (k, p, _), kept = scatters.shape, float(counts.sum())
         scatters = scatters + self._ridge
-        pooled = np.tensordot(counts, scatters, 1) / kept
+        pooled = np.einsum("k,kij->ij", counts / kept, scatters)
         # Each cluster borrows p + 2 rows from the pool, so that a few rows on a line win nothing.
         own = (counts / (counts + p + 2))[:, None, None]
-        shrunk = own * scatters + (1 - own) * pooled
-        kinds = [(shrunk, k * p * (p + 1) / 2, counts + p + 2)]
-        for shape, terms in (np.diag(pooled.diagonal()), p), (pooled, p * (p + 1) / 2):
-            sizes = (np.linalg.inv(shape) * shrunk).sum(axis=(1, 2), keepdims=True) / p
-            rows = np.minimum(kept + p + 2, (counts + p + 2) * p)
-            kinds.append((sizes * shape, terms + k - 1, rows))
-        if kept < 3 * p:  # So few rows would fit any full shape all but exactly.
-            kinds = kinds[1:2]
-        models = []
-        for covariances, terms, rows in kinds:
-            factors = np.linalg.cholesky(covariances)
-            misfit = (np.linalg.inv(covariances) * scatters).sum(axis=(1, 2))
-            volumes = 2 * np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
-            deviance = counts @ (p * LOG_2PI + volumes + misfit - 2 * np.log(counts / kept))
-            models.append((float(deviance + (terms + k * p + k - 1) * np.log(kept)), factors, rows))
-        return models
+        shapes = np.empty((k + 2, p, p))
+        shapes[0], shapes[1] = np.diag(pooled.diagonal()), pooled
+        shapes[2:] = shrunk = own * scatters + (1 - own) * pooled
+        roots = np.linalg.inv(np.linalg.cholesky(shapes))
+        precisions = roots.swapaxes(1, 2) @ roots
+        # Each kind is a shape and a size for each cluster.
+        shape_of = np.array([[0] * k, [1] * k, range(2, k + 2)])
+        sizes = np.einsum("mkij,kij->mk", precisions[shape_of], shrunk) / p
+        misfits = np.einsum("mkij,kij->mk", precisions[shape_of], scatters) / sizes
+        volumes = p * np.log(sizes) - 2 * np.log(roots.diagonal(0, 1, 2)).sum(axis=1)[shape_of]
+        deviances = (p * LOG_2PI + volumes + misfits - 2 * np.log(counts / kept)) @ counts
+        terms = np.array([p + k - 1, p * (p + 1) / 2 + k - 1, k * p * (p + 1) / 2])
+        bics = deviances + (terms + k * p + k - 1) * math.log(kept)
+        # Under 3p rows would fit any full shape all but exactly.
+        best = 0 if kept < 3 * p else int(bics.argmin())
+        rows = counts + p + 2 if best == 2 else np.minimum(kept + p + 2, (counts + p + 2) * p)
+        return float(bics[best]), roots[shape_of[best]] / np.sqrt(sizes[best, :, None, None]), rows
 
     def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
         """The share of all rows that are too far from their cluster to be in its Gaussian tail."""
         tiles = self._data.tiles
         p, (values, labels, _) = tiles.columns, score(tiles, models)
-        nearest = labels[0, : tiles.rows]
+        nearest = labels[0, : tiles.rows].astype(np.intp)
         squares = 2 * (models.constants[0].take(nearest) - values[0, : tiles.rows])
         # Hotelling's bound, since each covariance is an estimate.
         bounds = p * freedom / (freedom - p) * fdtri(p, freedom - p, 1 - _FALSE_ALARMS / tiles.rows)
-        few = slice(_CALIBRATION_ROWS)
-        for cluster, bound in enumerate(bounds):
-            bounds[cluster] *= _stretch(squares[few][nearest[few] == cluster], bound, p)
-        return float(np.mean(squares > bounds.take(nearest)))
+        few, middle = slice(_CALIBRATION_ROWS), chdtri(p, 0.5)
+        for cluster, bound in enumerate(bounds.tolist()):
+            bounds[cluster] *= _stretch(
+                squares[few].compress(nearest[few] == cluster), bound, middle
+            )
+        return np.count_nonzero(squares > bounds.take(nearest)) / tiles.rows
 
 
 def _resolution(values: Floats) -> float:
@@ -130,10 +132,10 @@ def _resolution(values: Floats) -> float:
     return float(np.median(np.diff(levels))) if 1 < len(levels) <= len(values) / 2 else 0.0
 
 
-def _stretch(squares: Floats, bound: float, columns: int) -> float:
-    """Trimming shrinks a covariance. This factor puts the median distance back where it belongs."""
-    squares, middle, factor = np.sort(squares), chdtri(columns, 0.5), 1.0
+def _stretch(squares: Floats, bound: float, middle: float) -> float:
+    """Trimming shrinks a covariance. This factor puts the median square back at `middle`."""
+    squares, factor = np.sort(squares), 1.0
     for _ in range(3):
-        if inside := np.searchsorted(squares, bound * factor):
+        if inside := squares.searchsorted(bound * factor):
             factor = max(float(squares[inside // 2] / middle), 1.0)
     return factor

@@ -48,8 +48,8 @@ from trimwatch.algorithms.trimming.clusters import (
     Clusters,
     dropped_clusters,
     k_by_alpha,
-    partition_statistics,
 )
+from trimwatch.algorithms.trimming.statistics import partition_statistics
 from trimwatch.algorithms.trimming.tclust import Tclust, TclustSettings, TclustSteps
 
 _TCLUST = Tclust()

@@ -11,7 +11,6 @@ from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.method import AnyMethod, Attempt, Method, S
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
-from trimwatch.algorithms.core.quality import separation, silhouette
 from trimwatch.algorithms.core.race import Found, take
 from trimwatch.algorithms.core.results import (
     Fit,
@@ -29,6 +28,7 @@ from trimwatch.algorithms.core.settings import SearchSettings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.monitoring.choosing import Points, curve_along
+from trimwatch.algorithms.trimming.statistics import partition_statistics
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,13 @@ class Clusters:
         tiles = self.scaling.tiles(table)
         values, labels, _ = score(tiles, self.quadratics)
         best, nearest = values[0, : tiles.rows], labels[0, : tiles.rows]
-        distances = _distances(self.quadratics.constants[0].take(nearest) - best)
+        distances = np.sqrt(2 * np.maximum(self.quadratics.constants[0].take(nearest) - best, 0))
         if self.is_mixture:
             best = mixture_score(tiles, self.quadratics).values[0, : tiles.rows]
         return best, nearest, distances
 
     def labels(self, scores: Floats, nearest: Labels) -> Labels:
         return np.where(scores >= self.cutoff, nearest, np.int16(TRIMMED))
-
-
-def _distances(shortfalls: Floats) -> Floats:
-    return np.asarray(np.sqrt(2 * np.maximum(shortfalls, 0)))
 
 
 @dataclass(frozen=True)
@@ -171,27 +167,6 @@ class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
     def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
         unit = self.distance_unit(fit.model)
         return partition_statistics(prepared, fit.model.quadratics, fit.labels, unit)
-
-
-def partition_statistics(
-    data: Scaled, quadratics: Quadratics, labels: Labels, unit: float = 1.0
-) -> Statistics:
-    """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
-    tiles, labels = data.tiles, labels[data.table.order]
-    best = score(tiles, quadratics).values[0, : tiles.rows]
-    farthest = np.where(labels >= 0, quadratics.constants[0].take(labels, mode="clip") - best, 0)
-    level = quadratics._replace(constants=np.zeros_like(quadratics.constants))
-    if quadratics.constants.shape[1] > 1 and quadratics.constants.any():
-        best = score(tiles, level).values[0, : tiles.rows]
-    else:
-        best -= quadratics.constants[0, 0]
-    nearest = -best[labels == TRIMMED]
-    return {
-        "min_d": unit * float(_distances(nearest.min())) if len(nearest) else None,
-        "max_d": unit * float(_distances(farthest.max())),
-        "separation": separation(quadratics.centers[0] * data.scaling.unit),
-        **silhouette(tiles, labels),
-    }
 
 
 def gaussian_rows(model: Clusters, table: Table) -> Rows:

@@ -131,7 +131,7 @@ class Tclust(ClusterMethod[TclustSettings]):
             statistics={
                 "min_weight": float(weights.min()),
                 "unrestricted_ratio": _ratio(free[0], settings),
-                "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
+                "restriction_active": int((abs(variances - free) > 1e-9 * free).any()),
             },
         )
 

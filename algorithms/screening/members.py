@@ -1,77 +1,81 @@
-"""The ensemble's members: small TCLUST fits, each from one random start."""
+"""The ensemble's members: small TCLUST fits, each from one random start.
+
+Their clusters differ on the table's major axes. On the minor ones all share the bulk's Gaussian,
+whose variances still count in the bound on the eigenvalues.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.arrays import Floats, Labels
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import gaussians
-from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.restriction import bound_ratio
-from trimwatch.algorithms.core.scoring import Quadratics
+from trimwatch.algorithms.core.scoring import Quadratics, score
+from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.starts import random_subsets
 from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.screening.panels import LEAST_VARIANCE
 
-WIDEST_PANEL = 40
-"""The most columns that are fitted together."""
+REPEATS = 4
+"""A batch holds this many tight members, and then as many loose ones."""
 
-_STEPS = 10
-_LEAST_VARIANCE = 1e-3
+_TIGHT, _LOOSE = slice(REPEATS), slice(REPEATS, None)
+_TIGHT_RATIO, _LOOSE_RATIO = 6, 256
+_LEAST_LOOSE_WEIGHT = 0.15
+_ALPHA = 0.35
+_ROWS, _STEPS = 1024, 8
 _LEAST_ROWS_PER_CLUSTER = 15
+
+
+class Batch(NamedTuple):
+    clusters: Quadratics
+    """On the major axes."""
+    minor_variances: Floats
+    """(members, minor axes)"""
 
 
 @dataclass(frozen=True)
 class _Steps(Concentration):
-    ratio: float
+    minor_variances: Floats
 
-    def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
-        size = self.subset_size(tiles.columns)
-        return self._moments(tiles, random_subsets(tiles, count, self.k, size, random))
+    def batch(self, states: Moments) -> Batch:
+        counts, centers, scatters = states
+        major, axes = decompose(scatters)
+        free = np.dstack([major, np.tile(self.minor_variances, (*counts.shape, 1))])
+        tight = bound_ratio(free[_TIGHT], counts[_TIGHT], _TIGHT_RATIO)
+        loose = bound_ratio(free[_LOOSE], counts[_LOOSE], _LOOSE_RATIO)
+        bounded = np.maximum(np.vstack([tight, loose]), LEAST_VARIANCE)
+        major, minor = np.dsplit(bounded, [centers.shape[2]])
+        weights = counts / counts.sum(axis=1, keepdims=True)
+        return Batch(gaussians(weights, centers, major.copy(), axes), minor[:, 0])
 
     def quadratics(self, states: Moments) -> Quadratics:
-        variances, axes = decompose(states.scatters)
-        variances = np.maximum(bound_ratio(variances, states.counts, self.ratio), _LEAST_VARIANCE)
-        weights = states.counts / states.counts.sum(axis=1, keepdims=True)
-        return gaussians(weights, states.centers, variances, axes)
+        return self.batch(states).clusters
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """One kind of member."""
-
-    k: int
-    alpha: float
-    ratio: float
-    """The bound on the eigenvalues."""
-    least_weight: float = 0.0
-    """Lighter clusters are dropped after the fit, so that their rows count as outlying."""
-    rows: int = 1024
-
-    def fit(self, sample: Tiles, count: int, random: Generator) -> list[Quadratics]:
-        """`count` members. Each comes as a batch of its clusters, with one cluster to a model."""
-        tiles = sample.window(self.rows, int(random.integers(max(sample.rows - self.rows, 0) + 1)))
-        k = min(self.k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
-        steps = _Steps(k, self.alpha, self.ratio)
-        states = steps.draw(tiles, count, random)
-        for _ in range(_STEPS):
-            states = steps.refit(tiles, states, steps.assign(tiles, states))
-        fitted = steps.quadratics(states)
-        members = []
-        for at, counts in enumerate(states.counts):
-            stays = counts >= np.clip(self.least_weight * counts.sum(), 1, counts.max())
-            members.append(Quadratics(*(part[at, stays, None] for part in fitted)))
-        return members
+def fit_batch(major: Tiles, minor_variances: Floats, k: int, random: Generator) -> Batch:
+    """A loose member drops its light clusters after the fit, so that their rows are outlying."""
+    tiles = major.window(_ROWS, int(random.integers(max(major.rows - _ROWS, 0) + 1)))
+    k = min(k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
+    steps = _Steps(k, _ALPHA, minor_variances)
+    states = moments(tiles, random_subsets(tiles, 2 * REPEATS, k, tiles.columns + 1, random), k)
+    for _ in range(_STEPS):
+        states = steps.refit(tiles, states, steps.assign(tiles, states))
+    batch, counts = steps.batch(states), states.counts[_LOOSE]
+    least = np.minimum(_LEAST_LOOSE_WEIGHT * counts.sum(axis=1), counts.max(axis=1))
+    batch.clusters.constants[_LOOSE][counts < least[:, None]] = -np.inf
+    return batch
 
 
-def precisions(clusters: Quadratics) -> Floats:
-    """(clusters, p, p), of a member."""
-    return np.asarray(np.einsum("kai,kaj->kij", clusters.whitening[:, 0], clusters.whitening[:, 0]))
-
-
-def one_gaussian(sample: Tiles, random: Generator) -> tuple[Floats, Floats]:
-    """The centre and the precision of the bulk of the rows, with their shape all but free."""
-    [member] = Recipe(1, 0.1, 1000, rows=sample.rows).fit(sample, 1, random)
-    return member.centers[0, 0], precisions(member)[0]
+def ordinary_labels(major: Tiles, batch: Batch) -> Labels:
+    """(1, padded rows): the clusters of the likeliest loose member, without its worst quarter."""
+    values, labels, _ = score(major, take(batch.clusters, _LOOSE))
+    sums = keep_best(values, labels, major.rows, max(kept_rows(major.rows, 0.25), 1))
+    return np.asarray(labels[sums.argmax(), None])

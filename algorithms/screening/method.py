@@ -15,15 +15,15 @@ from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.screening.alerts import Reference, budget_of, reference_of, threshold_for
 from trimwatch.algorithms.screening.columns import Standard
-from trimwatch.algorithms.screening.ensemble import Ensemble, held_out_scores, learn_ensemble
+from trimwatch.algorithms.screening.ensemble import Ensemble, learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
+from trimwatch.algorithms.screening.repair import rows_of
 from trimwatch.algorithms.screening.segments import POOLED, learn_standard, segments_among
 
 _USUAL_ALERT_RATE = 0.01
 _LEAST_ROWS = 3
-_SAMPLE_ROWS = 5000
-_ROWS_PER_COLUMN_TO_TRUST = 30
-_CHUNK_ROWS = 1024
+_SAMPLE_ROWS = 3072
+_CHUNK_CELLS, _FEWEST_CHUNK_ROWS = 1 << 15, 256
 _TRIMMED_SHARE = 0.25
 _MOST_REASONS = 5
 _LEAST_SHARE = 0.1
@@ -57,8 +57,9 @@ class Scorer:
 
     def scores(self, values: Floats, segments: Indices) -> Floats:
         scores = np.empty(len(values))
-        for start in range(0, len(values), _CHUNK_ROWS):
-            rows = slice(start, start + _CHUNK_ROWS)
+        chunk = max(_CHUNK_CELLS // values.shape[1], _FEWEST_CHUNK_ROWS)
+        for start in range(0, len(values), chunk):
+            rows = slice(start, start + chunk)
             scores[rows] = self.ensemble.scores(self.standard.apply(values[rows], segments[rows]))
         return scores
 
@@ -70,7 +71,7 @@ class Screener:
     scorer: Scorer
     reference: Reference
     threshold: float
-    """The least score that flags a new row."""
+    """The least score that flags a row."""
     cutoff: float
     """The highest score that is not trimmed."""
 
@@ -86,8 +87,6 @@ class Scored:
     scorer: Scorer
     scores: Floats
     """Of the usable rows, in canonical order."""
-    held_out: Floats | None
-    """What new rows score, in rising order, where the fitted rows would understate that."""
 
 
 class Screen(Method[ScreenSettings, Scored, Screener]):
@@ -118,10 +117,8 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
         sample = table.order[:_SAMPLE_ROWS]
         cells = standard.apply(table.values[sample], segments[sample])
         amounts, random = int(np.count_nonzero(standard.knees)), np.random.default_rng(seed)
-        scorer, held_out = Scorer(names, standard, learn_ensemble(cells, amounts, random)), None
-        if table.usable_rows < _ROWS_PER_COLUMN_TO_TRUST * len(table.columns):
-            held_out = np.sort(held_out_scores(cells, amounts, random))
-        return Scored(table, scorer, scorer.scores(table.values, segments)[table.order], held_out)
+        scorer = Scorer(names, standard, learn_ensemble(cells, amounts, random))
+        return Scored(table, scorer, scorer.scores(table.values, segments)[table.order])
 
     def fit(
         self, prepared: Scored, settings: ScreenSettings, attempt: Attempt[Screener]
@@ -135,10 +132,7 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
             message = f"n = {rows} rows say little about p = {p} columns, so the ranking is rough."
             notices.append(Notice("wide_table", message))
         cutoff = float(ordered[int((1 - _TRIMMED_SHARE) * (rows - 1))])
-        new = ordered if prepared.held_out is None else prepared.held_out
-        new_threshold = threshold_for(new, budget_of(len(new), rate)[0])[0]
-        model = Screener(scorer, reference_of(new, new_threshold), new_threshold, cutoff)
-        calibration = "fitted_rows" if prepared.held_out is None else "held_out_rows"
+        model = Screener(scorer, reference_of(ordered, threshold), threshold, cutoff)
         logged = [table.columns[at] for at in np.flatnonzero(scorer.standard.knees)]
         return Fit(
             objective=None,
@@ -146,11 +140,10 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
             statistics={
                 "threshold": threshold,
                 "flagged": int(np.count_nonzero(ordered >= threshold)),
-                "new_row_threshold": new_threshold,
                 "segments": len(scorer.segment_names),
             },
             labels=table.in_callers_order(model.labels(prepared.scores)),
-            details={"logged_columns": logged, "calibration": calibration},
+            details={"logged_columns": logged},
             model=model,
         )
 
@@ -173,20 +166,17 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
 
     def rows(self, fit: Fit[Screener], table: Table) -> Rows:
         rows, scorer = super().rows(fit, table), fit.model.scorer
-        threshold = fit.statistics["threshold"] or 0.0
-        reference = reference_of(np.sort(rows.score[table.usable]), threshold)
-        flagged = rows.score >= threshold
+        flagged = rows.score >= fit.model.threshold
         segments = segments_among(scorer.segment_names, table)[flagged]
-        cells = scorer.standard.apply(table.values[flagged], segments)
+        cells = rows_of(scorer.standard.apply(table.values[flagged], segments))
         groups = np.full(len(table.values), ALONE)
         groups[flagged] = find_groups(cells, rows.score[flagged])
-        extras: dict[str, Any] = {"group": np.ma.masked_equal(groups, ALONE)}
-        return replace(rows, flagged=flagged, p_value=reference.p_values(rows.score), extras=extras)
+        return replace(rows, extras={"group": np.ma.masked_equal(groups, ALONE)})
 
     def reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
         scorer, observed = model.scorer, table.values[rows]
         segments = segments_among(scorer.segment_names, table)[rows]
-        repaired, blame = scorer.ensemble.blame(scorer.standard.apply(observed, segments))
+        repaired, blame = scorer.ensemble.guide.blame(scorer.standard.apply(observed, segments))
         columns = np.argsort(-blame, axis=1, kind="stable")[:, :_MOST_REASONS]
         chosen = np.arange(len(rows))[:, None], columns
         shares = blame[chosen] / np.maximum(blame.sum(axis=1, keepdims=True), 1e-300)

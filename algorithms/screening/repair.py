@@ -1,6 +1,7 @@
 """What a row's cells would be if it were ordinary: this fills gaps, and gives the reasons."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +12,17 @@ from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.race import join
 from trimwatch.algorithms.core.threads import spread
-from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.screening.members import Recipe, precisions
+from trimwatch.algorithms.core.tiles import Tiles, tile
+from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, panels_of, split
+from trimwatch.algorithms.screening.projection import projection
 
-_RECIPES = Recipe(1, 0.25, 256), Recipe(4, 0.25, 256, least_weight=0.15)
 _FILLING_ROUNDS = 3
+# In log-likelihood: a cell is blamed if it lies about three deviations from its expected value.
+_PRICE_OF_BLAME = 4.5
 
-PRICE_OF_BLAME = 4.5
-"""In log-likelihood: a cell is blamed if it lies about three deviations from its expected value."""
 
-
-class Guide(NamedTuple):
-    """Gaussian clusters of ordinary rows."""
+class Mixture(NamedTuple):
+    """Gaussian clusters of ordinary rows, on one panel."""
 
     centers: Floats
     """(k, p)"""
@@ -30,18 +30,7 @@ class Guide(NamedTuple):
     """(k, p, p)"""
     constants: Floats
 
-    def fill(self, cells: Floats) -> Floats:
-        """The rows with each missing cell at its expected value, given the cells present."""
-        rows = np.isnan(cells).any(axis=1)
-        filled = cells.copy()
-        filled[rows] = self._repaired(cells[rows], False)[0]
-        return filled
-
-    def blame(self, cells: Floats) -> tuple[Floats, Floats]:
-        """The rows with their implausible cells repaired too, and each of those cells' z²."""
-        return self._repaired(cells, True)
-
-    def _repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
+    def repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
         cells = np.ascontiguousarray(cells)
         repaired, blame = cells.copy(), np.zeros(cells.shape)
         work = 4 * len(cells) * self.precisions.size
@@ -49,20 +38,59 @@ class Guide(NamedTuple):
         return repaired, blame
 
 
-def learn_guide(cells: Floats, random: Generator) -> tuple[Guide, Floats]:
-    """A guide to these rows, and the rows with a plausible draw in each gap.
+class Guide(NamedTuple):
+    panels: tuple[Mixture, ...]
+
+    def filled(self, cells: Tiles) -> Tiles:
+        """The rows with each missing cell at its expected value, given the cells present."""
+        if not np.isnan(cells.values).any():
+            return cells
+        return tile(self._repaired(rows_of(cells), blames=False)[0])
+
+    def blame(self, cells: Tiles) -> tuple[Floats, Floats]:
+        """The rows with their implausible cells repaired too, and the z² of each one to blame."""
+        repaired, blame = self._repaired(rows_of(cells), blames=True)
+        blame[blame < np.minimum(2 * _PRICE_OF_BLAME, blame.max(axis=1, keepdims=True) / 2)] = 0.0
+        return repaired, blame
+
+    def _repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
+        runs = zip(self.panels, panels_of(cells.shape[1]), strict=True)
+        parts = [mixture.repaired(cells[:, run], blames) for mixture, run in runs]
+        repaired, blame = map(np.hstack, zip(*parts, strict=True))
+        return repaired, blame
+
+
+def guide_of(*fits: Sequence[Shapes]) -> Guide:
+    """From fits that each have shapes on every panel."""
+    mixtures = []
+    for shapes in map(join, zip(*fits, strict=True)):
+        constants = np.log(shapes.weights) - (np.log(shapes.variances) + LOG_2PI).sum(axis=1) / 2
+        mixtures.append(Mixture(shapes.centers, shapes.precisions, constants))
+    return Guide(tuple(mixtures))
+
+
+def rows_of(cells: Tiles) -> Floats:
+    return cells.values.swapaxes(1, 2).reshape(-1, cells.columns)[: cells.rows]
+
+
+def with_plausible_gaps(cells: Tiles, random: Generator) -> Tiles:
+    """The rows with a plausible draw in each gap.
 
     Expected values alone would make a sparse column look so steady that every cell present in
     it would be an outlier.
     """
-    gaps = np.isnan(cells)
-    drawn = np.nan_to_num(cells) + _draws(cells, gaps, random)
-    guide = _fit(drawn, random)
-    for _ in range(_FILLING_ROUNDS if gaps.any() else 0):
-        pulls = np.einsum("ri,ij->rj", drawn - guide.centers[0], guide.precisions[0])
-        drawn = guide.fill(cells) + _draws(pulls / guide.precisions[0].diagonal(), gaps, random)
-        guide = _fit(drawn, random)
-    return guide, drawn
+    if not np.isnan(cells.values).any():
+        return cells
+    rows = rows_of(cells)
+    gaps = np.isnan(rows)
+    drawn = np.where(gaps, _draws(rows, gaps, random), rows)
+    for _ in range(_FILLING_ROUNDS):
+        bulk = fit_bulk(split(tile(drawn)))
+        centers, precisions = [s.centers[0] for s in bulk], [s.precisions[0] for s in bulk]
+        surprises = projection(centers, [each / each.diagonal()[:, None] for each in precisions])
+        errors = _draws(rows_of(surprises.of(tile(drawn))), gaps, random)
+        drawn = rows_of(guide_of(bulk).filled(cells)) + errors
+    return tile(drawn)
 
 
 def _draws(values: Floats, gaps: Flags, random: Generator) -> Floats:
@@ -72,12 +100,6 @@ def _draws(values: Floats, gaps: Flags, random: Generator) -> Floats:
         missing = gaps[:, column]
         draws[missing, column] = random.choice(values[~missing, column], int(missing.sum()))
     return draws
-
-
-def _fit(cells: Floats, random: Generator) -> Guide:
-    tiles = tile(cells)
-    clusters = join([recipe.fit(tiles, 1, random)[0] for recipe in _RECIPES])
-    return Guide(clusters.centers[:, 0], precisions(clusters), clusters.constants[:, 0])
 
 
 @kernel
@@ -106,6 +128,8 @@ def _repair(
                 if math.isnan(gaps[i]):
                     gaps[i], freed[missing] = 0.0, i
                     missing += 1
+            if not (missing or blames):
+                break
             merit = constants[cluster]
             for i in range(p):
                 pull = 0.0
@@ -117,7 +141,7 @@ def _repair(
             count = -1
             for turn in range(p if blames else missing):
                 if turn >= missing:
-                    merit -= PRICE_OF_BLAME
+                    merit -= _PRICE_OF_BLAME
                     most = -1.0
                     for i in range(p):
                         if pivots[i] > 0 and pulls[i] ** 2 / pivots[i] > most:

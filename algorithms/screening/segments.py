@@ -10,12 +10,11 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.screening.columns import (
     Standard,
-    choose_knee,
-    median,
-    scale_about,
+    pooled_standard,
+    scales_about,
     with_logarithms,
 )
-from trimwatch.algorithms.screening.members import WIDEST_PANEL, one_gaussian
+from trimwatch.algorithms.screening.panels import WIDEST_PANEL, fit_bulk
 
 POOLED = -1
 """The segment of a row that has none, or one that the fit never saw."""
@@ -39,16 +38,10 @@ def segments_among(names: tuple[str, ...], table: Table) -> Indices:
 
 
 def learn_standard(table: Table) -> Standard:
-    samples = [_present_cells(table, column) for column in range(len(table.columns))]
-    knees = np.array([choose_knee(sample) for sample in samples])
-    samples = [
-        with_logarithms(sample[:, None], knee)[:, 0]
-        for sample, knee in zip(samples, knees[:, None], strict=True)
-    ]
-    centers = np.array([median(sample) for sample in samples])
-    scales = np.array([scale_about(*pair) or 1.0 for pair in zip(samples, centers, strict=True)])
+    pooled = pooled_standard(table)
     if table.segments is None:
-        return Standard(knees, centers[None], scales[None])
+        return pooled
+    knees, centers, scales = pooled
     rows = table.order[table.segments.codes[table.order] != POOLED]
     with np.errstate(over="ignore"):
         cells = ((with_logarithms(table.values[rows], knees) - centers) / scales).clip(-1e60, 1e60)
@@ -57,16 +50,6 @@ def learn_standard(table: Table) -> Standard:
     with np.errstate(over="ignore"):
         centers, scales = centers + shifts * scales, spreads * scales
     return Standard(knees, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))
-
-
-def _present_cells(table: Table, column: int) -> Floats:
-    """A sample of a column, or all of it if it is so sparse that a sample shows nothing."""
-    for rows in table.order[:_SAMPLE_ROWS], table.order:
-        values = table.values[rows, column]
-        values = values[~np.isnan(values)]
-        if len(values) and values.min() < values.max():
-            break
-    return np.asarray(values)
 
 
 def _by_segment(
@@ -81,7 +64,7 @@ def _by_segment(
     complete = np.flatnonzero(~np.isnan(residuals).any(axis=1))
     if 1 < len(within) <= WIDEST_PANEL and len(complete) > 10 * len(within):
         residuals, sample = residuals[complete] / within, complete[:_SAMPLE_ROWS]
-        precision = one_gaussian(tile(residuals[:_SAMPLE_ROWS]), np.random.default_rng(0))[1]
+        precision = fit_bulk([tile(residuals[:_SAMPLE_ROWS])])[0].precisions[0]
         # The median value over the median quantity is not the median price. Medians along the
         # principal axes keep such relations.
         axes = decompose(precision)[1]
@@ -114,7 +97,8 @@ def _own_spreads(deviations: Floats, sizes: Indices) -> Floats:
 
 
 def _scales(deviations: Floats) -> Floats:
-    return np.array([scale_about(cells[~np.isnan(cells)], 0.0) or 1.0 for cells in deviations.T])
+    scales = scales_about(deviations, 0.0)
+    return np.where(scales > 0, scales, 1.0)
 
 
 def _times(rows: Floats, matrix: Floats) -> Floats:

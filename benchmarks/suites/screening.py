@@ -5,6 +5,7 @@ from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.harness import heading, row, timed
+from benchmarks.shapes import awkward_tables
 from tests.algorithms.screening.tables import (
     LABELLED,
     labelled,
@@ -18,6 +19,12 @@ from trimwatch.algorithms import screen
 from trimwatch.algorithms.core.table import Segments, table_to_assign
 
 SEEDS = range(5)
+RATES = 0.05, 0.01, 0.001
+SIZES = [
+    *((200, 10), (300, 25), (1000, 50)),
+    *((10_000, p) for p in (10, 30, 50, 300)),
+    *((100_000, 10), (100_000, 100), (1_000_000, 10)),
+]
 FIGURES = "screen AUC", "screen AP", "IsolationForest AUC", "IsolationForest AP"
 
 
@@ -56,32 +63,48 @@ def sales():
 
 
 def calibration():
-    rates = 0.05, 0.01, 0.001
     heading(
-        "Percent of held-out rows with a p-value within each rate, over 10 splits in half",
-        *("table", *(f"at {rate:.1%}" for rate in rates)),
+        "Percent of new rows with a p-value within each rate, over 20 fits",
+        *("table", *(f"at {rate:.1%}" for rate in RATES)),
     )
-    tables = {name: labelled(name)[0] for name in LABELLED}
-    for shape in (2000, 5), (1000, 25), (400, 25), (600, 60):
-        tables[f"normal, {shape[0]} x {shape[1]}"] = np.random.default_rng(0).normal(size=shape)
-    for name, table in tables.items():
-        p_values = []
-        for seed in range(10):
-            old, new = np.array_split(np.random.default_rng(seed).permutation(table), 2)
-            p_values += [*screen.assign(screen(old, seed=seed), new).p_value]
-        row(name, *(100 * np.mean(np.array(p_values) <= rate) for rate in rates))
+    random = np.random.default_rng(0)
+    for name in LABELLED:
+        table = labelled(name)[0]
+        _alert_rates(name, (np.array_split(random.permutation(table), 2) for _ in range(20)))
+    for rows, p in (1000, 5), (500, 25), (200, 25), (300, 60):
+        pairs = (np.split(random.normal(size=(rows + 5000, p)), [rows]) for _ in range(20))
+        _alert_rates(f"normal, {rows} x {p}", pairs)
+
+
+def _alert_rates(name, pairs):
+    p_values = np.concatenate([screen.assign(screen(old), new).p_value for old, new in pairs])
+    row(name, *(100 * np.mean(p_values <= rate) for rate in RATES))
 
 
 def speed():
     heading(
-        "Fitting, then scoring every row", "table", "screen, ms", "IsolationForest, ms", "ratio"
+        "Fitting, then scoring every row. The AUC is that of the planted noise.",
+        *(
+            "table",
+            "screen, ms",
+            "IsolationForest, ms",
+            "ratio",
+            "screen AUC",
+            "IsolationForest AUC",
+        ),
     )
-    for shape in (1000, 10), (100_000, 10), (10_000, 100), (1_000_000, 10):
-        table = planted_clusters(*shape, 4)[0]
-        ours, _ = timed(lambda seed, table=table: _scores(table, seed), 3)
-        peer, _ = timed(lambda seed, table=table: _forest_scores(table, seed), 3)
-        row(f"{shape[0]:,} x {shape[1]}", 1e3 * ours, 1e3 * peer, peer / ours)
+    for rows, p in SIZES:
+        _against_forest(f"{rows:,} x {p}", *planted_clusters(rows, p, 4))
+    for name, (table, labels, _) in awkward_tables().items():
+        _against_forest(name, table, labels)
     one_row()
+
+
+def _against_forest(name, table, labels):
+    ours, our_scores = timed(lambda seed: _scores(table, seed), 3)
+    peer, its_scores = timed(lambda seed: _forest_scores(table, seed), 3)
+    aucs = (roc_auc_score(labels < 0, scores[0]) for scores in (our_scores, its_scores))
+    row(name, 1e3 * ours, 1e3 * peer, peer / ours, *aucs)
 
 
 def one_row():

@@ -84,10 +84,18 @@ def test_new_rows_are_flagged_at_the_alert_rate(random, gaps):
     assert 0.007 < screen.assign(screen(table[:10_000]), table[10_000:]).flagged.mean() < 0.013
 
 
-def test_a_wide_table_calibrates_new_rows_on_rows_that_it_held_out(random):
-    fit = screen(random.normal(size=(400, 60)), alert_rate=0.05)
-    assert fit.details["calibration"] == "held_out_rows"
-    assert 0.02 < screen.assign(fit, random.normal(size=(4000, 60))).flagged.mean() < 0.08
+@pytest.mark.parametrize("is_correlated", [False, True])
+def test_a_short_wide_table_keeps_the_alert_rate_on_its_own_rows_and_on_new_ones(
+    random, is_correlated
+):
+    mixing = random.normal(size=(60, 60)) if is_correlated else np.eye(60)
+    rates = []
+    for _ in range(5):
+        old, new = np.split(random.normal(size=(2400, 60)) @ mixing, [400])
+        fit = screen(old, alert_rate=0.05)
+        assert screen.assign(fit, old).flagged.sum() == fit.statistics["flagged"] == 20
+        rates.append(screen.assign(fit, new).flagged.mean())
+    assert 0.035 < np.mean(rates) < 0.07
 
 
 def test_a_row_scores_the_same_in_any_batch(random):

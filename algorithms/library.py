@@ -104,7 +104,7 @@ class Estimator(Generic[M]):
             features,
             self.method.accepts,
             None if response is None else _numbers(columns[response], f"Column {response!r}"),
-            None if segment_by is None else _segments(columns[segment_by]),
+            None if segment_by is None else Segments.of(np.asarray(columns[segment_by], object)),
         )
 
 
@@ -113,19 +113,3 @@ def _numbers(values: Any, what: str) -> Floats:
         return np.asarray(values, np.float64)
     except (TypeError, ValueError):
         raise InvalidInput(f"{what} must hold only numbers, in rows of equal length.") from None
-
-
-def _segments(values: Any) -> Segments:
-    text = [_segment_name(value) for value in np.asarray(values, object)]
-    names = sorted({name for name in text if name is not None})
-    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
-    return Segments(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
-
-
-def _segment_name(value: Any) -> str | None:
-    """None if it is missing. 7.0 is named as 7 is, because one gap makes floats of a column."""
-    if isinstance(value, float | np.floating) and value.is_integer():
-        return str(int(value))
-    # NaN and NaT differ from themselves, and pandas' NA will not say that it equals itself.
-    is_same = value == value
-    return str(value) if value is not None and (is_same is True or is_same is np.True_) else None

@@ -95,6 +95,10 @@ class Method(ABC, Generic[S, P, M]):
         """The cells that a fit snipped or flagged; None for a method that judges whole rows."""
         return None
 
+    @property
+    def judges_cells(self) -> bool:
+        return type(self).cells is not Method.cells
+
     def reasons(self, model: M, table: Table, rows: Indices) -> Reasons | None:
         """The columns that make these usable rows outlying, if the method can tell."""
         return None

@@ -1,8 +1,9 @@
 """A table as the methods see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,23 @@ class Segments:
 
     names: tuple[str, ...]
     codes: Indices
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> "Segments":
+        """Segments are compared as text, so that 7 and "7" are the same one."""
+        text = [_segment_name(value) for value in values]
+        names = sorted({name for name in text if name is not None})
+        codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+        return cls(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
+
+
+def _segment_name(value: Any) -> str | None:
+    """None if it is missing. 7.0 is named as 7 is, because one gap makes floats of a column."""
+    if isinstance(value, bool) or (isinstance(value, float | np.floating) and value.is_integer()):
+        return str(int(value))
+    # NaN and NaT differ from themselves, and pandas' NA will not say that it equals itself.
+    is_same = value == value
+    return str(value) if value is not None and (is_same is True or is_same is np.True_) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -122,17 +122,12 @@ def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
 
 
 def segments_of(values: Sequence[Any], are_numbers: bool) -> Segments:
-    """Segments are compared as text, so that 7 and "7" are the same one."""
-    text = [None if value is None else _segment_name(value, are_numbers) for value in values]
-    names = sorted({name for name in text if name is not None})
-    codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
-    return Segments(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
+    return Segments.of(map(_as_number, values) if are_numbers else values)
 
 
-def _segment_name(value: Any, are_numbers: bool) -> str:
-    if are_numbers and isinstance(value, str):
+def _as_number(value: Any) -> Any:
+    if isinstance(value, str):
         text = TRUTHS.get(value.lower()) or value.replace(",", ".")
         with suppress(ValueError):
-            value = int(text) if text.lstrip("-").isdecimal() else float(text)
-    is_whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
-    return str(int(value) if is_whole else value)
+            return int(text) if text.lstrip("-").isdecimal() else float(text)
+    return value

@@ -10,7 +10,7 @@ def check_footprint(plan: Plan, rows: int, columns: int, config: Config) -> None
     clusters = [getattr(settings, "k", None) or 1 for settings in plan.settings]
     # Each point keeps a label for every row, and each cluster's matrix in three forms.
     stored = sum(2 * rows + 24 * k * columns**2 for k in clusters)
-    if plan.method.accepts.missing_cells:  # These are the methods that may keep a mask as well.
+    if plan.method.judges_cells:
         stored += len(clusters) * 2 * rows * columns
     working = 8 * rows * (3 * columns + 2 * max(clusters) + 12) + 600 * max(clusters) * columns**2
     for kind, size, limit in (

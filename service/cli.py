@@ -66,30 +66,24 @@ def serve(
 ) -> None:
     """Migrate the database, serve the API and run fits. With --workers 0, serve only."""
     with _configured(host=host, port=port, database_url=database_url, workers=workers) as config:
-        from trimwatch.service.work.processes import Processes
+        from trimwatch.service import launch
 
-        with Processes(config.workers) as processes:
-            from trimwatch.service import server
-
-            server.serve(config, processes)
+        launch.serve(config)
 
 
 @app.command()
 def worker(database_url: DatabaseUrl = None, workers: Workers = None) -> None:
     """Run fits only."""
     with _configured(database_url=database_url, workers=workers) as config:
-        from trimwatch.service.work.processes import Processes
+        from trimwatch.service import launch
 
-        with Processes(config.workers) as processes:
-            from trimwatch.service import server
-
-            server.work(config, processes)
+        launch.work(config)
 
 
 @app.command("compile")
 def compile_() -> None:
     """Compile every kernel now, so that no job has to."""
-    from trimwatch.service.work.warmup import compile_kernels
+    from trimwatch.service.work.kernels import compile_kernels
 
     compile_kernels()
 

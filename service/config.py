@@ -2,12 +2,10 @@
 
 from typing import Literal
 
+from loky import cpu_count
 from platformdirs import user_data_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
-
-from trimwatch.algorithms.core.threads import usable_cores
-from trimwatch.algorithms.monitoring.plan import MOST_POINTS
 
 
 def _default_database() -> str:
@@ -20,7 +18,7 @@ class Config(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     database_url: str = Field(default_factory=_default_database)
-    workers: int = Field(default_factory=usable_cores, ge=0)
+    workers: int = Field(default_factory=cpu_count, ge=0)
     lease_seconds: float = Field(default=10, gt=0)
     """A worker that is silent for this long loses its work to the others."""
     expire_after_days: float | None = Field(default=None, gt=0)
@@ -32,7 +30,7 @@ class Config(BaseSettings):
     max_body_bytes: int = Field(default=2**30, gt=0)
     max_cells: int = Field(default=200_000_000, gt=0)
     max_columns: int = Field(default=2000, gt=0)
-    max_grid_points: int = Field(default=MOST_POINTS, gt=0)
+    max_grid_points: int = Field(default=2000, gt=0)
     max_job_memory_bytes: int = Field(default=8 * 2**30, gt=0)
     max_job_stored_bytes: int = Field(default=4 * 2**30, gt=0)
     max_queued_jobs: int = Field(default=1000, gt=0)

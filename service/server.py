@@ -1,6 +1,5 @@
 """Running the API, the workers or both, until a signal ends them."""
 
-import gc
 import ipaddress
 import logging
 import os
@@ -11,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NoReturn
 
 import sqlalchemy as sa
@@ -28,7 +28,7 @@ from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import connect, lock_all
 from trimwatch.service.storage.migrate import migrate
-from trimwatch.service.work.processes import Processes
+from trimwatch.service.work.forking import remove_template_socket
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
 from trimwatch.service.work.worker import Worker
@@ -36,13 +36,32 @@ from trimwatch.service.work.worker import Worker
 _STOP_SECONDS = 15
 
 
-def serve(config: Config, processes: Processes, *, is_private: bool = False) -> NoReturn:
-    """A private server needs a key even on loopback."""
+@dataclass(frozen=True)
+class Running:
+    main_loop: Callable[[], None]
+    worker: Worker | None
+
+    def until_signalled(self) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
+            self.main_loop()
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, signal.SIG_IGN)
+        # Stopping tells the database, and must not wait for ever on one that is down.
+        threading.Timer(_STOP_SECONDS, os._exit, [1]).start()
+        if self.worker:
+            self.worker.stop()
+            remove_template_socket()
+        logging.shutdown()
+        os._exit(0)  # The threads of units that were handed back never return.
+
+
+def start_api(config: Config, is_private: bool) -> Running:
     listener = _bind(config)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
     services = Services(config, engine, Queue(engine), Waiting(), Registry(engine))
-    worker = Worker(config, processes, services.waiting.notify) if config.workers else None
+    worker = Worker(config, services.waiting.notify) if config.workers else None
     if worker:
         worker.start()
         services.queue.wake = worker.wake
@@ -67,45 +86,26 @@ def serve(config: Config, processes: Processes, *, is_private: bool = False) -> 
     print(f"Trimwatch is at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
     if first_key:
         print(f"The first API key, which is shown only this once: {first_key}", flush=True)
-    _run_until_signalled(lambda: uvicorn.Server(settings).run([listener]), worker)
+    return Running(lambda: uvicorn.Server(settings).run([listener]), worker)
 
 
-def work(config: Config, processes: Processes) -> NoReturn:
-    if not config.workers:
-        raise CannotStart("A worker needs at least one process. Raise --workers.")
+def start_worker(config: Config) -> Running:
     _open(config).dispose()
     if config.metrics_port is not None:
         try:
             start_http_server(config.metrics_port, config.host)
         except OSError as error:
             raise CannotStart(f"Cannot serve metrics: {error.strerror}.") from None
-    worker = Worker(config, processes)
+    worker = Worker(config)
     worker.start()
     print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
-    _run_until_signalled(lambda: time.sleep(10**9), worker)
+    return Running(lambda: time.sleep(10**9), worker)
 
 
 def _open(config: Config) -> sa.Engine:
     log_as_json(config.log_level)
     migrate(engine := connect(config.database_url))
     return engine
-
-
-def _run_until_signalled(run: Callable[[], None], worker: Worker | None) -> NoReturn:
-    # Reading a table makes millions of short-lived lists, and none of them is in a cycle.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
-        run()
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, signal.SIG_IGN)
-    # Stopping tells the database, and must not wait for ever on one that is down.
-    threading.Timer(_STOP_SECONDS, os._exit, [1]).start()
-    if worker:
-        worker.stop()
-    logging.shutdown()
-    os._exit(0)  # The threads of units that were handed back never return.
 
 
 def _ensure_keys(engine: sa.Engine, may_run_open: bool) -> tuple[str | None, bool]:

@@ -47,7 +47,10 @@ def _raise_problem(reply: httpx.Response) -> None:
 
 @contextmanager
 def _private_server() -> Iterator[tuple[str, str]]:
-    """Its address and its key, which keeps the machine's other users out."""
+    """Its address and its key, which keeps the machine's other users out.
+
+    It ends when its input is closed, as it is on leaving the block.
+    """
     with tempfile.TemporaryDirectory(prefix="trimwatch-") as folder:
         command = [sys.executable, "-P", "-m", "trimwatch.service.client.private", folder]
         # In a session of its own it outlasts Ctrl-C for long enough to cancel the job.
@@ -58,11 +61,8 @@ def _private_server() -> Iterator[tuple[str, str]]:
             text=True,
             start_new_session=True,
         ) as server:
-            try:
-                assert server.stdout is not None
-                lines = [server.stdout.readline().split() for _ in range(2)]
-                if not all(lines):
-                    raise Failure("The private server did not start.")
-                yield lines[0][-1], lines[1][-1]
-            finally:
-                server.kill()  # Its fitting processes see that, and end.
+            assert server.stdout is not None
+            lines = [server.stdout.readline().split() for _ in range(2)]
+            if not all(lines):
+                raise Failure("The private server did not start.")
+            yield lines[0][-1], lines[1][-1]

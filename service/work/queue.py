@@ -1,17 +1,26 @@
 """The durable queues. They carry ids, never data."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 
 from trimwatch.service.storage import units
-from trimwatch.service.work.processes import QueueName
+
+QueueName = Literal["quick", "bulk", "compiling"]
+"""The first two each have their own processes, so that a big grid never holds up a small job.
+A unit that finds a kernel uncompiled moves to the third, which has a lane for each method."""
 
 APPLICATION = "trimwatch"
 WORKFLOW = "run_unit"
 # DBOS runs only work of its own version, so one that changed would strand queued jobs.
 VERSION = "1"
+_POLL_SECONDS = 0.25
+
+
+def slot_counts(workers: int) -> dict[QueueName, int]:
+    return {"quick": -(-workers // 2), "bulk": workers}
 
 
 class Queue:
@@ -25,14 +34,32 @@ class Queue:
             retry_connection_errors=False,
         )
 
+    def declare(self, workers: int) -> None:
+        """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
+        for name, count in slot_counts(workers).items():
+            self._client.register_queue(
+                name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
+            )
+        self._client.register_queue("compiling", partition_worker_concurrency=1)
+
     def add(self, db: sa.Connection, name: QueueName, job_id: str, numbers: list[int]) -> None:
         """Queue units inside the caller's transaction: a job and its work exist together or not."""
         units.add(db, job_id, numbers)
         for unit in numbers:
-            options = EnqueueOptions(
-                workflow_name=WORKFLOW,
-                queue_name=name,
-                workflow_id=f"{job_id}:{unit}",
-                app_version=VERSION,
-            )
-            self._client.enqueue_in_transaction(db, options, name, job_id, unit)
+            self._enqueue(db, name, job_id, unit)
+
+    def move_to_compiling(self, db: sa.Connection, lane: str, job_id: str, unit: int) -> None:
+        self._enqueue(db, "compiling", job_id, unit, lane)
+
+    def _enqueue(
+        self, db: sa.Connection, name: QueueName, job_id: str, unit: int, lane: str | None = None
+    ) -> None:
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW,
+            queue_name=name,
+            workflow_id=f"{job_id}:{unit}:{name}",
+            app_version=VERSION,
+        )
+        if lane is not None:
+            options["queue_partition_key"] = lane
+        self._client.enqueue_in_transaction(db, options, name, job_id, unit)

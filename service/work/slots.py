@@ -1,55 +1,73 @@
 """The processes that run fits. Each runs one at a time, so killing it harms no other fit."""
 
+import multiprocessing
 import os
 import signal
 import threading
-import time
+import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import Any
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from trimwatch.service.work.forking import FORKS
+from trimwatch.service.work.kernels import forbid_compiling
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+class ProcessDied(Exception):
+    """A process ended in the middle of a call."""
 
 
 class Slot:
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
-        self._pool = self._new_pool()
+    """A process that is forked at its first call, and again after it has died or been killed."""
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    def __init__(self, niceness: int, *, may_compile: bool = False) -> None:
+        self._settings = niceness, may_compile
+        self._process: BaseProcess | None = None
+        self._is_in_call = False
+
+    def call(self, function: Callable[..., None], *arguments: Any) -> None:
+        if self._is_in_call:  # Its answer would pass for that of this call.
+            self.kill()
+        self._is_in_call = True
+        if self._process is None or not self._process.is_alive():
+            self._pipe, theirs = FORKS.Pipe()
+            with theirs:
+                process = FORKS.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
+                process.start()
+            self._process = process
+        with suppress(ConnectionError):  # `returned` reports it.
+            self._pipe.send((function, arguments))
+
+    def returned(self, seconds: float | None) -> bool:
+        """Whether the call returns within this time. Raises what it raised."""
         try:
-            future: Future[Any] = self._pool.submit(function, *arguments)
-        except BrokenProcessPool:  # It died while idle, which is no fault of this work.
-            self.restart()
-            future = self._pool.submit(function, *arguments)
-        return future
-
-    def restart(self) -> None:
-        self.kill()
-        self._pool = self._new_pool()
+            if not self._pipe.poll(seconds):
+                return False
+            error = self._pipe.recv()
+        except (EOFError, ConnectionError):
+            self.kill()
+            raise ProcessDied from None
+        self._is_in_call = False
+        if error is not None:
+            raise error
+        return True
 
     def kill(self) -> None:
-        self._pool.shutdown(kill_workers=True)
-
-    def _new_pool(self) -> Any:
-        arguments = (os.getpid(), self._niceness)
-        return ProcessPoolExecutor(1, initializer=_settle, initargs=arguments, env=_ONE_THREAD)
+        if self._process is not None:
+            self._process.kill()
+            self._process = None
 
 
 class Slots:
-    def __init__(self, count: int, niceness: int) -> None:
-        self.all = [Slot(niceness) for _ in range(count)]
-        self._idle = LifoQueue[Slot]()
-        for slot in self.all:
-            self._idle.put(slot)
+    """Processes that jobs of all methods share. None of them ever compiles."""
 
-    @property
-    def busy(self) -> int:
-        return len(self.all) - self._idle.qsize()
+    def __init__(self, count: int, niceness: int) -> None:
+        self._idle = LifoQueue[Slot]()
+        for _ in range(count):
+            self._idle.put(Slot(niceness))
 
     @contextmanager
     def borrowed(self) -> Iterator[Slot]:
@@ -60,15 +78,39 @@ class Slots:
             self._idle.put(slot)
 
 
-def _settle(parent: int, niceness: int) -> None:
+@contextmanager
+def compiling_slot(niceness: int) -> Iterator[Slot]:
+    """A process for one call alone, which may therefore take its time to compile."""
+    slot = Slot(niceness, may_compile=True)
+    try:
+        yield slot
+    finally:
+        slot.kill()
+
+
+def _serve(pipe: Connection, niceness: int, may_compile: bool) -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(niceness)
-    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError), nullcontext() if may_compile else forbid_compiling():
+        while True:
+            function, arguments = pipe.recv()
+            pipe.send(_error_of(function, arguments))
 
 
-def _die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.25)
+def _error_of(function: Callable[..., None], arguments: tuple[Any, ...]) -> Exception | None:
+    try:
+        function(*arguments)
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # Pickling keeps notes, and drops the traceback.
+        return error
+    return None
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
     os._exit(1)

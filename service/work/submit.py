@@ -24,10 +24,8 @@ from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite
 from trimwatch.service.validation import validated
 from trimwatch.service.work.footprint import check_footprint
-from trimwatch.service.work.processes import QueueName
-from trimwatch.service.work.queue import Queue
+from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of
-from trimwatch.service.work.warmup import is_compiled
 
 _QUICK_SECONDS = 1.0
 
@@ -68,9 +66,7 @@ def submit(
             notices += table.notices
 
         is_quick = plan.estimated_seconds(dataset.rows, len(features)) <= _QUICK_SECONDS
-        # A job that must first compile its kernels would hold up the quick ones of other methods.
-        is_ready = not config.workers or is_compiled(request.method)
-        name: QueueName = "quick" if is_quick and is_ready else "bulk"
+        name: QueueName = "quick" if is_quick else "bulk"
         numbers = [units.LAST] if is_quick or len(plan.units) == 1 else list(range(len(plan.units)))
         row = {
             "id": (job_id := new_id()),

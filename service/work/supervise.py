@@ -2,13 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
-from loky import BrokenProcessPool
 
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.service import metrics
@@ -24,37 +21,40 @@ from trimwatch.service.errors import (
 from trimwatch.service.storage import jobs, units
 from trimwatch.service.storage.database import OUTAGES, now, reason_of
 from trimwatch.service.work.execute import execute
-from trimwatch.service.work.processes import QueueName
-from trimwatch.service.work.queue import Queue
-from trimwatch.service.work.slots import Slot, Slots
-from trimwatch.service.work.warmup import warm_up
+from trimwatch.service.work.kernels import NotCompiled
+from trimwatch.service.work.queue import Queue, QueueName, slot_counts
+from trimwatch.service.work.slots import ProcessDied, Slot, Slots, compiling_slot
 
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 0.2
 _MOST_ATTEMPTS = 25
+_LOW_PRIORITY = 10
 
 
-@dataclass
 class Supervisor:
-    config: Config
-    engine: sa.Engine
-    queue: Queue
-    slots: dict[QueueName, Slots]
-    on_change: Callable[[str], None]
-    """Told the id of a job that may have ended."""
-    stopping: threading.Event = field(default_factory=threading.Event)
+    def __init__(
+        self, config: Config, engine: sa.Engine, queue: Queue, on_change: Callable[[str], None]
+    ) -> None:
+        """`on_change` is told the id of a job that may have ended."""
+        self._config, self._engine, self._queue, self._on_change = config, engine, queue, on_change
+        self._slots = {
+            name: Slots(count, _LOW_PRIORITY * (name == "bulk"))
+            for name, count in slot_counts(config.workers).items()
+        }
+        self._busy: set[Slot] = set()
+        self.stopping = threading.Event()
 
     def run(self, name: QueueName, job_id: str, unit: int) -> None:
-        """Return only once the unit is stored or its job has ended. A unit may run twice."""
+        """Return only once the unit is stored or moved, or its job has ended. It may run twice."""
         failure: ServiceError | None = None
         while True:
             try:
                 if failure is None:
-                    with self.slots[name].borrowed() as slot:
-                        failure = self._attempt(slot, job_id, unit)
-                self._conclude(name, job_id, unit, failure)
-                return self.on_change(job_id)
+                    with self._slot(name) as slot:
+                        failure = self._attempt(name, slot, job_id, unit)
+                self._conclude(job_id, unit, failure)
+                return self._on_change(job_id)
             except OUTAGES as error:
                 log.warning(
                     "The database failed; trying again: %s",
@@ -69,8 +69,18 @@ class Supervisor:
                 failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
             self._halt_if_stopping()
 
-    def _attempt(self, slot: Slot, job_id: str, unit: int) -> ServiceError | None:
-        with self.engine.begin() as db:
+    @contextmanager
+    def _slot(self, name: QueueName) -> Iterator[Slot]:
+        shared = self._slots.get(name)
+        with shared.borrowed() if shared else compiling_slot(_LOW_PRIORITY) as slot:
+            self._busy.add(slot)
+            try:
+                yield slot
+            finally:
+                self._busy.remove(slot)
+
+    def _attempt(self, name: QueueName, slot: Slot, job_id: str, unit: int) -> ServiceError | None:
+        with self._engine.begin() as db:
             begun = units.begin(db, job_id, unit)
         if begun is None or begun.is_stored:
             return None
@@ -82,21 +92,22 @@ class Supervisor:
                 f"The job's work was cut off {_MOST_ATTEMPTS} times. Submit it again."
             )
         for _ in range(2):
+            self._halt_if_stopping()
+            # A fit that begins while other slots are idle takes their cores too.
+            threads = max(self._config.workers // len(self._busy), 1)
             try:
-                self._halt_if_stopping()
-                arguments = (
-                    self.config.database_url,
-                    begun.workspace,
-                    job_id,
-                    unit,
-                    self._threads(),
-                )
                 with metrics.FIT_SECONDS.labels(begun.method).time():
-                    return self._watch(slot, slot.submit(execute, *arguments), job_id, begun)
-            except BrokenProcessPool:
+                    url = self._config.database_url
+                    slot.call(execute, url, begun.workspace, job_id, unit, threads)
+                    return self._watch(slot, job_id, begun)
+            except ProcessDied:
                 self._halt_if_stopping()
                 log.warning("A fitting process died", extra={"job_id": job_id})
-                self._replace(slot)
+            except NotCompiled:
+                with self._engine.begin() as db:
+                    self._queue.move_to_compiling(db, f"{begun.method}:{name}", job_id, unit)
+                self._queue.wake("compiling")
+                return None
             except InvalidInput as error:
                 return InvalidRequest(str(error))
             except NotFound:  # The job was deleted.
@@ -107,44 +118,34 @@ class Supervisor:
                 )
         return FitCrashed("The fit's process died twice, perhaps for lack of memory.")
 
-    def _watch(
-        self, slot: Slot, future: Future[None], job_id: str, begun: units.Begun
-    ) -> ServiceError | None:
+    def _watch(self, slot: Slot, job_id: str, begun: units.Begun) -> ServiceError | None:
         while True:
             left = (begun.deadline - now()).total_seconds()
-            if wait([future], min(max(left, 0), _WATCH_SECONDS)).done:
-                return future.result()
+            if slot.returned(min(max(left, 0), _WATCH_SECONDS)):
+                return None
             if left <= 0:
-                self._replace(slot)
+                slot.kill()
                 return TimedOut("The job ran past `timeout_seconds`. Allow more, or ask for less.")
-            with suppress(*OUTAGES), self.engine.connect() as db:
-                # A job that this very process has just finished looks ended too, hence the grace.
-                if not jobs.is_unended(db, job_id) and not wait([future], _WATCH_SECONDS).done:
-                    self._replace(slot)
-                    return None
+            # A job that this very process has just finished looks ended too, hence the grace.
+            if self._has_ended(job_id):
+                if not slot.returned(_WATCH_SECONDS):
+                    slot.kill()
+                return None
 
-    def _conclude(
-        self, name: QueueName, job_id: str, unit: int, failure: ServiceError | None
-    ) -> None:
+    def _has_ended(self, job_id: str) -> bool:
+        with suppress(*OUTAGES), self._engine.connect() as db:
+            return not jobs.is_unended(db, job_id)
+        return False
+
+    def _conclude(self, job_id: str, unit: int, failure: ServiceError | None) -> None:
         if failure is None and unit == units.LAST:
             return
-        with self.engine.begin() as db:
+        with self._engine.begin() as db:
             if failure is not None:
                 log.warning("Job failed: %s", failure.type(), extra={"job_id": job_id})
                 jobs.fail(db, job_id, failure)
-            elif jobs.update_unended(db, job_id):
-                stored = units.stored(db, job_id)
-                if all(stored.values()):
-                    self.queue.add(db, name, job_id, [units.LAST])
-
-    def _threads(self) -> int:
-        """A fit that begins while other slots are idle takes their cores too."""
-        busy = sum(slots.busy for slots in self.slots.values())
-        return max(self.config.workers // busy, 1)
-
-    def _replace(self, slot: Slot) -> None:
-        slot.restart()
-        slot.submit(warm_up)
+            elif jobs.update_unended(db, job_id) and all(units.stored(db, job_id).values()):
+                self._queue.add(db, "bulk", job_id, [units.LAST])
 
     def _halt_if_stopping(self) -> None:
         """Returning would mark the unit done. It must stay pending, for another worker."""

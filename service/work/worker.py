@@ -15,30 +15,28 @@ from trimwatch.service.logs import adopt
 from trimwatch.service.storage import jobs
 from trimwatch.service.storage.database import OUTAGES, connect, now
 from trimwatch.service.work.heartbeat import Heartbeat
-from trimwatch.service.work.processes import Processes, QueueName, slot_counts
-from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue
+from trimwatch.service.work.kernels import are_all_compiled, compile_kernels
+from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
+from trimwatch.service.work.slots import compiling_slot
 from trimwatch.service.work.supervise import Supervisor
 
 log = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.25
 _BEATS_PER_LEASE = 5
+_LOWEST_PRIORITY = 19
 
 
 class Worker:
     """There is one to a process, as DBOS is global."""
 
     def __init__(
-        self,
-        config: Config,
-        processes: Processes,
-        on_change: Callable[[str], None] = lambda job_id: None,
+        self, config: Config, on_change: Callable[[str], None] = lambda job_id: None
     ) -> None:
-        self._config, self._processes = config, processes
+        self._config = config
         self._engine = connect(config.database_url, durable=False)
-        self._supervisor = Supervisor(
-            config, self._engine, Queue(self._engine), processes.slots, on_change
-        )
+        self._queue = Queue(self._engine)
+        self._queue.wake = self.wake
+        self._supervisor = Supervisor(config, self._engine, self._queue, on_change)
         self._stopping = self._supervisor.stopping
         self._heartbeat = Heartbeat(self._engine, config)
         self._heart = threading.Thread(
@@ -71,21 +69,23 @@ class Worker:
             # DBOS counts this unit as running until a moment after it returns.
             threading.Thread(target=self._wake_soon, args=(name,), daemon=True).start()
 
-        DBOS.launch()
+        # Once launched, DBOS would take a second to notice a new queue.
         self._size_queues(self._config.workers)
+        DBOS.launch()
         # Apart from the heartbeat, because DBOS can back off for many seconds after an outage.
         threading.Thread(target=self._repeat, args=(self._keep_house,), daemon=True).start()
+        if not are_all_compiled():
+            threading.Thread(target=_compile_ahead, daemon=True).start()
 
     def wake(self, name: QueueName) -> None:
         if not self._stopping.is_set():
             DBOS.wake_queue(name)
 
     def stop(self) -> None:
-        """Kill the running fits and hand their units back. The process must then exit."""
+        """Hand the running units back. The process must then exit, which ends their fits."""
         self._stopping.set()
         self._heart.join()
         DBOS.destroy()
-        self._processes.kill()
         with suppress(*OUTAGES):
             self._heartbeat.end()
 
@@ -95,12 +95,8 @@ class Worker:
             self.wake(name)
 
     def _size_queues(self, largest_worker: int) -> None:
-        """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
         if largest_worker != self._largest_worker:
-            for name, count in slot_counts(largest_worker).items():
-                DBOS.register_queue(
-                    name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
-                )
+            self._queue.declare(largest_worker)
             self._largest_worker = largest_worker
 
     def _repeat(self, chore: Callable[[], None]) -> None:
@@ -125,3 +121,12 @@ class Worker:
                 jobs.expire(db, now() - timedelta(days=days))
         if done := DBOS.list_workflows(status="SUCCESS", limit=500, **bare):
             DBOS.delete_workflows([status.workflow_id for status in done])
+
+
+def _compile_ahead() -> None:
+    try:
+        with compiling_slot(_LOWEST_PRIORITY) as slot:
+            slot.call(compile_kernels)
+            slot.returned(None)
+    except Exception as error:
+        log.warning("Compiling ahead failed, so jobs will compile for themselves", exc_info=error)

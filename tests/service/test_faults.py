@@ -1,5 +1,6 @@
 """Real processes, stopped and killed while they work."""
 
+import os
 import signal
 import subprocess
 from contextlib import suppress
@@ -9,6 +10,9 @@ import pytest
 
 from tests.planted import planted_clusters
 from tests.server import TRIMWATCH, Server, eventually, ok, problem
+from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.core.compiled import CACHE
+from trimwatch.service.example import example_request
 
 TABLE = planted_clusters(3000, 5, 3)[0].tolist()
 SMALL = {"method": "tclust", "data": TABLE[:200], "params": {"k": 2}}
@@ -98,6 +102,33 @@ def test_fitting_processes_do_not_outlive_a_killed_server(own):
         return True
 
     assert eventually(is_gone)
+
+
+def test_no_job_waits_while_other_methods_compile(sqlite_url, tmp_path, server, calm):
+    server.run(**SMALL)
+    (cache := tmp_path / "cache").mkdir()
+    for entry in CACHE.iterdir():
+        if not any(any(entry.glob(f"{family}_*")) for family in ("fuzzy", "forward")):
+            (cache / entry.name).symlink_to(entry)
+    with Server(sqlite_url, workers=1, cache_dir=cache) as new:
+        cold = [new.submit(**example_request(METHODS[m])) for m in ("cmeans", "forward_search")]
+
+        def compiling():
+            """No large job has begun, so nothing else runs at this priority."""
+            found = [child for child in new.busy_children() if child.nice() == os.nice(0) + 10]
+            return len(found) == len(cold) and found
+
+        for child in (compilers := eventually(compiling)):
+            child.suspend()
+        new.run(**SMALL)
+        assert new.monitoring(new.run(**GRID)) == calm
+        assert [new.get(job["links"]["self"])["status"] for job in cold] == ["running"] * 2
+        ok(new.http.post(cold[1]["links"]["self"] + "/cancel"))
+        for child in compilers:
+            with suppress(psutil.NoSuchProcess):
+                child.resume()
+        assert new.wait(cold[0])["status"] == "succeeded"
+        eventually(lambda: not any(child.is_running() for child in compilers))
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
-"""Compiling the kernels before a job needs them, and loading them before a job arrives."""
+"""Compiling the kernels ahead of jobs, loading them, and keeping a process from compiling."""
 
-import gc
-import importlib
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import numpy as np
+from numba.core import event
 
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.compiled import CACHE, package_digest
@@ -16,15 +17,30 @@ from trimwatch.service.storage.packing import pack, unpack
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]
+_ALL_COMPILED = CACHE / f"{package_digest()}.compiled"
 
 
-def is_compiled(name: str | None = None) -> bool:
-    """Whether the kernels of this method, or of all methods, are in the cache on disk."""
-    return all(_marker(each).exists() for each in ([name] if name else METHODS))
+class NotCompiled(Exception):
+    """A kernel is not in the cache on disk, and this process may not compile it."""
 
 
-def _marker(name: str) -> Path:
-    return CACHE / package_digest() / name
+class _Refusal(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: Any) -> None:
+        raise NotCompiled
+
+    def on_end(self, _: Any) -> None:
+        return
+
+
+@contextmanager
+def forbid_compiling() -> Iterator[None]:
+    """In every thread of this process."""
+    with event.install_listener("numba:compile", _Refusal()):
+        yield
+
+
+def are_all_compiled() -> bool:
+    return _ALL_COMPILED.exists()
 
 
 def compile_kernels() -> None:
@@ -36,18 +52,15 @@ def compile_kernels() -> None:
         grid = {"k": [params.pop("k"), 4]} if "k" in params else {}
         stability = {"resamples": 2} if method.assigns else None
         Estimator(method).monitor(_EXAMPLE, grid, stability=stability, **params)
-        _marker(method.name).parent.mkdir(parents=True, exist_ok=True)
-        _marker(method.name).touch()
+    CACHE.mkdir(parents=True, exist_ok=True)
+    _ALL_COMPILED.touch()
 
 
-def warm_up() -> None:
-    """Load the shared kernels, if that needs no compiling: a job may be waiting behind this."""
-    importlib.import_module("trimwatch.service.work.execute")
+def load_likeliest() -> None:
+    """Load the kernels that most jobs need, as far as they are compiled."""
     for method in _LIKELIEST:
-        if is_compiled(method.name):
+        with forbid_compiling(), suppress(NotCompiled):
             _run_example(method)
-    # What is loaded by now lives for good, and scanning it would stall a fit for 100 ms.
-    gc.freeze()
 
 
 def _run_example(method: AnyMethod) -> None:

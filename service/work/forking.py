@@ -1,0 +1,32 @@
+"""The template: a process that loads once all that a fit needs, and forks the fitting ones."""
+
+import multiprocessing.forkserver
+import multiprocessing.util
+import os
+import shutil
+import sys
+
+from trimwatch.service.errors import CannotStart
+
+if sys.platform == "win32":  # It cannot fork, so each process loads for itself.
+    FORKS = multiprocessing.get_context("spawn")
+else:
+    FORKS = multiprocessing.get_context("forkserver")
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def start_template() -> None:
+    """Call it before any heavy import, so that the two processes load side by side."""
+    # Without a safe path, a file in the working folder could pass for one of the modules.
+    os.environ.update(_ONE_THREAD, PYTHONSAFEPATH="1")
+    if sys.platform != "win32":
+        FORKS.set_forkserver_preload(["trimwatch.service.work.template"])
+        try:
+            multiprocessing.forkserver.ensure_running()
+        except OSError as error:
+            raise CannotStart(f"Cannot make a socket in TMPDIR: {error}.") from None
+
+
+def remove_template_socket() -> None:
+    """For a process that ends without running its exit handlers."""
+    shutil.rmtree(multiprocessing.util.get_temp_dir(), ignore_errors=True)

@@ -3293,15 +3293,14 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Searches in each round. By default 500; from 1,000 rows on 200, or fewer past 20
-            columns.
+          description: Searches in each round. By default 500; from 1,000 rows on, at most 200.
           title: N Starts
         initial_size:
           anyOf:
           - minimum: 2
             type: integer
           - type: 'null'
-          description: The rows in a random start. By default one more than there are columns.
+          description: The rows in a random start. By default one more than the columns that are searched.
           title: Initial Size
         min_cluster_size:
           anyOf:
@@ -3464,9 +3463,10 @@ components:
           title: Start Rows
         rules:
           description: '`improved` reports a large second population as a cluster, smooths coarse columns,
-            and
+            counts
 
-            ignores early signals that chance explains. `published` is the plain rule. Default: "improved".'
+            copied rows once, and ignores early signals that chance explains. `published` does not. Default:
+            "improved".'
           enum:
           - improved
           - published

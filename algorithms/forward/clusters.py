@@ -1,5 +1,6 @@
 """Clusters by forward searches from random starts, with no k to choose."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
 
@@ -12,19 +13,21 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.trajectories import Curve
+from trimwatch.algorithms.forward.copies import without_copies
 from trimwatch.algorithms.forward.curves import envelopes_at, trajectories_of
-from trimwatch.algorithms.forward.grouping import SAMPLE_ROWS, find_groups, usual_effort
-from trimwatch.algorithms.forward.inputs import check_table, few_rows, smoothed_values
+from trimwatch.algorithms.forward.grouping import effort_for, find_groups
+from trimwatch.algorithms.forward.inputs import check_table, improved
 from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit
-from trimwatch.algorithms.forward.rounds import Effort
+from trimwatch.algorithms.forward.projection import searched_columns
+from trimwatch.algorithms.forward.rounds import SAMPLE_ROWS, Effort
 from trimwatch.algorithms.forward.simulation import Simulations, simulated_envelopes
 
 
 class ForwardClustersSettings(Settings):
     n_starts: int | None = Field(None, ge=1, le=5000)
-    """Searches in each round. By default 500; from 1,000 rows on 200, or fewer past 20 columns."""
+    """Searches in each round. By default 500; from 1,000 rows on, at most 200."""
     initial_size: int | None = Field(None, ge=2)
-    """The rows in a random start. By default one more than there are columns."""
+    """The rows in a random start. By default one more than the columns that are searched."""
     min_cluster_size: int | None = Field(None, ge=8)
     """By default 5 rows for each column and 5 more, and at least 20."""
     n_simulations: Simulations = None
@@ -44,14 +47,15 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
 
     def check(self, table: Table, settings: ForwardClustersSettings) -> None:
         check_table(table)
-        effort, columns = _effort(table, settings), len(table.columns)
-        searched = min(table.usable_rows, SAMPLE_ROWS)
-        if not columns < effort.start_size < searched:
-            raise InvalidInput(
-                f"initial_size is {effort.start_size}, but must be more than the {columns} columns "
-                f"and less than the {searched} rows that are searched."
-            )
-        if (settings.min_cluster_size or effort.least_size) < 2 * (columns + 1):
+        columns, size = len(table.columns), settings.initial_size
+        if size is not None:
+            rows = min(without_copies(table).usable_rows, SAMPLE_ROWS)
+            if not columns < size < rows:
+                raise InvalidInput(
+                    f"initial_size is {size}, but must be more than the {columns} columns and "
+                    f"less than the {rows} rows that are searched."
+                )
+        if settings.min_cluster_size and settings.min_cluster_size < 2 * (columns + 1):
             raise InvalidInput(
                 f"min_cluster_size is {settings.min_cluster_size}, but a cluster in p = {columns} "
                 f"columns needs at least {2 * (columns + 1)} rows."
@@ -60,10 +64,10 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
     def fit(
         self, prepared: Scaled, settings: ForwardClustersSettings, attempt: Attempt[Populations]
     ) -> Fit[Populations]:
-        table, effort = prepared.table, _effort(prepared.table, settings)
-        values, notices = smoothed_values(prepared)
+        data, values, notices = searched = improved(prepared)
+        effort = _effort(data.table, settings)
         groups = find_groups(values, effort, attempt.random())
-        found, confirmation = trajectories_of(groups.searches, prepared), None
+        found, confirmation = trajectories_of(groups.searches, data), None
         if (confirmed := groups.confirmation) is not None:
             confirmation = Curve(
                 steps=confirmed.steps,
@@ -73,15 +77,15 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
         simulated = simulated_envelopes(
             settings.n_simulations, found.rows, found.columns, effort.start_size, found.steps
         )
-        clusters, details = groups.in_callers_rows(table.order)
+        clusters, details = groups.in_callers_rows(data.table.order)
         peaks = sum(cluster.step is not None for cluster in groups.tentative)
         return as_fit(
             prepared,
-            values,
+            searched,
             groups.labels,
             {"peaks": peaks, "shared_rows": len(details["shared_rows"])},
             iterations=len(found.steps),
-            warnings=(*notices, *_limits(len(values), effort), *few_rows(table)),
+            warnings=(*notices, *_limits(len(values), len(data.table.columns), effort)),
             trajectories=replace(found, simulated_envelopes=simulated, confirmation=confirmation),
             tentative_clusters=clusters,
             details=details,
@@ -89,26 +93,24 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
 
 
 def _effort(table: Table, settings: ForwardClustersSettings) -> Effort:
-    usual = usual_effort(table.usable_rows, len(table.columns))
-    least, share = usual.least_size, min(SAMPLE_ROWS / table.usable_rows, 1)
-    if settings.min_cluster_size is not None:
-        # The caller counts rows of the table, and the searches rows of the sample.
-        asked = min(settings.min_cluster_size, table.usable_rows)
-        least = max(int(asked * share), min(asked, least))
-    return Effort(
-        settings.n_starts or usual.starts, settings.initial_size or usual.start_size, least
-    )
+    usual = effort_for(table.usable_rows, len(table.columns), settings.min_cluster_size)
+    starts, size = settings.n_starts or usual.starts, settings.initial_size or usual.start_size
+    return replace(usual, starts=starts, start_size=size)
 
 
-def _limits(rows: int, effort: Effort) -> list[Notice]:
-    if rows > SAMPLE_ROWS:
-        message = (
-            f"Clusters were sought in a sample of {SAMPLE_ROWS} rows, which the trajectories and "
-            f"tentative clusters describe. One of under {effort.least_size * rows // SAMPLE_ROWS} "
-            "rows cannot be seen."
+def _limits(rows: int, columns: int, effort: Effort) -> Iterator[Notice]:
+    if (searched := searched_columns(columns)) < columns:
+        yield Notice(
+            "projected",
+            f"Clusters were sought in the {searched} least normal directions, which the "
+            f"trajectories describe. Outliers were sought in all {columns} columns.",
         )
-        return [Notice("approximate", message)]
-    message = (
-        f"{rows} rows are too few for two clusters of {effort.least_size}, so none were sought."
-    )
-    return [Notice("no_room_for_clusters", message)] if rows < 2 * effort.least_size else []
+    if rows > SAMPLE_ROWS:
+        yield Notice(
+            "approximate",
+            f"Clusters were sought in a sample of {SAMPLE_ROWS} rows, which the trajectories and "
+            "tentative clusters describe, and then in a sample of the outliers.",
+        )
+    elif rows < 2 * (least := effort.least_size):
+        message = f"{rows} rows are too few for two clusters of {least}, so none were sought."
+        yield Notice("no_room_for_clusters", message)

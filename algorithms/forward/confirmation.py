@@ -17,8 +17,8 @@ from trimwatch.algorithms.forward.normals import (
     squares_from,
     squares_from_group,
 )
-from trimwatch.algorithms.forward.one_population import one_population
-from trimwatch.algorithms.forward.rule import Verdict, fewest_rows, judge
+from trimwatch.algorithms.forward.one_population import flag_within
+from trimwatch.algorithms.forward.rule import judge
 
 _CORE_SHARE = 0.75
 _USUAL_SHARE = 0.75
@@ -29,7 +29,6 @@ class Confirmation:
     labels: Labels
     steps: Indices
     min_distances: Floats
-    verdict: Verdict
 
 
 def confirm(values: Floats, clusters: list[Indices]) -> Confirmation:
@@ -48,15 +47,7 @@ def confirm(values: Floats, clusters: list[Indices]) -> Confirmation:
         apart = flag_within(values, history[-1])
         if np.count_nonzero(apart < 0) < (rows - verdict.size) / 4:
             labels = apart
-    return Confirmation(labels, steps, distances, verdict)
-
-
-def flag_within(values: Floats, labels: Labels) -> Labels:
-    """Apply the outlier rule to each group on its own."""
-    groups = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
-    least = fewest_rows(values.shape[1])
-    good = [own[one_population(values[own]).rows] if len(own) >= least else own for own in groups]
-    return labelled(len(labels), good)
+    return Confirmation(labels, steps, distances)
 
 
 def _core(tiles: Tiles, cluster: Indices, claims: Indices) -> Indices:

@@ -33,7 +33,7 @@ def _envelopes(steps: bytes, rows: int, columns: int) -> Floats:
 
 def trajectories_of(searches: Walk, data: Scaled, edge: int = 0) -> Trajectories:
     """Of a long search, keep an even selection of the steps, the last, and those near `edge`."""
-    rows, columns, order = int(searches.steps[-1]), data.tiles.columns, data.table.order
+    rows, columns, order = int(searches.steps[-1]), searches.columns, data.table.order
     kept = np.arange(len(searches.steps) - 1)
     if len(kept) > _MOST_STEPS:
         near = np.abs(kept - np.searchsorted(searches.steps, edge)) <= _MOST_STEPS // 10

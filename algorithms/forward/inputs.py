@@ -1,20 +1,30 @@
 """What a search needs of a table, and the values that it runs on."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.core.scaling import Scaled, column_spreads
+from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.forward.copies import OFTEN, without_copies
 from trimwatch.algorithms.forward.rule import fewest_rows
 
 _SAMPLE_ROWS = 2048
 _LEAST_OWN_SHARE = 1e-10
 _COARSE_SHARE = 0.25
 _MOST_TIES = 36
-_LATTICE_SHARE = 0.15
 # In rounding intervals: the least that leaves no dip between neighbouring values.
 _BLUR = 0.5
+
+
+class Searched(NamedTuple):
+    data: Scaled
+    """Its table's usable rows are the ones to search."""
+    values: Floats
+    """Those rows, standardised and in canonical order."""
+    notices: list[Notice]
 
 
 def check_table(table: Table) -> None:
@@ -47,34 +57,46 @@ def _collinear(table: Table, rows: int) -> list[str]:
     return []
 
 
-def exact_values(data: Scaled) -> Floats:
-    """The standardised rows in canonical order."""
-    return data.tiles.take(np.arange(data.tiles.rows))
+def as_published(data: Scaled) -> Searched:
+    return Searched(data, data.tiles.take(np.arange(data.tiles.rows)), _few_rows(data.table))
 
 
-def smoothed_values(data: Scaled) -> tuple[Floats, list[Notice]]:
-    """As `exact_values`, with the cells of coarse columns blurred by normal noise.
+def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
+    """Without copied rows, and with coarse columns blurred."""
+    notices = []
+    table = data.table if keeps_copies else without_copies(data.table)
+    if copies := data.table.usable_rows - table.usable_rows:
+        message = f"{copies} rows are copies of others, and were judged as those were."
+        notices.append(Notice("copied_rows", message))
+        data = scaled(table, data.scaling)
+    values = as_published(data).values
+    if names := _blur(table, values):
+        message = (
+            f"Many rows share one value in {listed(names)}. For the search, the cells there were "
+            "blurred by half of their rounding interval."
+        )
+        notices.append(Notice("coarse_columns", message))
+    return Searched(data, values, notices + _few_rows(table))
+
+
+def _blur(table: Table, values: Floats) -> list[str]:
+    """Add normal noise to the coarse columns, and name them.
 
     Otherwise the rows that share a value look like a population with no width in that column,
     and all others like its outliers. A column is coarse if many rows share one of its values, or
     if whole rows often repeat.
     """
-    values, names = exact_values(data), []
-    most_ties = _MOST_TIES * max(len(values) / _SAMPLE_ROWS, 1)
-    if data.table.repeated_rows > _LATTICE_SHARE * len(values):
+    most_ties, names = _MOST_TIES * max(len(values) / _SAMPLE_ROWS, 1), []
+    if table.repeated_rows > OFTEN * len(values):
         most_ties = 3
     # A fixed stream: the values belong to the table, not to the caller's seed.
     random = np.random.default_rng(0)
-    for name, column in zip(data.table.columns, values.T, strict=True):
+    for name, column in zip(table.columns, values.T, strict=True):
         levels, counts = np.unique(column, return_counts=True)
         if counts.max() > np.clip(_COARSE_SHARE * len(column), 3, most_ties):
             column += _interval(levels, counts) * random.normal(0, _BLUR, len(column))
             names.append(name)
-    message = (
-        f"Many rows share one value in {listed(names)}. For the search, the cells there were "
-        "blurred by half of their rounding interval."
-    )
-    return values, [Notice("coarse_columns", message)] if names else []
+    return names
 
 
 def _interval(levels: Floats, counts: Indices) -> float:
@@ -85,7 +107,7 @@ def _interval(levels: Floats, counts: Indices) -> float:
     return float(min(np.median(gaps), gaps[max(mode - 1, 0) : mode + 1].min()))
 
 
-def few_rows(table: Table) -> list[Notice]:
+def _few_rows(table: Table) -> list[Notice]:
     rows, columns = table.usable_rows, len(table.columns)
     message = (
         f"With n = {rows} rows for p = {columns} columns, the envelopes are rough: outliers are "

@@ -26,15 +26,16 @@ class Tentative:
     round: int = 0
 
 
-def peaks_of(searches: Walk, columns: int, least_size: int) -> list[Tentative]:
+def peaks_of(searches: Walk, least_size: int) -> list[Tentative]:
     """The well supported peaks, each cut to its confirmed size. Parts come before their unions."""
     peaks: list[Tentative] = []
-    rises = _rises(searches, columns, least_size)
+    rises, columns = _rises(searches, least_size), searches.columns
     for (step, _), members in sorted(rises.items(), key=lambda item: -len(item[1])):
         search = max(members, key=members.__getitem__)
         rows = searches.subset(step, search)
+        is_held = np.bincount(rows, minlength=searches.steps[-1])
         for at, other in enumerate(peaks):
-            common = len(np.intersect1d(rows, other.rows, assume_unique=True))
+            common = is_held[other.rows].sum()
             if common >= _SAME_CLUSTER * (len(rows) + len(other.rows) - common):
                 peaks[at] = replace(other, support=other.support + len(members))
                 break
@@ -51,12 +52,13 @@ def peaks_of(searches: Walk, columns: int, least_size: int) -> list[Tentative]:
     return confirmed
 
 
-def _rises(searches: Walk, columns: int, least_size: int) -> dict[tuple[int, int], dict[int, int]]:
+def _rises(searches: Walk, least_size: int) -> dict[tuple[int, int], dict[int, int]]:
     """The step at which each search first passes the threshold, by the peak that it leads to.
 
     A peak is named by its step and by the first search to hold its subset.
     """
     rows, steps, curves = int(searches.steps[-1]), searches.steps[:-1], searches.min_distances
+    columns = searches.columns
     first, end = np.searchsorted(steps, [least_size, rows - least_size + 1])
     span = steps[first : end + 2]
     ratios = curves[:, first : end + 2] / chance_bound(span, rows, columns)

@@ -20,7 +20,9 @@ from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles, tile
+from trimwatch.algorithms.forward.copies import highest_of_copies
 from trimwatch.algorithms.forward.envelopes import envelope, row_tail
+from trimwatch.algorithms.forward.inputs import Searched
 from trimwatch.algorithms.forward.normals import normals, sample_moments
 from trimwatch.algorithms.trimming.clusters import Clusters
 
@@ -33,23 +35,28 @@ class Populations:
 
 
 def as_fit(
-    data: Scaled, values: Floats, labels: Labels, statistics: Statistics, **parts: Any
+    data: Scaled, searched: Searched, labels: Labels, statistics: Statistics, **parts: Any
 ) -> Fit[Populations]:
-    """The fit of a partition of the searched `values`, with its clusters numbered."""
-    labels = _same_for_copies(data, labels)
+    """The fit of a partition of the searched rows, with its clusters numbered."""
+    table, searched_table = data.table, searched.data.table
+    # A search can stop between equal rows. They all go where one of them is kept.
+    labels = highest_of_copies(table, searched_table.in_callers_order(labels)[table.order])
     k = int(labels.max()) + 1
     _, centers, covariances = sample_moments(data.tiles, labels, k)
     order = numbering(cluster_sizes(labels, k), centers[0])
     labels = renumber(labels, order)
-    # Smoothed values give the model its width in a coarse column, but are not what is reported.
-    fitted = sample_moments(tile(values), labels, len(order))
+    in_callers_order = table.in_callers_order(labels)
+    # Blurred values give the model its width in a coarse column, but are not what is reported.
+    fitted = sample_moments(
+        tile(searched.values), in_callers_order[searched_table.order], len(order)
+    )
     sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
     outliers = len(labels) - int(sizes.sum())
     counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
     return Fit(
         objective=None,
         statistics=statistics | counts,
-        labels=data.table.in_callers_order(labels),
+        labels=in_callers_order,
         sizes=sizes,
         centers=data.scaling.restore_centers(centers[0, order]),
         covariances=data.scaling.restore_covariances(covariances[0, order]),
@@ -59,17 +66,6 @@ def as_fit(
         ),
         **parts,
     )
-
-
-def _same_for_copies(data: Scaled, labels: Labels) -> Labels:
-    """A search can stop between equal rows. They all go where one of them is kept."""
-    if not data.table.repeated_rows:
-        return labels
-    values = np.ascontiguousarray(data.table.values[data.table.order] + 0.0)
-    _, kinds = np.unique(values.view(f"V{values.strides[0]}").ravel(), return_inverse=True)
-    shared = np.full(len(labels), TRIMMED, np.int16)
-    np.maximum.at(shared, kinds, labels)
-    return shared[kinds]
 
 
 def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
@@ -112,8 +108,10 @@ class PopulationMethod(Method[S, Scaled, Populations], Generic[S]):
         extras: dict[str, Any] = {}
         if fit.trajectories is not None and fit.trajectories.snapshots is not None:
             rows, steps = fit.trajectories.entry_order()
-            extras["entry_step"] = np.zeros(len(fit.labels), np.int64)
-            extras["entry_step"][rows] = steps
+            entries = extras["entry_step"] = np.zeros(len(fit.labels), np.int64)
+            entries[rows] = steps
+            if len(rows) < table.usable_rows:
+                entries[table.order] = highest_of_copies(table, entries[table.order])
         if fit.tentative_clusters is not None:
             extras["shared"] = np.isin(np.arange(len(fit.labels)), fit.details["shared_rows"])
         return replace(super().rows(fit, table), flagged=fit.labels == TRIMMED, extras=extras)

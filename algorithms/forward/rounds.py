@@ -1,12 +1,14 @@
 """Tentative clusters, found in rounds: each searches the rows that no cluster has yet."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import xlogy
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.forward.normals import (
     labelled,
@@ -14,13 +16,15 @@ from trimwatch.algorithms.forward.normals import (
     sample_moments,
     squares_from_group,
 )
-from trimwatch.algorithms.forward.one_population import one_population
+from trimwatch.algorithms.forward.one_population import good_rows
 from trimwatch.algorithms.forward.peaks import Tentative, peaks_of
 from trimwatch.algorithms.forward.starts import local_starts, random_starts
 from trimwatch.algorithms.forward.walk import Walk, walk
 
+SAMPLE_ROWS = 2000
 _MOST_TAKEN = 0.2
 _LOCAL_STARTS = 48
+_MOST_WIDENING = 2.0
 
 
 @dataclass(frozen=True)
@@ -28,35 +32,61 @@ class Effort:
     starts: int
     start_size: int
     least_size: int
-    """Of a cluster."""
+    """Of a cluster, in rows of the sample."""
+    least_in_table: int
 
 
 def tentative_clusters(
     values: Floats, effort: Effort, random: Generator
 ) -> tuple[list[Tentative], Walk]:
     """The clusters, and the searches of the first round."""
+    first = _search(values, effort, random)
+    return _rounds(values, effort, random, [], first), first
 
-    def search(rows: Indices) -> Walk:
-        starts = random_starts(len(rows), effort.starts, effort.start_size, random)
-        return walk(values[rows], starts)
 
-    (rows, columns), least = values.shape, effort.least_size
-    found: list[Tentative] = []
-    first = search(np.arange(rows))
-    for number in range(rows):
+def small_clusters(
+    values: Floats, labels: Labels, effort: Effort, random: Generator
+) -> list[Tentative]:
+    """The clusters among a large table's outliers, which its sample held too few rows of."""
+    left = np.flatnonzero(labels < 0)
+    rows = np.append(np.flatnonzero(labels[:SAMPLE_ROWS] >= 0), left[:SAMPLE_ROWS])
+    known = [Tentative(np.flatnonzero(labels[rows] == at)) for at in np.unique(labels[labels >= 0])]
+    least = int(effort.least_in_table * SAMPLE_ROWS / max(len(left), SAMPLE_ROWS))
+    least, starts = max(least, effort.least_size), math.ceil(effort.starts / 4)
+    found = _rounds(values[rows], replace(effort, starts=starts, least_size=least), random, known)
+    # Any heap of scattered outliers has an edge, but is far wider than the clusters are.
+    tiles = tile(values, rows)
+    thinnest = min(_log_density(tiles, cluster) for cluster in known)
+    floor = thinnest - tiles.columns * math.log(_MOST_WIDENING)
+    return _among(rows, [c for c in found[len(known) :] if _log_density(tiles, c) > floor])
+
+
+def _search(values: Floats, effort: Effort, random: Generator) -> Walk:
+    return walk(values, random_starts(len(values), effort.starts, effort.start_size, random))
+
+
+def _rounds(
+    values: Floats,
+    effort: Effort,
+    random: Generator,
+    known: list[Tentative],
+    first: Walk | None = None,
+) -> list[Tentative]:
+    rows, least, found = len(values), effort.least_size, list(known)
+    for number in range(1 if known else 0, rows):
         taken = labelled(rows, [cluster.rows for cluster in found]) >= 0
         left, new = np.flatnonzero(~taken), []
         if len(left) >= least + max(least, effort.start_size):
-            peaks = peaks_of(search(left) if number else first, columns, least)
-            new = _accepted(values, _among(left, peaks), taken, least)
+            searches = first if first and not number else _search(values[left], effort, random)
+            new = _accepted(values, _among(left, peaks_of(searches, least)), taken, least)
         if not new and len(left) >= least:
-            last = Tentative(left[one_population(values[left]).rows])
+            last = Tentative(good_rows(values, left))
             new = _accepted(values, [last], taken, least)
         new = [part for cluster in new for part in _parts(values, cluster, least, random)]
         found += [replace(c, round=number, search=None if number else c.search) for c in new]
         if all(cluster.step is None for cluster in new):
             break
-    return _above_background(values, found), first
+    return _above_background(values, found)
 
 
 def _among(rows: Indices, peaks: list[Tentative]) -> list[Tentative]:
@@ -86,7 +116,7 @@ def _parts(
     if len(own) < 2 * least_size:
         return [cluster]
     searches = walk(own, local_starts(own, _LOCAL_STARTS, 2 * (columns + 1), random))
-    peaks = peaks_of(searches, columns, least_size)
+    peaks = peaks_of(searches, least_size)
     parts = _among(cluster.rows, _accepted(own, peaks, np.zeros(len(own), bool), least_size))
     if len(parts) < 2:
         return [cluster]
@@ -115,15 +145,17 @@ def _above_background(values: Floats, found: list[Tentative]) -> list[Tentative]
     log_volume = np.log(np.ptp(values, axis=0).clip(1e-300)).sum()
     penalty = (columns + 1) * (columns + 2) / 4 * np.log(rows)
 
-    def log_density(cluster: Tentative) -> float:
-        fitted = sample_moments(tiles, labelled(rows, [cluster.rows]), 1)
-        return float(normals(fitted).constants[0, 0] - columns / 2)
-
     kept = [cluster for cluster in found if not cluster.round]
-    for cluster in sorted(found[len(kept) :], key=log_density, reverse=True):
+    for cluster in sorted(found[len(kept) :], key=partial(_log_density, tiles), reverse=True):
         size = len(cluster.rows)
         rest = np.count_nonzero(labelled(rows, [c.rows for c in (*kept, cluster)]) < 0)
         cost_of_parting = xlogy([size, rest], np.array([size, rest]) / (size + rest)).sum()
-        if size * (log_density(cluster) + log_volume) + cost_of_parting > penalty:
+        if size * (_log_density(tiles, cluster) + log_volume) + cost_of_parting > penalty:
             kept.append(cluster)
     return kept
+
+
+def _log_density(tiles: Tiles, cluster: Tentative) -> float:
+    """The mean over a cluster's rows, under its own normal."""
+    fitted = sample_moments(tiles, labelled(tiles.rows, [cluster.rows]), 1)
+    return float(normals(fitted).constants[0, 0] - tiles.columns / 2)

@@ -15,8 +15,8 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.forward.curves import trajectories_of, watched
-from trimwatch.algorithms.forward.grouping import Grouping, find_groups, usual_effort
-from trimwatch.algorithms.forward.inputs import check_table, exact_values, few_rows, smoothed_values
+from trimwatch.algorithms.forward.grouping import Grouping, effort_for, find_groups
+from trimwatch.algorithms.forward.inputs import as_published, check_table, improved
 from trimwatch.algorithms.forward.normals import labelled
 from trimwatch.algorithms.forward.one_population import MOST_EXACT_ROWS, one_population
 from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit
@@ -33,8 +33,8 @@ class ForwardSearchSettings(Settings):
     start_rows: Annotated[list[int] | None, PerJob] = None
     """The first subset: at least one row more than there are columns. By default central rows."""
     rules: Literal["improved", "published"] = "improved"
-    """`improved` reports a large second population as a cluster, smooths coarse columns, and
-    ignores early signals that chance explains. `published` is the plain rule."""
+    """`improved` reports a large second population as a cluster, smooths coarse columns, counts
+    copied rows once, and ignores early signals that chance explains. `published` does not."""
     n_simulations: Simulations = None
 
 
@@ -59,12 +59,13 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
     def fit(
         self, prepared: Scaled, settings: ForwardSearchSettings, attempt: Attempt[Populations]
     ) -> Fit[Populations]:
-        table, is_improved = prepared.table, settings.rules == "improved"
-        values, notices = smoothed_values(prepared) if is_improved else (exact_values(prepared), [])
-        (rows, columns), start = values.shape, _positions(table, settings.start_rows)
-        population = one_population(values, start, published=not is_improved)
-        search, verdict = population.walk, population.verdict
-        labels = labelled(rows, [population.rows])
+        is_improved, keeps_copies = settings.rules == "improved", settings.start_rows is not None
+        searched = improved(prepared, keeps_copies) if is_improved else as_published(prepared)
+        data, values, notices = searched
+        table, (rows, columns) = data.table, values.shape
+        start = _positions(table, settings.start_rows)
+        search, verdict = one_population(values, start, MOST_EXACT_ROWS, not is_improved)
+        labels = labelled(rows, [search.subset(verdict.size)])
 
         clusters = None
         details: dict[str, Any] = {}
@@ -80,7 +81,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
             message = "The search of this large table took several rows at most steps."
             notices.append(Notice("approximate", message))
 
-        found = watched(trajectories_of(search, prepared, verdict.size), search, prepared, values)
+        found = watched(trajectories_of(search, data, verdict.size), search, data, values)
         start_size = None if start is None else len(start)
         simulated = simulated_envelopes(
             settings.n_simulations, rows, columns, start_size, found.steps
@@ -88,11 +89,11 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
         details["start_rows"] = np.sort(table.order[search.subset(search.steps[0])])
         return as_fit(
             prepared,
-            values,
+            searched,
             labels,
             {"signal_step": verdict.signal, "stop_size": verdict.stop, "good_size": verdict.size},
             iterations=len(search.steps) - 1,
-            warnings=(*notices, *few_rows(table)),
+            warnings=tuple(notices),
             trajectories=replace(found, simulated_envelopes=simulated),
             tentative_clusters=clusters,
             details=details,
@@ -103,7 +104,7 @@ def _groups_among_outliers(
     values: Floats, labels: Labels, attempt: Attempt[Populations]
 ) -> Grouping | None:
     """The table's clusters, if there are several and they take in most of the outliers."""
-    groups = find_groups(values, usual_effort(*values.shape), attempt.random())
+    groups = find_groups(values, effort_for(*values.shape), attempt.random())
     explains = np.mean(groups.labels[labels < 0] >= 0) > 0.5
     return groups if groups.labels.max() > 0 and explains else None
 

@@ -9,7 +9,7 @@ from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.scoring import squared_distances
 from trimwatch.algorithms.core.tiles import FARTHEST, tile
 
-_MOST_ROWS = 10_000
+_MOST_ROWS, _MOST_ROWS_TIMES_PAIRS = 10_000, 2_000_000
 
 
 def robust_start(values: Floats) -> Indices:
@@ -17,14 +17,15 @@ def robust_start(values: Floats) -> Indices:
 
     In canonical order the first rows are a sample, and a large table's start comes from those.
     """
-    gaps = np.ascontiguousarray(values[:_MOST_ROWS].T)
+    pairs = np.array(list(combinations(range(values.shape[1]), 2)))
+    rows = max(_MOST_ROWS_TIMES_PAIRS // max(len(pairs), 1), 10 * values.shape[1])
+    gaps = np.ascontiguousarray(values[: min(rows, _MOST_ROWS)].T)
     gaps = gaps - _medians(gaps)
     spreads = 1.4815 * _medians(np.abs(gaps))
     spreads = np.where(spreads > 0, spreads, 1.2533 * np.abs(gaps).mean(axis=1, keepdims=True))
     with np.errstate(over="ignore"):
         z = (gaps / np.where(spreads > 0, spreads, 1.0)).clip(-FARTHEST, FARTHEST)
     scores = np.abs(z[0]) if len(z) == 1 else np.zeros(z.shape[1])
-    pairs = np.array(list(combinations(range(len(z)), 2)))
     batch = max(200_000 // z.shape[1], 1)
     for done in range(0, len(pairs), batch):
         a, b = z[pairs[done : done + batch].T]

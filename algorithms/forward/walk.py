@@ -43,6 +43,10 @@ class Walk:
     variances: Floats
     """(steps, columns)"""
 
+    @property
+    def columns(self) -> int:
+        return int(self.variances.shape[1])
+
     def subset(self, step: int, search: int = 0) -> Indices:
         return subset(self.searches, search, step)
 
@@ -119,6 +123,7 @@ def _walk(
     squares, inside, moving, curves = fit.squares, fit.inside, room.moving, record.min_distances
     # Smaller subsets are so ill-conditioned that updates would carry their errors a long way.
     least_to_update = min(3 * columns, columns + 20)
+    most_updates = max(_UPDATES_PER_REFIT, 5 * columns)
     for search in range(len(starts)):
         for row in range(len(inside)):
             inside[row] = 0.0
@@ -127,7 +132,7 @@ def _walk(
             moving[move] = starts[search, move]
         for at in range(len(steps)):
             size, updates = steps[at], updates + moves
-            if size < least_to_update or updates > _UPDATES_PER_REFIT or moves > columns + 2:
+            if size < least_to_update or updates > most_updates or moves > columns + 2:
                 log_determinant = np.nan
             held = steps[at - 1]
             for move in range(moves):

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import forward_clusters, forward_search, thread_limit
-from trimwatch.algorithms.forward import grouping, one_population
+from trimwatch.algorithms.forward import grouping, search, strides
 
 both = pytest.mark.parametrize(
     "method", [forward_search, forward_clusters], ids=["search", "clusters"]
@@ -132,25 +133,27 @@ def test_new_rows_are_judged_as_the_fitted_ones_were(method):
 
 
 def test_a_stride_that_lands_among_the_outliers_misses_none():
-    last = {rows: one_population._strides(3, rows)[-2] for rows in range(12_000, 12_200)}
+    last = {
+        rows: strides._steps(3, rows, rows // 50, 2 * rows)[-2] for rows in range(12_000, 13_000)
+    }
     table = normal(next(rows for rows, step in last.items() if 5 <= rows - step <= 10), 2)
     table[:30] += 15
     assert outliers(forward_search(table)) == list(range(30))
 
 
 @pytest.mark.parametrize(
-    ("shifted", "exact_steps"), [(0, 2000), (7, 2000), (600, 2000), (600, 50), (0, 50), (7, 50)]
+    ("shifted", "exact_steps"), [(0, 128), (7, 128), (600, 128), (600, 32), (0, 32), (7, 32)]
 )
 def test_a_search_in_strides_ends_where_the_exact_one_does(monkeypatch, shifted, exact_steps):
     table = normal(12_000, 3)
     table[:shifted] += 6
-    monkeypatch.setattr(one_population, "_EXACT_STEPS", exact_steps)
+    monkeypatch.setattr(strides, "_EXACT_STEPS", exact_steps)
     fit = forward_search(table)
     assert fit.trajectories.approximate
     assert "approximate" in codes(fit)
     assert len(fit.trajectories.steps) <= 2000
     assert sorted(fit.trajectories.entry_order()[0]) == list(range(12_000))
-    monkeypatch.setattr(one_population, "MOST_EXACT_ROWS", 12_000)
+    monkeypatch.setattr(search, "MOST_EXACT_ROWS", 12_000)
     exact = forward_search(table)
     assert not exact.trajectories.approximate
     assert outliers(fit) == outliers(exact) == list(range(shifted))
@@ -163,3 +166,31 @@ def test_clusters_of_a_sample_extend_to_all_rows_on_any_number_of_threads():
     assert np.mean(fit.labels == truth) > 0.99
     with thread_limit(1):
         np.testing.assert_array_equal(forward_clusters(table).labels, fit.labels)
+
+
+def test_clusters_of_a_wide_table_show_along_its_axes_or_in_one_column():
+    table, truth = planted_clusters(1800, 50, 2, noise=0.04, apart=8)
+    is_moved = (truth == 0) & (np.arange(1800) % 2 == 0)
+    table[is_moved, 7] += 10
+    truth[is_moved] = 2
+    fit = forward_clusters(table, n_simulations=0)
+    assert adjusted_rand_score(truth, fit.labels) > 0.99
+    assert "projected" in codes(fit)
+    assert fit.trajectories.columns == 8
+
+
+def test_a_cluster_too_small_for_the_sample_is_found_among_the_outliers():
+    table, truth = planted_clusters(12_000, 4, 2, noise=0.04, shares=[0.993, 0.007], apart=9)
+    assert np.mean(forward_clusters(table).labels[truth == 1] == 1) > 0.95
+    assert len(forward_clusters(table, min_cluster_size=150).sizes) == 1
+
+
+@both
+def test_copied_rows_are_judged_as_their_originals_are(method):
+    table = two_clusters_and_ten_outliers()
+    counts = np.random.default_rng(0).integers(5, 30, len(table))
+    copied = table.repeat(counts, axis=0)
+    fit, plain = method(copied, n_simulations=0), method(table, n_simulations=0)
+    assert adjusted_rand_score(fit.labels, plain.labels.repeat(counts)) == 1
+    assert "copied_rows" in codes(fit)
+    assert method.rows(fit, copied).extras.get("entry_step", counts).min() > 0

@@ -3,51 +3,46 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.quality import separation, silhouette
 from trimwatch.algorithms.core.recommendation import Recommendation
-from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, cluster_sizes
-from trimwatch.algorithms.core.scaling import Scaled, Scaling, choose_scaling, scaled
-from trimwatch.algorithms.core.scoring import score, spheres
-from trimwatch.algorithms.core.search import search
+from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.core.settings import USUAL_COUNTS, ClusterCount, Scale, SearchSettings
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.fuzzy.centers import FuzzySteps, Settled, settle, weighted_means
-from trimwatch.algorithms.fuzzy.choice import USUAL_M, decide_m_last, nearest_usual_m
+from trimwatch.algorithms.fuzzy.choice import (
+    USUAL_M,
+    decide_m_last,
+    fuzzifier_notices,
+    nearest_usual_m,
+)
+from trimwatch.algorithms.fuzzy.fitting import fit_fuzzy, have_twins
 from trimwatch.algorithms.fuzzy.memberships import (
-    collapse_notices,
     fuzzy_score,
     fuzzy_spheres,
-    lowered_notices,
 )
-from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to, nearest_centers
+from trimwatch.algorithms.fuzzy.model import FuzzyCenters, Variant
+from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to
+from trimwatch.algorithms.fuzzy.settling import settle
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.monitoring.rules import reading
 from trimwatch.algorithms.trimming.clusters import few_rows, largest
 
-_FALLING_M = (USUAL_M, 1.7, 1.5, 1.35, 1.2, 1.1, 1.0)
 _LEAST_SHARE = 0.02
-_SEARCHED_ROWS = 20_000
-# The objective is smooth, and has many optima only where there are many clusters.
-_EFFORT_PER_CLUSTER = 0.03
-_ROUGH_SEARCH = {"tolerance": 1e-3, "max_iterations": 6}
 
 
 class CMeansSettings(SearchSettings):
     k: ClusterCount
     m: float | None = Field(None, ge=1, le=100)
     """The fuzzifier; 1 is k-means. By default 2, lowered until the fit does not collapse."""
-    variant: Literal["fuzzy", "possibilistic", "possibilistic_fuzzy"] = "fuzzy"
+    variant: Variant = "fuzzy"
     """What pulls on a centre: memberships, typicalities, or both."""
     eta: float = Field(2.0, ge=1.01, le=100)
     """The exponent of the typicalities, as m is of the memberships."""
@@ -56,97 +51,6 @@ class CMeansSettings(SearchSettings):
     """The most steps that a fit takes on the whole table."""
     tolerance: float = Field(1e-9, ge=0, le=1)
     """A fit has converged when no centre moves by more than this share of the data's scale."""
-
-
-@dataclass(frozen=True)
-class FuzzyCenters:
-    """A fitted model, in standardised units."""
-
-    scaling: Scaling
-    centers: Floats
-    """(1, k, p)"""
-    m: float
-    variant: str
-    eta: float
-    spreads: Floats
-    """(k,): gamma, the squared distance at which a cluster's typicality is a half."""
-
-    def typicalities(self, squares: Floats) -> tuple[Floats, Floats]:
-        """t and 1 - t, each to full precision, of squared distances (k, rows)."""
-        with np.errstate(over="ignore"):
-            odds = np.minimum((squares / self.spreads[:, None]) ** (1 / (self.eta - 1)), 1e300)
-        return 1 / (1 + odds), odds / (1 + odds)
-
-    def costs(self, tiles: Tiles) -> tuple[Floats, Floats]:
-        """Each row's part of the objective, and its weight (1, k, padded rows) in each centre."""
-        costs, weights = np.zeros(tiles.padded_rows), np.zeros((1, 1, 1))
-        if self.variant != "possibilistic":
-            spheres_ = fuzzy_spheres(self.centers)
-            values, _, weights = fuzzy_score(tiles, spheres_, self.m, raised=True)
-            costs = -2 * values[0]
-        if self.variant != "fuzzy":
-            squares = -2 * score(tiles, spheres(self.centers), by_cluster=True).by_cluster[0]
-            typical, atypical = self.typicalities(squares)
-            pulls = typical**self.eta
-            costs += (pulls * squares + self.spreads[:, None] * atypical**self.eta).sum(axis=0)
-            weights = weights + pulls
-        return costs[: tiles.rows], weights
-
-    def settled(self, tiles: Tiles, tolerance: float, most_steps: int) -> Settled:
-        def step(centers: Floats) -> tuple[float, Floats]:
-            costs, weights = replace(self, centers=centers).costs(tiles)
-            return float(costs.sum()), weighted_means(tiles, weights, centers)
-
-        return settle(step, self.centers, tolerance, most_steps)
-
-    def has_twins(self) -> bool:
-        """Whether two centres are within a tenth of the smallest cluster's radius."""
-        squares = ((self.centers[0, :, None] - self.centers[0]) ** 2).sum(axis=2)
-        return bool(np.count_nonzero(squares < 0.01 * self.spreads.min()) > len(squares))
-
-
-@dataclass(frozen=True)
-class _Fuzzy:
-    model: FuzzyCenters
-    settled: Settled
-    top_membership: float
-
-    @property
-    def is_collapsed(self) -> bool:
-        k = len(self.model.spreads)
-        return k > 1 and (self.top_membership < 1.1 / k or self.model.has_twins())
-
-
-def _fuzzy(model: FuzzyCenters, tiles: Tiles, tolerance: float, most_steps: int) -> _Fuzzy:
-    """Fuzzy c-means from the model's centres, with the spreads that it implies."""
-    settled = model.settled(tiles, tolerance, most_steps)
-    model = replace(model, centers=settled.centers)
-    weights = model.costs(tiles)[1][0, :, : tiles.rows]
-    squares = -2 * score(tiles, spheres(model.centers), by_cluster=True).by_cluster[0]
-    spreads = np.einsum("kr,kr->k", weights, squares[:, : tiles.rows])
-    spreads /= np.maximum(weights.sum(axis=1), 1e-300)
-    top = float((weights.max(axis=0) ** (1 / model.m)).mean())
-    return _Fuzzy(replace(model, spreads=np.maximum(spreads, LEAST_VARIANCE)), settled, top)
-
-
-def _best_fuzzy(data: Scaled, settings: CMeansSettings, attempt: Attempt[Any]) -> _Fuzzy:
-    """At the given m, or else at the highest that does not collapse."""
-    tiles, sample = data.tiles, data.tiles.window(_SEARCHED_ROWS)
-    rough = settings.model_copy(update=_ROUGH_SEARCH)
-    effort = min(_EFFORT_PER_CLUSTER * settings.k, 1.0) if settings.n_starts is None else 1.0
-    for m in _FALLING_M if settings.m is None else [settings.m]:
-        found = search(FuzzySteps(settings.k, m), sample, rough, attempt.random(), None, effort)
-        centers, spreads = found.states.values[:1], np.ones(settings.k)
-        model = FuzzyCenters(data.scaling, centers, m, "fuzzy", settings.eta, spreads)
-        if sample.rows < tiles.rows:
-            trial = _fuzzy(model, sample, 1e-4, settings.max_iterations)
-            if trial.is_collapsed and settings.m is None and m > 1:
-                continue
-            model = trial.model
-        fuzzy = _fuzzy(model, tiles, settings.tolerance, settings.max_iterations)
-        if not fuzzy.is_collapsed:
-            break
-    return fuzzy
 
 
 @dataclass(frozen=True)
@@ -192,20 +96,19 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
         self, prepared: _Prepared, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
     ) -> Fit[FuzzyCenters]:
         tiles, scaling = prepared.tiles, prepared.scaling
-        fuzzy = _best_fuzzy(prepared, settings, attempt)
-        model, settled = replace(fuzzy.model, variant=settings.variant), fuzzy.settled
-        notices = [*few_rows(tiles), *collapse_notices(fuzzy.is_collapsed, model.m)]
-        if settings.m is None:
-            notices += lowered_notices(model.m, USUAL_M)
+        fuzzy = fit_fuzzy(tiles, settings.k, settings.m, settings, attempt.random())
+        settled, m, spreads, _, is_collapsed = fuzzy
+        model = FuzzyCenters(scaling, settled.centers, m, settings.variant, settings.eta, spreads)
+        notices = [*few_rows(tiles), *fuzzifier_notices(m, settings.m or USUAL_M, is_collapsed)]
         if settings.variant != "fuzzy":
-            settled = model.settled(tiles, settings.tolerance, settings.max_iterations)
-            if replace(model, centers=settled.centers).has_twins():
+            step = partial(model.step, tiles)
+            settled = settle(step, model.centers, settings.tolerance, settings.max_iterations)
+            if have_twins(settled.centers, spreads):
                 message = "Two centres coincide. Use variant = possibilistic_fuzzy, or lower k."
-                notices.append(Notice("coincident_centers", message))
-        order = by_falling_size(tiles, settled.centers[0])
-        model = replace(model, centers=settled.centers.take(order, 1), spreads=model.spreads[order])
-        labels, square = nearest_centers(tiles, model.centers[0])[0], scaling.unit * scaling.unit
-        sizes = cluster_sizes(labels, settings.k)
+                notices, is_collapsed = [*notices, Notice("coincident_centers", message)], True
+        order, labels = by_falling_size(tiles, settled.centers[0])
+        model = replace(model, centers=settled.centers.take(order, 1), spreads=spreads[order])
+        sizes, square = cluster_sizes(labels, settings.k), scaling.unit * scaling.unit
         if ((sizes > 0) & (sizes < _LEAST_SHARE * tiles.rows / settings.k)).any():
             message = "A few rows have a centre to themselves. For outliers, use fuzzy_outliers."
             notices.append(Notice("tiny_cluster", message))
@@ -217,7 +120,7 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
             statistics={
                 "m": model.m,
                 "mean_top_membership": fuzzy.top_membership,
-                "collapsed": int(fuzzy.is_collapsed or model.has_twins()),
+                "collapsed": int(is_collapsed),
             },
             labels=prepared.table.in_callers_order(labels),
             sizes=sizes,

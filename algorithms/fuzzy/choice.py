@@ -1,14 +1,25 @@
-"""Choosing a point of a grid that may vary the fuzzifier m."""
+"""Choosing the fuzzifier m, and saying when a fit has collapsed."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.monitoring.choosing import Points, sentence
 from trimwatch.algorithms.monitoring.rules import Curve, Rule, reading, setting, usual
 
 USUAL_M = 2.0
 _AWCD_GROWTH = 1.2
+
+
+def fuzzifier_notices(m: float, first_tried: float, is_collapsed: bool) -> list[Notice]:
+    collapsed = (
+        f"At m = {m:g} the fit has collapsed: clusters coincide, or rows belong to all of them "
+        "alike. Lower m or k, or leave m out to have it chosen."
+    )
+    lowered = f"The fit collapses at the usual m = {first_tried:g}, so it uses m = {m:g}."
+    notices = [Notice("collapsed", collapsed)] if is_collapsed else []
+    return [*notices, Notice("m_lowered", lowered)] if m < first_tried else notices
 
 
 def decide_m_last(

@@ -1,6 +1,6 @@
 """Fuzzy memberships, from each row's score in each cluster."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,8 +8,7 @@ from trimwatch.algorithms.core.arrays import Floats, Labels
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.elementary import exp, log
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
-from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.core.scoring import Quadratics, Scores, score, spheres
+from trimwatch.algorithms.core.scoring import Quadratics, Scores, score
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles
 
@@ -36,20 +35,12 @@ def alone(scores: Scores, tiles: Tiles) -> Scores:
 
 def fuzzy_spheres(centers: Floats) -> Quadratics:
     """Scores stay below 0, so that a row on two equal centres is shared between them."""
-    return spheres(centers)._replace(constants=np.full(centers.shape[:2], -_TINY))
+    return Quadratics(centers, *_unit_spheres(centers.shape))
 
 
-def collapse_notices(is_collapsed: bool, m: float) -> Sequence[Notice]:
-    message = (
-        f"At m = {m:g} the fit has collapsed: clusters coincide, or rows belong to all of them "
-        "alike. Lower m or k, or leave m out to have it chosen."
-    )
-    return [Notice("collapsed", message)] if is_collapsed else []
-
-
-def lowered_notices(m: float, usual: float) -> Sequence[Notice]:
-    message = f"The fit collapses at the usual m = {usual:g}, so it uses m = {m:g}."
-    return [Notice("m_lowered", message)] if m < usual else []
+@lru_cache(16)
+def _unit_spheres(shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+    return np.ones((*shape, 1)), np.full(shape[:2], -_TINY)
 
 
 @kernel

@@ -19,8 +19,12 @@ def nearest_centers(tiles: Tiles, centers: Floats) -> tuple[Labels, Floats]:
     return labels[0, : tiles.rows], np.sqrt(np.abs(2 * values[0, : tiles.rows]))
 
 
-def by_falling_size(tiles: Tiles, centers: Floats) -> Indices:
-    """All the centres, by their rows and then by position: one with no rows still has members."""
+def by_falling_size(tiles: Tiles, centers: Floats) -> tuple[Indices, Labels]:
+    """All the centres, by their rows and then by position, and each row's place in that order.
+
+    A centre that is no row's nearest stays, since it still has members.
+    """
     order = np.lexsort(centers.T[::-1])
     sizes = cluster_sizes(nearest_centers(tiles, centers[order])[0], len(centers))
-    return np.asarray(order[(-sizes).argsort(kind="stable")])
+    order = order[(-sizes).argsort(kind="stable")]
+    return order, nearest_centers(tiles, centers[order])[0]

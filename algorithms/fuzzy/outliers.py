@@ -7,13 +7,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Labels
+from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.core.quality import separation, silhouette
 from trimwatch.algorithms.core.results import Fit, Rows, Statistics, cluster_sizes
-from trimwatch.algorithms.core.scaling import Scaled, Scaling, choose_scaling, scaled
-from trimwatch.algorithms.core.scoring import Scores
+from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.core.settings import (
     MOST_CLUSTERS,
     ClusterCount,
@@ -22,17 +21,14 @@ from trimwatch.algorithms.core.settings import (
     SearchSettings,
     TrimmedShare,
 )
-from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.core.tiles import Tiles, tile
-from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score, fuzzy_spheres
-from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to, nearest_centers
+from trimwatch.algorithms.core.table import Accepts, Table, table_to_fit
+from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.fuzzy.fences import Fences, fenced
+from trimwatch.algorithms.fuzzy.nearest import by_falling_size
 from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.trimming.clusters import few_rows, largest, require_kept_rows, solve
 from trimwatch.algorithms.trimming.tkmeans import KMeansSteps
-
-_ROWS_FOR_OWN_FENCE = 20
-_AMBIGUOUS_GAP = 0.1
 
 
 class FuzzyOutliersSettings(SearchSettings):
@@ -63,52 +59,6 @@ class FuzzyOutliersSettings(SearchSettings):
 
 
 @dataclass(frozen=True)
-class Fences:
-    """A fitted model, in standardised units."""
-
-    scaling: Scaling
-    centers: Floats
-    power: float
-    fences: Floats
-    """(k,)"""
-    is_open: Flags
-    """(k,): true where the quartiles are equal, so that the fence says nothing."""
-    references: Floats
-    """(k,): the distance at which an outlier's typicality would be 1."""
-
-    def scores(self, tiles: Tiles) -> Scores:
-        models = fuzzy_spheres(self.centers[None])
-        return alone(fuzzy_score(tiles, models, 1 + 2 / self.power), tiles)
-
-    def flags(self, labels: Labels, distances: Floats) -> Flags:
-        return distances > np.where(self.is_open, np.inf, self.fences)[labels]
-
-
-def _fence(distances: Floats, exponent: int) -> tuple[float, bool]:
-    """Tukey's upper fence, and whether the quartiles are equal up to rounding."""
-    low, high = np.quantile(distances**exponent, [0.25, 0.75])
-    return (high + 1.5 * (high - low)) ** (1 / exponent), high - low <= 1e-12 * (high + 1e-3)
-
-
-def _fenced(
-    data: Scaled, centers: Floats, settings: FuzzyOutliersSettings
-) -> tuple[Fences, Labels, Flags]:
-    labels, distances = nearest_centers(data.tiles, centers)
-    groups = [distances[labels == cluster] for cluster in range(len(centers))]
-    exponent = 2 if settings.fence == "squared" else 1
-    found = [_fence(g if len(g) >= _ROWS_FOR_OWN_FENCE else distances, exponent) for g in groups]
-    fences, is_open = map(np.array, zip(*found, strict=True))
-    model = Fences(data.scaling, centers, settings.power, fences, is_open, fences)
-    flagged = model.flags(labels, distances)
-    if settings.reference == "ambiguous" and len(centers) > 1:
-        shares = np.sort(model.scores(data.tiles).by_cluster, axis=0)
-        between = distances[(shares[-1] - shares[-2] <= _AMBIGUOUS_GAP) & ~flagged]
-        if len(between):
-            model = replace(model, references=np.full(len(centers), between.max()))
-    return model, labels, flagged
-
-
-@dataclass(frozen=True)
 class _Prepared(Scaled):
     evidence: Evidence | None
 
@@ -124,6 +74,8 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
     settings = FuzzyOutliersSettings
     model = Fences
     example: ClassVar = {"k": 3}
+    # Given centres have a value for each feature, and may lie off a constant one.
+    accepts = Accepts(constant_columns=True)
     maximizes = False
     # The objective is not what the centres are fitted by.
     uses_warm_starts = False
@@ -136,9 +88,11 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
             if len(center) != len(table.columns):
                 raise InvalidInput(
                     f"`centers`: centre {at} has {len(center)} values, but needs one for each of "
-                    f"the {len(table.columns)} features that vary: {listed(table.columns)}."
+                    f"the {len(table.columns)} features: {listed(table.columns)}."
                 )
         if settings.k and not settings.centers:
+            if settings.k == 1:
+                table_to_fit(table, Accepts())  # It refuses a table in which no column varies.
             require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
             table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
@@ -147,53 +101,28 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
             # With no offset nothing is rounded, and a row midway between centres stays midway.
             plain = choose_scaling(table, "none", 1, 0.0)
             scaling = replace(plain, offsets=np.zeros(len(table.columns)))
-        else:
-            scaling = choose_scaling(
-                table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha")
-            )
-        evidence = Evidence(table) if len(grid) > 1 else None
+            return _Prepared(table, scaling, scaled(table, scaling).tiles, None)
+        scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
+        evidence = Evidence(table_to_fit(table, Accepts())) if len(grid) > 1 else None
         return _Prepared(table, scaling, scaled(table, scaling).tiles, evidence)
 
     def fit(
         self, prepared: _Prepared, settings: FuzzyOutliersSettings, attempt: Attempt[Fences]
     ) -> Fit[Fences]:
         tiles, scaling = prepared.tiles, prepared.scaling
-        notices: list[Notice] = []
-        parts: dict[str, Any] = {}
-        statistics: Statistics = {}
         if settings.centers:
             given = tile(np.array(settings.centers), None, scaling.offsets, scaling.divisors)
-            centers = given.take(np.arange(given.rows))
-        else:
-            steps = KMeansSteps(settings.k or 1, settings.alpha)
-            trimmed = solve(steps, prepared, settings, attempt)
-            centers, notices = (
-                trimmed.clusters.quadratics.centers[0],
-                [*trimmed.notices, *few_rows(tiles)],
-            )
-            parts = {"converged": trimmed.converged, "iterations": trimmed.iterations}
-            # k and alpha are chosen by the trimmed fit, since the final labels trim nothing.
-            statistics = (
-                prepared.evidence.of(trimmed.as_fit(prepared, 0.0)) if prepared.evidence else {}
-            )
-        order = by_falling_size(tiles, centers)
-        model, labels, flagged = _fenced(prepared, centers[order], settings)
-        for cluster in np.flatnonzero(model.is_open):
-            message = f"Cluster {cluster} flags nothing: the quartiles of its distances are equal."
-            notices.append(Notice("no_fence", message))
-        squares = -2 * float(model.scores(tiles).values.sum())
-        return Fit(
-            objective=squares * scaling.unit * scaling.unit,
-            warnings=tuple(notices),
-            statistics=statistics | {"contamination": float(flagged.mean())},
-            labels=prepared.table.in_callers_order(labels),
-            sizes=cluster_sizes(labels, len(centers)),
-            centers=scaling.restore_centers(model.centers),
-            scales=scaling.scales,
-            details={"fences": model.fences * scaling.unit}
-            | ({"given_order": order} if settings.centers else {}),
-            model=model,
-            **parts,
+            return _fit_at(given.take(np.arange(given.rows)), prepared, settings)
+        trimmed = solve(KMeansSteps(settings.k or 1, settings.alpha), prepared, settings, attempt)
+        fit = _fit_at(trimmed.clusters.quadratics.centers[0], prepared, settings)
+        # k and alpha are chosen by the trimmed fit, since the final labels trim nothing.
+        evidence = prepared.evidence.of(trimmed.as_fit(prepared, 0.0)) if prepared.evidence else {}
+        return replace(
+            fit,
+            converged=trimmed.converged,
+            iterations=trimmed.iterations,
+            warnings=(*trimmed.notices, *few_rows(tiles), *fit.warnings),
+            statistics=evidence | fit.statistics,
         )
 
     def statistics(self, prepared: _Prepared, fit: Fit[Fences]) -> Statistics:
@@ -203,28 +132,28 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
         }
 
     def assign(self, model: Fences, table: Table) -> Rows:
-        tiles, unit = model.scaling.tiles(table), model.scaling.unit
-        values, labels, shares = model.scores(tiles)
-        every = distances_to(tiles, model.centers)
-        distances = every.min(axis=0)
-        flagged = model.flags(labels, distances)
-        typicality = np.ones(tiles.rows)
-        typicality[flagged] = np.minimum(model.references[labels[flagged]] / distances[flagged], 1)
-        typicality **= 2
-        # A fence of 0, or of mere rounding, is no yardstick.
-        yardsticks = np.where(model.is_open, np.maximum(model.fences, 1.0), model.fences)
-        with np.errstate(over="ignore"):
-            return Rows(
-                label=labels,
-                score=distances / yardsticks[labels],
-                loss=-2 * values * unit * unit,
-                nearest_cluster=labels,
-                flagged=flagged,
-                distance=distances * unit,
-                memberships=(shares * typicality).T,
-                extras={
-                    "typicality": typicality,
-                    "fuzzy_memberships": shares.T,
-                    "center_distances": every.T * unit,
-                },
-            )
+        return model.judge(table)
+
+
+def _fit_at(centers: Floats, data: Scaled, settings: FuzzyOutliersSettings) -> Fit[Fences]:
+    (order, labels), unit = by_falling_size(data.tiles, centers), data.scaling.unit
+    model, flagged = fenced(
+        data,
+        centers[order],
+        settings.power,
+        on_squares=settings.fence == "squared",
+        by_ambiguous_rows=settings.reference == "ambiguous",
+    )
+    message = "Cluster {} flags nothing: the quartiles of its distances are equal."
+    given = {"given_order": order} if settings.centers else {}
+    return Fit(
+        objective=-2 * float(model.scores(data.tiles).values.sum()) * unit * unit,
+        warnings=tuple(Notice("no_fence", message.format(at)) for at in model.is_open.nonzero()[0]),
+        statistics={"contamination": float(flagged.mean())},
+        labels=data.table.in_callers_order(labels),
+        sizes=cluster_sizes(labels, len(centers)),
+        centers=data.scaling.restore_centers(model.centers),
+        scales=data.scaling.scales,
+        details={"fences": model.fences * unit, **given},
+        model=model,
+    )

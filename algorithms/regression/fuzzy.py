@@ -15,8 +15,8 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import Scale
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.fuzzy.choice import before_awcd_grows, decide_m_last
-from trimwatch.algorithms.fuzzy.memberships import collapse_notices, fuzzy_score, lowered_notices
+from trimwatch.algorithms.fuzzy.choice import before_awcd_grows, decide_m_last, fuzzifier_notices
+from trimwatch.algorithms.fuzzy.memberships import fuzzy_score
 from trimwatch.algorithms.regression.design import standardized
 from trimwatch.algorithms.regression.lines import (
     LineMethod,
@@ -103,12 +103,10 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
                 break
             # What a lower m can keep apart lies near the crisp fit.
             attempt = replace(attempt, effort=0.0)
-        notices = [*fit.warnings, *collapse_notices(bool(fuzziness["collapsed"]), m)]
-        if settings.m is None:
-            notices += lowered_notices(m, _FALLING_M[0])
+        notices = fuzzifier_notices(m, settings.m or _FALLING_M[0], bool(fuzziness["collapsed"]))
         return replace(
             fit,
-            warnings=tuple(notices),
+            warnings=(*fit.warnings, *notices),
             statistics=fit.statistics | fuzziness,
             details=fit.details | {"response_scale": unit},
         )

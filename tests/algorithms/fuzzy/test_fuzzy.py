@@ -6,11 +6,12 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
-from trimwatch.algorithms import cmeans, fuzzy_outliers, thread_limit
+from trimwatch.algorithms import InvalidInput, cmeans, fuzzy_outliers, thread_limit
 from trimwatch.algorithms.core.scoring import spheres
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.fuzzy.centers import weighted_means
 from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score
+from trimwatch.algorithms.fuzzy.settling import settle
 
 X, TRUTH = planted_clusters(1500, 3, 3, noise=0, apart=5)
 
@@ -46,6 +47,17 @@ def test_the_weighted_means_are_numpys():
     np.testing.assert_allclose(weighted_means(tiles, weights, np.zeros((2, 3, 3))), expected)
 
 
+def test_leaps_reach_the_fixed_point_of_a_slow_linear_step_in_a_few_steps():
+    rates, goal = np.array([0.999, 0.99, 0.5]), np.array([[[1.0, -2, 3]]])
+
+    def step(centers):
+        return ((centers - goal) ** 2).sum(axis=(1, 2)), goal + rates * (centers - goal)
+
+    settled = settle(step, np.zeros((1, 1, 3)), 1e-10, 30)
+    assert settled.converged
+    np.testing.assert_allclose(settled.centers, goal, atol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("variant", "a", "b"), [("fuzzy", 1, 0), ("possibilistic", 0, 1), ("possibilistic_fuzzy", 1, 1)]
 )
@@ -73,6 +85,11 @@ def test_in_many_columns_m_is_lowered_unless_it_is_given():
     assert adjusted_rand_score(truth, fit.labels) > 0.95
     found = cmeans.monitor(x, {"k": [4, 5, 6], "m": [1.2, 2, 3]})
     assert found.points[found.recommended.index].fit.params == fit.params | {"m": 1.2}
+
+
+def test_by_default_a_small_cluster_keeps_its_centre():
+    x, truth = planted_clusters(10_000, 6, 3, seed=202, noise=0, shares=[0.6, 0.38, 0.02])
+    assert adjusted_rand_score(truth, cmeans(x, k=3).labels) > 0.95
 
 
 def test_with_no_k_cmeans_finds_it_and_doubts_one_cloud():
@@ -106,6 +123,18 @@ def test_outliers_are_flagged_and_lose_membership(params):
     for cluster, fence in enumerate(fit.details["fences"]):
         low, high = np.percentile(rows.distance[fit.labels == cluster], [25, 75])
         assert fence == pytest.approx(high + 1.5 * (high - low))
+
+
+def test_a_constant_column_counts_in_the_distances_from_given_centres_and_sways_no_fit():
+    x = two_clusters_and_ten_outliers()
+    wider, centers = np.insert(x, 1, 5, axis=1), [[0, 5, 0, 0], [8, 7, 8, 8]]
+    fit = fuzzy_outliers(wider, centers=centers)
+    np.testing.assert_allclose(
+        fuzzy_outliers.rows(fit, wider).distance, cdist(wider, centers).min(1)
+    )
+    np.testing.assert_array_equal(fuzzy_outliers(wider).labels, fuzzy_outliers(x).labels)
+    with pytest.raises(InvalidInput, match="No column varies"):
+        fuzzy_outliers(np.ones((50, 3)))
 
 
 def test_a_row_on_equal_centres_is_shared_between_them():

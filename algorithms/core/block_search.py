@@ -120,7 +120,16 @@ def _run(
     count, k, _ = blocks.centers.shape
     labels = np.empty((count, len(sheet.values)), np.int16)
     runs = Runs(np.empty(count), labels, np.empty(count, np.int64))
-    arguments = (sheet.tiles, sheet.transposed, rules, held, draws, blocks, runs)
+    arguments = (
+        np.ascontiguousarray(sheet.values),
+        sheet.tiles,
+        sheet.transposed,
+        rules,
+        held,
+        draws,
+        blocks,
+        runs,
+    )
     spread(descend, count, 20 * count * k * sheet.values.size, *arguments)
     # Costs that are equal but for rounding are one solution, and its first finder stands for it.
     order = runs.costs.argsort(kind="stable")

@@ -56,6 +56,7 @@ class Rules(NamedTuple):
 
 @kernel
 def descend(
+    cells: Floats,
     tiles: Floats,
     transposed: Floats,
     rules: Rules,
@@ -103,8 +104,8 @@ def descend(
                     trim(costs, column_labels, columns, rules.trim_columns, room)
                     _expand(centers, column_labels, by_column)
             if rules.snips:
-                cap = cap_for(tiles, labels, by_column, rules.snips, cap, room)
-            cost = kept_sums(tiles, labels, by_column, cap, rules.charge, sums)
+                cap = cap_for(cells, labels, by_column, rules.snips, cap, room)
+            cost = kept_sums(cells, labels, by_column, cap, rules.charge, sums)
             cost = max(cost - rules.snips * cap, 0.0)
             gain, runs.iterations[start] = least - cost, step + 1
             if gain >= 0:

@@ -8,7 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats
 from trimwatch.algorithms.core.compiled import kernel
-from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, magnitude, store, total
+from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
 
 UNCAPPED = 1e200
 """Above every squared error of standardised cells, and still finite when multiplied."""
@@ -75,44 +75,45 @@ def trim(costs: Floats, labels: Floats, rows: int, count: int, room: Floats) -> 
 
 @kernel
 def cap_for(
-    tiles: Floats, labels: Floats, centers: Floats, snips: int, guess: float, room: Floats
+    cells: Floats, labels: Floats, centers: Floats, snips: int, guess: float, room: Floats
 ) -> float:
     """The largest squared error that is left once the `snips` largest are gone."""
-    size = 0
-    # Only errors near the last cap can matter, which makes the selection several times shorter.
-    for floor in (0.7 * guess, -1.0):
-        size = 0
-        for row in range(len(labels)):
+    size = above = 0
+    # Only errors near the last cap can matter, which makes the selection many times shorter.
+    for low, high in (0.7 * guess, 1.3 * guess), (-1.0, np.inf):
+        size = above = 0
+        for row in range(len(cells)):
             cluster = int(labels[row])
-            for column in range(tiles.shape[1] if cluster >= 0 else 0):
-                gap = tiles[row // WIDTH, column, row % WIDTH] - centers[cluster, column]
-                room[size] = gap * gap
-                size += gap * gap > floor
-        if size > snips:
+            for column in range(cells.shape[1] if cluster >= 0 else 0):
+                gap = cells[row, column] - centers[cluster, column]
+                room[np.uint64(size)] = error = gap * gap
+                size += (error > low) & (error <= high)
+                above += error > high
+        if above <= snips < above + size:
             break
-    return ranked(room, size, max(size - snips - 1, 0)) if size else 0.0
+    return ranked(room, size, max(above + size - snips - 1, 0)) if size else 0.0
 
 
 @kernel
 def kept_sums(
-    tiles: Floats, labels: Floats, centers: Floats, cap: float, charge: float, sums: Floats
+    cells: Floats, labels: Floats, centers: Floats, cap: float, charge: float, sums: Floats
 ) -> float:
     """The cost of the labelled rows. `sums` (2, k, columns) gets the number of cells within the
     cap, and the sum of their values."""
-    cost, reach = fill(0.0), cap * (1 + 1e-12)
-    for column in range(tiles.shape[1]):
-        for cluster in range(len(centers)):
-            center, count, added = centers[cluster, column], fill(0.0), fill(0.0)
-            for tile in range(len(tiles) if center == center else 0):
-                is_member = if_above(0.5, magnitude(load(labels, (tile * WIDTH,)) - cluster), 1, 0)
-                values = load(tiles, (tile, column, 0))
-                error = (values - center) * (values - center)
-                is_kept = if_above(reach + 1e-300, error, is_member, 0.0)
-                count += is_kept
-                added += if_above(is_kept, 0.0, values, 0.0)
-                cost += is_member * if_above(error, cap, cap, if_above(error, -1.0, error, charge))
-            sums[0, cluster, column], sums[1, cluster, column] = total(count), total(added)
-    return float(total(cost))
+    cost, reach = 0.0, cap * (1 + 1e-12)
+    for cluster in range(len(centers)):
+        for column in range(cells.shape[1]):
+            sums[0, cluster, column] = sums[1, cluster, column] = 0.0
+    for row in range(len(cells)):
+        cluster = int(labels[row])
+        for column in range(cells.shape[1] if cluster >= 0 else 0):
+            value, center = cells[row, column], centers[cluster, column]
+            error = (value - center) * (value - center)
+            sums[0, cluster, column] += 1.0 if error <= reach else 0.0
+            sums[1, cluster, column] += value if error <= reach else 0.0
+            absent = charge if center == center else 0.0
+            cost += (cap if error > cap else error) if error == error else absent
+    return cost
 
 
 @kernel

@@ -63,8 +63,7 @@ class Ascent:
             if best.converged:
                 break
             if best.snips is not None and best.merit > -np.inf:
-                found = found or clusters.conditionals(cells, best.snips)
-                clusters = clusters.refitted(cells, best.snips, found, self.limits)
+                clusters = clusters.refitted(cells, best.snips, self.limits, found)
             reach = ANYWHERE if gain <= gain_to_look_at else NEARBY
             snips, price = self._snip(clusters, best.snips, best.price, reach)
             found = clusters.conditionals(cells, snips)
@@ -87,7 +86,9 @@ class Ascent:
     def released(self, start: Solution[Gaussians]) -> Solution[Gaussians]:
         """With no budget to hold their number level, snips are charged to the merit."""
         cells, clusters = self.sheet.values, start.clusters
-        held = start.snips or self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
+        held = start.snips
+        if held is None and self.rules.trim_rows:
+            held = self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
         clusters, snips = release(cells, clusters, held, self.limits)
         merit = self._merit(clusters, snips, clusters.conditionals(cells, snips))
         merit -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
@@ -148,13 +149,15 @@ def without_empty(clusters: C, snips: Snips) -> tuple[C, Snips]:
     return clusters.take(alive), Snips(renumber(snips.labels, alive), snips.mask)
 
 
-def release(cells: Floats, clusters: C, snips: Snips, limits: Limits) -> tuple[C, Snips]:
+def release(cells: Floats, clusters: C, snips: Snips | None, limits: Limits) -> tuple[C, Snips]:
     """Snip the cells beyond the cutoff, however many they are, and refit until that settles.
 
     A budget above the true contamination snips good cells, and so shrinks every variance.
     """
-    is_trimmed = snips.labels == TRIMMED
-    clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
+    is_trimmed, first_look = np.zeros(len(cells), bool), 0
+    if snips is not None:
+        is_trimmed, first_look = snips.labels == TRIMMED, 1
+        clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
 
     def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
         found = clusters.flag(cells, held, reach)
@@ -162,8 +165,9 @@ def release(cells: Floats, clusters: C, snips: Snips, limits: Limits) -> tuple[C
         return without_empty(clusters, found)
 
     for number in range(_RELEASE_ROUNDS):
-        before, snips = flagged(snips, ANYWHERE if number % _ROUNDS_PER_LOOK == 1 else NEARBY)
-        clusters = before.refitted(cells, snips, before.conditionals(cells, snips), limits)
+        reach = ANYWHERE if number % _ROUNDS_PER_LOOK == first_look else NEARBY
+        before, snips = flagged(snips, reach)
+        clusters = before.refitted(cells, snips, limits)
         if np.abs(clusters.log_volumes - before.log_volumes).max() < _SETTLED_VARIANCE:
             break
     # With no head start, a row is judged here exactly as it would be if it were new.

@@ -27,7 +27,8 @@ from trimwatch.algorithms.snipping.sweep import (
 _FAR_ALONE = 6.635
 # A start is given up when this many moves as good as its next would not catch the best so far.
 _HOPE = 3.0
-_SNIPPED, _GAIN, _MOVE = 0, 1, 2
+_MANY_CELLS = 16
+_SNIPPED, _GAIN, _MOVE, _ALONE = range(4)
 NO_REFERENCES = np.empty(0)
 STAY, NEARBY, ANYWHERE = 0, 1, 2
 """How far a row looks: it only prices its cells, switches cells, or tries every start too."""
@@ -55,6 +56,8 @@ class Terms(NamedTuple):
     """(k,): a row's merit at the centre."""
     prices: Floats
     """(k,)"""
+    net_prices: Floats
+    """(k,): the least that a snip costs, once its cell's log variance is replaced."""
     log_references: Floats
     """(p,): log v. If empty, v is C, and a cell is judged by its z alone."""
 
@@ -91,41 +94,45 @@ def _choose(
     first: int,
     last: int,
 ) -> None:
-    centers, precisions, variances, constants, prices, log_references = terms
+    centers, precisions, variances, constants, prices, net_prices, log_references = terms
     labels, merits, snipped, gains = found
     (k, p), is_warm = centers.shape, len(held) > 0
-    work, marks = work_space(precisions), np.zeros((3, precisions.shape[2]))
+    work, marks = work_space(precisions), np.zeros((4, precisions.shape[2]))
     references, least_price = np.zeros(precisions.shape[2]), np.inf
     for column in range(len(log_references)):
         references[column] = log_references[column]
     for cluster in range(k):
         least_price = min(least_price, prices[cluster])
     for row in range(first, last):
-        best, count = -np.inf, 0
+        best, count, far_at_first, is_out, is_remote = -np.inf, 0, 0, False, False
         home: Any = np.int64(held_labels[row]) if is_warm else -1
         # With the likeliest cluster first, the others are soon given up.
         first_tried = home if home >= 0 else _likeliest(cells, row, centers, variances)
         for turn in range(2 * k if reach == ANYWHERE else 1):
             cluster, is_bare = (first_tried + turn // 2) % k, turn % 2 == 1
-            if is_bare and not count:
+            if not is_bare:
+                far = _judge_alone(cells, row, centers, variances, cluster, marks)
+                far_at_first = far_at_first if turn else far
+                slack = constants[cluster] - best
+                is_out = turn > 0 and _is_hopeless(marks, p, net_prices[cluster], slack)
+                # Many snips are costly to try, and the bare start shows if the cells fit together.
+                is_remote = turn > 0 and far > max(_MANY_CELLS, 0.75 * far_at_first)
+            if is_out or (not (count or is_remote) if is_bare else is_remote):
                 continue
             count = 0
             for column in range(p):
-                gap = cells[row, column] - centers[cluster, column]
-                is_far = gap * gap > _FAR_ALONE * variances[cluster, column]
+                is_far = marks[_ALONE, column] > _FAR_ALONE
                 is_snipped = not is_bare and (held[row, column] if is_warm else is_far)
                 marks[_SNIPPED, column] = is_snipped
                 count += is_snipped
-            if not is_warm and turn > 1 and constants[cluster] - least_price * count / 2 < best:
-                continue
             cost, missing = open_row(work, precisions, cluster, centers, cells, row), 0.0
             for column in range(p):
                 missing += work[ABSENT, column] * (references[column] + 1)
                 if marks[_SNIPPED, column]:
                     cost += switch(work, precisions, cluster, column)
-            snips = count
+            snips, cell = count, -1
             for moves_left in range(0 if reach == STAY else 3 * p, -1, -1):
-                squares = regress(work, precisions, cluster)
+                squares = regress(work, precisions, cluster, cell)
                 stand_ins = _appraise(work, marks, references, len(log_references) > 0)
                 merit = constants[cluster] - 0.5 * (cost + squares + stand_ins + missing)
                 merit -= least_price * snips
@@ -141,6 +148,36 @@ def _choose(
                     snipped[row, column] = marks[_SNIPPED, column] > 0
                     is_missing = np.isnan(cells[row, column])
                     gains[row, column] = np.nan if is_missing else marks[_GAIN, column]
+
+
+@inlined
+def _judge_alone(
+    cells: Floats, row: int, centers: Floats, variances: Floats, cluster: int, marks: Floats
+) -> int:
+    """Set each cell's squared z in its column. Returns how many are far."""
+    far = 0
+    for column in range(cells.shape[1]):
+        gap = cells[row, column] - centers[cluster, column]
+        marks[_ALONE, column] = square = gap * gap / variances[cluster, column]
+        far += square > _FAR_ALONE
+    return far
+
+
+@inlined
+def _is_hopeless(marks: Floats, p: int, price: float, slack: float) -> bool:
+    """Whether a row would lose more than `slack` against one at the cluster's centre.
+
+    A kept cell loses it at least z² / 2 on its own, so each cell beyond that must be paid for.
+    """
+    paid = 0
+    while price > 0 and slack >= paid * price:
+        needed = 0
+        for column in range(p):
+            needed += marks[_ALONE, column] > 2 * (slack - paid * price)
+        if needed == paid:
+            return False
+        paid = needed
+    return price > 0
 
 
 @inlined

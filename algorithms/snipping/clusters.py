@@ -7,15 +7,25 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.capped import nearest
 from trimwatch.algorithms.core.cells import CUTOFF
+from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances
+from trimwatch.algorithms.core.lanes import WIDTH
 from trimwatch.algorithms.core.moments import moments
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_ratio
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.snipping.choice import ANYWHERE, NO_REFERENCES, Snips, Terms, choose
+from trimwatch.algorithms.snipping.choice import (
+    ANYWHERE,
+    NO_REFERENCES,
+    Choices,
+    Snips,
+    Terms,
+    choose,
+)
 from trimwatch.algorithms.snipping.conditional import Conditionals, conditionals
 from trimwatch.algorithms.snipping.sweep import padded
 
@@ -80,8 +90,10 @@ class Clusters(ABC):
         """Each row under its own cluster."""
 
     @abstractmethod
-    def refitted(self, cells: Floats, snips: Snips, found: Conditionals, limits: Limits) -> Self:
-        """The next clusters, given the rows' conditionals under these. None may be empty."""
+    def refitted(
+        self, cells: Floats, snips: Snips, limits: Limits, found: Conditionals | None = None
+    ) -> Self:
+        """The next clusters; none may be empty. `found` spares finding the conditionals again."""
 
 
 @dataclass(frozen=True)
@@ -89,12 +101,12 @@ class Spheres(Clusters):
     """The clusters of k-means. To judge cells, they share one variance for each column."""
 
     def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
-        costs = [
-            np.fmin((cells - center) ** 2 / variances, CUTOFF**2).sum(axis=1)
-            for center, variances in zip(self.centers, self.variances, strict=True)
-        ]
-        labels = np.argmin(costs, axis=0).astype(np.int16)
-        return Snips(labels, (cells - self.centers[labels]) ** 2 > CUTOFF**2 * self.variances[0])
+        deviations, costs, labels = np.sqrt(self.variances[0]), *np.empty((2, len(cells) + WIDTH))
+        tiles = tile(cells, scales=deviations).values
+        nearest(tiles, self.centers / deviations, CUTOFF**2, 0.0, costs, labels)
+        own = labels[: len(cells)].astype(np.int16)
+        gaps = cells - self.centers.take(own, axis=0)
+        return Snips(own, np.abs(gaps, out=gaps) > CUTOFF * deviations)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
         expected, variances = self.centers.take(snips.labels, axis=0), self.variances[0]
@@ -103,18 +115,32 @@ class Spheres(Clusters):
         spread = np.broadcast_to(variances, cells.shape)
         return Conditionals(-0.5 * costs.sum(axis=1), expected, spread, np.empty(0))
 
-    def refitted(self, cells: Floats, snips: Snips, found: Conditionals, limits: Limits) -> Self:
-        is_kept = ~snips.mask & (cells == cells)
-        gaps = np.where(is_kept, cells - found.expected, 0.0)
-        centers, squares = self.centers.copy(), np.zeros(cells.shape[1])
-        for cluster in range(len(centers)):
-            own = snips.labels == cluster
-            centers[cluster] += gaps[own].sum(axis=0) / np.maximum(is_kept[own].sum(axis=0), 1)
-            squares += (gaps[own] ** 2).sum(axis=0)
-        degrees = np.maximum(is_kept[snips.labels >= 0].sum(axis=0) - len(centers), 1)
+    def refitted(
+        self, cells: Floats, snips: Snips, limits: Limits, found: Conditionals | None = None
+    ) -> Self:
+        counts, sums, squares = self.kept_moments(cells, snips)
+        centers, squares = self.centers + sums / np.maximum(counts, 1), squares.sum(axis=0)
+        degrees = np.maximum(counts.sum(axis=0) - len(centers), 1)
         variances = squares / degrees / _VARIANCE_WITHIN_CUTOFF + limits.rounding + LEAST_VARIANCE
         counts = cluster_sizes(snips.labels, len(centers)).astype(float)
         return type(self)(counts, centers, np.tile(variances, (len(centers), 1)))
+
+    def kept_moments(self, cells: Floats, snips: Snips) -> Floats:
+        """(3, k, p): the number of kept cells, and the sums of their gaps and squared gaps."""
+        sums = np.zeros((3, *self.centers.shape))
+        _add_kept(cells, snips.labels, snips.mask, self.centers, sums)
+        return sums
+
+
+@kernel
+def _add_kept(cells: Floats, labels: Labels, mask: Flags, centers: Floats, sums: Floats) -> None:
+    for row, label in enumerate(labels):
+        for column in range(cells.shape[1] if label >= 0 else 0):
+            gap = cells[row, column] - centers[label, column]
+            if gap == gap and not mask[row, column]:
+                sums[0, label, column] += 1
+                sums[1, label, column] += gap
+                sums[2, label, column] += gap * gap
 
 
 @dataclass(frozen=True)
@@ -161,22 +187,31 @@ class Gaussians(Clusters):
 
     def terms(self, bonuses: Floats, prices: Floats, log_references: Floats) -> Terms:
         constants = bonuses - 0.5 * (self.log_determinants + self.centers.shape[1] * LOG_2PI)
+        net = np.full(len(prices), prices.min())
+        if len(log_references):
+            net += (np.log(self.precision_diagonals) + log_references).min(axis=1) / 2
         return Terms(
-            self.centers, self.precisions, self.variances, constants, prices, log_references
+            self.centers, self.precisions, self.variances, constants, prices, net, log_references
         )
 
     def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
-        terms = self.terms(np.log(self.weights), self.cutoffs**2 / 2, NO_REFERENCES)
-        found = choose(cells, terms, held, reach)
+        found = self.judged(cells, held, reach)
         return Snips(found.labels, found.snipped)
+
+    def judged(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Choices:
+        terms = self.terms(np.log(self.weights), self.cutoffs**2 / 2, NO_REFERENCES)
+        return choose(cells, terms, held, reach)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
         return conditionals(
             cells, snips.mask, snips.labels, self.centers, self.precisions, self.log_determinants
         )
 
-    def refitted(self, cells: Floats, snips: Snips, found: Conditionals, limits: Limits) -> Self:
+    def refitted(
+        self, cells: Floats, snips: Snips, limits: Limits, found: Conditionals | None = None
+    ) -> Self:
         """A step of EM: absent cells count with their expected values and covariances."""
+        found = found or self.conditionals(cells, snips)
         filled = np.where(snips.mask | np.isnan(cells), found.expected, cells)
         counts, centers, scatters = (
             part[0] for part in moments(tile(filled), snips.labels[None], len(self.counts))

@@ -12,6 +12,7 @@ from trimwatch.algorithms.snipping.sweep import (
     ABSENT,
     DIAGONAL,
     GAP,
+    LISTED,
     PRODUCT,
     RESIDUAL,
     SWEPT,
@@ -69,7 +70,6 @@ def _condition(
 ) -> None:
     log_densities, expected, variances, hidden = found
     (rows, p), work = cells.shape, work_space(precisions)
-    absent = np.empty(p, np.int64)
     for block in range(first, last):
         for row in range(rows * block // len(hidden), rows * (block + 1) // len(hidden)):
             cluster: Any = np.int64(labels[row])
@@ -77,23 +77,21 @@ def _condition(
                 continue
             cost = log_determinants[cluster]
             cost += open_row(work, precisions, cluster, centers, cells, row)
-            count = 0
             for column in range(p):
                 if snipped[row, column] and not work[ABSENT, column]:
                     cost += switch(work, precisions, cluster, column)
-                absent[count] = column
-                count += work[ABSENT, column] > 0
-            cost += regress(work, precisions, cluster) + (p - count) * LOG_2PI
+            count = int(work[LISTED, 0])
+            cost += regress(work, precisions, cluster, -1) + (p - count) * LOG_2PI
             log_densities[row] = -0.5 * cost if count < p else 0.0
             for column in range(p):
                 variances[row, column] = 1 / abs(work[DIAGONAL, column])
                 gap = work[GAP, column] - work[RESIDUAL, column]
                 expected[row, column] = centers[cluster, column] + gap
-            for at in range(count):
-                column = absent[at]
+            for place in range(1, count + 1):
+                column = int(work[LISTED, place])
                 variances[row, column] = abs(work[DIAGONAL, column])
                 # Not from the residual, whose difference from a wild cell has no digits left.
                 expected[row, column] = centers[cluster, column] - work[PRODUCT, column]
-                for other in range(count):
-                    covariance = -work[SWEPT + column, absent[other]]
-                    hidden[block, cluster, column, absent[other]] += covariance
+                for other in range(p):
+                    covariance = -work[SWEPT + column, other] * work[ABSENT, other]
+                    hidden[block, cluster, column, other] += covariance

@@ -1,13 +1,14 @@
 """The search for snipped Gaussian clusters: starts race on a sample, and one sees every row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.block_search import Sheet
+from trimwatch.algorithms.core.cells import column_medians
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.snipping.ascent import Ascent, Solution
@@ -25,6 +26,9 @@ Start = Solution[Gaussians]
 
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
+# A cluster is small below this part of an even share of the rows.
+_SMALL_SHARE, _WORST_SHARE = 0.25, 0.02
+_SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
 # After so many more rounds, so many starts go on.
 _HEATS = ((3, 4), (5, 2))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
@@ -102,28 +106,73 @@ def race(
 
 
 def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
-    """Of merits that are equal but for rounding, the first stays."""
+    """The best of each partition. Of merits that are equal but for rounding, the first stays."""
     distinct: list[Start] = []
     for one in solutions:
         if all(abs(one.merit - other.merit) > 1e-6 for other in distinct):
             distinct.append(one)
-    return sorted(distinct, key=lambda one: -one.merit)
+    distinct.sort(key=lambda one: -one.merit)
+    return [
+        one
+        for at, one in enumerate(distinct)
+        if not any(_is_same_partition(better, one) for better in distinct[:at])
+    ]
+
+
+def _is_same_partition(one: Start, other: Start) -> bool:
+    """Rows that are largely snipped can go anywhere, and do not count. On a small table other
+    snips with the same partition are worth following too."""
+    assert one.snips is not None
+    assert other.snips is not None
+    if len(one.snips.labels) < _SAMPLE_ROWS:
+        return False
+    is_sound = one.snips.mask.mean(axis=1) <= _MOST_SNIPPED_IN_SOUND_ROW
+    shared = np.zeros((len(one.clusters.counts) + 1, len(other.clusters.counts) + 1))
+    np.add.at(shared, (one.snips.labels[is_sound], other.snips.labels[is_sound]), 1)
+    agreeing = min(shared.max(axis=0).sum(), shared.max(axis=1).sum())
+    return bool(agreeing >= _SAME_PARTITION * shared.sum())
 
 
 def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start], releases: bool) -> Start:
-    """Take the best to its top on the sample, on larger ones, and last on the whole.
+    """Take the best to its top on the sample, on a larger one, and last on the whole.
 
     A fit that is to be released meets its budget on the first sample only.
     """
-    most, first = ascent.rules.max_iterations, ascent.on(sample)
-    if releases:
-        best = _distinct_best([first.released(first.climb(one, most)) for one in finalists])[0]
-    else:
-        best = first.climb(finalists[0], most)
-    while sample is not ascent.sheet:
-        sample = ascent.sheet.head(_GROWTH * len(sample.values))
-        if releases:
-            best = ascent.on(sample).released(replace(best, snips=None))
-        else:
-            best = ascent.on(sample).climb(Solution(best.clusters), most)
-    return best
+    most, whole = ascent.rules.max_iterations, ascent.sheet
+
+    def top(sheet: Sheet, start: Start) -> Start:
+        return ascent.on(sheet).released(start) if releases else ascent.on(sheet).climb(start, most)
+
+    def unseen(last: Start) -> Start:
+        return replace(last, snips=None) if releases else Solution(last.clusters)
+
+    climbed = [ascent.on(sample).climb(one, most) for one in finalists[: None if releases else 1]]
+    best = _distinct_best([top(sample, one) for one in climbed])[0]
+    larger = whole.head(_GROWTH * len(sample.values))
+    if larger is not sample:
+        best = top(larger, unseen(best))
+    for clusters in _reseeded(ascent.on(larger), best):
+        rival = top(larger, unseen(replace(best, clusters=clusters)))
+        best = _distinct_best([best, rival])[0]
+    return best if larger is whole else top(whole, unseen(best))
+
+
+def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
+    """A small cluster begun again, from its own rows and from those that the others fit worst.
+
+    Fitted to a few rows, it can have snipped a whole column for good, or hold only bad cells.
+    """
+    assert best.snips is not None
+    cells, clusters = ascent.sheet.values, best.clusters
+    k, small = len(clusters.counts), int(clusters.counts.argmin())
+    if k * clusters.weights[small] > _SMALL_SHARE:
+        return
+    others = clusters.take(np.delete(np.arange(k), small))
+    merits = np.where(best.snips.labels < 0, np.inf, others.judged(cells).merits)
+    worst = merits.argsort(kind="stable")[: math.ceil(_WORST_SHARE * len(cells))]
+    for rows in np.flatnonzero(best.snips.labels == small), worst:
+        counts, centers = clusters.counts.copy(), clusters.centers.copy()
+        scatters = clusters.covariances.copy()
+        counts[small], centers[small] = len(rows), column_medians(cells[rows])
+        scatters[small] = np.diag((others.weights[:, None] * others.variances).sum(axis=0))
+        yield Gaussians.restricted(counts, centers, scatters, ascent.limits.ratio)

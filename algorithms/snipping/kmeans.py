@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import attrgetter
 from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.block_search import Sheet
 from trimwatch.algorithms.core.blocks import Rules
 from trimwatch.algorithms.core.cells import CUTOFF
 from trimwatch.algorithms.core.method import Attempt
@@ -32,7 +32,7 @@ from trimwatch.algorithms.snipping.statistics import cell_statistics, contaminat
 
 Model = SnippedModel[Spheres]
 _TOLERANCE = 1e-10
-_MERIT = attrgetter("merit")
+_SAMPLE_ROWS = 4096
 
 
 class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
@@ -61,21 +61,15 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         starts = round((settings.n_starts or usual_starts(k)) * (attempt.effort if warm else 1))
         warm += given_centers(prepared, settings)
         limits, unit = Limits(LOOSEST_RATIO, prepared.rounding), prepared.scaling.unit
-        best = _solve(prepared, k, rules, starts, random, warm)
         if settings.release:
-            # A full budget can snip away a small cluster that stands apart in a column or two.
-            light = rules._replace(snips=int(LIGHT_SHARE * rules.snips))
-            rival = _solve(prepared, k, light, starts // 3 + 1, random, [])
-            best = max((_released(prepared, one, limits) for one in (best, rival)), key=_MERIT)
+            best = _released(prepared, k, rules, starts, random, warm, limits)
+        else:
+            best = _solve(prepared, prepared.sheet, k, rules, starts, random, warm)
         return as_fit(prepared, settings, best, limits, -best.merit * unit * unit)
 
     def statistics(self, prepared: Prepared, fit: Fit[Model]) -> Statistics:
         clusters, snips = fit.model.clusters, snips_of(fit, prepared.table)
-        errors = (prepared.sheet.values - clusters.centers[snips.labels]) ** 2
-        errors[snips.mask] = np.nan
-        members = [errors[snips.labels == at] for at in range(len(clusters.counts))]
-        sums = np.array([np.nansum(own, axis=0) for own in members])
-        counts = np.array([np.count_nonzero(own == own, axis=0) for own in members])
+        counts, _, sums = clusters.kept_moments(prepared.sheet.values, snips)
         variances = np.where(counts > 1, sums / np.maximum(counts, 1), clusters.variances)
         unit = prepared.scaling.unit
         return {
@@ -86,23 +80,50 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
 
 
 def _solve(
-    prepared: Prepared, k: int, rules: Rules, starts: int, random: Generator, warm: list[Floats]
+    prepared: Prepared,
+    sheet: Sheet,
+    k: int,
+    rules: Rules,
+    starts: int,
+    random: Generator,
+    warm: list[Floats],
 ) -> Solution[Spheres]:
-    blocks, runs = search_spheres(prepared.sheet, k, rules, starts, random, warm)
+    blocks, runs = search_spheres(sheet, k, rules, starts, random, warm)
     return replace(
-        as_spheres(prepared, prepared.sheet, blocks.centers[0], runs.labels[0], rules.snips),
+        as_spheres(prepared, sheet, blocks.centers[0], runs.labels[0], rules.snips),
         merit=-float(runs.costs[0]),
         iterations=int(runs.iterations[0]),
         converged=bool(runs.iterations[0] < rules.max_iterations),
     )
 
 
-def _released(prepared: Prepared, start: Solution[Spheres], limits: Limits) -> Solution[Spheres]:
-    """With no budget to hold their number level, a snip costs as much as a cell at the cutoff."""
-    assert start.snips is not None
-    cells = prepared.sheet.values
-    clusters, snips = release(cells, start.clusters, start.snips, limits)
-    errors = (cells - clusters.centers[snips.labels]) ** 2
-    costs = np.where(snips.mask, CUTOFF**2 * prepared.variances, errors)
-    cost = float(np.nansum(costs[snips.labels >= 0]))
-    return replace(start, clusters=clusters, snips=snips, merit=-cost)
+def _released(
+    prepared: Prepared,
+    k: int,
+    rules: Rules,
+    starts: int,
+    random: Generator,
+    warm: list[Floats],
+    limits: Limits,
+) -> Solution[Spheres]:
+    """Meet the budget on a sample, and release the best there. Trimming needs every row."""
+
+    def lifted(sheet: Sheet, start: Solution[Spheres]) -> Solution[Spheres]:
+        """With no budget, a snip costs as much as a cell at the cutoff."""
+        clusters, snips = release(sheet.values, start.clusters, start.snips, limits)
+        snipped = np.count_nonzero(snips.mask[snips.labels >= 0], axis=0)
+        cost = clusters.kept_moments(sheet.values, snips)[2].sum()
+        cost += CUTOFF**2 * (snipped * prepared.variances).sum()
+        return replace(start, clusters=clusters, snips=snips, merit=-float(cost))
+
+    whole = prepared.sheet
+    sample = whole if rules.trim_rows else whole.head(max(_SAMPLE_ROWS, 256 * k))
+    full = whole.rules_for(sample, rules)
+    # A full budget can snip away a small cluster that stands apart in a column or two.
+    light = full._replace(snips=int(LIGHT_SHARE * full.snips))
+    rivals = (
+        _solve(prepared, sample, k, full, starts, random, warm),
+        _solve(prepared, sample, k, light, starts // 3 + 1, random, []),
+    )
+    best = max((lifted(sample, one) for one in rivals), key=lambda one: one.merit)
+    return best if sample is whole else lifted(whole, replace(best, snips=None))

@@ -19,17 +19,21 @@ DIAGONAL = 2
 """Of A: a kept cell's precision given the other kept ones, or minus an absent one's variance."""
 RESIDUAL = 3
 """Each cell less its expected value given the other kept cells."""
-_SPARE = 4
-PRODUCT = 5
+PRODUCT = 4
 """A times the kept gaps. For an absent cell, that is the centre less its expected value."""
-SWEPT = 6
+LISTED = 5
+"""The number of absent cells, and then their columns."""
+_SPARE = 6
+SWEPT = 7
 """Row SWEPT + j is row j of A, while cell j is absent."""
+# Updating for a cell with a larger squared z would cost the others their digits.
+_WILD = 1e6
 
 
 def padded(matrices: Floats) -> Floats:
     """Precision matrices (k, p, p) as the kernels read them: whole lanes, and the diagonal last."""
     k, p, _ = matrices.shape
-    result = np.zeros((k, p + 1, -(-p // WIDTH) * WIDTH))
+    result = np.zeros((k, p + 1, (p // WIDTH + 1) * WIDTH))
     result[:, p] = 1.0
     result[:, :p, :p], result[:, p, :p] = matrices, matrices.diagonal(axis1=1, axis2=2)
     return result
@@ -45,7 +49,7 @@ def open_row(
     work: Floats, precisions: Floats, cluster: int, centers: Floats, cells: Floats, row: int
 ) -> float:
     """Begin with the missing cells absent. Returns the change in the log determinant."""
-    p, change = cells.shape[1], 0.0
+    p, change, work[LISTED, 0] = cells.shape[1], 0.0, 0.0
     for at in range(0, work.shape[1], WIDTH):
         store(work, (ABSENT, at), fill(0.0))
         store(work, (DIAGONAL, at), load(precisions, (cluster, p, at)))
@@ -60,59 +64,82 @@ def open_row(
 @kernel
 def switch(work: Floats, precisions: Floats, cluster: int, cell: int) -> float:
     """Make a kept cell absent, or the reverse. Returns the change in the log determinant."""
-    p, lanes, own = precisions.shape[1] - 1, range(0, work.shape[1], WIDTH), SWEPT + cell
-    if not work[ABSENT, cell]:
+    lanes, own, count = range(0, work.shape[1], WIDTH), SWEPT + cell, int(work[LISTED, 0])
+    was_kept = not work[ABSENT, cell]
+    if was_kept:
         for at in lanes:
             store(work, (_SPARE, at), load(precisions, (cluster, cell, at)))
-        _sweep_out(work, p, own)
+        _sweep_out(work, own)
+    else:
+        for place in range(1, count):
+            if work[LISTED, place] == cell:
+                work[LISTED, place] = work[LISTED, count]
+        count -= 1
     pivot = work[own, cell]
-    work[ABSENT, cell] = 1.0 - work[ABSENT, cell]
-    size = max(abs(pivot), 1e-290)
-    for other in range(p):
-        if work[ABSENT, other] and other != cell:
-            shared = work[own, other]
-            for at in lanes:
-                less = load(work, (own, at)) * (shared / pivot)
-                store(work, (SWEPT + other, at), load(work, (SWEPT + other, at)) - less)
-            work[SWEPT + other, cell] = shared / size
+    unit, size = 1 / pivot, max(abs(pivot), 1e-290)
     for at in lanes:
         line = load(work, (own, at))
-        store(work, (DIAGONAL, at), load(work, (DIAGONAL, at)) - line * (line * (1 / pivot)))
-        store(work, (own, at), line * (1 / size))
-    work[own, cell] = work[DIAGONAL, cell] = -1 / pivot
+        for place in range(1, count + 1):
+            other = int(work[LISTED, place])
+            less = line * (work[own, other] * unit)
+            store(work, (SWEPT + other, at), load(work, (SWEPT + other, at)) - less)
+        store(work, (DIAGONAL, at), load(work, (DIAGONAL, at)) - line * (line * unit))
+    for at in lanes:
+        store(work, (own, at), load(work, (own, at)) * (1 / size))
+    for place in range(1, count + 1):
+        other = int(work[LISTED, place])
+        work[SWEPT + other, cell] = work[own, other]
+    work[own, cell] = work[DIAGONAL, cell] = -unit
+    work[ABSENT, cell], work[LISTED, 0], work[LISTED, count + 1] = was_kept, count + was_kept, cell
     return float(np.log(size))
 
 
 @kernel
-def regress(work: Floats, precisions: Floats, cluster: int) -> float:
+def regress(work: Floats, precisions: Floats, cluster: int, switched: int) -> float:
     """Set the residuals. Returns the squared Mahalanobis distance of the kept cells.
 
-    It starts afresh from the kept cells: an update would lose all precision to a cell of 1e12.
+    `switched` is the one cell that has switched since the last call, or -1 to start afresh.
     """
     p, lanes = precisions.shape[1] - 1, range(0, work.shape[1], WIDTH)
-    for at in lanes:
-        store(work, (RESIDUAL, at), load(work, (GAP, at)) * (1.0 - load(work, (ABSENT, at))))
-    for at in lanes:
-        product = fill(0.0)
-        for column in range(p):
-            product += load(precisions, (cluster, column, at)) * work[RESIDUAL, column]
-        store(work, (_SPARE, at), product)
-    _sweep_out(work, p, PRODUCT)
+    if switched < 0 or not _follow(work, switched):
+        for at in lanes:
+            store(work, (RESIDUAL, at), load(work, (GAP, at)) * (1.0 - load(work, (ABSENT, at))))
+        for at in lanes:
+            product = fill(0.0)
+            for column in range(p):
+                product += load(precisions, (cluster, column, at)) * work[RESIDUAL, column]
+            store(work, (_SPARE, at), product)
+        _sweep_out(work, PRODUCT)
     squares = fill(0.0)
     for at in lanes:
         product, absent = load(work, (PRODUCT, at)), load(work, (ABSENT, at))
-        squares += product * load(work, (RESIDUAL, at))
-        of_kept = product / load(work, (DIAGONAL, at))
-        store(work, (RESIDUAL, at), if_above(absent, 0.0, load(work, (GAP, at)) + product, of_kept))
+        gap, of_kept = load(work, (GAP, at)), product / load(work, (DIAGONAL, at))
+        squares += product * if_above(absent, 0.0, 0.0, gap)
+        store(work, (RESIDUAL, at), if_above(absent, 0.0, gap + product, of_kept))
     return float(total(squares))
 
 
 @inlined
-def _sweep_out(work: Floats, p: int, target: int) -> None:
+def _follow(work: Floats, cell: int) -> bool:
+    """Bring PRODUCT up to date with one switch, in O(p), unless that is unsafe."""
+    gap, residual, entry = work[GAP, cell], work[RESIDUAL, cell], work[DIAGONAL, cell]
+    if not residual * residual * (-1 / entry if work[ABSENT, cell] else entry) < _WILD:
+        return False
+    step = residual / entry if work[ABSENT, cell] else residual
+    for at in range(0, work.shape[1], WIDTH):
+        store(
+            work, (PRODUCT, at), load(work, (PRODUCT, at)) + load(work, (SWEPT + cell, at)) * step
+        )
+    work[PRODUCT, cell] = residual - gap if work[ABSENT, cell] else residual * entry
+    return True
+
+
+@inlined
+def _sweep_out(work: Floats, target: int) -> None:
     """From P times a vector that is 0 in the absent cells, in _SPARE, to A times that vector."""
     for at in range(0, work.shape[1], WIDTH):
         result = load(work, (_SPARE, at)) * (1.0 - load(work, (ABSENT, at)))
-        for cell in range(p):
-            if work[ABSENT, cell]:
-                result -= load(work, (SWEPT + cell, at)) * work[_SPARE, cell]
+        for place in range(1, int(work[LISTED, 0]) + 1):
+            cell = int(work[LISTED, place])
+            result -= load(work, (SWEPT + cell, at)) * work[_SPARE, cell]
         store(work, (target, at), result)

@@ -30,11 +30,11 @@ def test_capped_passes_match_their_twins(cells):
 
     own = errors[np.arange(70), expected][expected >= 0]
     for guess in 0.0, 3.0, 1e9:
-        cap = capped.cap_for(tiles, labels, centers, 9, guess, room)
+        cap = capped.cap_for(cells, labels, centers, 9, guess, room)
         assert cap == pytest.approx(np.sort(own[own == own])[-10])
 
     sums = np.empty((2, 3, 5))
-    cost = capped.kept_sums(tiles, labels, centers, 2.0, 0.7, sums)
+    cost = capped.kept_sums(cells, labels, centers, 2.0, 0.7, sums)
     assert cost == pytest.approx(twin.min(axis=1)[expected >= 0].sum())
     kept = (errors <= 2) & (expected[:, None] == np.arange(3))[..., None]
     np.testing.assert_allclose(sums, [kept.sum(0), np.where(kept, cells[:, None], 0).sum(0)])

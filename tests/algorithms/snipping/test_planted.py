@@ -197,3 +197,13 @@ def test_a_released_fit_judges_its_own_rows_as_it_does_new_ones(method):
 def test_what_cannot_be_fitted_is_named(params, words):
     with pytest.raises(InvalidInput, match=words):
         sclust(BASE, **{"k": 2} | params)
+
+
+@pytest.mark.parametrize("seed", [31, 34])
+def test_a_cluster_with_few_rows_in_the_sample_is_fitted_as_well_as_the_others(seed):
+    planted = planted_cells(30_000, 8, 3, seed=seed)
+    is_kept = (planted[1] < 2) | (np.arange(30_000) % 25 == 0)
+    table, labels, bad = (part[is_kept][:10_000] for part in planted)
+    fit = sclust(table, k=3)
+    assert np.mean(fit.labels[labels == 2] == 2) > 0.95
+    assert f1(fit, bad) > 0.95

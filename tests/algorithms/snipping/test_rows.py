@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms import InvalidInput, log_density
-from trimwatch.algorithms.snipping.choice import ANYWHERE, Snips, choose
-from trimwatch.algorithms.snipping.clusters import Gaussians
+from trimwatch.algorithms.snipping.choice import ANYWHERE, NO_REFERENCES, Snips, choose
+from trimwatch.algorithms.snipping.clusters import Gaussians, Spheres
 
 
 def model_and_cells(p, k=2):
@@ -98,3 +98,31 @@ def test_the_log_density_takes_one_row_and_has_defaults():
 def test_a_bad_normal_is_named(given, words):
     with pytest.raises(InvalidInput, match=words):
         log_density([[1, 2]], **given)
+
+
+def test_no_cluster_that_a_row_gives_up_on_would_have_won():
+    clusters, cells = model_and_cells(6, k=8)
+    cells = np.nan_to_num(cells)
+
+    def merits(some):
+        return choose(
+            cells,
+            some.terms(np.zeros(len(some.counts)), np.full(len(some.counts), 5.0), NO_REFERENCES),
+            None,
+            ANYWHERE,
+        ).merits
+
+    alone = np.max([merits(clusters.take(np.array([at]))) for at in range(8)], axis=0)
+    np.testing.assert_allclose(merits(clusters), alone)
+
+
+def test_the_kept_moments_of_spheres_match_their_twin():
+    clusters, cells = model_and_cells(4)
+    labels, mask = (np.arange(40) % 3 - 1).astype(np.int16), cells > 2
+    gaps = np.where(mask, np.nan, cells - clusters.centers[labels])
+    twin = [
+        [np.nansum(part[labels == at], axis=0) for at in range(2)]
+        for part in (gaps == gaps, gaps, gaps**2)
+    ]
+    spheres = Spheres(clusters.counts, clusters.centers, clusters.variances)
+    np.testing.assert_allclose(spheres.kept_moments(cells, Snips(labels, mask)), twin)

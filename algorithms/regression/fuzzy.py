@@ -25,11 +25,13 @@ from trimwatch.algorithms.regression.lines import (
     crisp_statistics,
     fit_of_lines,
 )
-from trimwatch.algorithms.regression.steps import LineSteps
+from trimwatch.algorithms.regression.solving import has_many_coefficients, solve_lines
+from trimwatch.algorithms.regression.steps import LineSteps, residuals
 from trimwatch.algorithms.trimming.clusters import solve
 
 _FALLING_M = (1.3, 1.2, 1.1, 1.0)
 _COMPARED_ROWS = 4096
+_FUZZY_EFFORT = 0.25
 
 
 class FuzzyRegressionSettings(LineSettings):
@@ -51,7 +53,7 @@ class _Prepared:
         key = settings.model_copy(update={"m": 1.0})
         if key not in self.crisp_fits:
             steps, unit = _steps(settings, 1.0, 1.0), float(self.data.scaling.scales[-1])
-            solution = solve(steps, self.data, settings, Attempt(self.seed))
+            solution = solve_lines(steps, self.data, settings, Attempt(self.seed))
             self.crisp_fits[key] = fit_of_lines(self.data, steps, solution, unit)
         return self.crisp_fits[key]
 
@@ -95,6 +97,10 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
                 np.average(lines.variances, weights=crisp.model.moments.counts)
             )
         attempt = replace(attempt, warm_starts=[*attempt.warm_starts, crisp])
+        if settings.n_starts is None:
+            # The crisp search has been made, and random starts find few lines that it missed.
+            most = 0.0 if has_many_coefficients(settings.k, data.tiles) else _FUZZY_EFFORT
+            attempt = replace(attempt, effort=min(attempt.effort, most))
         for m in _FALLING_M if settings.m is None else [settings.m]:
             steps = _steps(settings, m, unit / divisor)
             fit = fit_of_lines(data, steps, solve(steps, data, settings, attempt), unit, m=m)
@@ -128,9 +134,8 @@ def _fuzziness(data: Scaled, fit: Fit[Lines], m: float) -> Statistics:
     tops = shares.max(axis=0)[is_kept]
     is_collapsed = False
     if k > 1 and m > 1:
-        residuals = fit.model.residuals(data.tiles.window(_COMPARED_ROWS))
-        residuals = residuals[:, is_kept[:_COMPARED_ROWS]]
-        gap = min(((residuals[:at] - residuals[at]) ** 2).mean(axis=1).min() for at in range(1, k))
+        errors = residuals(lines, data.tiles.window(_COMPARED_ROWS))[:, is_kept[:_COMPARED_ROWS]]
+        gap = min(((errors[:at] - errors[at]) ** 2).mean(axis=1).min() for at in range(1, k))
         has_twins = math.sqrt(gap) * lines.whitening[0, :, 0, -1].max() < 0.1
         # Sizes fall, so a line that is no row's best comes last.
         is_collapsed = has_twins or tops.mean() < 1 / k + 0.05 or labels.max() < k - 1

@@ -25,14 +25,13 @@ from trimwatch.algorithms.core.settings import (
     TrimmedShare,
 )
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score
 from trimwatch.algorithms.monitoring.choosing import decide, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import reading
 from trimwatch.algorithms.regression.design import joined, require_sound_design
 from trimwatch.algorithms.regression.evidence import free_parameters, log_likelihood, spreads
-from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps
+from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps, residuals
 from trimwatch.algorithms.trimming.clusters import Solution, k_by_alpha, require_kept_rows
 
 _LEAST_WEIGHT = 0.05
@@ -67,16 +66,6 @@ class Lines:
     """None for a method that has no memberships."""
     reaches: Quadratics | None = None
     """These score below 0 the rows whose covariates are too far out for a cluster."""
-
-    def residuals(self, tiles: Tiles) -> Floats:
-        """(k, rows), summed column by column so that no row depends on its batch."""
-        anchors, whitening, _ = self.quadratics
-        normals = whitening[0, :, 0] / whitening[0, :, 0, -1:]
-        residuals = np.zeros((len(normals), tiles.padded_rows))
-        for column in range(tiles.columns):
-            cells = tiles.values[:, column].ravel()
-            residuals += normals[:, column, None] * (cells - anchors[0, :, column, None])
-        return residuals[:, : tiles.rows]
 
 
 def of_own_cluster(by_cluster: Floats, labels: Labels) -> Floats:
@@ -128,7 +117,11 @@ def crisp_statistics(
 ) -> Statistics:
     """Of a crisp fit. Its BIC counts `kept` rows, since a second cut rounds differently by k."""
     labels, unit = fit.labels[data.table.order], float(data.scaling.scales[-1])
-    found = fit.model.residuals(data.tiles), 1 / fit.model.quadratics.whitening[0, :, 0, -1], labels
+    found = (
+        residuals(fit.model.quadratics, data.tiles),
+        1 / fit.model.quadratics.whitening[0, :, 0, -1],
+        labels,
+    )
     is_equal = getattr(settings, "equal_weights", False)
     coefficients = len(data.table.columns) + settings.intercept
     parameters = free_parameters(len(found[0]), coefficients, settings.restr_factor, is_equal)
@@ -154,10 +147,10 @@ class LineMethod(Method[L, P, Lines], Generic[L, P]):
         if model.reaches is not None:
             within = score(tiles, model.reaches, by_cluster=True).by_cluster[0]
             levels[(levels == 0) & (of_own_cluster(within, nearest) < 0)] = 2
-        residuals = model.residuals(tiles)
-        own, loss = of_own_cluster(residuals, nearest), math.log(model.response_unit) - values
+        errors = residuals(model.quadratics, tiles)
+        own, loss = of_own_cluster(errors, nearest), math.log(model.response_unit) - values
         with np.errstate(over="ignore"):
-            fitted = (tiles.values[:, -1].ravel()[: tiles.rows] - residuals) * unit
+            fitted = (tiles.values[:, -1].ravel()[: tiles.rows] - errors) * unit
             extras = {"residual": own * unit, "predictions": fitted.T + model.scaling.offsets[-1]}
         return Rows(
             label=np.where(levels > 0, np.int16(TRIMMED), nearest),

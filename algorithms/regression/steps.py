@@ -65,6 +65,17 @@ class LineSteps(Concentration):
         return fuzzy_score(tiles, models, self.m, raised=True)
 
 
+def residuals(lines: Quadratics, tiles: Tiles) -> Floats:
+    """(k, rows), of a batch of one model. No row's depends on the other rows."""
+    anchors, whitening, _ = lines
+    normals = whitening[0, :, 0] / whitening[0, :, 0, -1:]
+    found = np.zeros((len(normals), tiles.padded_rows))
+    for column in range(tiles.columns):
+        cells = tiles.values[:, column].ravel()
+        found += normals[:, column, None] * (cells - anchors[0, :, column, None])
+    return found[:, : tiles.rows]
+
+
 @kernel
 def _least_squares(scatters: Floats, normals: Floats, variances: Floats) -> None:
     """Gaussian elimination. A covariate that adds nothing in a cluster gets the slope 0."""
@@ -73,7 +84,7 @@ def _least_squares(scatters: Floats, normals: Floats, variances: Floats) -> None
     for model in range(models):
         for cluster in range(k):
             for i in range(size):
-                for j in range(i, size):
+                for j in range(size):
                     left[i, j] = scatters[model, cluster, i, j]
             for pivot in range(last):
                 whole = scatters[model, cluster, pivot, pivot]
@@ -81,7 +92,8 @@ def _least_squares(scatters: Floats, normals: Floats, variances: Floats) -> None
                     left[pivot, pivot] = np.inf
                 for i in range(pivot + 1, size):
                     factor = left[pivot, i] / left[pivot, pivot]
-                    for j in range(i, size):
+                    # An unsigned index needs no check for wrapping, so the loop is vectorised.
+                    for j in range(np.uint64(i), np.uint64(size)):
                         left[i, j] -= factor * left[pivot, j]
             least = RESOLUTION * scatters[model, cluster, last, last]
             variances[model, cluster, 0] = max(left[last, last], least)

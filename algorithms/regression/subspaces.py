@@ -1,18 +1,14 @@
 """Robust linear grouping: clusters that are affine subspaces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.core.compiled import kernel
-from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.method import Attempt
-from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
@@ -24,7 +20,6 @@ from trimwatch.algorithms.core.scaling import (
     column_spreads,
     scaled,
 )
-from trimwatch.algorithms.core.scoring import Quadratics
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import (
     MOST_CLUSTERS,
@@ -34,7 +29,7 @@ from trimwatch.algorithms.core.settings import (
     TrimmedShare,
 )
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.regression.subspace_steps import SubspaceSteps
 from trimwatch.algorithms.trimming.clusters import (
     ClusterMethod,
     Clusters,
@@ -60,79 +55,6 @@ class LinearGroupingSettings(SearchSettings):
     @property
     def k(self) -> int:
         return len(self.dimensions)
-
-
-@dataclass(frozen=True)
-class SubspaceSteps(Concentration):
-    dimensions: Indices
-    effort: float = 1.0
-
-    def subset_size(self, columns: int) -> int:
-        return int(self.dimensions.max()) + 1
-
-    def quadratics(self, states: Moments) -> Quadratics:
-        count, _, p = states.centers.shape
-        normals = np.zeros((count, self.k, p - self.dimensions.min(), p))
-        variances, axes = decompose(states.scatters)
-        _triangular_normals(variances, axes, self.dealt(states.counts, variances), normals)
-        return Quadratics(np.ascontiguousarray(states.centers), normals, np.zeros((count, self.k)))
-
-    def dealt(self, counts: Floats, variances: Floats) -> Indices:
-        """(models, k): the dimensions, each given to the cluster that makes best use of it."""
-        dealt = np.repeat(self.dimensions[None], len(counts), axis=0)
-        if self.dimensions.min() < self.dimensions.max():
-            _swap(np.sort(variances).cumsum(axis=-1) * counts[..., None], dealt)
-        return dealt
-
-    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
-        cells = tiles.rows * (tiles.columns - self.dimensions.mean())
-        return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells))
-
-
-@kernel
-def _swap(costs: Floats, dimensions: Indices) -> None:
-    """Swap pairs while that gains. Counted from the end, costs are those of each dimension."""
-    models, k, p = costs.shape
-    for model in range(models):
-        for _ in range(k):
-            for one in range(k):
-                for other in range(one):
-                    ours, theirs = dimensions[model, one], dimensions[model, other]
-                    now = costs[model, one, p - 1 - ours] + costs[model, other, p - 1 - theirs]
-                    then = costs[model, one, p - 1 - theirs] + costs[model, other, p - 1 - ours]
-                    if then < now * (1 - 1e-9):
-                        dimensions[model, one], dimensions[model, other] = theirs, ours
-
-
-@kernel
-def _triangular_normals(
-    variances: Floats, axes: Floats, dimensions: Indices, normals: Floats
-) -> None:
-    """The axes of least variance, turned among themselves into the form that scoring reads."""
-    models, k, height, p = normals.shape
-    for model in range(models):
-        for cluster in range(k):
-            spreads, rows = variances[model, cluster], normals[model, cluster]
-            top = height - (p - dimensions[model, cluster])
-            for axis in range(p):
-                rank = top
-                for other in range(p):
-                    is_tied = spreads[other] == spreads[axis] and other < axis
-                    rank += spreads[other] < spreads[axis] or is_tied
-                for column in range(p if rank < height else 0):
-                    rows[rank, column] = axes[model, cluster, axis, column]
-            for low in range(height - 1, top, -1):
-                last = p - height + low
-                for high in range(top, low):
-                    length = np.sqrt(rows[high, last] ** 2 + rows[low, last] ** 2)
-                    if length < 1e-100:
-                        continue
-                    cosine, sine = rows[low, last] / length, rows[high, last] / length
-                    for column in range(last + 1):
-                        a, b = rows[high, column], rows[low, column]
-                        rows[high, column] = cosine * a - sine * b
-                        rows[low, column] = sine * a + cosine * b
-                    rows[high, last] = 0.0
 
 
 def _extents(table: Table, scaling: Scaling, alpha: float) -> Scaling:

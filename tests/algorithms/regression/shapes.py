@@ -3,12 +3,15 @@
 import numpy as np
 
 
-def planted_lines(rows, covariates, k, *, seed=0, noise=0.05, shares=None):
-    """Columns x0, x1, ... and y; labels with -1 for noise; and each line's coefficients."""
+def planted_lines(rows, covariates, k, *, seed=0, noise=0.05, shares=None, crossing=False):
+    """Columns x0, x1, ... and y; labels with -1 for noise; and each line's coefficients.
+
+    The intercepts are 10 apart, or else the lines are steep and cross at the origin.
+    """
     random = np.random.default_rng(seed)
     x = random.uniform(-2, 2, (rows, covariates))
-    slopes = random.normal(0, 4 / np.sqrt(covariates), (k, covariates))
-    coefficients = np.column_stack([10.0 * np.arange(k), slopes])
+    slopes = random.normal(0, (16 if crossing else 4) / np.sqrt(covariates), (k, covariates))
+    coefficients = np.column_stack([(0.0 if crossing else 10.0) * np.arange(k), slopes])
     labels = random.choice(k, rows, p=shares)
     errors = random.normal(size=rows) * random.uniform(0.7, 1.2, k)[labels]
     y = coefficients[labels, 0] + (x * slopes[labels]).sum(axis=1) + errors

@@ -151,6 +151,16 @@ def test_with_no_k_the_lines_and_the_trimming_are_found(method, shares, noise):
     assert adjusted_rand_score(truth[truth >= 0], fit.labels[truth >= 0]) > 0.8
 
 
+@pytest.mark.parametrize(
+    ("method", "covariates", "k", "crossing"),
+    [(tclustreg, 5, 20, False), (tclustreg, 8, 5, True), (fuzzy_regression, 30, 3, True)],
+)
+def test_many_lines_or_covariates_are_found(method, covariates, k, crossing):
+    table, truth, _ = planted_lines(4000, covariates, k, noise=0.04, crossing=crossing)
+    labels = method(table, response="y", k=k).labels
+    assert adjusted_rand_score(truth[truth >= 0], labels[truth >= 0]) > 0.65
+
+
 def test_rows_exactly_on_lines_are_an_exact_fit():
     x = np.arange(100.0)
     y = np.where(x % 2, 3 * x, 500 - x)

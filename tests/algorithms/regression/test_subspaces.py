@@ -6,6 +6,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.algorithms.regression.shapes import planted_subspaces
 from trimwatch.algorithms import rlg, tkmeans
+from trimwatch.algorithms.core.moments import moments
+from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.regression.subspace_steps import SubspaceSteps
 
 
 def squared_residuals(x, fit):
@@ -29,6 +32,20 @@ def test_planted_subspaces_are_found_and_distances_are_projections(columns, dime
     squares = squared_residuals(x, fit).min(axis=0)
     np.testing.assert_allclose(rlg.rows(fit, x).loss, squares, atol=1e-9)
     assert fit.objective == pytest.approx(np.sort(squares)[:940].sum())
+
+
+def test_thin_subspaces_assign_rows_by_their_projections():
+    x, truth = planted_subspaces(300, 12, [2, 0, 1], noise=0)
+    tiles, squares = tile(x), []
+    for cluster, dimension in enumerate([2, 0, 1]):
+        gaps = x - x[truth == cluster].mean(axis=0)
+        squares.append(
+            ((gaps @ np.linalg.svd(gaps[truth == cluster]).Vh[dimension:].T) ** 2).sum(1)
+        )
+    steps = SubspaceSteps(3, 0.0, np.array([0, 1, 2]))
+    merits, labels, _ = steps.assign(tiles, moments(tiles, truth[None].astype(np.int16), 3))
+    np.testing.assert_array_equal(labels[0, :300], np.argmin(squares, axis=0))
+    np.testing.assert_allclose(merits, steps.merits(-np.min(squares, axis=0).sum() / 2, tiles))
 
 
 def test_points_alone_are_trimmed_k_means():

@@ -1,0 +1,43 @@
+"""The search for crisp lines."""
+
+from typing import Any
+
+from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.moments import Moments
+from trimwatch.algorithms.core.race import Found, join, take
+from trimwatch.algorithms.core.scaling import Scaled
+from trimwatch.algorithms.core.search import search
+from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.tiles import Tiles
+from trimwatch.algorithms.regression.seeding import mixture_starts
+from trimwatch.algorithms.regression.steps import LineSteps
+from trimwatch.algorithms.trimming.clusters import Solution, climb, solution_at
+
+_FEW_COEFFICIENTS = 12
+_COLUMNS_AT_FULL_EFFORT = 8
+
+
+def has_many_coefficients(k: int, tiles: Tiles) -> bool:
+    return k > 1 and k * tiles.columns > _FEW_COEFFICIENTS
+
+
+def solve_lines(
+    steps: LineSteps, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
+) -> Solution:
+    found = climb_lines(steps, data.tiles, settings, attempt)
+    state = take(found.states, slice(1))
+    return solution_at(steps, data, state, int(found.iterations[0]), bool(found.converged[0]))
+
+
+def climb_lines(
+    steps: LineSteps, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Any]
+) -> Found[Moments]:
+    """A full search for many coefficients spends most of its effort on starts from a mixture."""
+    if attempt.effort < 1 or not has_many_coefficients(steps.k, tiles):
+        return climb(steps, tiles, settings, attempt)
+    random, earlier = attempt.random(), [fit.model.moments for fit in attempt.warm_starts]
+    warm = mixture_starts(steps, tiles, random)
+    if earlier and (neighbors := steps.warm(earlier)):
+        warm = join([warm, neighbors])
+    effort = min(_COLUMNS_AT_FULL_EFFORT / tiles.columns, 1.0) if settings.n_starts is None else 1.0
+    return search(steps, tiles, settings, random, warm, effort)

@@ -51,7 +51,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -284,7 +287,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -394,7 +400,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -456,7 +465,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -510,7 +522,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -569,7 +584,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -645,7 +663,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -731,7 +752,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -878,7 +902,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -997,7 +1024,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1073,7 +1103,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1149,7 +1182,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1225,7 +1261,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1309,7 +1348,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1402,7 +1444,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1458,7 +1503,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1565,7 +1613,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1624,7 +1675,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1678,7 +1732,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1737,7 +1794,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -1881,7 +1941,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2000,7 +2063,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2052,7 +2118,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2105,7 +2174,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2133,87 +2205,7 @@ paths:
         content:
           application/json:
             schema:
-              properties:
-                data:
-                  anyOf:
-                  - items:
-                      items:
-                        anyOf:
-                        - type: number
-                        - type: integer
-                        - type: string
-                        - type: boolean
-                        - type: 'null'
-                      type: array
-                    type: array
-                  - items:
-                      additionalProperties:
-                        anyOf:
-                        - type: number
-                        - type: integer
-                        - type: string
-                        - type: boolean
-                        - type: 'null'
-                      type: object
-                    type: array
-                  - type: 'null'
-                  title: Data
-                  description: Rows, as arrays or as objects. `null` is a missing cell.
-                columns:
-                  anyOf:
-                  - items:
-                      type: string
-                    type: array
-                  - type: 'null'
-                  title: Columns
-                  description: Names for the columns of array rows; by default x0, x1 and so on.
-                row_ids:
-                  anyOf:
-                  - items:
-                      anyOf:
-                      - type: string
-                      - type: integer
-                    type: array
-                  - type: 'null'
-                  title: Row Ids
-                  description: An id for each row, returned with its results.
-                features:
-                  anyOf:
-                  - items:
-                      type: string
-                    type: array
-                  - type: 'null'
-                  title: Features
-                  description: The columns that `mean` and `covariance` describe; by default the numeric
-                    ones.
-                mean:
-                  anyOf:
-                  - items:
-                      type: number
-                    type: array
-                  - type: 'null'
-                  title: Mean
-                  description: By default 0.
-                covariance:
-                  anyOf:
-                  - items:
-                      items:
-                        type: number
-                      type: array
-                    type: array
-                  - type: 'null'
-                  title: Covariance
-                  description: Symmetric and positive definite; by default the identity.
-                empty_row:
-                  anyOf:
-                  - type: number
-                  - type: 'null'
-                  title: Empty Row
-                  description: The log density to give a row whose cells are all missing.
-                  default: 0.0
-              additionalProperties: false
-              type: object
-              title: DensityRequest
+              $ref: '#/components/schemas/DensityRequest'
         required: true
       responses:
         '200':
@@ -2247,7 +2239,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2303,7 +2298,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
           content:
             application/problem+json:
               schema:
@@ -2721,6 +2719,93 @@ components:
       - log_density
       - present_cells
       title: Density
+    DensityRequest:
+      additionalProperties: false
+      properties:
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+        features:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns that `mean` and `covariance` describe; by default the numeric ones.
+          title: Features
+        mean:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: By default 0.
+          title: Mean
+        covariance:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          default: null
+          description: Symmetric and positive definite; by default the identity.
+          title: Covariance
+        empty_row:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: 0.0
+          description: The log density to give a row whose cells are all missing.
+          title: Empty Row
+      title: DensityRequest
+      type: object
     DoubleKMeansSettings:
       additionalProperties: false
       properties:

@@ -40,7 +40,7 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
-    shared = problems(errors.InvalidRequest, *anywhere)
+    shared = problems(errors.InvalidRequest, *anywhere, errors.Busy)
     # Routes are tried in order, and scoring is the one that must be quick.
     app.include_router(scoring.router, prefix="/v1", responses=shared)
     for resource in jobs, results, reports, trajectories, models, datasets, densities, methods:

@@ -128,6 +128,13 @@ class Unavailable(ServiceError):
     headers: ClassVar = {"Retry-After": "5"}
 
 
+class Busy(ServiceError):
+    """Other large uploads hold the memory that this one needs."""
+
+    status = 503
+    headers: ClassVar = {"Retry-After": "5"}
+
+
 class TimedOut(ServiceError):
     """The job ran past its time limit."""
 

@@ -12,6 +12,7 @@ from trimwatch.service.access import Access
 from trimwatch.service.failures import as_service_error
 from trimwatch.service.logs import REQUEST_ID
 from trimwatch.service.routes.replies import problem_reply
+from trimwatch.service.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -22,8 +23,8 @@ _PUBLIC = ("/healthz", "/readyz", "/metrics", "/docs", "/openapi.json", "/static
 class Gate:
     """It stands before the routes, so none can forget it and no stranger's body is read."""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access = app, access
+    def __init__(self, app: ASGIApp, access: Access, uploads: Uploads) -> None:
+        self._app, self._access, self._uploads = app, access, uploads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began, status = time.perf_counter(), 0
@@ -44,7 +45,8 @@ class Gate:
                 self._access.check_public(Headers(scope=scope))
             else:
                 scope[WORKSPACE] = await self._access.workspace(Headers(scope=scope))
-            await self._app(scope, receive, send_noted)
+            with self._uploads.request():
+                await self._app(scope, receive, send_noted)
         except Exception as error:
             if not status:
                 await problem_reply(as_service_error(error))(scope, receive, send_noted)

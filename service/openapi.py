@@ -12,6 +12,7 @@ from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.schemas.common import Problem
 from trimwatch.schemas.datasets import TableFields
+from trimwatch.schemas.densities import DensityRequest
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.schemas.models import ModelRequest, ScoreRequest
 from trimwatch.service.example import example_request
@@ -32,6 +33,7 @@ def document(app: FastAPI) -> dict[str, Any]:
     unseen: list[Any] = [
         Problem,
         TableFields,
+        DensityRequest,
         JobRequest,
         ModelRequest,
         ScoreRequest,

@@ -28,6 +28,7 @@ from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import connect, lock_all
 from trimwatch.service.storage.migrate import migrate
+from trimwatch.service.uploads import Uploads
 from trimwatch.service.work.forking import remove_template_socket
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
@@ -70,8 +71,9 @@ def start_api(config: Config, is_private: bool) -> Running:
     first_key, has_keys = _ensure_keys(
         engine, ipaddress.ip_address(host).is_loopback and not is_private
     )
+    access = Access(engine, has_keys, config.max_requests_per_second)
     settings = uvicorn.Config(
-        Gate(app, Access(engine, has_keys, config.max_requests_per_second)),
+        Gate(app, access, Uploads(config.max_upload_bytes)),
         lifespan="off",
         ws="none",
         log_config=None,

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.core.table import Segments, Table
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.report.plot import (
     ALERT,
@@ -174,7 +173,7 @@ def _curves(grid: _Grid, name: str, along: str, by: str | None = None) -> Plot:
 def _row_paths(subject: Subject, grid: _Grid, along: str) -> Section:
     rows, points = subject.sample(_FOLLOWED_ROWS), grid.through_chosen(along)
     steps = np.unique(np.linspace(0, len(points) - 1, _MOST_STEPS).round().astype(int))
-    table, paths = _some_rows(subject.table, rows), np.full((len(rows), len(steps)), np.nan)
+    table, paths = subject.table.take(rows), np.full((len(rows), len(steps)), np.nan)
     measure = "distance" if "distance" in subject.items else "score"
     for at, index in enumerate(points[steps].tolist()):
         try:
@@ -199,9 +198,3 @@ def _row_paths(subject: Subject, grid: _Grid, along: str) -> Section:
     layout = axes(along, measure, x_type=grid.kind(along), y_type="log" if is_wide else "linear")
     caption = f"The {_NAMED_ROWS} rows that fit worst are red. An outlier stays apart all along."
     return Section("Each row along the grid", caption, [Plot("", traces, layout)])
-
-
-def _some_rows(table: Table, rows: Indices) -> Table:
-    response = None if table.response is None else table.response[rows]
-    segments = table.segments and Segments(table.segments.names, table.segments.codes[rows])
-    return Table(table.values[rows], table.columns, table.usable[rows], response, segments)

@@ -10,7 +10,7 @@ from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.table import Table
 from trimwatch.service.tables.items import Items, numbers
-from trimwatch.service.work.results import StoredFit, monitoring, rows_of, succeeded
+from trimwatch.service.work.results import StoredFit, monitoring, rows_of, succeeded, with_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,5 +68,5 @@ class Subject:
 def subject_of(stored: StoredFit) -> Subject:
     with stored.engine.connect() as db:
         grid = monitoring(db, succeeded(db, stored.workspace, stored.job_id))
-    fit = stored.fit()
-    return Subject(stored, fit, stored.table(fit)[0], rows_of(stored), grid)
+    found = with_table(stored)
+    return Subject(stored, found.fit, found.table, rows_of(stored), grid)

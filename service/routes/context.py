@@ -1,11 +1,12 @@
 """What a route can ask for. These are coroutines so that FastAPI does not send each to a thread."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated
 
 import sqlalchemy as sa
-from fastapi import Depends, FastAPI, Path, Query, Request
+from fastapi import Depends, Path, Query, Request, params
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.routing import APIRoute
 
 from trimwatch.algorithms.core.problems import listed
 from trimwatch.service.config import Config
@@ -13,8 +14,11 @@ from trimwatch.service.errors import InvalidRequest, TooLarge
 from trimwatch.service.gate import WORKSPACE
 from trimwatch.service.routes.replies import Form
 from trimwatch.service.scoring.registry import Registry
+from trimwatch.service.uploads import hold
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
+
+_NOT_QUERY = (params.Path, params.Header)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ async def body_of(request: Request) -> bytearray:
     body = bytearray()
     if int(request.headers.get("content-length", 0)) <= limit:
         async for chunk in request.stream():
+            hold(len(chunk))
             body += chunk
             if len(body) > limit:
                 break
@@ -57,21 +62,15 @@ async def body_of(request: Request) -> bytearray:
 async def refuse_unknown_query(request: Request) -> None:
     """A misspelt filter would otherwise return every row."""
     if request.query_params:
-        known = _query_names(request.app)[request.scope["route"].name]
+        known = _query_names(request.scope["route"])
         if unknown := [name for name in request.query_params if name not in known]:
             takes = f"takes {listed(known)}" if known else "takes none"
             raise InvalidRequest(f"Unknown query parameter {listed(unknown)}. This route {takes}.")
 
 
-@cache
-def _query_names(app: FastAPI) -> dict[str, list[str]]:
-    return {
-        operation["operationId"]: [
-            p["name"] for p in operation.get("parameters", ()) if p["in"] == "query"
-        ]
-        for path in app.openapi()["paths"].values()
-        for operation in path.values()
-    }
+def _query_names(route: APIRoute) -> list[str]:
+    fields = get_flat_params(route.dependant)
+    return [field.alias for field in fields if not isinstance(field.field_info, _NOT_QUERY)]
 
 
 async def _services(request: Request) -> Services:

@@ -21,7 +21,7 @@ from trimwatch.service.errors import (
 from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Services, Workspace
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import jobs
-from trimwatch.service.work.results import forget_items
+from trimwatch.service.work.results import forget_results
 from trimwatch.service.work.submit import submit
 
 log = logging.getLogger(__name__)
@@ -94,7 +94,7 @@ def delete_job(app: App, workspace: Workspace, job_id: Id) -> None:
     """Remove a job, its results and any table that came inside it. A running job is stopped."""
     with app.engine.begin() as db:
         jobs.delete(db, workspace, job_id)
-    forget_items()
+    forget_results()
 
 
 def _seconds_to_wait(prefer: str | None) -> float:

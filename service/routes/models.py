@@ -14,7 +14,7 @@ from trimwatch.service.routes.context import (
     Workspace,
 )
 from trimwatch.service.routes.replies import json_body, problems
-from trimwatch.service.scoring import registry
+from trimwatch.service.scoring.freeze import freeze
 from trimwatch.service.storage import models
 from trimwatch.service.tables.json_body import decode_object
 from trimwatch.service.validation import validated
@@ -31,7 +31,7 @@ router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.
 def create_model(app: App, workspace: Workspace, body: Body, response: Response) -> Model:
     """Freeze a fit as the next version of a name."""
     request = validated(ModelRequest, decode_object(body, app.config))
-    model = registry.create_model(app.engine, workspace, request)
+    model = freeze(app.engine, workspace, request)
     app.registry.forget(model.id)
     response.headers["Location"] = f"/v1/models/{model.id}"
     return model

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from fastapi.responses import StreamingResponse
 from trimwatch.algorithms.core.arrays import Indices, Labels
 from trimwatch.service.errors import ServiceError
 from trimwatch.service.tables.downloads import (
+    JSON_ROWS,
     csv_pieces,
     json_pieces,
     list_lengths,
@@ -49,11 +51,22 @@ def items_reply(
 ) -> Response:
     """A page of the chosen items as JSON, or all of them as a file."""
     if form != "json":
-        return download(pieces(items, chosen), form, name, list_lengths(items))
+        return items_file(items, chosen, form, name)
     start = int(cursor or 0)
     next_cursor = str(start + limit) if start + limit < len(chosen) else None
-    page = b"".join(json_pieces(items, chosen[start : start + limit]))
-    return json_reply({"items": orjson.Fragment(b"[" + page + b"]"), "next_cursor": next_cursor})
+    return items_json({"next_cursor": next_cursor}, items, chosen[start : start + limit])
+
+
+def items_json(fields: Mapping[str, Any], items: Items, chosen: Indices) -> Response:
+    """An object of some fields and `items`, which is streamed if it is long."""
+    parts = chain([orjson.dumps(fields)[:-1] + b',"items":['], json_pieces(items, chosen), [b"]}"])
+    if len(chosen) <= JSON_ROWS:
+        return Response(b"".join(parts), media_type="application/json")
+    return StreamingResponse(parts, media_type="application/json")
+
+
+def items_file(items: Items, chosen: Indices, form: Form, name: str) -> Response:
+    return download(pieces(items, chosen), form, name, list_lengths(items))
 
 
 def download(

@@ -1,11 +1,8 @@
 import time
-from itertools import chain
 from typing import Any
 
-import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
 
 from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
@@ -16,10 +13,9 @@ from trimwatch.service.routes.context import (
     services_of,
     workspace_of,
 )
-from trimwatch.service.routes.replies import OR_A_FILE, download, json_body, json_reply, problems
+from trimwatch.service.routes.replies import OR_A_FILE, items_file, items_json, json_body, problems
 from trimwatch.service.scoring.score import score
-from trimwatch.service.tables.downloads import json_pieces, list_lengths, pieces
-from trimwatch.service.tables.items import as_objects, every
+from trimwatch.service.tables.items import every
 from trimwatch.service.validation import validated
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
@@ -50,21 +46,19 @@ async def score_rows(request: Request) -> Response:
     key = workspace_of(request), request.path_params["ref"].replace("\0", "")
     model = app.registry.cached(*key) or await run_in_threadpool(app.registry.load, *key)
     body, media_type = await body_of(request), media_type_of(request)
-    arguments = (model, body, media_type, query.alert_rate, query, app.config)
-    is_small = len(body) <= _INLINE_BYTES and body.startswith(b"{")
-    scored = score(*arguments) if is_small else await run_in_threadpool(score, *arguments)
-    SCORE_SECONDS.observe(time.perf_counter() - began)
 
-    items, chosen = scored.items, every(scored.items)
-    if query.format != "json":
-        reply = download(pieces(items, chosen), query.format, "scores", list_lengths(items))
+    def answer() -> Response:
+        scored = score(model, body, media_type, query, app.config)
+        SCORE_SECONDS.observe(time.perf_counter() - began)
+        if query.format == "json":
+            fields = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}
+            return items_json(fields, scored.items, every(scored.items))
+        reply = items_file(scored.items, every(scored.items), query.format, "scores")
         reply.headers["Trimwatch-Model-Id"] = model.id
         return reply
-    head = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}
-    if is_small:
-        return json_reply(head | {"items": as_objects(items, chosen)})
-    parts = chain([orjson.dumps(head)[:-1] + b',"items":['], json_pieces(items, chosen), [b"]}"])
-    return StreamingResponse(parts, media_type="application/json")
+
+    is_small = len(body) <= _INLINE_BYTES and body.startswith(b"{")
+    return answer() if is_small else await run_in_threadpool(answer)
 
 
 def _query(request: Request) -> ScoreQuery:

@@ -1,6 +1,7 @@
 """The rows to score. Unlike in a stored table, a bad row is marked and the others go on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,22 +38,23 @@ def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
 
 def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Config) -> Batch:
     rows = JsonRows(fields, config)
-    numeric, count = roles.numeric, len(rows)
-    check_size(count, len(numeric), config)
-    wanted = [*numeric, roles.segment_by, roles.ids]
-    numbers, unreadable = np.empty((count, len(numeric))), np.zeros(count, bool)
+    wanted = [*roles.needed, *([roles.ids] if roles.ids else [])]
+    parts: list[tuple[Floats, Flags]] = []
     segments: list[Any] = []
     ids: list[Any] = []
     present: set[str] = set()
     for start, batch in rows.batches():
+        check_size(start + len(batch), len(roles.numeric), config)
         if not start:
-            places = _places(rows.columns, batch, roles, wanted)
-        picked = [_pick(row, wanted, places, present) for row in batch]
-        _fill(numbers[start:], unreadable[start:], picked)
-        segments += [row and row[-2] for row in picked] if roles.segment_by else []
-        ids += [row and row[-1] for row in picked] if roles.ids else []
+            names = rows.columns or _usual_names(batch, roles)
+        columns, misfits = _columns(batch, names, wanted, present)
+        values, strays = _numbers([columns[name] for name in roles.numeric])
+        parts.append((values, misfits | strays))
+        segments += columns[roles.segment_by] if roles.segment_by else []
+        ids += columns[roles.ids] if roles.ids else []
     _require(roles.needed, list(present))
 
+    numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
     features = len(roles.features)
     response = None if roles.response is None else numbers[:, features].copy()
     codes = segments_of(segments, roles.segments_are_numbers) if roles.segment_by else None
@@ -71,45 +73,40 @@ def _require(needed: Sequence[str], given: Sequence[str]) -> None:
         raise InvalidRequest(f"The table lacks the column {listed(absent)}, which the model needs.")
 
 
-@dataclass(frozen=True)
-class _Places:
-    """Where each wanted cell is in a row that is an array."""
-
-    names: Sequence[str]
-    positions: list[int | None]
+def _usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
+    """Names for rows that are arrays, by the width that most of the first ones have."""
+    widths = sorted(len(row) for row in batch[:99] if type(row) is list) or [0]
+    return roles.names_for([f"x{at}" for at in range(widths[len(widths) // 2])])
 
 
-def _places(
-    names: list[str] | None, batch: list[Any], roles: Roles, wanted: Sequence[str | None]
-) -> _Places:
-    if names is None:
-        widths = sorted(len(row) for row in batch[:99] if type(row) is list) or [0]
-        names = list(roles.names_for([f"x{at}" for at in range(widths[len(widths) // 2])]))
-    at = {name: position for position, name in enumerate(names)}
-    return _Places(names, [at.get(name or ROW_IDS) for name in wanted])
+def _columns(
+    batch: list[Any], names: Sequence[str], wanted: Sequence[str], seen: set[str]
+) -> tuple[Mapping[str, Sequence[Any]], Flags]:
+    """The wanted columns, and the rows of a wrong shape. Notes the names seen."""
+    misfits = np.zeros(len(batch), bool)
+    if set(map(type, batch)) == {list} and set(map(len, batch)) == {len(names)}:
+        seen.update(names)
+        absent = dict.fromkeys(wanted, (None,) * len(batch))
+        return absent | dict(zip(names, zip(*batch, strict=True), strict=True)), misfits
+    for at, row in enumerate(batch):
+        if type(row) is list and len(row) == len(names):
+            batch[at] = dict(zip(names, row, strict=True))
+        elif type(row) is not dict:
+            batch[at], misfits[at] = {}, True
+    seen.update(*batch)
+    return {name: [row.get(name) for row in batch] for name in wanted}, misfits
 
 
-def _pick(row: Any, wanted: Sequence[str | None], places: _Places, present: set[str]) -> Any:
-    """A row's wanted cells, or None if it has the wrong shape. Notes the columns seen."""
-    if type(row) is dict:
-        present.update(row)
-        return [row.get(name) if name else None for name in wanted]
-    if type(row) is not list or len(row) != len(places.names):
-        return None
-    if places.names and places.names[0] not in present:
-        present.update(places.names)
-    return [None if at is None else row[at] for at in places.positions]
-
-
-def _fill(numbers: Floats, unreadable: Flags, picked: list[Any]) -> None:
-    try:
-        values = np.array([row[:-2] for row in picked], float)
-        if values.ndim != 2:
-            raise ValueError("The cells are arrays.")
-        numbers[: len(picked)] = values
-    except (TypeError, ValueError, OverflowError):
-        for at, row in enumerate(picked):
-            try:
-                numbers[at] = [np.nan if cell is None else float(cell) for cell in row[:-2]]
-            except (TypeError, ValueError, OverflowError):
-                numbers[at], unreadable[at] = np.nan, True
+def _numbers(columns: list[Sequence[Any]]) -> tuple[Floats, Flags]:
+    """The columns as a matrix, and the rows with a cell that is no number."""
+    numbers, strays = np.empty((len(columns[0]), len(columns))), np.zeros(len(columns[0]), bool)
+    with suppress(TypeError, ValueError, OverflowError):
+        if (values := np.array(columns, float)).ndim == 2:
+            numbers[:] = values.T
+            return numbers, strays
+    for at, row in enumerate(zip(*columns, strict=True)):
+        try:
+            numbers[at] = [np.nan if cell is None else float(cell) for cell in row]
+        except (TypeError, ValueError, OverflowError):
+            numbers[at], strays[at] = np.nan, True
+    return numbers, strays

@@ -1,6 +1,5 @@
-"""Making a model, and keeping it ready in memory."""
+"""Keeping models ready in memory."""
 
-import hashlib
 import threading
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,55 +12,15 @@ from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Reasons
 from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
-from trimwatch.algorithms.detection.detector import Detector, detector
-from trimwatch.schemas.models import Model, ModelRequest
-from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.storage import datasets, jobs, models
-from trimwatch.service.storage.database import now
-from trimwatch.service.storage.packing import pack, unpack
+from trimwatch.algorithms.detection.detector import Detector
+from trimwatch.schemas.models import Model
+from trimwatch.service.storage import models
+from trimwatch.service.storage.packing import unpack
 from trimwatch.service.tables.features import Roles
 from trimwatch.service.work.resolve import method_named
-from trimwatch.service.work.results import stored_fit
 
 _NAME_SECONDS = 1
 _MODELS_KEPT = 256
-
-
-def create_model(engine: sa.Engine, workspace: str, request: ModelRequest) -> Model:
-    if models.ID.fullmatch(request.name):
-        raise InvalidRequest("`name` looks like an id. Choose another.")
-    stored = stored_fit(engine, workspace, request.job_id, request.fit)
-    fit = stored.fit()
-    table, _ = stored.table(fit)
-    payload = pack(detector(stored.method, fit, table))
-    with engine.connect() as db:
-        seed = jobs.get(db, workspace, stored.job_id).request.seed
-        dataset = datasets.get(db, workspace, stored.dataset_id)
-    needed = Roles.of(fit.features, fit.params, None).needed
-    description = {
-        "method": fit.method,
-        "params": fit.params,
-        "features": fit.features,
-        "types": {name: dataset.types[name] for name in needed},
-        "id_column": stored.id_column or dataset.reading.row_ids_from or None,
-        "seed": seed,
-        "data_hash": _data_hash(table),
-        "training_rows": table.usable_rows,
-        "job_id": stored.job_id,
-        "fit": stored.index,
-        "created_at": now().isoformat(),
-    }
-    with engine.begin() as db:
-        return models.insert(db, workspace, request.name, description, payload)
-
-
-def _data_hash(table: Table) -> str:
-    segments = table.segments
-    digest = hashlib.sha256(repr((table.columns, segments and segments.names)).encode())
-    for part in table.values, table.response, segments and segments.codes:
-        for start in range(0, table.usable_rows if part is not None else 0, 1 << 16):
-            digest.update(np.asarray(part)[table.order[start : start + (1 << 16)]].data)
-    return digest.hexdigest()
 
 
 @dataclass(frozen=True)

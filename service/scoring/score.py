@@ -8,8 +8,7 @@ import numpy as np
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.detection.detector import judge
 from trimwatch.algorithms.detection.drift import moved_columns
-from trimwatch.schemas.datasets import ReadOptions
-from trimwatch.schemas.models import ScoreOptions
+from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.scoring.batch import batch_from_file, batch_from_json
 from trimwatch.service.scoring.registry import Loaded
@@ -27,21 +26,16 @@ class Scored:
 
 
 def score(
-    model: Loaded,
-    body: bytes | bytearray,
-    media_type: str,
-    alert_rate: float | None,
-    options: ReadOptions,
-    config: Config,
+    model: Loaded, body: bytes | bytearray, media_type: str, query: ScoreQuery, config: Config
 ) -> Scored:
     method, roles, detector = model.method, model.roles, model.detector
-    body = unpacked(body, config)
+    body, alert_rate = unpacked(body, config), query.alert_rate
     if is_json(body, media_type):
         fields, others = split_body(body, config.max_json_depth)
         alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
         batch = batch_from_json(fields, roles, method.accepts, config)
     else:
-        file = read_file(body, media_type, options, config, roles)
+        file = read_file(body, media_type, query, config, roles)
         batch = batch_from_file(file, roles, method.accepts)
     table = batch.table
     with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.

@@ -61,6 +61,7 @@ def _sqlite(parsed: sa.URL, durable: bool) -> sa.Engine:
         # Taking the write lock at the first write lets writers queue instead of deadlock.
         connection.isolation_level = "IMMEDIATE"
         connection.execute("PRAGMA busy_timeout = 60000")
+        connection.execute("PRAGMA page_size = 16384")  # Halves the time to write a large table.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA journal_size_limit = 16000000")
         connection.execute("PRAGMA foreign_keys = ON")

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -63,29 +63,33 @@ def save(db: sa.Connection, job_id: str, rows: Encoded) -> None:
             db.execute(table.insert(), items)
 
 
-def load(db: sa.Connection, job_id: str, index: int, method: AnyMethod) -> Point[Any]:
-    row = db.execute(
-        fits.select().where(fits.c.job_id == job_id, fits.c.fit_index == index)
-    ).first()
-    if row is None:
-        raise NotFound(f"Job {job_id} has no fit {index}.")
-    point = Point[Any](
-        index=index, params=row.params, error=row.error, cluster_map=tuple(row.cluster_map)
-    )
-    if row.parts is None:
-        return point
-    fit = unpack(row.parts, Fit[method.model])  # type: ignore[name-defined]
-    if fit.snipped_cells is not None:
-        cells = _joined(db, masks, job_id, index, "<i4").reshape(-1, 2)
-        fit = replace(fit, snipped_cells=cells.astype(np.int64))
-    labels = _joined(db, partitions, job_id, index, "<i2").astype(np.int16)
-    found = _statistics(db, job_id, statistics.c.fit_index == index)[index]
-    return replace(point, fit=replace(fit, params=row.params, labels=labels, statistics=found))
+def load(db: sa.Connection, job_id: str, indices: range, method: AnyMethod) -> list[Point[Any]]:
+    def select(table: sa.Table) -> Sequence[Any]:
+        query = table.select().where(table.c.job_id == job_id)
+        query = query.where(table.c.fit_index.between(indices[0], indices[-1]))
+        return db.execute(query.order_by(*table.primary_key)).all()
+
+    found = _by_point(select(statistics))
+    labels, cells = _joined(select(partitions), "<i2"), _joined(select(masks), "<i4")
+    # Read last, so that a job deleted meanwhile is not found, and not found in part.
+    if len(rows := select(fits)) < len(indices):
+        raise NotFound(f"Job {job_id} has been deleted.")
+    points = []
+    for row in rows:
+        index, fit = row.fit_index, None
+        if row.parts is not None:
+            fit = unpack(row.parts, Fit[method.model])  # type: ignore[name-defined]
+            fit = replace(fit, params=row.params, labels=labels[index], statistics=found[index])
+            if index in cells:
+                fit = replace(fit, snipped_cells=cells[index].reshape(-1, 2).astype(np.int64))
+        fields = {"params": row.params, "error": row.error, "cluster_map": tuple(row.cluster_map)}
+        points.append(Point(index=index, fit=fit, **fields))
+    return points
 
 
 def summaries(db: sa.Connection, job_id: str) -> list[dict[str, Any]]:
     """Every point with its statistics, and without its fit."""
-    found = _statistics(db, job_id)
+    found = _by_point(db.execute(statistics.select().where(statistics.c.job_id == job_id)))
     columns = fits.c["params", "objective", "cluster_map", "warnings", "error"]
     query = sa.select(fits.c.fit_index.label("index"), *columns).where(fits.c.job_id == job_id)
     rows = db.execute(query.order_by(fits.c.fit_index)).mappings()
@@ -95,12 +99,9 @@ def summaries(db: sa.Connection, job_id: str) -> list[dict[str, Any]]:
     ]
 
 
-def _statistics(db: sa.Connection, job_id: str, *where: Any) -> dict[int, Statistics]:
-    query = sa.select(*statistics.c["fit_index", "name", "value"])
+def _by_point(rows: Iterable[Any]) -> dict[int, Statistics]:
     found: dict[int, Statistics] = defaultdict(dict)
-    for index, name, value in sorted(
-        db.execute(query.where(statistics.c.job_id == job_id, *where))
-    ):
+    for _, index, name, value in sorted(map(tuple, rows)):
         found[index][name] = value
     return found
 
@@ -112,13 +113,11 @@ def _chunks(key: dict[str, Any], values: NDArray[Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _joined(
-    db: sa.Connection, table: sa.Table, job_id: str, index: int, dtype: str
-) -> NDArray[Any]:
-    query = sa.select(table.c.payload).where(table.c.job_id == job_id, table.c.fit_index == index)
-    return np.frombuffer(
-        b"".join(map(decompress, db.scalars(query.order_by(table.c.chunk)))), dtype
-    )
+def _joined(chunks: Iterable[Any], dtype: str) -> dict[int, NDArray[Any]]:
+    found: dict[int, bytearray] = defaultdict(bytearray)
+    for chunk in chunks:
+        found[chunk.fit_index] += decompress(chunk.payload)
+    return {index: np.frombuffer(content, dtype) for index, content in found.items()}
 
 
 def _finite(value: float | None) -> float | None:

@@ -45,6 +45,10 @@ def with_key(db: sa.Connection, workspace: str, key: str, request_hash: str) -> 
     return _job(row)
 
 
+def recommended(db: sa.Connection, job_id: str) -> Any:
+    return db.scalar(sa.select(jobs.c.recommended).where(jobs.c.id == job_id))
+
+
 def update_unended(db: sa.Connection, job_id: str, **values: Any) -> bool:
     """Change a job unless it has ended or is gone, and say whether it did.
 

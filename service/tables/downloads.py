@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -16,7 +16,7 @@ from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.service.tables.items import Items, Lists, Values, as_objects, as_table
 
 _PIECE_ROWS = 65_536
-_JSON_ROWS = 2000
+JSON_ROWS = 2000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
@@ -27,9 +27,9 @@ def pieces(items: Items, chosen: Indices) -> Iterator[pa.Table]:
 
 def json_pieces(items: Items, chosen: Indices) -> Iterator[bytes]:
     """The inside of a JSON array, in pieces small enough to let other threads run between."""
-    for start in range(0, len(chosen), _JSON_ROWS):
-        objects = as_objects(items, chosen[start : start + _JSON_ROWS])
-        yield b"," * (start > 0) + orjson.dumps(objects)[1:-1]
+    for start in range(0, len(chosen), JSON_ROWS):
+        objects = as_objects(items, chosen[start : start + JSON_ROWS])
+        yield b"," * (start > 0) + msgspec.json.encode(objects)[1:-1]
 
 
 def csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:

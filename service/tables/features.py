@@ -93,7 +93,7 @@ def extract(
         done += len(piece)
         wanted = roles.response, roles.segment_by, roles.ids
         asides.append(piece.select([name for name in piece.column_names if name in wanted]))
-    aside = pa.concat_tables(asides)
+    aside = pa.concat_tables(asides).combine_chunks()  # Or each `take` would combine them anew.
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
     segments = (
         None

@@ -19,9 +19,9 @@ def read_table(fields: Fields, config: Config) -> pa.Table:
         if not start:
             are_objects = isinstance(batch[0], dict)
         if are_objects:
-            _add_objects(columns, batch, start, len(rows), rows.columns is None, config)
+            _add_objects(columns, batch, start, rows.columns is None, config)
         else:
-            _add_arrays(columns, batch, start, len(rows), config)
+            _add_arrays(columns, batch, start, config)
     if not columns:
         raise InvalidRequest("The table has no columns.")
     check_names(list(columns))
@@ -32,11 +32,11 @@ def read_table(fields: Fields, config: Config) -> pa.Table:
 
 
 def _add_arrays(
-    columns: dict[str, "_Column"], batch: list[Any], start: int, rows: int, config: Config
+    columns: dict[str, "_Column"], batch: list[Any], start: int, config: Config
 ) -> None:
     _require_kind(batch, list, start)
     width = len(columns) or len(batch[0])
-    check_size(rows, width, config)
+    check_size(start + len(batch), width, config)
     if not columns:
         columns.update({f"x{at}": _Column(f"x{at}") for at in range(width)})
     if set(map(len, batch)) != {width}:
@@ -50,12 +50,7 @@ def _add_arrays(
 
 
 def _add_objects(
-    columns: dict[str, "_Column"],
-    batch: list[Any],
-    start: int,
-    rows: int,
-    is_open: bool,
-    config: Config,
+    columns: dict[str, "_Column"], batch: list[Any], start: int, is_open: bool, config: Config
 ) -> None:
     """A key that a row lacks is a missing cell. Given `columns`, only those keys are read."""
     _require_kind(batch, dict, start)
@@ -64,7 +59,7 @@ def _add_objects(
         for name in {key: None for row in batch for key in row}
         if is_open and name not in columns
     ]
-    check_size(rows, len(columns) + len(new), config)
+    check_size(start + len(batch), len(columns) + len(new), config)
     for name in new:
         columns[name] = _Column(name)
         columns[name].chunks.append(pa.nulls(start))

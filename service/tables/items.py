@@ -5,9 +5,11 @@ They are kept as columns, and become JSON or Arrow only for the rows that are as
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -121,9 +123,16 @@ def every(items: Items) -> Indices:
     return np.arange(len(rows))
 
 
-def as_objects(items: Items, at: Indices) -> list[dict[str, Any]]:
-    columns = [column.plain(at) for column in items.values()] if len(at) else []
-    return [dict(zip(items, cells, strict=True)) for cells in zip(*columns, strict=True)]
+def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:
+    """Structs are made and written several times as fast as dictionaries."""
+    if not len(at):
+        return []
+    return list(map(_struct(tuple(items)), *(column.plain(at) for column in items.values())))
+
+
+@cache
+def _struct(fields: tuple[str, ...]) -> type[msgspec.Struct]:
+    return msgspec.defstruct("Item", fields, gc=False)
 
 
 def as_table(items: Items, at: Indices) -> pa.Table:
@@ -137,7 +146,7 @@ def row_items(
     unused = None if table.usable_rows == len(table.values) else ~table.usable
     verdicts = {"label": rows.label, "score": rows.score, "trimmed": rows.label == TRIMMED}
     verdicts |= {name: value for name in _OPTIONAL if (value := getattr(rows, name)) is not None}
-    items = _identity(np.arange(len(table.values)), ids)
+    items = identity(np.arange(len(table.values)), ids)
     items["status"] = _statuses(table, rows, unused, unreadable)
     for name, values in (verdicts | rows.extras).items():
         if isinstance(values, np.ma.MaskedArray):
@@ -154,7 +163,7 @@ def row_items(
 
 
 def cell_items(cells: Cells, table: Table, ids: Ids) -> Items:
-    return _identity(cells.row, ids) | _entries(cells, ("observed", "expected", "z"), ..., table)
+    return identity(cells.row, ids) | _entries(cells, ("observed", "expected", "z"), ..., table)
 
 
 def flagged_cells(cells: Cells, table: Table) -> Lists:
@@ -163,7 +172,7 @@ def flagged_cells(cells: Cells, table: Table) -> Lists:
     return Lists(cells.row[order], entries, ~table.usable)
 
 
-def _identity(rows: Indices, ids: Ids) -> Items:
+def identity(rows: Indices, ids: Ids) -> Items:
     return {"row": Values(rows), "id": Values(rows) if ids is None else RowIds(ids, rows)}
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -15,6 +16,8 @@ Fields = dict[str, msgspec.Raw]
 
 _TABLE_FIELDS = ("data", "columns", "row_ids")
 _CELLS_PER_BATCH = 10_000
+_RUN_BYTES = 1 << 20
+_END_OF_ROW = re.compile(rb"[\]}]\s*,")
 _STRING_OR_NONFINITE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|NaN|Infinity')
 _STRICT = {b"NaN": b"null", b"Infinity": b"1e999"}
 _NULL = msgspec.Raw(b"null")
@@ -86,28 +89,42 @@ class JsonRows:
         most = config.max_cells
         if len(fields["data"]) > 2 * most and bytes(fields["data"]).count(b",") > most:
             raise TooLarge(f"The table is over the limit of {most} cells.")
-        self._rows = _field(fields, "data", _RAW_ROWS, "an array of rows")
-        if not self._rows:
-            raise InvalidRequest("The table has no rows.")
+        self._text = memoryview(fields["data"])
+        if self._text[0] != ord("["):
+            raise InvalidRequest("`data` must be an array of rows.")
         self.columns: list[str] | None = _field(fields, "columns", _NAMES, "an array of names")
         check_names(self.columns or ())
         self.row_ids = _field(fields, "row_ids", _IDS, "an array of strings or integers")
-        if self.row_ids is not None and len(self.row_ids) != len(self):
-            raise InvalidRequest(f"`row_ids` has {len(self.row_ids)} entries for {len(self)} rows.")
-
-    def __len__(self) -> int:
-        return len(self._rows)
 
     def batches(self) -> Iterator[tuple[int, list[Any]]]:
         """Each batch with the number of its first row."""
-        size = max(_CELLS_PER_BATCH // (bytes(self._rows[0]).count(b",") + 1), 1)
-        for start in range(0, len(self), size):
-            text = b"[" + b",".join(self._rows[start : start + size]) + b"]"
-            try:
-                batch = _decode(text)
-            except (ValueError, RecursionError):
-                raise MalformedBody("`data` holds text that is not UTF-8, or is endless.") from None
-            yield start, batch
+        count = 0
+        for rows in self._runs():
+            if not rows:
+                raise InvalidRequest("The table has no rows.")
+            size = max(_CELLS_PER_BATCH // (bytes(rows[0]).count(b",") + 1), 1)
+            for start in range(0, len(rows), size):
+                yield count + start, _decode_rows(rows[start : start + size])
+            count += len(rows)
+        if self.row_ids is not None and len(self.row_ids) != count:
+            raise InvalidRequest(f"`row_ids` has {len(self.row_ids)} entries for {count} rows.")
+
+    def _runs(self) -> Iterator[list[msgspec.Raw]]:
+        """The rows as text, a run at a time, as other threads wait while one is being split."""
+        text, place = self._text, 1
+        # A cut that falls inside a row does not decode, and the rest is then one run.
+        with suppress(msgspec.DecodeError):
+            while cut := _END_OF_ROW.search(text, place + _RUN_BYTES):
+                yield _RAW_ROWS.decode(b"".join([b"[", text[place : cut.end() - 1], b"]"]))
+                place = cut.end()
+        yield _RAW_ROWS.decode(b"".join([b"[", text[place:]]))
+
+
+def _decode_rows(rows: list[msgspec.Raw]) -> Any:
+    try:
+        return _decode(b"[" + b",".join(rows) + b"]")
+    except (ValueError, RecursionError):
+        raise MalformedBody("`data` holds text that is not UTF-8, or is endless.") from None
 
 
 def _field(fields: Fields, name: str, decoder: msgspec.json.Decoder[Any], shape: str) -> Any:

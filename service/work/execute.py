@@ -2,13 +2,14 @@
 
 import time
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import sqlalchemy as sa
 
 from trimwatch.algorithms.core.results import Point
 from trimwatch.algorithms.core.threads import thread_limit
+from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.study import Study
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, units
@@ -23,13 +24,20 @@ def _engine_for(url: str) -> sa.Engine:
     return connect(url, durable=False)
 
 
-def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
-    engine = _engine_for(url)
+@lru_cache(maxsize=1)
+def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]:
+    """Planning checks every point of the grid, which need not be done again for each unit."""
     with engine.connect() as db:
         job = jobs.get(db, workspace, job_id)
+    return job, plan_of(job.request, job.progress.total)
+
+
+def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
+    job, plan = _planned(engine := _engine_for(url), workspace, job_id)
+    with engine.connect() as db:
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
-    study = Study(plan_of(job.request, job.progress.total), table)
+    study = Study(plan, table)
     progress = _Progress(engine, job_id, unit)
     with thread_limit(threads):
         if unit == units.LAST:
@@ -50,7 +58,7 @@ def _finish(engine: sa.Engine, job: Job, study: Study, progress: "_Progress") ->
     for number, indices in enumerate(study.plan.units):
         if stored.get(number):
             with engine.connect() as db:
-                points += [fits.load(db, job.id, index, study.plan.method) for index in indices]
+                points += fits.load(db, job.id, indices, study.plan.method)
         else:
             points += study.walk(indices, progress.advance)
     monitoring = study.finish(points)

@@ -10,9 +10,10 @@ import sqlalchemy as sa
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.table import Table
+from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
-from trimwatch.service.storage import datasets, fits, jobs, schema
+from trimwatch.service.storage import datasets, fits, jobs
 from trimwatch.service.tables.features import Roles, extract
 from trimwatch.service.tables.items import Items, cell_items, row_items
 from trimwatch.service.work.resolve import method_named
@@ -30,11 +31,7 @@ def succeeded(db: sa.Connection, workspace: str, job_id: str) -> Job:
 
 def monitoring(db: sa.Connection, job: Job) -> dict[str, Any]:
     points = fits.summaries(db, job.id)
-    return {"axes": job.request.grid, "points": points, "recommended": _recommended(db, job)}
-
-
-def _recommended(db: sa.Connection, job: Job) -> Any:
-    return db.scalar(sa.select(schema.jobs.c.recommended).where(schema.jobs.c.id == job.id))
+    return {"axes": job.request.grid, "points": points, "recommended": jobs.recommended(db, job.id)}
 
 
 @dataclass(frozen=True)
@@ -47,20 +44,15 @@ class StoredFit:
     method: AnyMethod
     dataset_id: str
     id_column: str | None
+    seed: int
     index: int
 
     def fit(self) -> Fit[Any]:
         with self.engine.connect() as db:
-            point = fits.load(db, self.job_id, self.index, self.method)
+            [point] = fits.load(db, self.job_id, range(self.index, self.index + 1), self.method)
         if point.fit is None:
             raise InvalidRequest(f"Point {self.index} could not be fitted: {point.error}")
         return point.fit
-
-    def table(self, fit: Fit[Any]) -> tuple[Table, pa.ChunkedArray | None]:
-        roles = Roles.of(fit.features, fit.params, self.id_column)
-        with self.engine.connect() as db:
-            dataset = datasets.get(db, self.workspace, self.dataset_id)
-            return extract(datasets.pieces(db, dataset), dataset.rows, roles, self.method.accepts)
 
 
 def stored_fit(engine: sa.Engine, workspace: str, job_id: str, index: int | None) -> StoredFit:
@@ -69,7 +61,7 @@ def stored_fit(engine: sa.Engine, workspace: str, job_id: str, index: int | None
         job = succeeded(db, workspace, job_id)
         last = job.progress.total - 1
         if index is None and last > 0:
-            if (recommended := _recommended(db, job)) is None:
+            if (recommended := jobs.recommended(db, job.id)) is None:
                 raise InvalidRequest(
                     f"No fit is recommended. Choose one with `fit`, from 0 to {last}."
                 )
@@ -78,28 +70,47 @@ def stored_fit(engine: sa.Engine, workspace: str, job_id: str, index: int | None
         raise InvalidRequest(f"`fit` is {index}, but this job's fits are numbered 0 to {last}.")
     request = job.request
     method, dataset_id = method_named(request.method), request.dataset_id or ""
-    return StoredFit(engine, workspace, job_id, method, dataset_id, request.id_column, index or 0)
+    return StoredFit(
+        engine, workspace, job_id, method, dataset_id, request.id_column, request.seed, index or 0
+    )
+
+
+@dataclass(frozen=True)
+class FitWithTable:
+    fit: Fit[Any]
+    dataset: Dataset
+    roles: Roles
+    table: Table
+    ids: pa.ChunkedArray | None
+
+
+@lru_cache(maxsize=1)
+def with_table(stored: StoredFit) -> FitWithTable:
+    fit = stored.fit()
+    roles = Roles.of(fit.features, fit.params, stored.id_column)
+    with stored.engine.connect() as db:
+        dataset = datasets.get(db, stored.workspace, stored.dataset_id)
+        pieces = datasets.pieces(db, dataset)
+        table, ids = extract(pieces, dataset.rows, roles, stored.method.accepts)
+    return FitWithTable(fit, dataset, roles, table, ids)
 
 
 @lru_cache(maxsize=2)
 def rows_of(stored: StoredFit) -> Items:
     """Recomputed from the fit and not stored; cached, because callers page through them."""
-    fit = stored.fit()
-    table, ids = stored.table(fit)
-    return row_items(
-        stored.method.rows(fit, table), table, ids, partial(stored.method.reasons, fit.model)
-    )
+    found = with_table(stored)
+    explain = partial(stored.method.reasons, found.fit.model)
+    return row_items(stored.method.rows(found.fit, found.table), found.table, found.ids, explain)
 
 
 @lru_cache(maxsize=2)
 def cells_of(stored: StoredFit) -> Items:
-    fit = stored.fit()
-    table, ids = stored.table(fit)
-    if (cells := stored.method.cells(fit, table)) is None:
-        raise InvalidRequest(f"{fit.method} judges whole rows, not cells. See this job's /rows.")
-    return cell_items(cells, table, ids)
+    found, method = with_table(stored), stored.method
+    if (cells := method.cells(found.fit, found.table)) is None:
+        raise InvalidRequest(f"{method.name} judges whole rows, not cells. See this job's /rows.")
+    return cell_items(cells, found.table, found.ids)
 
 
-def forget_items() -> None:
-    rows_of.cache_clear()
-    cells_of.cache_clear()
+def forget_results() -> None:
+    for cached in with_table, rows_of, cells_of:
+        cached.cache_clear()

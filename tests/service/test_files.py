@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 
 import numpy as np
 import openpyxl
@@ -16,6 +17,7 @@ from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import ServiceError
 from trimwatch.service.tables.files.reader import read_file, unpacked
+from trimwatch.service.tables.json_body import JsonRows, split_body
 
 CLEAN = "größe,amount,count\n1.5,1234.5,3\n-2.25,20,\n0.125,1000000,5\n"
 TABLE = {"größe": [1.5, -2.25, 0.125], "amount": [1234.5, 20, 1e6], "count": [3, None, 5]}
@@ -59,6 +61,7 @@ SAME = {
     "title": "Sales, first quarter\nExported by finance\n\n" + CLEAN,
     "padded title": "Sales;;\nYear:;2026;\n;;\n" + GERMAN,
     "units": CLEAN.replace("count\n", "count\nkg,EUR,\n"),
+    "no units": CLEAN.replace("count\n", "count\n-,-,\n"),
     "named titles": "Report:,Sales,2026\n" + CLEAN,
     "delimiter after data": CLEAN.replace("\n", ",\n").replace("count,", "count"),
     "blank before quotes": CLEAN.replace("1234.5", ' "1234.5"').replace("20", ' "20"'),
@@ -79,6 +82,31 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_a_file_gives_the_same_table_however_it_was_saved(name):
     assert read(SAME[name]).table.to_pydict() == TABLE
+
+
+def test_a_first_row_of_dashes_is_data_where_dashes_mean_missing():
+    assert read("a,b\n-,-\n1,2\n3,-\n5,6\n").table["b"].to_pylist() == [None, 2, None, 6]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "step", "ids"),
+    [("visit", 0, 1, [0, 1, 2]), (None, 10, -2, [10, 8, 6]), (None, 0, 1, None)],
+)
+def test_a_range_that_pandas_keeps_in_the_metadata_gives_the_row_ids(name, start, step, ids):
+    index = {"kind": "range", "name": name, "start": start, "stop": start + 3 * step, "step": step}
+    metadata = {"pandas": json.dumps({"index_columns": [index]})}
+    file = read(written(pyarrow.parquet.write_table, pa.table(TABLE, metadata=metadata)))
+    assert file.table.to_pydict().get("") == ids
+    assert file.reading.id_columns == ([name] if name else [])
+
+
+@pytest.mark.parametrize("cell", ["a" * 200, "],[" * 70, [[{}]] * 30])
+def test_a_long_json_table_is_cut_only_between_its_rows(cell):
+    rows = [[at, cell if at > 6000 else "a" * 200] for at in range(20_000)]
+    fields, _ = split_body(json.dumps({"data": rows}).encode(), 16)
+    batches = JsonRows(fields, Config()).batches()
+    found = [pair for start, batch in batches for pair in enumerate(batch, start)]
+    assert found == list(enumerate(rows))
 
 
 def test_a_file_with_no_header_loses_no_row():

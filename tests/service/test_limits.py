@@ -15,6 +15,7 @@ from tests.server import Server, eventually, ok, problem
 ROWS = np.random.default_rng(0).normal(size=(5000, 2)).round(3).tolist()
 LIMITS = {
     "max_body_bytes": 5_000_000,
+    "max_upload_bytes": 4_000_000,
     "max_cells": 100_000,
     "max_columns": 500,
     "max_job_memory_bytes": 100_000_000,
@@ -76,6 +77,33 @@ BODIES = {
 def test_a_body_over_a_limit_is_a_413(capped, name):
     body, words = BODIES[name]
     assert words in problem(capped.http.post("/v1/datasets", content=body()), 413)
+
+
+def _has_unread_input(server):
+    """The server reads a little of every connection between any two of these replies."""
+    process = psutil.Process(server.process.pid)
+    before = process.io_counters().read_chars
+    server.get("/healthz")
+    return process.io_counters().read_chars - before > 10_000
+
+
+def test_uploads_that_together_hold_too_much_are_a_503_until_one_ends(capped):
+    padded = b'{"data": [[1]]' + b" " * 3_000_000
+    others = [padded + b"}", gzip.compress(padded + b"}")]
+
+    def slow_body():
+        yield padded
+        eventually(lambda: not _has_unread_input(capped))
+        for other in others:
+            reply = capped.http.post("/v1/datasets", content=other)
+            assert "4000000 bytes at once" in problem(reply, 503)
+            assert int(reply.headers["retry-after"]) > 0
+        ok(capped.http.post("/v1/datasets", json={"data": ROWS}))
+        yield b"}"
+
+    ok(capped.http.post("/v1/datasets", content=slow_body()))
+    for other in others:
+        ok(capped.http.post("/v1/datasets", content=other))
 
 
 def test_deep_json_and_a_vast_grid_are_a_422(capped):

@@ -10,6 +10,7 @@ import pyarrow.parquet
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.typed import check_size
+from trimwatch.service.uploads import hold
 
 
 def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:
@@ -60,6 +61,7 @@ def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config)
         _check_bytes(size, config)
         columns = list(map(_simple, schema.names, batch.columns))
         kept.append(pa.RecordBatch.from_arrays(columns, schema.names))
+        hold(kept[-1].nbytes)
     if not rows:
         raise InvalidRequest("The table has no rows.")
     return pa.Table.from_batches(kept).replace_schema_metadata(schema.metadata)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,26 @@ _FEWEST_ROWS = 10
 
 def is_id_name(name: str) -> bool:
     return _ID_NAME.search(name) is not None
+
+
+def with_pandas_index(table: pa.Table) -> tuple[pa.Table, list[str]]:
+    """The table without its metadata, and the columns that were a data frame's index.
+
+    An index that is a range is in the metadata alone. It gets a column, unless it is the default.
+    """
+    names = []
+    with suppress(TypeError, KeyError, ValueError, OverflowError):
+        for index in table.schema.pandas_metadata["index_columns"]:
+            if type(index) is str:
+                names.append(index)
+                continue
+            ids = range(index["start"], index["stop"], index["step"])
+            name = "__index_level_0__" if index["name"] is None else str(index["name"])
+            is_default = index["name"] is None and ids == range(len(table))
+            if len(ids) == len(table) and not is_default and name not in table.column_names:
+                table = table.append_column(name, [np.arange(ids.start, ids.stop, ids.step)])
+                names.append(name)
+    return table.replace_schema_metadata(), names
 
 
 def with_row_ids(
@@ -58,6 +79,8 @@ def with_row_ids(
 def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
     if is_id_name(name) or column.type == pa.large_string() or column.null_count == len(column):
         return is_id_name(name)
+    if column.type == pa.float64() and not _DATE_NAME.search(name):
+        return False
     least, most = (bound.as_py() for bound in pc.min_max(column).values())
     if _DATE_NAME.search(name) and any(low <= least and most <= high for low, high in _DATES):
         return True

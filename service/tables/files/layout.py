@@ -12,6 +12,7 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 1200
 _MOST_TITLES = 30
+_DASHES = frozenset(["-", "--", "–", "—"])
 _YEARS = range(1900, 2101)
 
 
@@ -61,7 +62,10 @@ class _Body:
     def could_be_header(self, row: Row) -> bool:
         return 2 * len(self.words(row)) > len(self.numeric)
 
-    def holds_units(self, row: Row) -> bool:
+    def holds_units(self, row: Row, below: Sequence[Row]) -> bool:
+        """A row of dashes says "no unit", unless dashes are how this file marks a missing cell."""
+        if {cell for cell in row if cell} <= _DASHES:
+            return all(_DASHES.isdisjoint(other) for other in below)
         others = [cell for at, cell in enumerate(row) if at not in self.numeric]
         is_bare = all(cell.lower() in self.missing or cell[0] in "([" for cell in others)
         has_words = len(self.numeric) > 1 and bool(self.words(row))
@@ -78,7 +82,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, may_have_units: bool)
     if not (_is_header(first, below, body) if options.header is None else options.header):
         return Layout(titles, None, body.width, body.numeric)
     width = len(first) if any(first[body.width :]) else body.width
-    has_units = may_have_units and len(below) > 1 and body.holds_units(below[0])
+    has_units = may_have_units and len(below) > 1 and body.holds_units(below[0], below[1:])
     return Layout(titles, list(first[:width]), width, body.numeric, has_units)
 
 

@@ -14,10 +14,11 @@ from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, Un
 from trimwatch.service.tables.features import Roles
 from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
 from trimwatch.service.tables.files.delimited import read_delimited
-from trimwatch.service.tables.files.identifiers import with_row_ids
+from trimwatch.service.tables.files.identifiers import with_pandas_index, with_row_ids
 from trimwatch.service.tables.files.text_table import typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
 from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
+from trimwatch.service.uploads import hold
 
 Bytes = bytes | bytearray
 
@@ -49,6 +50,7 @@ def unpacked(body: Bytes, config: Config) -> Bytes:
     try:
         with gzip.open(io.BytesIO(body)) as file:
             while len(content) <= config.max_body_bytes and (block := file.read(1 << 22)):
+                hold(len(block))
                 content += block
     except (OSError, EOFError, zlib.error):
         raise MalformedBody("The body is not a whole gzip file.") from None
@@ -92,13 +94,7 @@ def read_file(
     if first == ROW_IDS and (not others or table[0].type == pa.float64()):
         table = table.rename_columns(["x0", *others])
         check_names(table.column_names)
-    table, source, id_columns = with_row_ids(table.replace_schema_metadata(), _pandas_index(table))
+    table, index_names = with_pandas_index(table)
+    table, source, id_columns = with_row_ids(table, index_names)
     found = {"row_ids_from": source, "id_columns": id_columns}
     return ReadFile(table, reading.model_copy(update=found), unreadable)
-
-
-def _pandas_index(table: pa.Table) -> list[str]:
-    try:
-        return [name for name in table.schema.pandas_metadata["index_columns"] if type(name) is str]
-    except (TypeError, KeyError, ValueError):
-        return []

@@ -15,8 +15,10 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
 from trimwatch.service.tables.files.numbers import looks_numeric
+from trimwatch.service.uploads import hold
 
 MOST_CELLS = 25_000_000
+_BYTES_PER_CELL = 32
 _CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]+)([0-9]{1,10})[\"'][^>]*?(?<!/)>")
 _UNREADABLE = "The body is a zip archive, but no xlsx workbook that can be read."
 
@@ -40,8 +42,9 @@ def read_workbook(
 
 def _refuse_vast(archive: zipfile.ZipFile, config: Config) -> None:
     """A sheet is read as a full rectangle, so one far cell in a tiny file would exhaust memory."""
-    if sum(member.file_size for member in archive.infolist()) > config.max_body_bytes:
+    if (size := sum(member.file_size for member in archive.infolist())) > config.max_body_bytes:
         raise TooLarge(f"The workbook unpacks to over the limit of {config.max_body_bytes} bytes.")
+    hold(size)
     if "xl/workbook.xml" not in archive.namelist():
         raise MalformedBody(_UNREADABLE)
     limit = min(config.max_cells, MOST_CELLS)
@@ -55,6 +58,7 @@ def _refuse_vast(archive: zipfile.ZipFile, config: Config) -> None:
             raise TooLarge(
                 f"A sheet spans {rows} rows by {columns} columns; the limit is {limit} cells."
             )
+        hold(_BYTES_PER_CELL * rows * columns)
 
 
 def _column_number(letters: bytes) -> int:

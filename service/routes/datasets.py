@@ -2,9 +2,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from trimwatch.schemas import common
 from trimwatch.schemas.common import Page
-from trimwatch.schemas.datasets import Dataset, Reading, ReadOptions
+from trimwatch.schemas.datasets import Dataset, ReadOptions
 from trimwatch.service.errors import (
     DatasetInUse,
     MalformedBody,
@@ -23,11 +22,7 @@ from trimwatch.service.routes.context import (
 )
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import datasets
-from trimwatch.service.tables.files.reader import ReadFile, is_json, read_file, unpacked
-from trimwatch.service.tables.from_json import read_table
-from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.typed import refuse_infinite
-from trimwatch.service.validation import validated
+from trimwatch.service.tables.any_body import read_dataset
 
 router = APIRouter(prefix="/datasets", tags=["datasets"])
 
@@ -47,14 +42,7 @@ def create_dataset(
     response: Response,
 ) -> Dataset:
     """Store a table, for any number of jobs to use: JSON, or a file as the raw body."""
-    content, media_type = unpacked(body, app.config), media_type_of(request)
-    if is_json(content, media_type):
-        fields, others = split_body(content, app.config.max_json_depth)
-        validated(common.Request, others)
-        file = ReadFile(read_table(fields, app.config), Reading(format="json"))
-    else:
-        file = read_file(content, media_type, options, app.config)
-    refuse_infinite(file.table)
+    file = read_dataset(body, media_type_of(request), options, app.config)
     dataset, chunks = datasets.describe(file.table, file.reading), datasets.encode(file.table)
     with app.engine.begin() as db:
         datasets.insert(db, workspace, dataset, chunks)

@@ -12,7 +12,7 @@ from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table
 from trimwatch.service.tables.items import Values, identity
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.typed import column_types, refuse_infinite
+from trimwatch.service.tables.typed import column_types
 from trimwatch.service.validation import validated
 
 router = APIRouter(tags=["densities"])
@@ -28,7 +28,7 @@ def compute_densities(app: App, body: Body) -> Response:
     """Each row's normal log density over its present cells. Nothing is stored."""
     fields, others = split_body(unpacked(body, app.config), app.config.max_json_depth)
     request = validated(DensityRequest, others)
-    refuse_infinite(sent := read_table(fields, app.config))
+    sent = read_table(fields, app.config)
     features, _ = choose_features(column_types(sent), Roles(request.features or ()))
     table, ids = extract([sent], len(sent), Roles(features), Accepts(missing_cells=True))
     empty_row = np.nan if request.empty_row is None else request.empty_row

@@ -15,6 +15,12 @@ from trimwatch.service.tables.typed import ROW_IDS, column_types
 
 _CHUNK_BYTES = 4 << 20
 _LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_ONE = datasets.select().where(
+    datasets.c.id == sa.bindparam("id"), datasets.c.workspace == sa.bindparam("workspace")
+)
+_CHUNK = sa.select(dataset_chunks.c.payload).where(
+    dataset_chunks.c.dataset_id == sa.bindparam("id"), dataset_chunks.c.chunk == sa.bindparam("at")
+)
 
 
 def describe(table: pa.Table, reading: Reading) -> Dataset:
@@ -58,8 +64,7 @@ def insert(
 
 
 def get(db: sa.Connection, workspace: str, dataset_id: str) -> Dataset:
-    query = datasets.select().where(datasets.c.id == dataset_id, datasets.c.workspace == workspace)
-    if (row := db.execute(query).first()) is None:
+    if (row := db.execute(_ONE, {"id": dataset_id, "workspace": workspace}).first()) is None:
         raise NotFound(f"There is no data set {dataset_id!r}.")
     return _dataset(row)
 
@@ -73,9 +78,8 @@ def page(db: sa.Connection, workspace: str, limit: int, cursor: str | None) -> P
 def pieces(db: sa.Connection, dataset: Dataset) -> Iterator[pa.Table]:
     """The table, one chunk at a time."""
     chunk, rows = 0, 0
-    mine = sa.select(dataset_chunks.c.payload).where(dataset_chunks.c.dataset_id == dataset.id)
     while rows < dataset.rows:
-        if (payload := db.scalar(mine.where(dataset_chunks.c.chunk == chunk))) is None:
+        if (payload := db.scalar(_CHUNK, {"id": dataset.id, "at": chunk})) is None:
             raise NotFound(f"Data set {dataset.id!r} has been deleted.")
         piece = pa.ipc.open_stream(
             payload, options=pa.ipc.IpcReadOptions(use_threads=False)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.jobs import Job, Status
 from trimwatch.service.errors import JobEnded, KeyReused, NotFound, ServiceError
-from trimwatch.service.storage.database import newest_first, now
+from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.schema import datasets, jobs, units
 
 UNENDED = ("queued", "running")
@@ -17,11 +17,21 @@ _LINKS = ("summary", "result", "monitoring", "rows", "cells", "report")
 
 _points_done = sa.select(sa.func.sum(units.c.points_done)).where(units.c.job_id == jobs.c.id)
 _WITH_PROGRESS = sa.select(jobs, _points_done.scalar_subquery().label("points_done"))
+# Every job runs these, and building a statement takes longer than running it.
+_IN_WORKSPACE = jobs.c.workspace == sa.bindparam("workspace")
+_ONE = _WITH_PROGRESS.where(jobs.c.id == sa.bindparam("id"), _IN_WORKSPACE)
+IS_UNENDED = sa.or_(*(jobs.c.status == status for status in UNENDED))
+_COUNT_UNENDED = sa.select(sa.func.count()).where(IS_UNENDED, _IN_WORKSPACE)
+
+
+def insert(db: sa.Connection, **values: Any) -> str:
+    job_id = new_id()
+    db.execute(jobs.insert(), values | {"id": job_id, "status": "queued", "created_at": now()})
+    return job_id
 
 
 def get(db: sa.Connection, workspace: str, job_id: str) -> Job:
-    query = _WITH_PROGRESS.where(jobs.c.id == job_id, jobs.c.workspace == workspace)
-    if (row := db.execute(query).first()) is None:
+    if (row := db.execute(_ONE, {"id": job_id, "workspace": workspace}).first()) is None:
         raise NotFound(f"There is no job {job_id!r}.")
     return _job(row)
 
@@ -55,7 +65,7 @@ def update_unended(db: sa.Connection, job_id: str, **values: Any) -> bool:
     The row stays locked until the commit, so whatever else the transaction writes cannot cross
     a cancellation, a deletion or a second run of the same work.
     """
-    query = jobs.update().where(jobs.c.id == job_id, jobs.c.status.in_(UNENDED))
+    query = jobs.update().where(jobs.c.id == job_id, IS_UNENDED)
     return db.execute(query.values(values or {"status": jobs.c.status})).rowcount == 1
 
 
@@ -72,14 +82,11 @@ def is_unended(db: sa.Connection, job_id: str) -> bool:
 
 
 def count_unended(db: sa.Connection, workspace: str) -> int:
-    unended = jobs.c.status.in_(UNENDED) & (jobs.c.workspace == workspace)
-    return db.execute(sa.select(sa.func.count()).where(unended)).scalar_one()
+    return db.execute(_COUNT_UNENDED, {"workspace": workspace}).scalar_one()
 
 
 def queue_depths(db: sa.Connection) -> dict[str, int]:
-    query = sa.select(jobs.c.status, sa.func.count().label("jobs")).where(
-        jobs.c.status.in_(UNENDED)
-    )
+    query = sa.select(jobs.c.status, sa.func.count().label("jobs")).where(IS_UNENDED)
     found = {row.status: row.jobs for row in db.execute(query.group_by(jobs.c.status))}
     return dict.fromkeys(UNENDED, 0) | found
 

@@ -6,11 +6,25 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from trimwatch.service.storage.database import now
-from trimwatch.service.storage.jobs import update_unended
+from trimwatch.service.storage.jobs import IS_UNENDED
 from trimwatch.service.storage.schema import Moment, jobs, units
 
 LAST = -1
 """The unit that ends a job. It fits whatever no other unit has, so a small job needs no other."""
+
+_STARTED_AT = sa.func.coalesce(jobs.c.started_at, sa.bindparam("time", type_=Moment))
+_START = (
+    jobs.update()
+    .where(jobs.c.id == sa.bindparam("job"), IS_UNENDED)
+    .values(status="running", started_at=_STARTED_AT)
+    .returning(*jobs.c["workspace", "created_at", "started_at", "request"])
+)
+_COUNT_ATTEMPT = (
+    units.update()
+    .where(units.c.job_id == sa.bindparam("job"), units.c.unit == sa.bindparam("number"))
+    .values(attempts=units.c.attempts + 1)
+    .returning(units.c.attempts, units.c.is_stored)
+)
 
 
 @dataclass(frozen=True)
@@ -31,23 +45,12 @@ def add(db: sa.Connection, job_id: str, numbers: list[int]) -> None:
 
 def begin(db: sa.Connection, job_id: str, unit: int) -> Begun | None:
     """Count an attempt and mark the job running. None if the job has ended or is gone."""
-    started_at = sa.func.coalesce(jobs.c.started_at, sa.literal(time := now(), Moment))
-    if not update_unended(db, job_id, status="running", started_at=started_at):
+    if (job := db.execute(_START, {"job": job_id, "time": (time := now())}).first()) is None:
         return None
-    update(db, job_id, unit, attempts=units.c.attempts + 1)
-    columns = (
-        *jobs.c["workspace", "created_at", "started_at", "request"],
-        *units.c["attempts", "is_stored"],
-    )
-    query = (
-        sa.select(*columns).join_from(jobs, units).where(jobs.c.id == job_id, units.c.unit == unit)
-    )
-    row = db.execute(query).one()
-    deadline = row.started_at + timedelta(seconds=row.request["timeout_seconds"])
-    waited = time - row.created_at if row.started_at == time else None
-    return Begun(
-        row.workspace, row.request["method"], deadline, waited, row.attempts, row.is_stored
-    )
+    attempts, is_stored = db.execute(_COUNT_ATTEMPT, {"job": job_id, "number": unit}).one()
+    deadline = job.started_at + timedelta(seconds=job.request["timeout_seconds"])
+    waited = time - job.created_at if job.started_at == time else None
+    return Begun(job.workspace, job.request["method"], deadline, waited, attempts, is_stored)
 
 
 def update(db: sa.Connection, job_id: str, unit: int, **values: object) -> None:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
+from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size, refuse_infinite
 
 
 def read_table(fields: Fields, config: Config) -> pa.Table:
@@ -28,7 +28,8 @@ def read_table(fields: Fields, config: Config) -> pa.Table:
     if (ids := rows.row_ids) is not None:
         columns[ROW_IDS] = _Column("row_ids")
         columns[ROW_IDS].add(ids if len(set(map(type, ids))) == 1 else list(map(str, ids)), 0)
-    return pa.table({name: column.finish() for name, column in columns.items()})
+    refuse_infinite(table := pa.table({name: column.finish() for name, column in columns.items()}))
+    return table
 
 
 def _add_arrays(

@@ -1,0 +1,23 @@
+"""A table to store, from a body that is JSON or a file."""
+
+from trimwatch.schemas.common import Request
+from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.service.config import Config
+from trimwatch.service.tables.files.reader import ReadFile, is_json, read_file, unpacked
+from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.json_body import split_body
+from trimwatch.service.tables.typed import refuse_infinite
+from trimwatch.service.validation import validated
+
+
+def read_dataset(
+    body: bytearray, media_type: str, options: ReadOptions, config: Config
+) -> ReadFile:
+    content = unpacked(body, config)
+    if is_json(content, media_type):
+        fields, others = split_body(content, config.max_json_depth)
+        validated(Request, others)
+        return ReadFile(read_table(fields, config), Reading(format="json"))
+    file = read_file(content, media_type, options, config)
+    refuse_infinite(file.table)
+    return file

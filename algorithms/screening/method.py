@@ -13,7 +13,8 @@ from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.results import Fit, Reasons, Rows
 from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
-from trimwatch.algorithms.screening.alerts import Reference, budget_of, reference_of, threshold_for
+from trimwatch.algorithms.detection.ranks import Reference, reference_of
+from trimwatch.algorithms.screening.alerts import budget_of, threshold_for
 from trimwatch.algorithms.screening.columns import Standard
 from trimwatch.algorithms.screening.ensemble import Ensemble, learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups

@@ -74,7 +74,7 @@ def use(method, data, params):
     estimator.cells(fit, data)
     if method.assigns:
         assert np.isfinite(estimator.assign(fit, data).score[table.usable]).all()
-        assert np.isfinite(detector(method, fit, table).scores).all()
+        assert detector(method, fit, table).reference.at_least[-1] == 0  # None is infinite.
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -8,7 +8,7 @@ from scipy.linalg import block_diag
 from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.screening.alerts import reference_of
+from trimwatch.algorithms.detection.ranks import reference_of
 from trimwatch.algorithms.screening.columns import Standard, scales_about
 from trimwatch.algorithms.screening.ensemble import learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups

@@ -15,7 +15,8 @@ from trimwatch.algorithms.core.tiles import tile
 _SAMPLE_ROWS, _SAMPLE_ROWS_PER_GROUP = 1024, 64
 _GROWTH = 8
 _ROUNDS = 3
-_PARENTS = 4
+_PARENTS, _GUIDED_SHARE = 4, 0.7
+_WORTH_A_ROUND, _GROUPS_PER_TRY = 0.005, 8
 _MOVED_COLUMNS, _NUDGE = 0.15, 0.4
 _ROUGH_TOLERANCE = 1e-4
 _STILL = np.empty((0, 0, 0))
@@ -85,19 +86,23 @@ def search_blocks(
         return run_blocks(sheet, rules, warm)
     sample_rules = sheet.rules_for(sample, rules)
     rounds = min(_ROUNDS, 1 + starts // 16)
-    best = warm
-    for number in range(rounds):
-        count = (starts + number) // rounds
-        varied = 0 if best is None else 2 * count // 3
+    best, least, idle = warm, np.inf, 0
+    for number in range(rounds * rounds):
+        count = (starts + number % rounds) // rounds
+        varied = 0 if best is None else 2 * count // 3 if number < rounds else count
         batches = [_blank(count - varied, shape, sheet)]
-        held = [np.zeros(count - varied, np.int64)]
+        held = [np.zeros((count - varied, 2), np.int64)]
         if best is not None:
             children, kept = _vary(take(best, slice(_PARENTS)), varied, sheet, random)
             batches = [best, children, *batches]
-            held = [np.full(len(best.caps), shape[0]), kept, *held]
+            held = [np.tile(shape, (len(best.caps), 1)), kept, *held]
         draws = random.random((sum(map(len, held)), 2, max(shape) + 1))
         found, runs = _run(sample, sample_rules, join(batches), np.concatenate(held), draws)
-        best = take(found, slice(2 * _PARENTS))
+        # A round mends about one misplaced group, so the search goes on while that pays.
+        idle = 0 if runs.costs[0] < least * (1 - _WORTH_A_ROUND) else idle + 1
+        if number + 1 >= rounds and idle > max(shape[: 1 + sheet.moves_columns]) // _GROUPS_PER_TRY:
+            break
+        best, least = take(found, slice(2 * _PARENTS)), runs.costs[0]
     while sample is not sheet:
         sample = sheet.head(rows := rows * _GROWTH)
         finalists = take(found, slice(3 if rows <= _GROWTH * _SAMPLE_ROWS else 1))
@@ -109,9 +114,9 @@ def search_blocks(
 
 def run_blocks(sheet: Sheet, rules: Rules, starts: Blocks) -> tuple[Blocks, Runs]:
     """Where these starts end, distinct and best first."""
-    count, k, _ = starts.centers.shape
+    count, *shape = starts.centers.shape
     copies = Blocks(starts.centers.copy(), starts.column_labels.copy(), starts.caps.copy())
-    return _run(sheet, rules, copies, np.full(count, k), np.empty((count, 2, 1)))
+    return _run(sheet, rules, copies, np.tile(shape, (count, 1)), np.empty((count, 2, 1)))
 
 
 def _run(
@@ -147,19 +152,28 @@ def _blank(count: int, shape: tuple[int, int], sheet: Sheet) -> Blocks:
 
 
 def _vary(parents: Blocks, count: int, sheet: Sheet, random: Generator) -> tuple[Blocks, Indices]:
-    """Children, and how many row groups each holds: it seeds one anew, or is nudged."""
+    """Children, and the groups that each holds: it seeds a spare one anew, or is nudged."""
     _, k, groups = parents.centers.shape
-    chosen = (len(parents.caps) * random.random(count) ** 2).astype(np.int64)
-    shuffles = random.random((count, k)).argsort(axis=1)
-    centers, column_labels = (
-        parents.centers[chosen[:, None], shuffles],
-        parents.column_labels[chosen],
-    )
-    held = np.full(count, k - 1)
-    if sheet.moves_columns:
-        kinds = random.random(count)
-        held[kinds > 0.2] = k
-        is_moved = random.random(column_labels.shape) < _MOVED_COLUMNS * (kinds > 0.5)[:, None]
-        column_labels[is_moved] = random.integers(groups, size=np.count_nonzero(is_moved))
-        centers += _NUDGE * centers.std() * random.normal(size=centers.shape)
-    return Blocks(centers, column_labels, parents.caps[chosen]), held
+    children = take(parents, (len(parents.caps) * random.random(count) ** 2).astype(np.int64))
+    (centers, column_labels, caps), each = children, np.arange(count)[:, None]
+    centers = centers[each, _spare_last(centers, random)]
+    if not sheet.moves_columns:
+        return Blocks(centers, column_labels, caps), np.tile([k - 1, groups], (count, 1))
+    order = _spare_last(centers.swapaxes(1, 2), random)
+    centers = np.take_along_axis(centers, order[:, None], axis=2)
+    np.copyto(column_labels, order.argsort()[each, column_labels], "unsafe", column_labels >= 0)
+    # The more groups there are, the likelier it is that one is misplaced.
+    odds = np.array([k, groups, 3, 5])
+    kinds = random.choice(len(odds), (count, 1), p=odds / odds.sum())
+    is_moved = random.random(column_labels.shape) < _MOVED_COLUMNS * (kinds == 3)
+    column_labels[is_moved] = random.integers(groups, size=np.count_nonzero(is_moved))
+    centers += _NUDGE * centers.std() * random.normal(size=centers.shape) * (kinds > 1)[..., None]
+    return Blocks(centers, column_labels, caps), (kinds != [0, 1]) + np.array([k - 1, groups - 1])
+
+
+def _spare_last(centers: Floats, random: Generator) -> Indices:
+    """An order of each solution's groups. The last is any, or more often one close to another."""
+    count, k, _ = centers.shape
+    gaps = np.sort(((centers[:, :, None] - centers[:, None]) ** 2).sum(axis=3))[..., min(1, k - 1)]
+    weights = np.where(random.random((count, 1)) < _GUIDED_SHARE, gaps, 1.0)
+    return np.asarray((-weights * random.random((count, k)) ** 0.25).argsort(kind="stable"))

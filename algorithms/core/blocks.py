@@ -69,7 +69,9 @@ def descend(
 ) -> None:
     """Run each start to its end, in place. With an empty `transposed` the columns never move.
 
-    A start holds on to its first `held` row groups, and seeds the others by its uniform `draws`.
+    A start holds on to its first `held` (starts, 2) groups of rows and of columns, and seeds the
+    others by its uniform `draws`.
+
     Labels that are best under the last cap can cost more once the cap is set again. Such a round
     is undone, and the run ends with rounds that move only centres and snips.
     """
@@ -83,12 +85,19 @@ def descend(
         for column in range(columns):
             column_labels[column] = blocks.column_labels[start, column]
         _copy(blocks.centers[start], centers)
-        if held[start] < k:
+        if held[start, 0] < k or held[start, 1] < groups:
             _expand(centers, column_labels, by_column)
-            _seed(tiles, rows, by_column, held[start], draws[start, 0], costs, labels)
-            if len(transposed) and not held[start]:
+            _seed(tiles, rows, by_column, held[start, 0], draws[start, 0], costs, labels)
+            if len(transposed) and held[start, 1] < groups:
+                _expand(_flipped(centers), labels, by_row)
                 _seed(
-                    transposed, columns, by_row, held[start], draws[start, 1], costs, column_labels
+                    transposed,
+                    columns,
+                    by_row,
+                    held[start, 1],
+                    draws[start, 1],
+                    costs,
+                    column_labels,
                 )
             _take_medians(tiles, labels, rows, column_labels, centers, room)
         cap = blocks.caps[start] if rules.snips else UNCAPPED

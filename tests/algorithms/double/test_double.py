@@ -119,3 +119,15 @@ def test_snipping_e_coli_reaches_the_best_known_sums(cells, best):
     fit = snipped_double_kmeans(numeric("ecoli"), **GROUPS, alpha=cells / 4000)
     assert len(fit.snipped_cells) == cells
     assert fit.objective < best + 5e-4
+
+
+@pytest.mark.parametrize("transposes", [False, True])
+def test_each_of_twenty_groups_is_found(transposes):
+    random = np.random.default_rng(0)
+    many, few = np.arange(200) % 20, np.arange(40) % 5
+    table = random.normal(0, 3, (20, 5))[many][:, few] + random.normal(size=(200, 40))
+    if transposes:
+        found = double_kmeans(table.T, k_rows=5, k_columns=20).column_labels
+    else:
+        found = double_kmeans(table, k_rows=20, k_columns=5).labels
+    assert len(set(zip(found, many, strict=True))) == len(set(found)) == 20

@@ -6,9 +6,10 @@ for each padded row, so that lanes can compare them; a negative one leaves its r
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats
+from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
+from trimwatch.algorithms.core.tiles import Tiles
 
 UNCAPPED = 1e200
 """Above every squared error of standardised cells, and still finite when multiplied."""
@@ -28,6 +29,14 @@ def largest_cells(gains: Floats, count: int) -> tuple[Flags, float]:
     if short := count - np.count_nonzero(marked):
         marked[np.flatnonzero(flat == cutoff)[:short]] = True
     return marked.reshape(gains.shape), float(cutoff)
+
+
+def nearest_centers(
+    tiles: Tiles, centers: Floats, cap: float, charge: float = 0.0
+) -> tuple[Labels, Floats]:
+    costs, labels = np.empty((2, tiles.padded_rows))
+    nearest(tiles.values, np.ascontiguousarray(centers), cap, charge, costs, labels)
+    return labels[: tiles.rows].astype(np.int16), costs[: tiles.rows]
 
 
 @kernel

@@ -17,21 +17,10 @@ from trimwatch.algorithms.core.results import Fit, cluster_sizes, numbering, ren
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, pooled_scaling
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.double.model import BlockModel
+from trimwatch.algorithms.double.settings import DoubleSettings
 
 _STARTS, _PILOT_STARTS = 96, 12
 _CONTENDERS = 2
-
-
-@dataclass(frozen=True)
-class Request:
-    k_rows: int
-    k_columns: int
-    n_starts: int | None
-    max_iterations: int
-    tolerance: float
-    trim_rows: int = 0
-    trim_columns: int = 0
-    alpha: float | None = None
 
 
 @dataclass(frozen=True)
@@ -42,43 +31,42 @@ class Prepared:
     charge: float = 0.0
 
 
-def prepare_blocks(table: Table, scale: str, grid: Sequence[Request]) -> Prepared:
-    scaling = column_spreads(table)[0] if scale == "auto" else pooled_scaling(table)
+def prepare_blocks(table: Table, grid: Sequence[DoubleSettings]) -> Prepared:
+    scaling = column_spreads(table)[0] if grid[0].scale == "auto" else pooled_scaling(table)
     sheet = Sheet(standardized(table.values[table.order], scaling), moves_columns=True)
     prepared = Prepared(table, scaling, sheet)
     if sheet.present == sheet.values.size:
         return prepared
     # A missing cell is charged what a present one typically costs.
-    pilot = replace(grid[-1], n_starts=_PILOT_STARTS)
+    pilot = grid[-1].model_copy(update={"n_starts": _PILOT_STARTS})
     return replace(prepared, charge=fit_blocks(prepared, pilot, Attempt()).model.deviation ** 2)
 
 
 def fit_blocks(
-    prepared: Prepared, request: Request, attempt: Attempt[BlockModel]
+    prepared: Prepared, settings: DoubleSettings, attempt: Attempt[BlockModel]
 ) -> Fit[BlockModel]:
-    sheet, shape = prepared.sheet, (request.k_rows, request.k_columns)
+    sheet, shape = prepared.sheet, (settings.k_rows, settings.k_columns)
     rules = Rules(
-        request.trim_rows,
-        request.trim_columns,
-        snip_budget(sheet, request.alpha or 0.0),
-        prepared.charge if request.trim_rows or request.trim_columns else 0.0,
-        request.max_iterations,
-        float(request.tolerance),
+        *settings.trimmed,
+        snip_budget(sheet, settings.snipped_share or 0.0),
+        prepared.charge if any(settings.trimmed) else 0.0,
+        settings.max_iterations,
+        float(settings.tolerance),
     )
     alike = [fit for fit in attempt.warm_starts if fit.model.contenders.centers.shape[1:] == shape]
     # A fit under these very rules has already climbed, so it only sets the mark to beat.
     holder = next((fit for fit in alike if fit.model.rules == rules), None)
     others = [fit for fit in alike if fit is not holder] or alike
     warm = join([fit.model.contenders for fit in others]) if others else None
-    starts = round((request.n_starts or _STARTS) * (attempt.effort if alike else 1))
+    starts = round((settings.n_starts or _STARTS) * (attempt.effort if alike else 1))
     blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
     if holder is not None and runs.costs[0] >= holder.model.cost * (1 - 1e-9):
         return holder
-    return _as_fit(prepared, request, rules, take(blocks, slice(_CONTENDERS)), runs)
+    return _as_fit(prepared, settings, rules, take(blocks, slice(_CONTENDERS)), runs)
 
 
 def _as_fit(
-    prepared: Prepared, request: Request, rules: Rules, blocks: Blocks, runs: Runs
+    prepared: Prepared, settings: DoubleSettings, rules: Rules, blocks: Blocks, runs: Runs
 ) -> Fit[BlockModel]:
     centers, labels, column_labels = _numbered(
         blocks.centers[0], runs.labels[0], blocks.column_labels[0]
@@ -88,7 +76,7 @@ def _as_fit(
     residuals -= centers[:, column_labels[counted]].take(labels[kept], axis=0)
     errors = residuals * residuals
     snipped_cells = None
-    if request.alpha is not None:
+    if settings.snipped_share is not None:
         snipped_cells = cell_pairs(prepared.table, largest_cells(errors, rules.snips)[0])
     cutoff = UNCAPPED
     if rules.trim_rows:
@@ -105,7 +93,7 @@ def _as_fit(
         objective=cost * scaling.unit * scaling.unit,
         converged=bool(runs.iterations[0] < rules.max_iterations),
         iterations=int(runs.iterations[0]),
-        warnings=_empty_groups(centers, request),
+        warnings=_empty_groups(centers, settings),
         labels=prepared.table.in_callers_order(labels),
         sizes=cluster_sizes(labels, len(centers)),
         centers=centers * scaling.unit + scaling.offsets[0] if is_pooled else centers,
@@ -150,8 +138,8 @@ def _nearest_groups(
     return nearest
 
 
-def _empty_groups(centers: Floats, request: Request) -> tuple[Notice, ...]:
-    asked = {"row": request.k_rows, "column": request.k_columns}
+def _empty_groups(centers: Floats, settings: DoubleSettings) -> tuple[Notice, ...]:
+    asked = {"row": settings.k_rows, "column": settings.k_columns}
     return tuple(
         Notice("empty_clusters", f"Only {found} of the {k} {line} groups have members.")
         for (line, k), found in zip(asked.items(), centers.shape, strict=True)

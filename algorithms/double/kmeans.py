@@ -5,50 +5,25 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
-from pydantic import Field
 
 from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, SnippedShare, cell_mask
+from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, cell_mask
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import Cells, Fit, Point, Reasons, Rows, Statistics
-from trimwatch.algorithms.core.settings import MOST_CLUSTERS, USUAL_COUNTS, Scale, Settings
+from trimwatch.algorithms.core.settings import USUAL_COUNTS
 from trimwatch.algorithms.core.table import Accepts, Table
-from trimwatch.algorithms.double.fitting import Prepared, Request, fit_blocks, prepare_blocks
+from trimwatch.algorithms.double.fitting import Prepared, fit_blocks, prepare_blocks
 from trimwatch.algorithms.double.model import BlockModel
+from trimwatch.algorithms.double.settings import (
+    DoubleKMeansSettings,
+    DoubleSettings,
+    SnippedDoubleKMeansSettings,
+)
 from trimwatch.algorithms.double.statistics import block_statistics
 from trimwatch.algorithms.monitoring.choosing import curve_along, decide
 from trimwatch.algorithms.monitoring.rules import criterion, readings
-
-
-class DoubleSettings(Settings):
-    k_rows: int = Field(ge=1, le=MOST_CLUSTERS)
-    """The number of groups of rows."""
-    k_columns: int = Field(ge=1, le=MOST_CLUSTERS)
-    """The number of groups of columns."""
-    scale: Scale = "none"
-    n_starts: int | None = Field(None, ge=1, le=100_000)
-    """Random starts; by default 96."""
-    max_iterations: int = Field(200, ge=1, le=100_000)
-    """The most rounds that a start takes."""
-    tolerance: float = Field(1e-10, ge=0, le=1)
-    """A fit has converged when a round lowers the objective by no more than this share."""
-
-    def request(self) -> Request:
-        return Request(**{name: value for name, value in vars(self).items() if name != "scale"})
-
-
-class DoubleKMeansSettings(DoubleSettings):
-    trim_rows: int = Field(0, ge=0)
-    """The number of rows left out of the fit."""
-    trim_columns: int = Field(0, ge=0)
-    """The number of columns left out of the fit."""
-
-
-class SnippedDoubleKMeansSettings(DoubleSettings):
-    alpha: SnippedShare = 0.05
-
 
 D = TypeVar("D", bound=DoubleSettings)
 
@@ -63,10 +38,9 @@ class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
         return {"k_rows": [*USUAL_COUNTS], "k_columns": [*USUAL_COUNTS]}
 
     def check(self, table: Table, settings: D) -> None:
-        request = settings.request()
         for lines, groups, trimmed, there in (
-            ("rows", request.k_rows, request.trim_rows, table.usable_rows),
-            ("columns", request.k_columns, request.trim_columns, len(table.columns)),
+            ("rows", settings.k_rows, settings.trimmed[0], table.usable_rows),
+            ("columns", settings.k_columns, settings.trimmed[1], len(table.columns)),
         ):
             if groups + trimmed > there:
                 trimming = f" with trim_{lines} = {trimmed}" if trimmed else ""
@@ -78,13 +52,13 @@ class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
             raise InvalidInput(
                 f"No column varies: the {table.usable_rows} usable rows are all the same."
             )
-        table.require_distinct_rows(request.k_rows, f"k_rows = {request.k_rows}")
+        table.require_distinct_rows(settings.k_rows, f"k_rows = {settings.k_rows}")
 
     def prepare(self, table: Table, grid: Sequence[D], seed: int) -> Prepared:
-        return prepare_blocks(table, grid[0].scale, [settings.request() for settings in grid])
+        return prepare_blocks(table, grid)
 
     def fit(self, prepared: Prepared, settings: D, attempt: Attempt[BlockModel]) -> Fit[BlockModel]:
-        return fit_blocks(prepared, settings.request(), attempt)
+        return fit_blocks(prepared, settings, attempt)
 
     def statistics(self, prepared: Prepared, fit: Fit[BlockModel]) -> Statistics:
         return block_statistics(prepared, fit)

@@ -17,7 +17,7 @@ def block_statistics(prepared: Prepared, fit: Fit[BlockModel]) -> Statistics:
     labels, unit = fit.labels[order], model.scaling.unit
     removed = cell_mask(prepared.table, fit.snipped_cells)[order]
     removed[labels < 0] = removed[:, model.column_labels < 0] = True
-    errors = np.fmax((cells - model.expected(labels)) ** 2, 0.0)
+    errors = np.fmax((cells - model.lines[labels]) ** 2, 0.0)
     errors[removed] = 0.0
     gone = cells[removed & (cells == cells)]
     by_row, by_column = errors.sum(axis=1), errors.sum(axis=0)

@@ -13,10 +13,11 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.trajectories import Curve
+from trimwatch.algorithms.forward.checks import check_table
 from trimwatch.algorithms.forward.copies import without_copies
 from trimwatch.algorithms.forward.curves import envelopes_at, trajectories_of
 from trimwatch.algorithms.forward.grouping import effort_for, find_groups
-from trimwatch.algorithms.forward.inputs import check_table, improved
+from trimwatch.algorithms.forward.inputs import improved
 from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit
 from trimwatch.algorithms.forward.projection import searched_columns
 from trimwatch.algorithms.forward.rounds import SAMPLE_ROWS, Effort

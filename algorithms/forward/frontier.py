@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.capped import ranked
 from trimwatch.algorithms.core.compiled import inlined
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
 
@@ -74,8 +75,9 @@ def choose(
         is_contested = (squares[row] >= low) & (squares[row] <= high)
         count += is_contested
         places += is_contested & (inside[row] > 0)
-    limit, below = _order_statistic(room.values, count, places - 1)
-    tied_places = places - below
+    limit, tied_places = ranked(room.values, count, places - 1), places
+    for at in range(count):
+        tied_places -= room.values[at] < limit
     moves, open_places = 0, tied_places
     for at in range(count):
         row = room.contested[at]
@@ -91,24 +93,3 @@ def choose(
         moves += ((squares[row] > limit) & (inside[row] > 0)) | (is_tied & (tied_places <= 0))
         tied_places -= is_tied
     return moves, limit
-
-
-@inlined
-def _order_statistic(values: Floats, count: int, rank: int) -> tuple[float, int]:
-    """The value of this rank from 0, and how many are smaller. The loops have no branches."""
-    passed = 0
-    while True:
-        pivot, below, equal = values[count // 2], 0, 0
-        for at in range(count):
-            below += values[at] < pivot
-            equal += values[at] == pivot
-        if below <= rank - passed < below + equal or count <= 1:
-            return pivot, passed + below
-        side = 1.0 if rank - passed < below else -1.0
-        if side < 0:
-            passed += below + equal
-        kept = 0
-        for at in range(count):
-            values[kept] = value = values[at]
-            kept += side * value < side * pivot
-        count = kept

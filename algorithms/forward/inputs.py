@@ -1,20 +1,17 @@
-"""What a search needs of a table, and the values that it runs on."""
+"""The values that a search runs on."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.core.problems import Notice, listed
+from trimwatch.algorithms.core.scaling import Scaled, scaled
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.forward.copies import OFTEN, without_copies
-from trimwatch.algorithms.forward.rule import fewest_rows
 
-_SAMPLE_ROWS = 2048
-_LEAST_OWN_SHARE = 1e-10
 _COARSE_SHARE = 0.25
-_MOST_TIES = 36
+_MOST_TIES, _PER_ROWS = 36, 2048
 # In rounding intervals: the least that leaves no dip between neighbouring values.
 _BLUR = 0.5
 
@@ -25,36 +22,6 @@ class Searched(NamedTuple):
     values: Floats
     """Those rows, standardised and in canonical order."""
     notices: list[Notice]
-
-
-def check_table(table: Table) -> None:
-    rows, columns = table.usable_rows, len(table.columns)
-    if rows < fewest_rows(columns):
-        raise InvalidInput(
-            f"A forward search of p = {columns} columns needs at least {fewest_rows(columns)} "
-            f"rows, but the table has {rows} usable rows. Send more rows, or fewer features."
-        )
-    if _collinear(table, _SAMPLE_ROWS) and (names := _collinear(table, rows)):
-        raise InvalidInput(
-            f"Column {names[-1]!r} is collinear with {listed(names[:-1])}, so the covariance is "
-            "singular. Leave one of them out of features."
-        )
-
-
-def _collinear(table: Table, rows: int) -> list[str]:
-    """The first column that earlier ones determine, after those that do; or nothing."""
-    scaling = column_spreads(table)[0]
-    with np.errstate(over="ignore"):
-        values = (table.values[table.order[:rows]] - scaling.offsets) / scaling.scales
-    # With a constant beside it, a row may be shrunk at will, so that no wild one owns the sums.
-    values = np.column_stack([np.ones(len(values)), np.clip(values, -1e300, 1e300)])
-    values /= np.abs(values).max(axis=1, keepdims=True)
-    values /= np.maximum(np.linalg.norm(values, axis=0), 1e-300)
-    triangle = np.asarray(np.linalg.qr(values, "r"))
-    for column in np.flatnonzero(triangle.diagonal()[1:] ** 2 < _LEAST_OWN_SHARE)[:1] + 1:
-        weights = np.linalg.lstsq(triangle[:column, :column], triangle[:column, column])[0]
-        return [table.columns[at] for at in (*np.flatnonzero(abs(weights[1:]) > 1e-4), column - 1)]
-    return []
 
 
 def as_published(data: Scaled) -> Searched:
@@ -86,7 +53,7 @@ def _blur(table: Table, values: Floats) -> list[str]:
     and all others like its outliers. A column is coarse if many rows share one of its values, or
     if whole rows often repeat.
     """
-    most_ties, names = _MOST_TIES * max(len(values) / _SAMPLE_ROWS, 1), []
+    most_ties, names = _MOST_TIES * max(len(values) / _PER_ROWS, 1), []
     if table.repeated_rows > OFTEN * len(values):
         most_ties = 3
     # A fixed stream: the values belong to the table, not to the caller's seed.

@@ -14,9 +14,10 @@ from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.forward.checks import check_table
 from trimwatch.algorithms.forward.curves import trajectories_of, watched
 from trimwatch.algorithms.forward.grouping import Grouping, effort_for, find_groups
-from trimwatch.algorithms.forward.inputs import as_published, check_table, improved
+from trimwatch.algorithms.forward.inputs import as_published, improved
 from trimwatch.algorithms.forward.normals import labelled
 from trimwatch.algorithms.forward.one_population import MOST_EXACT_ROWS, one_population
 from trimwatch.algorithms.forward.populations import PopulationMethod, Populations, as_fit

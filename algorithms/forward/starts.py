@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.cells import column_medians
 from trimwatch.algorithms.core.scoring import squared_distances
 from trimwatch.algorithms.core.tiles import FARTHEST, tile
 
@@ -36,9 +37,7 @@ def robust_start(values: Floats) -> Indices:
 
 
 def _medians(lines: Floats) -> Floats:
-    """(lines, 1). NumPy's vectorised sort is quicker than its median."""
-    ordered, length = np.sort(lines), lines.shape[1]
-    return (ordered[:, (length - 1) // 2, None] + ordered[:, length // 2, None]) / 2
+    return column_medians(lines.T)[:, None]
 
 
 def random_starts(rows: int, count: int, size: int, random: Generator) -> Indices:

@@ -65,7 +65,8 @@ def walk(values: Floats, starts: Indices, steps: Indices | None = None) -> Walk:
     """
     tiles, (rows, columns), count = tile(values), values.shape, len(starts)
     steps = np.arange(starts.shape[1], rows + 1) if steps is None else steps
-    arguments = (tiles.values, np.ascontiguousarray(starts), steps, _keys(rows))
+    keys = np.random.default_rng(0).integers(1, 2**63, size=(rows,))
+    arguments = (tiles.values, np.ascontiguousarray(starts), steps, keys)
     moves = _MOVES_PER_ROW * rows * count
     while True:
         record = _Record(
@@ -82,14 +83,6 @@ def walk(values: Floats, starts: Indices, steps: Indices | None = None) -> Walk:
         moves = int(record.ends[-1, 2])
     searches = _searches(record, steps)
     return Walk(steps, record.min_distances, searches, record.log_determinants, record.variances)
-
-
-def _keys(rows: int) -> Indices:
-    """SplitMix64 of the row numbers."""
-    keys = np.arange(1, rows + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
-        keys = (keys ^ keys >> np.uint64(shift)) * np.uint64(factor)
-    return keys.view(np.int64)
 
 
 def _searches(record: _Record, steps: Indices) -> list[Search]:

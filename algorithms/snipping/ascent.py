@@ -1,7 +1,6 @@
-"""Raising the likelihood of Gaussian clusters under a budget of snips, and lifting that budget."""
+"""Raising the likelihood of Gaussian clusters under a budget of snips."""
 
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -11,30 +10,15 @@ from trimwatch.algorithms.core.blocks import Rules
 from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
 from trimwatch.algorithms.core.cells import CUTOFF
 from trimwatch.algorithms.core.gaussians import LOG_2PI
-from trimwatch.algorithms.core.results import cluster_sizes, renumber
+from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.selection import keep_best
 from trimwatch.algorithms.snipping.choice import ANYWHERE, NEARBY, STAY, Snips, choose
-from trimwatch.algorithms.snipping.clusters import Clusters, Gaussians, Limits
+from trimwatch.algorithms.snipping.clusters import Limits, Solution, without_empty
 from trimwatch.algorithms.snipping.conditional import Conditionals
+from trimwatch.algorithms.snipping.gaussians import Gaussians
+from trimwatch.algorithms.snipping.release import release
 
-C = TypeVar("C", bound=Clusters)
-
-_RELEASE_ROUNDS, _ROUNDS_PER_LOOK = 30, 3
 _RELEASE_PRICE = CUTOFF**2 / 2
-_SETTLED_VARIANCE = 1e-3
-
-
-@dataclass(frozen=True)
-class Solution(Generic[C]):
-    clusters: C
-    snips: Snips | None = None
-    """None for a start that has not seen these rows."""
-    merit: float = -np.inf
-    """Higher is better. It is minus infinity until the snips meet the budget."""
-    price: float | None = None
-    """The gain of the best cell that the budget did not reach."""
-    iterations: int = 0
-    converged: bool = False
 
 
 @dataclass(frozen=True)
@@ -139,36 +123,3 @@ class Ascent:
             cluster_sizes(snips.labels, len(clusters.counts)) * self._bonuses(clusters)
         ).sum()
         return float(found.log_densities.sum() + bonuses - stand_ins / 2)
-
-
-def without_empty(clusters: C, snips: Snips) -> tuple[C, Snips]:
-    sizes = cluster_sizes(snips.labels, len(clusters.counts))
-    if sizes.all():
-        return clusters, snips
-    alive = np.flatnonzero(sizes)
-    return clusters.take(alive), Snips(renumber(snips.labels, alive), snips.mask)
-
-
-def release(cells: Floats, clusters: C, snips: Snips | None, limits: Limits) -> tuple[C, Snips]:
-    """Snip the cells beyond the cutoff, however many they are, and refit until that settles.
-
-    A budget above the true contamination snips good cells, and so shrinks every variance.
-    """
-    is_trimmed, first_look = np.zeros(len(cells), bool), 0
-    if snips is not None:
-        is_trimmed, first_look = snips.labels == TRIMMED, 1
-        clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
-
-    def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
-        found = clusters.flag(cells, held, reach)
-        found.labels[is_trimmed] = TRIMMED
-        return without_empty(clusters, found)
-
-    for number in range(_RELEASE_ROUNDS):
-        reach = ANYWHERE if number % _ROUNDS_PER_LOOK == first_look else NEARBY
-        before, snips = flagged(snips, reach)
-        clusters = before.refitted(cells, snips, limits)
-        if np.abs(clusters.log_volumes - before.log_volumes).max() < _SETTLED_VARIANCE:
-            break
-    # With no head start, a row is judged here exactly as it would be if it were new.
-    return flagged(None, ANYWHERE)

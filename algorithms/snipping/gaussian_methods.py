@@ -13,24 +13,15 @@ from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.results import Fit, Statistics
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import FARTHEST
-from trimwatch.algorithms.snipping.ascent import Ascent, Solution
-from trimwatch.algorithms.snipping.clusters import Gaussians, Limits
-from trimwatch.algorithms.snipping.gaussian_search import (
-    Start,
-    explore,
-    finish,
-    race,
-    sample_of,
-)
+from trimwatch.algorithms.snipping.ascent import Ascent
+from trimwatch.algorithms.snipping.clusters import Limits, Solution
+from trimwatch.algorithms.snipping.gaussian_search import Start, explore, finish, race, sample_of
+from trimwatch.algorithms.snipping.gaussians import Gaussians
 from trimwatch.algorithms.snipping.method import SnippedModel, SnippingMethod, as_fit, snips_of
-from trimwatch.algorithms.snipping.preparation import (
-    Prepared,
-    given_centers,
-    pilot_settings,
-    prepare_cells,
-    usual_starts,
-)
+from trimwatch.algorithms.snipping.preparation import Prepared, pilot_settings, prepare_cells
 from trimwatch.algorithms.snipping.settings import GaussianSettings, SclustSettings, StemSettings
+from trimwatch.algorithms.snipping.spheres import usual_starts
+from trimwatch.algorithms.snipping.starts import given_centers
 from trimwatch.algorithms.snipping.statistics import cell_statistics, contamination
 
 Model = SnippedModel[Gaussians]

@@ -11,15 +11,12 @@ from trimwatch.algorithms.core.block_search import Sheet
 from trimwatch.algorithms.core.cells import column_medians
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.snipping.ascent import Ascent, Solution
-from trimwatch.algorithms.snipping.clusters import Gaussians
-from trimwatch.algorithms.snipping.preparation import (
-    LIGHT_SHARE,
-    ROUGH,
-    Prepared,
-    as_spheres,
-    search_spheres,
-)
+from trimwatch.algorithms.snipping.ascent import Ascent
+from trimwatch.algorithms.snipping.clusters import Solution
+from trimwatch.algorithms.snipping.gaussians import Gaussians
+from trimwatch.algorithms.snipping.preparation import Prepared
+from trimwatch.algorithms.snipping.spheres import ROUGH, search_spheres
+from trimwatch.algorithms.snipping.starts import as_spheres, lightened
 from trimwatch.algorithms.trimming.tclust import TclustSettings, TclustSteps
 
 Start = Solution[Gaussians]
@@ -49,10 +46,7 @@ def explore(
     round_ones = _from_kmeans(prepared, ascent, k, starts, random)
     if k == 1:
         return round_ones
-    # A full budget can snip away a small cluster that stands apart in just a column or two.
-    light = replace(
-        ascent, rules=ascent.rules._replace(snips=int(LIGHT_SHARE * ascent.rules.snips))
-    )
+    light = replace(ascent, rules=lightened(ascent.rules))
     small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
     running = race(ascent, round_ones + small_ones, _HEATS[:1])
     if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:

@@ -1,7 +1,7 @@
 """Snipped k-means."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -15,19 +15,13 @@ from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, LOOSEST_RATIO
 from trimwatch.algorithms.core.results import Fit, Statistics
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.snipping.ascent import Solution, release
-from trimwatch.algorithms.snipping.clusters import Limits, Spheres
+from trimwatch.algorithms.snipping.clusters import Limits, Solution
 from trimwatch.algorithms.snipping.method import SnippedModel, SnippingMethod, as_fit, snips_of
-from trimwatch.algorithms.snipping.preparation import (
-    LIGHT_SHARE,
-    Prepared,
-    as_spheres,
-    given_centers,
-    prepare_cells,
-    search_spheres,
-    usual_starts,
-)
+from trimwatch.algorithms.snipping.preparation import Prepared, prepare_cells
+from trimwatch.algorithms.snipping.release import release
 from trimwatch.algorithms.snipping.settings import SkmeansSettings
+from trimwatch.algorithms.snipping.spheres import Spheres, search_spheres, usual_starts
+from trimwatch.algorithms.snipping.starts import as_spheres, given_centers, lightened
 from trimwatch.algorithms.snipping.statistics import cell_statistics, contamination
 
 Model = SnippedModel[Spheres]
@@ -61,10 +55,10 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         starts = round((settings.n_starts or usual_starts(k)) * (attempt.effort if warm else 1))
         warm += given_centers(prepared, settings)
         limits, unit = Limits(LOOSEST_RATIO, prepared.rounding), prepared.scaling.unit
-        if settings.release:
-            best = _released(prepared, k, rules, starts, random, warm, limits)
-        else:
-            best = _solve(prepared, prepared.sheet, k, rules, starts, random, warm)
+        search = _Search(prepared, k, starts, random, warm)
+        best = (
+            search.released(rules, limits) if settings.release else search.on(prepared.sheet, rules)
+        )
         return as_fit(prepared, settings, best, limits, -best.merit * unit * unit)
 
     def statistics(self, prepared: Prepared, fit: Fit[Model]) -> Statistics:
@@ -79,51 +73,39 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         }
 
 
-def _solve(
-    prepared: Prepared,
-    sheet: Sheet,
-    k: int,
-    rules: Rules,
-    starts: int,
-    random: Generator,
-    warm: list[Floats],
-) -> Solution[Spheres]:
-    blocks, runs = search_spheres(sheet, k, rules, starts, random, warm)
-    return replace(
-        as_spheres(prepared, sheet, blocks.centers[0], runs.labels[0], rules.snips),
-        merit=-float(runs.costs[0]),
-        iterations=int(runs.iterations[0]),
-        converged=bool(runs.iterations[0] < rules.max_iterations),
-    )
+@dataclass(frozen=True)
+class _Search:
+    prepared: Prepared
+    k: int
+    starts: int
+    random: Generator
+    warm: list[Floats]
 
+    def on(self, sheet: Sheet, rules: Rules) -> Solution[Spheres]:
+        blocks, runs = search_spheres(sheet, self.k, rules, self.starts, self.random, self.warm)
+        return replace(
+            as_spheres(self.prepared, sheet, blocks.centers[0], runs.labels[0], rules.snips),
+            merit=-float(runs.costs[0]),
+            iterations=int(runs.iterations[0]),
+            converged=bool(runs.iterations[0] < rules.max_iterations),
+        )
 
-def _released(
-    prepared: Prepared,
-    k: int,
-    rules: Rules,
-    starts: int,
-    random: Generator,
-    warm: list[Floats],
-    limits: Limits,
-) -> Solution[Spheres]:
-    """Meet the budget on a sample, and release the best there. Trimming needs every row."""
+    def released(self, rules: Rules, limits: Limits) -> Solution[Spheres]:
+        """Meet the budget on a sample, and release the best there. Trimming needs every row."""
+        whole = self.prepared.sheet
+        sample = whole if rules.trim_rows else whole.head(max(_SAMPLE_ROWS, 256 * self.k))
+        rules, brief = (
+            whole.rules_for(sample, rules),
+            replace(self, starts=self.starts // 3 + 1, warm=[]),
+        )
+        rivals = self.on(sample, rules), brief.on(sample, lightened(rules))
+        best = max((self._lifted(sample, one, limits) for one in rivals), key=lambda one: one.merit)
+        return best if sample is whole else self._lifted(whole, replace(best, snips=None), limits)
 
-    def lifted(sheet: Sheet, start: Solution[Spheres]) -> Solution[Spheres]:
-        """With no budget, a snip costs as much as a cell at the cutoff."""
+    def _lifted(self, sheet: Sheet, start: Solution[Spheres], limits: Limits) -> Solution[Spheres]:
+        """With no budget to hold their number level, a snip costs as a cell at the cutoff does."""
         clusters, snips = release(sheet.values, start.clusters, start.snips, limits)
         snipped = np.count_nonzero(snips.mask[snips.labels >= 0], axis=0)
         cost = clusters.kept_moments(sheet.values, snips)[2].sum()
-        cost += CUTOFF**2 * (snipped * prepared.variances).sum()
+        cost += CUTOFF**2 * (snipped * self.prepared.variances).sum()
         return replace(start, clusters=clusters, snips=snips, merit=-float(cost))
-
-    whole = prepared.sheet
-    sample = whole if rules.trim_rows else whole.head(max(_SAMPLE_ROWS, 256 * k))
-    full = whole.rules_for(sample, rules)
-    # A full budget can snip away a small cluster that stands apart in a column or two.
-    light = full._replace(snips=int(LIGHT_SHARE * full.snips))
-    rivals = (
-        _solve(prepared, sample, k, full, starts, random, warm),
-        _solve(prepared, sample, k, light, starts // 3 + 1, random, []),
-    )
-    best = max((lifted(sample, one) for one in rivals), key=lambda one: one.merit)
-    return best if sample is whole else lifted(whole, replace(best, snips=None))

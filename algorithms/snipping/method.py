@@ -33,10 +33,10 @@ from trimwatch.algorithms.core.settings import USUAL_COUNTS
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
-from trimwatch.algorithms.snipping.ascent import C, Solution, release
 from trimwatch.algorithms.snipping.choice import Snips
-from trimwatch.algorithms.snipping.clusters import Limits
+from trimwatch.algorithms.snipping.clusters import C, Limits, Solution
 from trimwatch.algorithms.snipping.preparation import Prepared, S
+from trimwatch.algorithms.snipping.release import release
 from trimwatch.algorithms.snipping.settings import SnippingSettings
 
 P = TypeVar("P", bound=Prepared)

@@ -1,34 +1,25 @@
-"""Standardising a table for snipping, and the k-means solutions that every method starts from."""
+"""Standardising a table for snipping, by the spreads within the clusters of a pilot fit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.random import Generator
 
-from trimwatch.algorithms.core.arrays import Floats, Labels
-from trimwatch.algorithms.core.block_search import Sheet, search_blocks, snip_budget
-from trimwatch.algorithms.core.blocks import START_CAP, Blocks, Rules, Runs
-from trimwatch.algorithms.core.capped import largest_cells
+from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.block_search import Sheet, snip_budget
+from trimwatch.algorithms.core.blocks import Rules
 from trimwatch.algorithms.core.cells import CUTOFF, MOST_SNIPPED, robust_spreads, standardized
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
-from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, common_unit
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.snipping.ascent import Solution, without_empty
-from trimwatch.algorithms.snipping.choice import Snips
-from trimwatch.algorithms.snipping.clusters import Spheres
-from trimwatch.algorithms.snipping.settings import PILOT_ALPHA, SnippingSettings, given_array
+from trimwatch.algorithms.snipping.settings import PILOT_ALPHA, SnippingSettings
+from trimwatch.algorithms.snipping.spheres import ROUGH, search_spheres, usual_starts
 from trimwatch.algorithms.snipping.ties import least_variance
 
-_STARTS_PER_CLUSTER = 12
 _PILOT_ROWS, _TIE_ROWS = 1024, 16_384
-_LEAST_SHARE_OF_SPREAD = 0.05
+LEAST_SHARE_OF_SPREAD = 0.05
 _MARGIN = 1.5
-ROUGH = 1e-4
-LIGHT_SHARE = 0.1
-"""The part of the budget that a search for small clusters gets."""
 
 S = TypeVar("S", bound=SnippingSettings)
 
@@ -85,7 +76,7 @@ def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     within = robust_spreads(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
-    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
+    shares = np.where(is_whole, 1.0, within.clip(LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
     scaling = Scaling(whole.offsets, whole.scales * shares)
     variances, rounding = np.ones(len(shares)), floors / shares**2
     if pilot.scale == "none":
@@ -113,47 +104,3 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
     kept = runs.labels[0] >= 0
     return np.asarray(sample.values[kept] - blocks.centers[0, runs.labels[0, kept]])
-
-
-def usual_starts(k: int) -> int:
-    return 1 if k == 1 else _STARTS_PER_CLUSTER * min(max(k, 3), 12)
-
-
-def search_spheres(
-    sheet: Sheet, k: int, rules: Rules, starts: int, random: Generator, warm: Sequence[Floats] = ()
-) -> tuple[Blocks, Runs]:
-    """Snipped k-means, from random starts and from the `warm` centres."""
-    p, given = sheet.values.shape[1], None
-    if warm:
-        own_groups = np.tile(np.arange(p, dtype=np.int16), (len(warm), 1))
-        given = Blocks(np.array(warm), own_groups, np.full(len(warm), START_CAP))
-    return search_blocks(sheet, (k, p), rules, starts, random, given)
-
-
-def as_spheres(
-    prepared: Prepared, sheet: Sheet, centers: Floats, labels: Labels, snips: int
-) -> Solution[Spheres]:
-    """Centres and labels, with their snips and the robust variances of their residuals."""
-    residuals = sheet.values - centers[labels]
-    residuals[labels < 0] = np.nan
-    mask, _ = largest_cells(residuals**2, snips)
-    floor = _LEAST_SHARE_OF_SPREAD**2 * prepared.variances
-    variances = np.maximum(robust_spreads(residuals[:8192]) ** 2 + prepared.rounding, floor)
-    counts = cluster_sizes(labels, len(centers)).astype(float)
-    clusters = Spheres(counts, centers, np.tile(variances, (len(centers), 1)))
-    return Solution(*without_empty(clusters, Snips(labels, mask)))
-
-
-def given_centers(prepared: Prepared, settings: SnippingSettings) -> list[Floats]:
-    """The centres of the starts that the caller gave, standardised."""
-    table, cells, k = prepared.table, prepared.sheet.values, settings.clusters
-    starts = []
-    centers = given_array(settings.initial_centers, "initial_centers", (k, cells.shape[1]))
-    if centers is not None:
-        starts.append(standardized(centers, prepared.scaling))
-    if settings.initial_labels is not None or (settings.initial_snipped_cells and k == 1):
-        labels, mask = (part[table.order] for part in settings.start(table))
-        is_kept = [(labels == at)[:, None] & ~mask & (cells == cells) for at in range(k)]
-        sums = np.array([cells.sum(axis=0, where=kept) for kept in is_kept])
-        starts.append(sums / np.maximum(np.sum(is_kept, axis=1), 1))
-    return starts

@@ -7,11 +7,11 @@ from trimwatch.algorithms.core.quality import silhouette
 from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.results import Statistics
 from trimwatch.algorithms.core.tiles import tile
-from trimwatch.algorithms.snipping.ascent import C, release
 from trimwatch.algorithms.snipping.choice import Snips
-from trimwatch.algorithms.snipping.clusters import Clusters
+from trimwatch.algorithms.snipping.clusters import C, Clusters
 from trimwatch.algorithms.snipping.method import SnippedModel
 from trimwatch.algorithms.snipping.preparation import Prepared
+from trimwatch.algorithms.snipping.release import release
 
 _RELEASED_ROWS = 4096
 

@@ -6,7 +6,8 @@ from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms import InvalidInput, log_density
 from trimwatch.algorithms.snipping.choice import ANYWHERE, NO_REFERENCES, Snips, choose
-from trimwatch.algorithms.snipping.clusters import Gaussians, Spheres
+from trimwatch.algorithms.snipping.gaussians import Gaussians
+from trimwatch.algorithms.snipping.spheres import Spheres
 
 
 def model_and_cells(p, k=2):

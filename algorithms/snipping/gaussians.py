@@ -1,0 +1,104 @@
+"""Gaussian clusters of any shape, in standardised units."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.eigen import decompose
+from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances
+from trimwatch.algorithms.core.moments import moments
+from trimwatch.algorithms.core.restriction import bound_ratio
+from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.snipping.choice import (
+    ANYWHERE,
+    NO_REFERENCES,
+    Choices,
+    Snips,
+    Terms,
+    choose,
+)
+from trimwatch.algorithms.snipping.clusters import Clusters, Limits
+from trimwatch.algorithms.snipping.conditional import Conditionals, conditionals
+from trimwatch.algorithms.snipping.sweep import padded
+
+_FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
+
+
+@dataclass(frozen=True)
+class Gaussians(Clusters):
+    covariances: Floats
+    precisions: Floats
+    """Padded for the kernels."""
+    log_determinants: Floats
+
+    @classmethod
+    def restricted(cls, counts: Floats, centers: Floats, scatters: Floats, ratio: float) -> Self:
+        values, axes = decompose(scatters)
+        values = bound_ratio(values[None], counts[None], ratio)[0]
+        matrices, precisions = covariances(values, axes), padded(covariances(1 / values, axes))
+        variances = matrices.diagonal(axis1=1, axis2=2).copy()
+        return cls(counts, centers, variances, matrices, precisions, np.log(values).sum(axis=1))
+
+    def loosened(self, snipped_share: float, limits: Limits) -> Self:
+        """With few rows for its columns, a budget can snip a cluster flat along some axis. Every
+        good cell that it took would then stay far from its expected value."""
+        p = self.centers.shape[1]
+        ridges = self.variances * (3 * snipped_share * p / np.maximum(self.counts, p))[:, None]
+        scatters = self.covariances + ridges[..., None] * np.eye(p)
+        return self.restricted(self.counts, self.centers, scatters, limits.ratio)
+
+    def bounded(self, ratio: float) -> Self:
+        return self.restricted(self.counts, self.centers, self.covariances, ratio)
+
+    @property
+    def log_volumes(self) -> Floats:
+        return np.asarray(self.log_determinants / self.centers.shape[1])
+
+    @property
+    def precision_diagonals(self) -> Floats:
+        return self.precisions[:, -1, : self.centers.shape[1]]
+
+    @property
+    def cutoffs(self) -> Floats:
+        """A cell is predicted by a regression on the others. With few rows for its columns, that
+        understates its own error, and errs more on a cell that it has not seen."""
+        p = self.centers.shape[1]
+        degrees = np.maximum(self.counts - p, _FEWEST_DEGREES)
+        return np.asarray(np.minimum(stdtrit(degrees, 0.9995) * (1 + p / degrees), _HIGHEST_CUTOFF))
+
+    def terms(self, bonuses: Floats, prices: Floats, log_references: Floats) -> Terms:
+        constants = bonuses - 0.5 * (self.log_determinants + self.centers.shape[1] * LOG_2PI)
+        net = np.full(len(prices), prices.min())
+        if len(log_references):
+            net += (np.log(self.precision_diagonals) + log_references).min(axis=1) / 2
+        return Terms(
+            self.centers, self.precisions, self.variances, constants, prices, net, log_references
+        )
+
+    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
+        found = self.judged(cells, held, reach)
+        return Snips(found.labels, found.snipped)
+
+    def judged(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Choices:
+        terms = self.terms(np.log(self.weights), self.cutoffs**2 / 2, NO_REFERENCES)
+        return choose(cells, terms, held, reach)
+
+    def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
+        return conditionals(
+            cells, snips.mask, snips.labels, self.centers, self.precisions, self.log_determinants
+        )
+
+    def refitted(
+        self, cells: Floats, snips: Snips, limits: Limits, found: Conditionals | None = None
+    ) -> Self:
+        """A step of EM: absent cells count with their expected values and covariances."""
+        found = found or self.conditionals(cells, snips)
+        filled = np.where(snips.mask | np.isnan(cells), found.expected, cells)
+        counts, centers, scatters = (
+            part[0] for part in moments(tile(filled), snips.labels[None], len(self.counts))
+        )
+        scatters += found.hidden.sum(axis=0) / np.maximum(counts, 1)[:, None, None]
+        return self.restricted(counts, centers, scatters + np.diag(limits.rounding), limits.ratio)

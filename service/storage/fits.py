@@ -45,9 +45,7 @@ def encode(job_id: str, points: Sequence[Point[Any]]) -> Encoded:
             "warnings": [asdict(notice) for notice in fit.warnings],
             "parts": pack(rest),
         }
-        rows[statistics] += [
-            key | {"name": n, "value": _finite(v)} for n, v in fit.statistics.items()
-        ]
+        rows[statistics] += _statistic_rows(key, fit.statistics)
         rows[partitions] += _chunks(key, fit.labels.astype("<i2"))
         if cells is not None:
             rows[masks] += _chunks(key, cells.astype("<i4").ravel())
@@ -61,6 +59,29 @@ def save(db: sa.Connection, job_id: str, rows: Encoded) -> None:
     for table, items in rows.items():
         if items:
             db.execute(table.insert(), items)
+
+
+def only_adds_to(stored: Point[Any], point: Point[Any]) -> bool:
+    """Whether a point is one that was loaded, but for its cluster map and further statistics."""
+    if stored.fit is None or point.fit is None:
+        return stored is point
+    before, now = vars(stored.fit), vars(point.fit)
+    is_same = all(now[name] is before[name] for name in now if name != "statistics")
+    return is_same and stored.fit.statistics.items() <= point.fit.statistics.items()
+
+
+def amend(db: sa.Connection, job_id: str, pairs: Iterable[tuple[Point[Any], Point[Any]]]) -> None:
+    """Store what each point adds to the stored one, and leave its large parts where they are."""
+    maps, added = [], []
+    for stored, point in pairs:
+        if stored.fit and point.fit:
+            maps.append({"index": point.index, "cluster_map": point.cluster_map})
+            new = {n: v for n, v in point.fit.statistics.items() if n not in stored.fit.statistics}
+            added += _statistic_rows({"job_id": job_id, "fit_index": point.index}, new)
+    update = fits.update().where(fits.c.job_id == job_id, fits.c.fit_index == sa.bindparam("index"))
+    for statement, rows in (update, maps), (statistics.insert(), added):
+        if rows:
+            db.execute(statement, rows)
 
 
 def load(db: sa.Connection, job_id: str, indices: range, method: AnyMethod) -> list[Point[Any]]:
@@ -97,6 +118,10 @@ def summaries(db: sa.Connection, job_id: str) -> list[dict[str, Any]]:
         {str(name): value for name, value in row.items()} | {"statistics": found[row["index"]]}
         for row in rows
     ]
+
+
+def _statistic_rows(key: dict[str, Any], values: Statistics) -> list[dict[str, Any]]:
+    return [key | {"name": name, "value": _finite(value)} for name, value in values.items()]
 
 
 def _by_point(rows: Iterable[Any]) -> dict[int, Statistics]:

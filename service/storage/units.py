@@ -10,7 +10,7 @@ from trimwatch.service.storage.jobs import IS_UNENDED
 from trimwatch.service.storage.schema import Moment, jobs, units
 
 LAST = -1
-"""The unit that ends a job. It fits whatever no other unit has, so a small job needs no other."""
+"""The unit that ends a job. A small job has no other, and this one then fits every point."""
 
 _STARTED_AT = sa.func.coalesce(jobs.c.started_at, sa.bindparam("time", type_=Moment))
 _START = (

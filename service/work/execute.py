@@ -52,23 +52,26 @@ def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> N
 
 
 def _finish(engine: sa.Engine, job: Job, study: Study, progress: "_Progress") -> None:
-    with engine.connect() as db:
-        stored = units.stored(db, job.id)
-    points: list[Point[Any]] = []
-    for number, indices in enumerate(study.plan.units):
-        if stored.get(number):
-            with engine.connect() as db:
-                points += fits.load(db, job.id, indices, study.plan.method)
-        else:
-            points += study.walk(indices, progress.advance)
-    monitoring = study.finish(points)
-    rows = fits.encode(job.id, monitoring.points)
+    stored = _stored_points(engine, job.id, study.plan)
+    monitoring = study.finish(stored) if stored else study.run(progress.advance)
+    pairs = zip(stored, monitoring.points, strict=False)
+    amended = {point.index: (old, point) for old, point in pairs if fits.only_adds_to(old, point)}
+    rows = fits.encode(job.id, [p for p in monitoring.points if p.index not in amended])
     recommended = monitoring.recommended and asdict(monitoring.recommended)
     notices = [notice.model_dump() for notice in job.warnings] + list(map(asdict, study.notices))
     warnings = list({notice["code"]: notice for notice in notices}.values())
     with engine.begin() as db:
         if jobs.end(db, job.id, "succeeded", recommended=recommended, warnings=warnings):
             fits.save(db, job.id, rows)
+            fits.amend(db, job.id, amended.values())
+
+
+def _stored_points(engine: sa.Engine, job_id: str, plan: Plan) -> list[Point[Any]]:
+    """What the other units fitted: every point, or none if the job has no other unit."""
+    with engine.connect() as db:
+        if not any(units.stored(db, job_id).values()):
+            return []
+        return [point for run in plan.units for point in fits.load(db, job_id, run, plan.method)]
 
 
 class _Progress:

@@ -46,12 +46,7 @@ def are_all_compiled() -> bool:
 def compile_kernels() -> None:
     """Run every method's example, which leaves its kernels in the cache."""
     for method in METHODS.values():
-        _run_example(method)
-        # A grid and resampling have kernels of their own.
-        params = dict(method.example)
-        grid = {"k": [params.pop("k"), 4]} if "k" in params else {}
-        stability = {"resamples": 2} if method.assigns else None
-        Estimator(method).monitor(_EXAMPLE, grid, stability=stability, **params)
+        _run_example(method, with_stability=True)
     CACHE.mkdir(parents=True, exist_ok=True)
     _ALL_COMPILED.touch()
 
@@ -60,12 +55,17 @@ def load_likeliest() -> None:
     """Load the kernels that most jobs need, as far as they are compiled."""
     for method in _LIKELIEST:
         with forbid_compiling(), suppress(NotCompiled):
-            _run_example(method)
+            _run_example(method, with_stability=False)
 
 
-def _run_example(method: AnyMethod) -> None:
+def _run_example(method: AnyMethod, *, with_stability: bool) -> None:
     estimator = Estimator(method)
     fit = estimator(_EXAMPLE, **method.example)
     fit = unpack(pack(fit), Fit[method.model])  # type: ignore[name-defined]
     estimator.rows(fit, _EXAMPLE)
     estimator.cells(fit, _EXAMPLE)
+    # A grid and resampling have kernels of their own.
+    params = dict(method.example)
+    grid = {"k": [params.pop("k"), 4]} if "k" in params else {}
+    stability = {"resamples": 2} if method.assigns and with_stability else None
+    estimator.monitor(_EXAMPLE, grid, stability=stability, **params)

@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.core.arrays import UNUSED, Floats
 from trimwatch.algorithms.core.method import Method
 from trimwatch.algorithms.core.problems import InvalidInput, listed
-from trimwatch.algorithms.core.results import Cells, Fit, M, Monitoring, Rows
+from trimwatch.algorithms.core.results import Cells, Fit, M, Monitoring, Reasons, Rows
 from trimwatch.algorithms.core.settings import column_roles
 from trimwatch.algorithms.core.table import Segments, Table, table_to_assign, table_to_fit
 from trimwatch.algorithms.monitoring.plan import plan
@@ -62,6 +62,14 @@ class Estimator(Generic[M]):
     def cells(self, fit: Fit[M], data: Any) -> Cells | None:
         """The cells that a fit snipped or flagged in the data that it was fitted to."""
         return self.method.cells(fit, self._table(data, fit.params, fit.features))
+
+    def reasons(self, fit: Fit[M], data: Any, rows: Sequence[int]) -> Reasons | None:
+        """The columns that make these rows of the data outlying, if the method can tell."""
+        table = self._table(data, fit.params, fit.features)
+        chosen = np.asarray(rows, np.int64)
+        if not np.isin(chosen, np.flatnonzero(table.usable)).all():
+            raise InvalidInput("`rows` must number rows of the data that the method can use.")
+        return self.method.reasons(fit.model, table, chosen)
 
     def assign(self, fit: Fit[M], data: Any) -> Rows:
         """Judge new rows, which have the columns of the fitted data."""

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -25,9 +26,10 @@ class Process:
         } | settings
         environment = {f"TRIMWATCH_{name.upper()}": str(value) for name, value in settings.items()}
         self.database_url = database_url
+        self._temp = tempfile.TemporaryDirectory()  # A killed process leaves a socket there.
         self.process = subprocess.Popen(
             [executable, command],
-            env=os.environ | environment,
+            env=os.environ | environment | {"TMPDIR": self._temp.name},
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,
@@ -55,6 +57,7 @@ class Process:
         self.signal_all(signal.SIGKILL)
         self.process.wait()
         self.process.stdout.close()
+        self._temp.cleanup()
 
     def __enter__(self):
         return self

@@ -47,6 +47,11 @@ def compile_kernels() -> None:
     """Run every method's example, which leaves its kernels in the cache."""
     for method in METHODS.values():
         _run_example(method, with_stability=True)
+    # A long table has kernels of its own.
+    random = np.random.default_rng(0)
+    long = {name: random.normal(column.repeat(80)) for name, column in _EXAMPLE.items()}
+    for method in _LIKELIEST:
+        Estimator(method)(long, **method.example)
     CACHE.mkdir(parents=True, exist_ok=True)
     _ALL_COMPILED.touch()
 
@@ -64,6 +69,7 @@ def _run_example(method: AnyMethod, *, with_stability: bool) -> None:
     fit = unpack(pack(fit), Fit[method.model])  # type: ignore[name-defined]
     estimator.rows(fit, _EXAMPLE)
     estimator.cells(fit, _EXAMPLE)
+    estimator.reasons(fit, _EXAMPLE, [0])
     # A grid and resampling have kernels of their own.
     params = dict(method.example)
     grid = {"k": [params.pop("k"), 4]} if "k" in params else {}

@@ -32,14 +32,12 @@ class Slot:
         if self._is_in_call:  # Its answer would pass for that of this call.
             self.kill()
         self._is_in_call = True
-        if self._process is None or not self._process.is_alive():
-            self._pipe, theirs = FORKS.Pipe()
-            with theirs:
-                process = FORKS.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
-                process.start()
-            self._process = process
-        with suppress(ConnectionError):  # `returned` reports it.
+        try:
+            if self._process is None or not self._process.is_alive():
+                self._fork()
             self._pipe.send((function, arguments))
+        except (EOFError, ConnectionError):
+            raise ProcessDied from None
 
     def returned(self, seconds: float | None) -> bool:
         """Whether the call returns within this time. Raises what it raised."""
@@ -48,7 +46,6 @@ class Slot:
                 return False
             error = self._pipe.recv()
         except (EOFError, ConnectionError):
-            self.kill()
             raise ProcessDied from None
         self._is_in_call = False
         if error is not None:
@@ -59,6 +56,13 @@ class Slot:
         if self._process is not None:
             self._process.kill()
             self._process = None
+
+    def _fork(self) -> None:
+        self._pipe, theirs = FORKS.Pipe()
+        with theirs:
+            process = FORKS.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
+            process.start()
+        self._process = process
 
 
 class Slots:

@@ -28,3 +28,13 @@ def test_a_missing_segment_is_no_segment(shops):
     table = screen._table({"x": [1, 2, 3], "shop": shops}, {"segment_by": "shop"})
     assert table.segments.names == ("7", "8")
     assert table.segments.codes.tolist() == [0, 1, -1]
+
+
+def test_reasons_name_the_column_that_is_off():
+    values = np.random.default_rng(0).normal(size=(300, 3))
+    values[7, 2], values[8] = 30, np.nan
+    fit = screen(values)
+    assert screen.reasons(fit, values, [7]).column[0, 0] == 2
+    for row in 8, 300:
+        with pytest.raises(InvalidInput, match="`rows`"):
+            screen.reasons(fit, values, [row])

@@ -43,6 +43,12 @@ def under_way(server, job):
     assert server.get(job["links"]["self"])["status"] == "running"
 
 
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
 def test_after_kill_9_a_restart_finishes_every_accepted_job(database_url, calm):
     with Server(database_url, workers=1) as first:
         jobs = [first.submit(**GRID), first.submit(**GRID)]
@@ -91,17 +97,18 @@ def test_a_fit_that_crashes_its_process_fails_that_job_alone(own):
     assert own.wait(queued)["status"] == "succeeded"
 
 
+def test_jobs_go_on_after_every_idle_child_is_killed(own):
+    for child in (children := own.children()):
+        child.kill()
+    eventually(lambda: all(map(is_gone, children)))
+    own.run(**SMALL)
+
+
 def test_fitting_processes_do_not_outlive_a_killed_server(own):
     own.submit(**ENDLESS)
     [fitting] = eventually(own.busy_children)
     own.process.send_signal(signal.SIGKILL)
-
-    def is_gone():
-        with suppress(psutil.NoSuchProcess):
-            return fitting.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    assert eventually(is_gone)
+    assert eventually(lambda: is_gone(fitting))
 
 
 def test_no_job_waits_while_other_methods_compile(sqlite_url, tmp_path, server, calm):

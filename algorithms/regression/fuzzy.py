@@ -18,13 +18,8 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.fuzzy.choice import before_awcd_grows, decide_m_last, fuzzifier_notices
 from trimwatch.algorithms.fuzzy.memberships import fuzzy_score
 from trimwatch.algorithms.regression.design import standardized
-from trimwatch.algorithms.regression.lines import (
-    LineMethod,
-    Lines,
-    LineSettings,
-    crisp_statistics,
-    fit_of_lines,
-)
+from trimwatch.algorithms.regression.evidence import crisp_statistics
+from trimwatch.algorithms.regression.lines import LineMethod, Lines, LineSettings, fit_of_lines
 from trimwatch.algorithms.regression.solving import has_many_coefficients, solve_lines
 from trimwatch.algorithms.regression.steps import LineSteps, residuals
 from trimwatch.algorithms.trimming.clusters import solve
@@ -121,7 +116,7 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
         """Those of the crisp fit with weights: no collapse or split then sways k and alpha."""
         data, settings = prepared.data, self.settings.parse(fit.params | {"cluster_weights": True})
         kept = kept_rows(data.tiles.rows, settings.alpha)
-        return crisp_statistics(data, prepared.crisp(settings), settings, kept)
+        return crisp_statistics(data, prepared.crisp(settings), _steps(settings, 1.0, 1.0), kept)
 
     def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation:
         return decide_m_last(super().recommend, points, before_awcd_grows)

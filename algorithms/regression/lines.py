@@ -14,7 +14,7 @@ from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
-from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.core.results import Fit, Point, Rows, cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaled, Scaling
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.settings import (
@@ -30,7 +30,6 @@ from trimwatch.algorithms.monitoring.choosing import decide, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import reading
 from trimwatch.algorithms.regression.design import joined, require_sound_design
-from trimwatch.algorithms.regression.evidence import free_parameters, log_likelihood, spreads
 from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps, residuals
 from trimwatch.algorithms.trimming.clusters import Solution, k_by_alpha, require_kept_rows
 
@@ -110,23 +109,6 @@ def fit_of_lines(
         details={"residual_variances": residual_variances},
         model=model,
     )
-
-
-def crisp_statistics(
-    data: Scaled, fit: Fit[Lines], settings: LineSettings, kept: float
-) -> Statistics:
-    """Of a crisp fit. Its BIC counts `kept` rows, since a second cut rounds differently by k."""
-    labels, unit = fit.labels[data.table.order], float(data.scaling.scales[-1])
-    found = (
-        residuals(fit.model.quadratics, data.tiles),
-        1 / fit.model.quadratics.whitening[0, :, 0, -1],
-        labels,
-    )
-    is_equal = getattr(settings, "equal_weights", False)
-    coefficients = len(data.table.columns) + settings.intercept
-    parameters = free_parameters(len(found[0]), coefficients, settings.restr_factor, is_equal)
-    likelihood = kept * (log_likelihood(*found, is_equal) - math.log(unit))
-    return {"bic": parameters * math.log(kept) - 2 * likelihood, **spreads(*found, unit)}
 
 
 class LineMethod(Method[L, P, Lines], Generic[L, P]):

@@ -37,7 +37,7 @@ class SubspaceSteps(Concentration):
     def assign(self, tiles: Tiles, states: Moments) -> Assignment:
         """A thin subspace has far fewer axes along it than across it, so measure along those."""
         most, p = int(self.dimensions.max()), tiles.columns
-        if 4 * (most + 1) > p:
+        if 3 * most >= p:
             return super().assign(tiles, states)
         variances, axes = decompose(states.scatters)
         leading = (-variances).argsort(kind="stable")[..., :most, None]

@@ -10,13 +10,8 @@ from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import TrimmedShare
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.regression.design import standardized
-from trimwatch.algorithms.regression.lines import (
-    LineMethod,
-    Lines,
-    LineSettings,
-    crisp_statistics,
-    fit_of_lines,
-)
+from trimwatch.algorithms.regression.evidence import crisp_statistics
+from trimwatch.algorithms.regression.lines import LineMethod, Lines, LineSettings, fit_of_lines
 from trimwatch.algorithms.regression.solving import solve_lines
 from trimwatch.algorithms.regression.steps import LineSteps
 from trimwatch.algorithms.regression.twice_trimmed import solve_twice_trimmed
@@ -27,6 +22,16 @@ class TrimmedRegressionSettings(LineSettings):
     """The share of each cluster that is also left out, for its outlying covariates."""
     equal_weights: bool = False
     """Give every cluster the weight 1 / k, instead of estimating the weights."""
+
+
+def _steps(settings: TrimmedRegressionSettings) -> LineSteps:
+    return LineSteps(
+        settings.k,
+        settings.alpha,
+        settings.restr_factor,
+        settings.intercept,
+        settings.equal_weights,
+    )
 
 
 class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
@@ -46,14 +51,7 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
     def fit(
         self, prepared: Scaled, settings: TrimmedRegressionSettings, attempt: Attempt[Lines]
     ) -> Fit[Lines]:
-        steps = LineSteps(
-            settings.k,
-            settings.alpha,
-            settings.restr_factor,
-            settings.intercept,
-            settings.equal_weights,
-        )
-        unit = float(prepared.scaling.scales[-1])
+        steps, unit = _steps(settings), float(prepared.scaling.scales[-1])
         if not settings.alpha_x:
             return fit_of_lines(
                 prepared, steps, solve_lines(steps, prepared, settings, attempt), unit
@@ -66,4 +64,4 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
     def statistics(self, prepared: Scaled, fit: Fit[Lines]) -> Statistics:
         settings = self.settings.parse(fit.params)
         kept = kept_rows(prepared.tiles.rows, settings.alpha) * (1 - settings.alpha_x)
-        return crisp_statistics(prepared, fit, settings, kept)
+        return crisp_statistics(prepared, fit, _steps(settings), kept)

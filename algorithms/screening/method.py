@@ -15,10 +15,9 @@ from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.detection.ranks import Reference, reference_of
 from trimwatch.algorithms.screening.alerts import budget_of, threshold_for
-from trimwatch.algorithms.screening.columns import Standard
+from trimwatch.algorithms.screening.columns import Standard, rows_of
 from trimwatch.algorithms.screening.ensemble import Ensemble, learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
-from trimwatch.algorithms.screening.repair import rows_of
 from trimwatch.algorithms.screening.segments import POOLED, learn_standard, segments_among
 
 _USUAL_ALERT_RATE = 0.01

@@ -13,6 +13,7 @@ from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.race import join
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
+from trimwatch.algorithms.screening.columns import rows_of
 from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, panels_of, split
 from trimwatch.algorithms.screening.projection import projection
 
@@ -67,10 +68,6 @@ def guide_of(*fits: Sequence[Shapes]) -> Guide:
         constants = np.log(shapes.weights) - (np.log(shapes.variances) + LOG_2PI).sum(axis=1) / 2
         mixtures.append(Mixture(shapes.centers, shapes.precisions, constants))
     return Guide(tuple(mixtures))
-
-
-def rows_of(cells: Tiles) -> Floats:
-    return cells.values.swapaxes(1, 2).reshape(-1, cells.columns)[: cells.rows]
 
 
 def with_plausible_gaps(cells: Tiles, random: Generator) -> Tiles:

@@ -9,11 +9,11 @@ from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.detection.ranks import reference_of
-from trimwatch.algorithms.screening.columns import Standard, scales_about
+from trimwatch.algorithms.screening.columns import Standard, rows_of, scales_about
 from trimwatch.algorithms.screening.ensemble import learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
 from trimwatch.algorithms.screening.projection import projection
-from trimwatch.algorithms.screening.repair import Guide, Mixture, rows_of
+from trimwatch.algorithms.screening.repair import Guide, Mixture
 
 
 @pytest.fixture

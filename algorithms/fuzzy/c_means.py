@@ -23,10 +23,7 @@ from trimwatch.algorithms.fuzzy.choice import (
     nearest_usual_m,
 )
 from trimwatch.algorithms.fuzzy.fitting import fit_fuzzy, have_twins
-from trimwatch.algorithms.fuzzy.memberships import (
-    fuzzy_score,
-    fuzzy_spheres,
-)
+from trimwatch.algorithms.fuzzy.memberships import fuzzy_score, fuzzy_spheres
 from trimwatch.algorithms.fuzzy.model import FuzzyCenters, Variant
 from trimwatch.algorithms.fuzzy.nearest import by_falling_size, distances_to
 from trimwatch.algorithms.fuzzy.settling import settle

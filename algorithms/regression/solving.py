@@ -32,12 +32,14 @@ def solve_lines(
 def climb_lines(
     steps: LineSteps, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Found[Moments]:
-    """A full search for many coefficients spends most of its effort on starts from a mixture."""
-    if attempt.effort < 1 or not has_many_coefficients(steps.k, tiles):
+    """For many coefficients, a full or a cold search also starts from a mixture."""
+    is_brief = settings.n_starts == 1 or (attempt.warm_starts and attempt.effort < 1)
+    if is_brief or not has_many_coefficients(steps.k, tiles):
         return climb(steps, tiles, settings, attempt)
     random, earlier = attempt.random(), [fit.model.moments for fit in attempt.warm_starts]
     warm = mixture_starts(steps, tiles, random)
     if earlier and (neighbors := steps.warm(earlier)):
         warm = join([warm, neighbors])
-    effort = min(_COLUMNS_AT_FULL_EFFORT / tiles.columns, 1.0) if settings.n_starts is None else 1.0
-    return search(steps, tiles, settings, random, warm, effort)
+    # The more covariates, the less there is to hope for from random starts.
+    share = min(_COLUMNS_AT_FULL_EFFORT / tiles.columns, 1.0) if settings.n_starts is None else 1.0
+    return search(steps, tiles, settings, random, warm, share * attempt.effort)

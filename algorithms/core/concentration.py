@@ -12,16 +12,19 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Labels
-from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.moments import NO_MEMBERSHIPS, Moments, moments
+from trimwatch.algorithms.core.moves import reseated, shaken, swapped
 from trimwatch.algorithms.core.race import Assignment, Steps, join, take
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, score, spheres
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
-from trimwatch.algorithms.core.starts import random_subsets, reseated, shaken, spread_centers
+from trimwatch.algorithms.core.starts import random_subsets, spread_centers
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.core.updates import updated
 
 _SEEDING_ROWS = 256
 _LEAST_CELLS_TO_UPDATE = 2048
+# By k: where, among the children, the first and the second kind of move end.
+_SHARES_OF_MOVES = {1: (1, 1), 2: (0.5, 1), 3: (0.4, 0.75)}
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,14 @@ class Concentration(Steps[Moments]):
         return self._trimmed(tiles, self.scores(tiles, self.quadratics(states)))
 
     def refit(self, tiles: Tiles, states: Moments, assignment: Assignment) -> Moments:
-        _, labels, memberships = assignment
-        return moments(tiles, labels, self.k, memberships, diagonal=self.diagonal, previous=states)
+        return self.fitted(tiles, assignment.labels, assignment.memberships, states)
+
+    def fitted(
+        self, tiles: Tiles, labels: Labels, memberships: Floats, previous: Moments | None
+    ) -> Moments:
+        return moments(
+            tiles, labels, self.k, memberships, diagonal=self.diagonal, previous=previous
+        )
 
     def labels_decide(self, assignment: Assignment) -> bool:
         return not len(assignment.memberships)
@@ -62,7 +71,12 @@ class Concentration(Steps[Moments]):
     ) -> Moments:
         if tiles.values.size < _LEAST_CELLS_TO_UPDATE:
             return self.refit(tiles, states, assignment)
-        return updated(tiles, states, earlier, assignment.labels)
+        found, failed = updated(tiles, states, earlier, assignment.labels)
+        if len(failed):
+            afresh = self.refit(tiles, take(states, failed), take(assignment, failed))
+            for part, values in zip(found, afresh, strict=True):
+                part[failed] = values
+        return found
 
     def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
         """Half of the starts from spread-out centres, and half from random subsets."""
@@ -75,16 +89,19 @@ class Concentration(Steps[Moments]):
         return self._moments(tiles, np.concatenate([labels, subsets]))
 
     def vary(self, tiles: Tiles, parents: Moments, count: int, random: Generator) -> Moments:
-        """Half of the children have every cluster nudged, and half have one cluster moved."""
+        """Children have every cluster nudged, or one moved, or two merged and one cut."""
         chosen = (len(parents.counts) * random.random(count) ** 2).astype(np.int64)
-        labels = self.assign(tiles, parents).labels[chosen]
-        size, half = self.subset_size(tiles.columns) + 1, count // 2 if self.k > 1 else count
-        labels[:half] = shaken(labels[:half], min(size * self.k / tiles.rows, 0.5), random)
-        if half < count:
-            labels[half:] = reseated(tiles, labels[half:], self.k, size, random)
-        return self._moments(tiles, labels, take(parents, chosen))
+        labels, parents = self.assign(tiles, parents).labels[chosen], take(parents, chosen)
+        size = self.subset_size(tiles.columns) + 1
+        first, last = (int(share * count) for share in _SHARES_OF_MOVES[min(self.k, 3)])
+        labels[:first] = shaken(labels[:first], min(size * self.k / tiles.rows, 0.5), random)
+        if first < last:
+            labels[first:last] = reseated(tiles, labels[first:last], self.k, size, random)
+        if last < count:
+            labels[last:] = swapped(tiles, labels[last:], take(parents, slice(last, None)), random)
+        return self._moments(tiles, labels, parents)
 
-    def warm(self, solutions: Sequence[Moments]) -> Moments | None:
+    def warm(self, solutions: Sequence[Moments]) -> Moments:
         """Starts from solutions with any number of clusters, which come largest first.
 
         Spare clusters are dropped. Missing ones are added empty, so that more clusters never
@@ -95,7 +112,7 @@ class Concentration(Steps[Moments]):
             clusters = np.minimum(np.arange(self.k), counts.shape[1] - 1)
             counts = counts.take(clusters, 1) * (np.arange(self.k) == clusters)
             starts.append(Moments(counts, centers.take(clusters, 1), scatters.take(clusters, 1)))
-        return join(starts) if starts else None
+        return join(starts)
 
     def _trimmed(self, tiles: Tiles, scores: Scores) -> Assignment:
         kept = max(kept_rows(tiles.rows, self.alpha), 1)
@@ -104,6 +121,6 @@ class Concentration(Steps[Moments]):
 
     def _moments(self, tiles: Tiles, labels: Labels, previous: Moments | None = None) -> Moments:
         """Moments to start from. Every cluster gets some weight, so that none begins dead."""
-        found = moments(tiles, labels, self.k, diagonal=self.diagonal, previous=previous)
+        found = self.fitted(tiles, labels, NO_MEMBERSHIPS, previous)
         np.maximum(found.counts, 1.0, out=found.counts)
         return found

@@ -34,9 +34,15 @@ class Attempt(Generic[M]):
     """Fits of the same table at neighbouring settings, which may have another k."""
     effort: float = 1.0
     """The share of a full random search to add to the warm starts; 0 for none."""
+    defends: bool = False
+    """The first warm start is this point's own fit. If it stays best, `fit` may raise NoGain."""
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
+
+
+class NoGain(Exception):
+    """Spares a method the making of a fit that would be thrown away."""
 
 
 class Method(ABC, Generic[S, P, M]):

@@ -14,7 +14,7 @@ from trimwatch.algorithms.core.tiles import Tiles
 _BLOCK = 1 << 15
 _SPAN = 1024
 _NEGLIGIBLE = 1e-14
-_NO_MEMBERSHIPS = np.empty((0, 0, 0))
+NO_MEMBERSHIPS = np.empty((0, 0, 0))
 
 
 class Moments(NamedTuple):
@@ -32,7 +32,7 @@ def moments(
     tiles: Tiles,
     labels: Labels,
     k: int,
-    memberships: Floats = _NO_MEMBERSHIPS,
+    memberships: Floats = NO_MEMBERSHIPS,
     *,
     diagonal: bool = False,
     previous: Moments | None = None,
@@ -49,7 +49,7 @@ def moments(
     work = len(labels) * tiles.rows * (p * scatters.shape[-1] + 16 * p + 8 * k)
     arguments = (tiles.values, tiles.rows, labels, memberships, counts, centers, scatters)
     spread(_accumulate, len(labels) * blocks, work, *arguments)
-    found = _merge_blocks(counts, centers, scatters)
+    found = merged(counts, centers, scatters)
     if previous is not None and not found.counts.all():
         empty = found.counts == 0
         found.centers[empty] = previous.centers[empty]
@@ -57,7 +57,7 @@ def moments(
     return found
 
 
-def _merge_blocks(counts: Floats, centers: Floats, scatters: Floats) -> Moments:
+def merged(counts: Floats, centers: Floats, scatters: Floats) -> Moments:
     if counts.shape[1] == 1:
         return Moments(counts[:, 0], centers[:, 0], scatters[:, 0])
     count = counts.sum(axis=1)

@@ -112,13 +112,15 @@ def race(
     tolerance: float,
     *,
     merge: bool = False,
+    lead: float = -np.inf,
 ) -> Found[B]:
     """Climb from every state; after step i at most places[i] go on.
 
     A start stops when it gains no more than `tolerance` per row. It is dropped when it has met
-    another (with `merge`, when it has come close to a better one), or cannot catch the leader.
+    another (with `merge`, when it has come close to a better one), or cannot catch the leader,
+    which may be a `lead` from elsewhere.
     """
-    batches, records, lead, earlier = [], [], -np.inf, _NO_LABELS
+    batches, records, earlier = [], [], _NO_LABELS
     before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
     compared = slice(min(tiles.rows, _COMPARED_ROWS))
     for step, room in enumerate([*places, 0]):

@@ -135,3 +135,8 @@ def renumber(labels: Labels, order: Indices) -> Labels:
 
 def cluster_sizes(labels: Labels, k: int) -> Indices:
     return np.bincount(labels + 2, minlength=k + 2)[2:]
+
+
+def are_small(sizes: Floats | Indices) -> Flags:
+    """The clusters under a fifth of the mean size."""
+    return np.asarray(sizes * len(sizes) < 0.2 * sizes.sum())

@@ -27,8 +27,12 @@ def search(
     random: np.random.Generator,
     warm: B | None = None,
     effort: float = 1.0,
+    lead: float = -np.inf,
 ) -> Found[B]:
-    """Find the best solution on all rows, from `warm` and a share `effort` of a full search."""
+    """Find the best solution on all rows, from `warm` and a share `effort` of a full search.
+
+    Starts that cannot reach the merit `lead` are given up early.
+    """
     entrants = [] if warm is None else [warm]
     rows = max(_SAMPLE_ROWS, 10 * steps.k * tiles.columns)
     is_large = tiles.rows > _FEW_SAMPLES * rows
@@ -44,7 +48,7 @@ def search(
         tolerance = min(1e-11 * tiles.rows, 1e-5)
     states = join(entrants)
     places = _final_places(len(states[0]), settings.max_iterations)
-    return race(steps, tiles, states, places, tolerance, merge=is_large)
+    return race(steps, tiles, states, places, tolerance, merge=is_large, lead=lead)
 
 
 def _explore(
@@ -60,10 +64,9 @@ def _explore(
 
     Each round sees another sample, because one sample can lack the table's best optimum.
     """
-    # A large table leaves a third of the work to its finalists, and counts the eigenvalues too,
-    # which cost about as much as 50 rows for each column.
+    # A large table leaves a third of the work to its finalists.
     is_large = tiles.rows > _FEW_SAMPLES * rows
-    cost = 1.5 * (rows + 50 * tiles.columns) if is_large else min(rows, tiles.rows)
+    cost = 1.5 * cost_in_rows(rows, tiles.columns) if is_large else min(rows, tiles.rows)
     usual = min(max(_ROWS_PER_ROUND / cost, _FEWEST_STARTS), _MOST_STARTS) * steps.effort
     size = max(round(usual * effort**0.5), 4)
     starts = size if n_starts is None else max(round(n_starts * effort), 1)
@@ -76,7 +79,7 @@ def _explore(
         if best is None:
             found = _thin(steps, sample, steps.draw(sample, count, random))
         else:
-            found = _breed(steps, sample, best, count, 0.4 if warm is not None else 1, random)
+            found = breed(steps, sample, best, count, 0.4 if warm is not None else 1, random)
         best = found.varied(_PARENTS)
 
     finalists, rounds = [], round(_ROUNDS * effort**0.5) if size >= 4 else 1
@@ -84,17 +87,22 @@ def _explore(
         if sample.rows < tiles.rows:
             finalists.append(found.contenders(2))
             sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
-        found = _breed(steps, sample, found.varied(_PARENTS), size, 0.25, random)
+        found = breed(steps, sample, found.varied(_PARENTS), size, 0.25, random)
         if found.support >= _CONSENSUS / number:
             break
     best = join([found.contenders(max(round(4 * effort), 2)), *finalists])
     # On a table of just a few samples, a last round on all rows is cheap and finds finer optima.
     if rows < tiles.rows and not is_large and rounds == _ROUNDS:
-        best = _breed(steps, tiles, best, size, 0.25, random).varied(_PARENTS)
+        best = breed(steps, tiles, best, size, 0.25, random).varied(_PARENTS)
     return best
 
 
-def _breed(
+def cost_in_rows(rows: int, columns: int) -> int:
+    """Of one step. Its eigenvalues cost about as much as 50 rows for each column."""
+    return rows + 50 * columns
+
+
+def breed(
     steps: Steps[B],
     sample: Tiles,
     parents: B,
@@ -102,9 +110,11 @@ def _breed(
     random_share: float,
     random: np.random.Generator,
 ) -> Found[B]:
-    drawn = max(round(size * random_share), 1)
+    """Race the parents against `size` new starts: some random, and the rest their children."""
+    drawn = max(round(size * random_share), 1) if random_share else 0
     children = [steps.vary(sample, parents, size - drawn, random)] if size > drawn else []
-    return _thin(steps, sample, join([parents, *children, steps.draw(sample, drawn, random)]))
+    strangers = [steps.draw(sample, drawn, random)] if drawn else []
+    return _thin(steps, sample, join([parents, *children, *strangers]))
 
 
 def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:

@@ -5,7 +5,6 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
-from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.scoring import squared_distances
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.tiles import Tiles
@@ -53,41 +52,3 @@ def _draw_by_weight(weights: Floats, cutoffs: Floats, draws: Floats) -> Indices:
             below += running[row] < draws[start] * total
         drawn[start] = below
     return drawn
-
-
-def shaken(labels: Labels, least: float, random: Generator) -> Labels:
-    """A random share of each labelling's rows, from `least` up: a nudge to every cluster."""
-    shares = least ** random.uniform(0.02, 1, (len(labels), 1))
-    draws = np.frombuffer(random.bytes(labels.size), np.uint8).reshape(labels.shape)
-    return labels | -(draws >= (255 * shares).astype(np.uint8) + 1).view(np.int8)
-
-
-def reseated(tiles: Tiles, labels: Labels, k: int, least: int, random: Generator) -> Labels:
-    """Each labelling with one cluster moved: an empty one if there is any, else mostly a small one.
-
-    It goes to the neighbourhood of a random row, of at least `least` rows, or to the trimmed rows.
-    """
-    count, rows = len(labels), tiles.rows
-    starts = np.arange(count)
-    used = labels[:, :rows]
-    sizes = cluster_sizes((used + (k + 2) * starts[:, None]).ravel(), count * (k + 2) - 2)
-    sizes = np.append([0, 0], sizes).reshape(count, k + 2)[:, 2:]
-    moved = (sizes * random.random((count, k)) ** 2).argmin(axis=1).astype(np.int16)[:, None]
-    was_trimmed = used == TRIMMED
-
-    # Half of the time its rows join another cluster, which mends one that was cut in two.
-    heirs = np.where(random.random(count) < 0.5, TRIMMED, random.integers(k, size=count))
-    np.copyto(used, heirs.astype(np.int16)[:, None], where=used == moved)
-
-    tries = random.integers(rows, size=(count, 16))
-    wants_trimmed = random.random((count, 1)) < 0.3
-    pick = (was_trimmed[starts[:, None], tries] == wants_trimmed).argmax(axis=1)
-    distances = squared_distances(tiles, tiles.take(tries[starts, pick]))
-    fewest = min(least, rows // k)
-    reach = fewest * (rows / k / fewest) ** random.random(count)
-    radii = np.sort(distances)[starts, reach.astype(np.int64) - 1]
-    members = distances <= radii[:, None]
-    spans_noise = (random.random(count) < 0.15) & was_trimmed.any(axis=1)
-    members[spans_noise] = was_trimmed[spans_noise]
-    np.copyto(used, moved, where=members)
-    return labels

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Labels
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH
-from trimwatch.algorithms.core.moments import Moments, moments
+from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles
 
@@ -15,19 +15,18 @@ _ROWS_PER_MOVE = 6
 _LEAST_SHARE_LEFT = 1 / 16
 
 
-def updated(tiles: Tiles, fitted: Moments, earlier: Labels, labels: Labels) -> Moments:
-    """The moments of `labels` (models, rows), given those `fitted` to the `earlier` labels."""
+def updated(
+    tiles: Tiles, fitted: Moments, earlier: Labels, labels: Labels
+) -> tuple[Moments, Indices]:
+    """The moments of `labels` (models, rows), given those `fitted` to the `earlier` labels.
+
+    Also returns the models for which that failed, whose moments must be taken afresh.
+    """
     found = Moments(*[part.copy() for part in fitted])
     failed = np.empty(len(labels), bool)
     work = len(labels) * tiles.rows * fitted.scatters[0, 0].size // 32
     spread(_move_rows, len(labels), work, tiles.values, tiles.rows, earlier, labels, *found, failed)
-    if len(again := failed.nonzero()[0]):
-        _, k, _, reach = fitted.scatters.shape
-        previous = Moments(*[part[again] for part in fitted])
-        afresh = moments(tiles, labels[again], k, diagonal=reach == 1, previous=previous)
-        for part, values in zip(found, afresh, strict=True):
-            part[again] = values
-    return found
+    return found, failed.nonzero()[0]
 
 
 @kernel

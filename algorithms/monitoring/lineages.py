@@ -1,64 +1,81 @@
 """Sparing a grid the work whose outcome its neighbouring points have just shown.
 
 On a large table one solution mostly runs on through many points, changing only at its edges: a
-lineage. A search or an offer that failed at one of its points all but always fails at the next,
-so it is repeated only now and then. When it does succeed, polishing carries the gain back.
+lineage. A search or an offer that failed at one of its points all but always fails at the next.
+Where a rival does beat it, that is likeliest at an end, so the searches go there.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trimwatch.algorithms.core.results import Fit
+from trimwatch.algorithms.core.results import Fit, are_small
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import cross_table
 from trimwatch.algorithms.monitoring.evidence import has_point_clusters
+from trimwatch.algorithms.monitoring.plan import Plan
 
 # In a smaller table, optima a few rows apart differ by enough to matter.
 _LEAST_ROWS = 4096
 _LEAST_OVERLAP = 0.95
 _STRAY_SHARE = 0.002
-_SMALL_SHARE = 0.2
-_POINTS_PER_SEARCH = 3
 _OFFERS_PER_TRIAL = 4
+# As a share of an axis: how far along its lineage a search vouches for the points.
+_REACH = 0.3
 
 
 class Lineages:
-    def __init__(self, table: Table) -> None:
-        self._is_large = table.usable_rows >= _LEAST_ROWS
-        self._founders: dict[Fit[Any], Fit[Any]] = {}
-        self._sizes = Counter[Fit[Any]]()
+    """Of the points in `fits`. There are none unless their clusters are clouds of rows."""
+
+    def __init__(self, plan: Plan, table: Table, fits: Mapping[int, Fit[Any]]) -> None:
+        self._applies = plan.method.uses_warm_starts and table.usable_rows >= _LEAST_ROWS
+        self._grid, self._fits = plan.grid, fits
+        self._founders: dict[int, Fit[Any]] = {}
         self._offers = Counter[tuple[Fit[Any], Fit[Any]]]()
 
-    def add(self, fit: Fit[Any], neighbors: Sequence[Fit[Any]]) -> None:
-        """The fit joins the first of these added fits that it continues, or founds a lineage."""
-        if self._is_large and has_point_clusters(fit):
-            kin = (self._founders[other] for other in neighbors if _continues(fit, other))
-            self._founders[fit] = founder = next(kin, fit)
-            self._sizes[founder] += 1
+    def has(self, index: int) -> bool:
+        return index in self._founders
 
-    def is_due_a_search(self, previous: Fit[Any]) -> bool:
-        """Whether the point after this fit should try random starts too."""
-        if previous not in self._founders or has_small_cluster(previous):
-            return True
-        size = self._sizes[self._founders[previous]]
-        return size == 1 or size % _POINTS_PER_SEARCH == 0
+    def add(self, index: int, others: Sequence[int]) -> None:
+        """A point's new fit joins the first of these that it continues, or founds a lineage."""
+        fit = self._fits[index]
+        if self._applies and has_point_clusters(fit):
+            alike = (other for other in others if self._grid.k(other) == self._grid.k(index))
+            kin = (self._founders[other] for other in alike if _continues(fit, self._fits[other]))
+            founder = next(kin, fit)
+            # One lineage has beaten another, and may well do so at the next point too.
+            self._offers.pop((founder, self._founders.get(index, fit)), None)
+            self._founders[index] = founder
 
-    def is_due_a_trial(self, offer: Fit[Any], holder: Fit[Any]) -> bool:
-        """Count an offer, and say whether to refit from it."""
-        if holder not in self._founders:
+    def one_of_each(self, indices: Sequence[int]) -> list[int]:
+        return list({self._founders[index]: index for index in reversed(indices)}.values())
+
+    def is_due_a_trial(self, other: int, index: int) -> bool:
+        """Count the offer of another point's fit, and say whether to refit from it."""
+        if not self.has(index):
             return True
-        pair = self._founders[offer], self._founders[holder]
+        pair = self._founders[other], self._founders[index]
+        if pair[0] is pair[1] or self._grid.k(other) < self._grid.k(index):
+            return False
         self._offers[pair] += 1
-        return pair[0] is not pair[1] and self._offers[pair] % _OFFERS_PER_TRIAL == 1
+        return self._offers[pair] % _OFFERS_PER_TRIAL == 1
+
+    def most_in_doubt(self, searched: Sequence[int]) -> int | None:
+        """The point farthest from any search in its lineage, unless all are near one."""
+
+        def doubt(index: int) -> float:
+            gaps = [(self._grid.distance(index, at), self._founders.get(at)) for at in searched]
+            own = (gap for gap, founder in gaps if founder is self._founders[index])
+            gap = min(own, default=_REACH + min(gap for gap, _ in gaps))
+            return 2 * gap if has_small_cluster(self._fits[index]) else gap
+
+        worst = max(self._founders, key=doubt, default=None)
+        return worst if worst is not None and doubt(worst) >= _REACH else None
 
 
 def has_small_cluster(fit: Fit[Any]) -> bool:
     """A spare cluster can sit in many places, and it takes many searches to find the best."""
-    sizes = fit.sizes if has_point_clusters(fit) else None
-    return sizes is not None and bool(
-        len(sizes) and sizes.min() * len(sizes) < _SMALL_SHARE * sizes.sum()
-    )
+    return has_point_clusters(fit) and fit.sizes is not None and bool(are_small(fit.sizes).any())
 
 
 def _continues(fit: Fit[Any], other: Fit[Any]) -> bool:

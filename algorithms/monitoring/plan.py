@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.problems import InvalidInput
@@ -31,14 +34,22 @@ class Plan:
         """The parameters that are on no axis, with their defaults filled in."""
         return self.settings[0].model_dump(exclude=set(self.grid.axes))
 
-    @property
-    def units(self) -> list[range]:
-        """Runs of points to fit together. They depend on the request, never on the workers."""
-        points = len(self.grid)
-        count = -(-points // self.method.points_per_unit)
+    @cached_property
+    def units(self) -> list[list[int]]:
+        """Points to fit together, cut where k changes. They never depend on the workers."""
+        most = self.method.points_per_unit
         if self.stability:
-            count = max(count, min(points, _UNITS_WITH_STABILITY))
-        return [range(points * at // count, points * (at + 1) // count) for at in range(count)]
+            most = min(most, -(-len(self.grid) // _UNITS_WITH_STABILITY))
+        pieces = [
+            piece.tolist()
+            for points in self.grid.by_k(range(len(self.grid)))
+            for piece in np.array_split(points, -(-len(points) // most))
+        ]
+        together = most // len(pieces[0])
+        return [
+            [index for piece in pieces[at : at + together] for index in piece]
+            for at in range(0, len(pieces), together)
+        ]
 
     def estimated_seconds(self, rows: int, columns: int) -> float:
         """A rough time on one core, good enough to tell small jobs from large ones."""

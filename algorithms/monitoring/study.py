@@ -1,39 +1,24 @@
-"""Fitting every point of a grid, each helped by its neighbours.
+"""Carrying out a plan: a fit at every point of its grid, with its statistics."""
 
-A random search ends in a slightly different optimum at each point, and along a grid that noise
-looks like structure. So points start from their neighbours' fits, and gains spread until no
-neighbour has anything better to offer. That also lets most points do with a short search.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.results import Fit, Monitoring, Point
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.agreement import cluster_count, compare_neighbors
+from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
-from trimwatch.algorithms.monitoring.lineages import Lineages, has_small_cluster
+from trimwatch.algorithms.monitoring.joint_search import JointSearch
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.resampling import Resampler, Stability
 from trimwatch.algorithms.monitoring.rivals import Rivals
 from trimwatch.algorithms.monitoring.stability import settled, with_refits
-
-_FULL_SEARCHES_PER_GRID = 3
-_WITH_SMALL_CLUSTERS = 7
-_LEAST_EFFORT = 0.07
-_MOST_SWEEPS = 4
-_LEAST_GAIN = 1e-7
-_GAIN_TO_PASS_ON = 1e-4
-
-Fits = dict[int, Fit[Any]]
 
 
 class Study:
@@ -48,23 +33,21 @@ class Study:
             [point for unit in self.plan.units for point in self.walk(unit, on_point)]
         )
 
-    def walk(self, unit: range, on_point: Callable[[], None] = lambda: None) -> list[Point[Any]]:
-        fits: Fits = {}
-        errors, lineages = dict(self._errors), Lineages(self.table)
-        for index in unit:
+    def walk(
+        self, unit: Sequence[int], on_point: Callable[[], None] = lambda: None
+    ) -> list[Point[Any]]:
+        errors, search = dict(self._errors), JointSearch(self.plan, self.table, self._prepared)
+        for index in search.order(unit):
             if index not in errors:
-                warm = [fits[other] for other in self._helpers(index) if other in fits]
-                effort = self._effort(index, warm[0], lineages) if warm else 1.0
                 try:
-                    fits[index] = self._fit(index, warm, effort)
-                    lineages.add(fits[index], warm)
+                    search.fit(index)
                 except InvalidInput as error:
                     errors[index] = str(error)
             if not self.plan.stability:
                 on_point()
-        later = ((at, other) for at in fits for other in self._helpers(at) if other > at)
-        self._polish(fits, later, lineages)
-        points = [self._point(index, fits.get(index), errors.get(index)) for index in unit]
+        search.polish(search.offers())
+        search.challenge()
+        points = [self._point(index, search.fits.get(index), errors.get(index)) for index in unit]
         if self.plan.stability:
             points = self._resampled(points, self.plan.stability)
             for _ in unit:
@@ -73,20 +56,10 @@ class Study:
 
     def finish(self, walked: Sequence[Point[Any]]) -> Monitoring[Any]:
         """Polish across the units' borders, and compute what needs every point."""
-        fits = {point.index: point.fit for point in walked if point.fit is not None}
-        if not fits:
+        walked = sorted(walked, key=lambda point: point.index)
+        if not any(point.fit for point in walked):
             raise InvalidInput(walked[0].error)
-        unit_of = {index: unit for unit in self.plan.units for index in unit}
-        borders = (
-            (at, other) for at in fits for other in self._helpers(at) if other not in unit_of[at]
-        )
-        points, lineages = list(walked), Lineages(self.table)
-        for index, fit in fits.items():
-            lineages.add(
-                fit, [fits[at] for at in self._helpers(index) if at < index and at in fits]
-            )
-        for index in self._polish(fits, borders, lineages):
-            points[index] = self._point(index, fits[index], None)
+        points = self._polished(walked) if len(self.plan.units) > 1 else walked
         if options := self.plan.stability:
             points = [
                 replace(now, fit=settled(now.fit, before.fit, self.table, options))
@@ -123,65 +96,17 @@ class Study:
             for point in points
         ]
 
-    def _helpers(self, index: int) -> list[int]:
-        return self.plan.grid.neighbors(index) if self.plan.method.uses_warm_starts else []
-
-    def _effort(self, index: int, previous: Fit[Any], lineages: Lineages) -> float:
-        """The share of a full search that a point adds to its warm starts."""
-        # Optima that no other point has are likeliest at the grid's extremes.
-        if self.plan.grid.is_corner(index):
-            return 1.0
-        if not lineages.is_due_a_search(previous):
-            return 0.0
-        searches = _WITH_SMALL_CLUSTERS if has_small_cluster(previous) else _FULL_SEARCHES_PER_GRID
-        return min(max(searches / len(self.plan.grid), _LEAST_EFFORT), 1.0)
-
-    def _fit(self, index: int, warm: Sequence[Fit[Any]], effort: float) -> Fit[Any]:
-        # Each point draws other starts, so that the grid as a whole searches widely.
-        attempt = Attempt(self.plan.seed + (index << 64), warm, effort)
-        return self.plan.method.fit(self._prepared, self.plan.settings[index], attempt)
-
-    def _polish(
-        self, fits: Fits, offers: Iterable[tuple[int, int]], lineages: Lineages
-    ) -> set[int]:
-        """Refit points from the neighbours offered, and pass each gain on. Returns the improved."""
-        pending, improved = set(offers), set()
-        for sweep in range(_MOST_SWEEPS):
-            for index in sorted(fits, reverse=sweep % 2 == 0):
-                others = [other for other in self._helpers(index) if (index, other) in pending]
-                pending.difference_update((index, other) for other in others)
-                warm = [
-                    fits[other]
-                    for other in others
-                    if other in fits and self._may_help(fits[other], fits[index], lineages)
-                ]
-                if not warm:
-                    continue
-                # The point's own fit joins in, to set the pace that drops hopeless starts early.
-                rival = self._fit(index, [fits[index], *warm], 0.0)
-                gain = self._gain(rival, fits[index])
-                if gain > _LEAST_GAIN:
-                    lineages.add(rival, [] if gain > _GAIN_TO_PASS_ON else [fits[index]])
-                    fits[index] = rival
-                    improved.add(index)
-                if gain > _GAIN_TO_PASS_ON:
-                    pending.update((other, index) for other in self._helpers(index))
-        return improved
-
-    def _may_help(self, offer: Fit[Any], holder: Fit[Any], lineages: Lineages) -> bool:
-        # More clusters must never fit worse than fewer.
-        is_smaller = cluster_count(offer) < cluster_count(holder)
-        return lineages.is_due_a_trial(offer, holder) or (
-            is_smaller and self._gain(offer, holder) > 0
-        )
-
-    def _gain(self, rival: Fit[Any], holder: Fit[Any]) -> float:
-        if rival.objective is None or holder.objective is None:
-            return 0.0
-        gain = (rival.objective - holder.objective) * (1 if self.plan.method.maximizes else -1)
-        # A log-likelihood shifts with the units and a sum of squares scales with them.
-        size = self.table.usable_rows if self.plan.method.maximizes else abs(holder.objective)
-        return gain / size if size else 0.0
+    def _polished(self, walked: list[Point[Any]]) -> list[Point[Any]]:
+        search = JointSearch(self.plan, self.table, self._prepared)
+        for point in walked:
+            if point.fit is not None:
+                search.adopt(point.index, point.fit)
+        unit_of = {index: number for number, unit in enumerate(self.plan.units) for index in unit}
+        search.polish((at, other) for at, other in search.offers() if unit_of[at] != unit_of[other])
+        return [
+            point if (fit := search.fits.get(at)) is point.fit else self._point(at, fit, None)
+            for at, point in enumerate(walked)
+        ]
 
     def _point(self, index: int, fit: Fit[Any] | None, error: str | None) -> Point[Any]:
         method, params = self.plan.method, self.plan.settings[index].model_dump()

@@ -1,14 +1,14 @@
 """What trimmed k-means, TCLUST and the MCD share: clusters with a centre and a distance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.concentration import Concentration
-from trimwatch.algorithms.core.method import AnyMethod, Attempt, Method, S
+from trimwatch.algorithms.core.method import AnyMethod, Attempt, Method, NoGain, S
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.race import Found, take
@@ -29,6 +29,8 @@ from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.monitoring.choosing import Points, curve_along
 from trimwatch.algorithms.trimming.statistics import partition_statistics
+
+_LEAST_GAIN = 1e-7
 
 
 @dataclass(frozen=True)
@@ -89,17 +91,33 @@ class Solution:
 def solve(
     steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
-    found = climb(steps, data.tiles, settings, attempt)
-    state = take(found.states, slice(1))
-    return solution_at(steps, data, state, int(found.iterations[0]), bool(found.converged[0]))
+    lead = -np.inf
+    if attempt.defends and not attempt.effort:
+        own, *others = attempt.warm_starts
+        lead = float(steps.assign(data.tiles, steps.warm([own.model.moments])).merits[0])
+        attempt = replace(attempt, warm_starts=others)
+    found = climb(steps, data.tiles, settings, attempt, lead)
+    if found.merits[0] <= lead + _LEAST_GAIN * data.tiles.rows:
+        raise NoGain
+    return best_solution(steps, data, found)
 
 
 def climb(
-    steps: Concentration, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Any]
+    steps: Concentration,
+    tiles: Tiles,
+    settings: SearchSettings,
+    attempt: Attempt[Any],
+    lead: float = -np.inf,
 ) -> Found[Moments]:
     """Search, helped by warm starts whose models have `moments`."""
-    warm = steps.warm([fit.model.moments for fit in attempt.warm_starts])
-    return search(steps, tiles, settings, attempt.random(), warm, attempt.effort)
+    starts = [fit.model.moments for fit in attempt.warm_starts]
+    warm = steps.warm(starts) if starts else None
+    return search(steps, tiles, settings, attempt.random(), warm, attempt.effort, lead)
+
+
+def best_solution(steps: Concentration, data: Scaled, found: Found[Moments]) -> Solution:
+    state = take(found.states, slice(1))
+    return solution_at(steps, data, state, int(found.iterations[0]), bool(found.converged[0]))
 
 
 def solution_at(

@@ -18,6 +18,7 @@ from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_determin
 from trimwatch.algorithms.core.results import Fit, Rows, Statistics
 from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score, score
+from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import (
     ClusterCount,
@@ -32,12 +33,14 @@ from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.trimming.clusters import (
     ClusterMethod,
     Clusters,
+    best_solution,
     gaussian_rows,
     largest,
     require_kept_rows,
     solve,
 )
 from trimwatch.algorithms.trimming.criteria import discriminant_factors, free_parameters
+from trimwatch.algorithms.trimming.fringe import refined
 from trimwatch.algorithms.trimming.rivals import rival_starts
 
 
@@ -108,7 +111,12 @@ class Tclust(ClusterMethod[TclustSettings]):
         self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         steps = TclustSteps(settings.k, settings.alpha, settings)
-        solution = solve(steps, prepared, settings, attempt)
+        solution, random = solve(steps, prepared, settings, attempt), attempt.random()
+        if attempt.effort and (
+            start := refined(steps, prepared.tiles, solution.clusters, attempt.effort, random)
+        ):
+            found = search(steps, prepared.tiles, settings, random, start, 0.0)
+            solution = best_solution(steps, prepared, found)
         scaling, (counts, _, scatters) = prepared.scaling, solution.clusters.moments
         free, axes = decompose(scatters)
         variances = steps.restricted(free, counts)

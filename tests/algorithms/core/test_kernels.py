@@ -17,6 +17,7 @@ from trimwatch.algorithms.core.restriction import bound_determinants, bound_rati
 from trimwatch.algorithms.core.scoring import Quadratics, mixture_score, score, squared_distances
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.core.updates import updated
 
 quick = settings(deadline=None, derandomize=True, max_examples=60, database=None)
 SHAPES = [(1, 1, 1), (33, 2, 3), (200, 6, 2), (70, 30, 4)]
@@ -78,7 +79,23 @@ def test_moments_are_weighted_means_and_covariances_even_far_from_zero(n, soft):
         np.testing.assert_allclose(variances[0, cluster, :, 0], scatter.diagonal(), atol=1e-8)
 
 
-@pytest.mark.parametrize("p", [1, 2, 7, 24, 25])
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_updated_moments_equal_fresh_ones_or_are_said_to_have_failed(diagonal):
+    random = np.random.default_rng(0)
+    x, earlier = random.normal(size=(900, 4)) + 50, random.integers(-1, 3, (4, 900), np.int16)
+    x[0], earlier[:, 0] = 1e9, [-1, 0, -1, -1]
+    labels = earlier.copy()
+    labels[:, 100:160] = random.integers(-1, 3, (4, 60))
+    labels[1, 0] = -1  # A far row leaves, and would take the other rows' digits with it.
+    labels[2, labels[2] == 1] = 2
+    fitted, fresh = (moments(tile(x), each, 3, diagonal=diagonal) for each in (earlier, labels))
+    found, failed = updated(tile(x), fitted, earlier, labels)
+    assert failed.tolist() == [1, 2]
+    for ours, theirs in zip(found, fresh, strict=True):
+        np.testing.assert_allclose(ours[[0, 3]], theirs[[0, 3]], rtol=1e-13, atol=1e-13)
+
+
+@pytest.mark.parametrize("p", [1, 2, 7, 32, 33])
 def test_eigenvalues_and_axes_rebuild_the_matrix(p):
     matrices = random_covariances(np.random.default_rng(p), (37,), p)
     matrices[0], matrices[1] = 0, 1

@@ -4,6 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import tclust, tkmeans
+from trimwatch.algorithms.monitoring.plan import plan
 from trimwatch.algorithms.trimming.tclust import Tclust
 
 
@@ -19,7 +20,7 @@ def test_a_range_includes_its_stop_and_has_round_values():
 
 
 def test_no_point_is_much_worse_than_its_own_cold_fit_and_more_clusters_never_lose():
-    x, _ = planted_clusters(1500, 3, 3, stretch=2)
+    x, _ = planted_clusters(10_000, 3, 3, stretch=2)
     grid = {"k": [1, 2, 3], "restr_factor": [2, 50], "alpha": [0.05, 0.08, 0.1, 0.15, 0.2]}
     found = tclust.monitor(x, grid, scale="none")
     for point in found.points:
@@ -64,3 +65,20 @@ def test_a_large_grid_spares_searches_and_still_follows_a_change_of_solution(mon
     assert np.count_nonzero(efforts) < 18
     for point in found.points:
         assert point.fit.objective >= tclust(x, **point.params).objective - 1e-3 * len(x)
+
+
+def test_units_hold_each_point_once_and_are_cut_where_k_changes():
+    grid = {"alpha": np.arange(20) / 100, "k": [2, 3, 4]}
+    planned = plan(Tclust(), {}, grid)
+    assert sorted(index for unit in planned.units for index in unit) == list(range(60))
+    assert [{planned.settings[at].k for at in unit} for unit in planned.units] == [{2}, {3}, {4}]
+    found = tclust.monitor(planted_clusters(100, 2, 2)[0], grid)
+    assert [point.params["k"] for point in found.points] == [2, 3, 4] * 20
+
+
+def test_each_k_of_a_large_grid_finds_the_cluster_that_spans_the_noise():
+    x, truth = planted_clusters(6000, 5, 3, seed=2, stretch=2)
+    found = tclust.monitor(x, {"k": [3, 4, 5], "alpha": np.arange(8) / 100}, scale="none")
+    for point in found.points[8:12]:
+        kept = point.fit.labels >= 0
+        assert adjusted_rand_score(truth[kept], point.fit.labels[kept]) > 0.97

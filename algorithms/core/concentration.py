@@ -23,8 +23,8 @@ from trimwatch.algorithms.core.updates import updated
 
 _SEEDING_ROWS = 256
 _LEAST_CELLS_TO_UPDATE = 2048
-# By k: where, among the children, the first and the second kind of move end.
-_SHARES_OF_MOVES = {1: (1, 1), 2: (0.5, 1), 3: (0.4, 0.75)}
+# A smaller table has so many starts that the other moves find the right merges.
+_LEAST_ROWS_TO_SWAP = 1024
 
 
 @dataclass(frozen=True)
@@ -93,11 +93,13 @@ class Concentration(Steps[Moments]):
         chosen = (len(parents.counts) * random.random(count) ** 2).astype(np.int64)
         labels, parents = self.assign(tiles, parents).labels[chosen], take(parents, chosen)
         size = self.subset_size(tiles.columns) + 1
-        first, last = (int(share * count) for share in _SHARES_OF_MOVES[min(self.k, 3)])
+        swaps = count // 4 if self.k > 2 and tiles.rows >= _LEAST_ROWS_TO_SWAP else 0
+        last = count - swaps
+        first = last // 2 if self.k > 1 else last
         labels[:first] = shaken(labels[:first], min(size * self.k / tiles.rows, 0.5), random)
         if first < last:
             labels[first:last] = reseated(tiles, labels[first:last], self.k, size, random)
-        if last < count:
+        if swaps:
             labels[last:] = swapped(tiles, labels[last:], take(parents, slice(last, None)), random)
         return self._moments(tiles, labels, parents)
 

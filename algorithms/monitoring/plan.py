@@ -45,7 +45,7 @@ class Plan:
             for points in self.grid.by_k(range(len(self.grid)))
             for piece in np.array_split(points, -(-len(points) // most))
         ]
-        together = most // len(pieces[0])
+        together = round(most / len(pieces[0]))
         return [
             [index for piece in pieces[at : at + together] for index in piece]
             for at in range(0, len(pieces), together)

@@ -46,8 +46,8 @@ def test_monitoring_the_banknotes_separates_the_forgeries_and_trims_the_odd_ones
 
 def test_the_service_returns_what_the_library_does(each_server):
     server = each_server
-    x, _ = planted_clusters(3000, 4, 3)
-    grid = {"k": [2, 3, 4], "alpha": {"start": 0, "stop": 0.2, "step": 0.005}}
+    x, _ = planted_clusters(5000, 4, 3)
+    grid = {"alpha": {"start": 0, "stop": 0.2, "step": 0.005}, "k": [2, 3, 4]}
     job = server.run("tclust", data=x.tolist(), grid=grid, seed=5)
     assert job["progress"] == {"done": 123, "total": 123}
     expected = tclust.monitor(x, grid, seed=5).points

@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 T = TypeVar("T")
 
@@ -34,10 +34,12 @@ class Notice(Schema):
     message: str
 
 
-class Page(Schema, Generic[T]):
+# No Schema: pydantic's search for the source of each Page[...] would slow every start.
+class Page(BaseModel, Generic[T]):
     items: list[T]
-    next_cursor: str | None
-    """Pass it as `cursor` to get the next page; null on the last one."""
+    next_cursor: str | None = Field(
+        description="Pass it as `cursor` to get the next page; null on the last one."
+    )
 
 
 class Health(Schema):

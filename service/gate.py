@@ -12,7 +12,7 @@ from trimwatch.service.access import Access
 from trimwatch.service.failures import as_service_error
 from trimwatch.service.logs import REQUEST_ID
 from trimwatch.service.routes.replies import problem_reply
-from trimwatch.service.uploads import Uploads
+from trimwatch.service.uploads import Share, Uploads
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Gate:
                 self._access.check_public(Headers(scope=scope))
             else:
                 scope[WORKSPACE] = await self._access.workspace(Headers(scope=scope))
-            with self._uploads.request():
+            with Share(self._uploads):
                 await self._app(scope, receive, send_noted)
         except Exception as error:
             if not status:

@@ -1,6 +1,6 @@
 """The rows to score. Unlike in a stored table, a bad row is marked and the others go on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -28,7 +28,7 @@ class Batch:
 
 def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
     table, types = file.table, column_types(file.table)
-    _require(roles.needed, list(types))
+    _require(roles.needed, types)
     if text := [name for name in roles.numeric if types[name] == "text"]:
         raise InvalidRequest(f"The model needs numbers in {listed(text)}, but the file has text.")
     roles = roles if roles.ids in types else replace(roles, ids=ROW_IDS)
@@ -38,21 +38,21 @@ def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
 
 def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Config) -> Batch:
     rows = JsonRows(fields, config)
-    wanted = [*roles.needed, *([roles.ids] if roles.ids else [])]
+    numeric, needed = roles.numeric, roles.needed
+    wanted = [*needed, roles.ids] if roles.ids else needed
     parts: list[tuple[Floats, Flags]] = []
     segments: list[Any] = []
     ids: list[Any] = []
     present: set[str] = set()
     for start, batch in rows.batches():
-        check_size(start + len(batch), len(roles.numeric), config)
+        check_size(start + len(batch), len(numeric), config)
         if not start:
             names = rows.columns or _usual_names(batch, roles)
         columns, misfits = _columns(batch, names, wanted, present)
-        values, strays = _numbers([columns[name] for name in roles.numeric])
-        parts.append((values, misfits | strays))
+        parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
         segments += columns[roles.segment_by] if roles.segment_by else []
         ids += columns[roles.ids] if roles.ids else []
-    _require(roles.needed, list(present))
+    _require(needed, present)
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
     features = len(roles.features)
@@ -68,7 +68,7 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
     return Batch(replace(table, usable=table.usable & ~unreadable), ids, unreadable)
 
 
-def _require(needed: Sequence[str], given: Sequence[str]) -> None:
+def _require(needed: Sequence[str], given: Container[str]) -> None:
     if absent := [name for name in needed if name not in given]:
         raise InvalidRequest(f"The table lacks the column {listed(absent)}, which the model needs.")
 
@@ -97,16 +97,15 @@ def _columns(
     return {name: [row.get(name) for row in batch] for name in wanted}, misfits
 
 
-def _numbers(columns: list[Sequence[Any]]) -> tuple[Floats, Flags]:
-    """The columns as a matrix, and the rows with a cell that is no number."""
-    numbers, strays = np.empty((len(columns[0]), len(columns))), np.zeros(len(columns[0]), bool)
+def _numbers(columns: list[Sequence[Any]], misfits: Flags) -> Floats:
+    """The columns as a matrix. A row with a cell that is no number joins the misfits."""
     with suppress(TypeError, ValueError, OverflowError):
         if (values := np.array(columns, float)).ndim == 2:
-            numbers[:] = values.T
-            return numbers, strays
+            return values.T.copy()
+    numbers = np.full((len(misfits), len(columns)), np.nan)
     for at, row in enumerate(zip(*columns, strict=True)):
         try:
             numbers[at] = [np.nan if cell is None else float(cell) for cell in row]
         except (TypeError, ValueError, OverflowError):
-            numbers[at], strays[at] = np.nan, True
-    return numbers, strays
+            misfits[at] = True
+    return numbers

@@ -7288,6 +7288,14 @@ components:
           minimum: 0
           title: Alpha
           type: number
+        scale:
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
         restr_factor:
           description: 'The most that the clusters'' eigenvalues, or determinants, may differ by, as a
             factor. Default: 12.0.'
@@ -7322,14 +7330,6 @@ components:
             false.'
           title: Equal Weights
           type: boolean
-        scale:
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
-            "auto".'
-          enum:
-          - auto
-          - none
-          title: Scale
-          type: string
       title: TclustSettings
       type: object
     TclustregJob:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.core.compiled import kernel
 
 RankRows = Callable[[Indices], Indices]
 
@@ -51,16 +52,18 @@ def _split_runs(
     order[tied], opens_run[tied] = rows[sorting], opens
 
 
+@kernel
 def _stride(rows: int) -> int:
-    """Of the strides near the golden share, the one that visits all rows most evenly."""
-    golden = round(rows * (math.sqrt(5) - 1) / 2)
-    near = range(max(golden - 64, 1), golden + 65)
-    return min((s for s in near if math.gcd(s, rows) == 1), key=lambda s: _unevenness(s, rows))
+    """Of the strides near the golden share, the one that visits all rows most evenly.
 
-
-def _unevenness(stride: int, rows: int) -> int:
-    """The sum of the continued fraction's terms, which bounds the discrepancy of every prefix."""
-    terms = 0
-    while stride:
-        terms, rows, stride = terms + rows // stride, stride, rows % stride
-    return terms
+    The terms of the continued fraction of stride / rows bound the discrepancy of every prefix.
+    """
+    golden, best, least = round(rows * (math.sqrt(5) - 1) / 2), 1, np.inf
+    for stride in range(max(golden - 64, 1), golden + 65):
+        terms, whole, part = 0, rows, stride
+        while part:
+            terms, whole, part = terms + whole // part, part, whole % part
+        # What is left is their greatest common divisor, and only 1 visits every row.
+        if whole == 1 and terms < least:
+            best, least = stride, terms
+    return best

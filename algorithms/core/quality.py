@@ -37,14 +37,14 @@ def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Stati
         return {"silhouette": None}
     peers, is_exact = tiles.take(pool), len(kept) <= _EXACT_ROWS
     met = sizes if is_exact else np.minimum(bounds[1:] - bounds[:-1], _PEERS_PER_CLUSTER)
-    add_up = _sum_partial_distances if has_gaps else _sum_distances
     totals, done, wanted = np.zeros((len(sizes), 3)), 0, len(kept) if is_exact else _FIRST_ROWS
     while done < wanted:
         places = ((pool >= kept[done]) & (pool <= kept[wanted - 1])).nonzero()[0]
         judged = tile(peers, places)
         sums = np.empty((len(sizes), judged.padded_rows))
         work = judged.rows * met.sum() * (tiles.columns + 8)
-        spread(add_up, len(judged.values), work, judged.values, peers, bounds, met, sums)
+        arguments = judged.values, peers, bounds, met, has_gaps, sums
+        spread(_sum_distances, len(judged.values), work, *arguments)
         mean, variance = _add_widths(sums, places, bounds, met, sizes, totals)
         needed = min(round(variance / _STANDARD_ERROR**2), len(kept), _SAMPLE_ROWS)
         done, wanted = wanted, wanted if done else needed
@@ -111,38 +111,36 @@ def _add_widths(
 
 @kernel
 def _sum_distances(
-    tiles: Floats, peers: Floats, bounds: Indices, met: Indices, sums: Floats, first: int, last: int
+    tiles: Floats,
+    peers: Floats,
+    bounds: Indices,
+    met: Indices,
+    has_gaps: bool,
+    sums: Floats,
+    first: int,
+    last: int,
 ) -> None:
-    for tile_ in range(first, last):
-        for cluster in range(len(met)):
-            size = bounds[cluster + 1] - bounds[cluster]
-            at, distances = tile_ * 7919 % size, fill(0.0)
-            for _ in range(met[cluster]):
-                squares = fill(0.0)
-                for column in range(peers.shape[1]):
-                    gap = load(tiles, (tile_, column, 0)) - peers[bounds[cluster] + at, column]
-                    squares += gap * gap
-                distances += root(squares)
-                at = at + 1 if at + 1 < size else 0
-            store(sums, (cluster, tile_ * WIDTH), distances)
-
-
-@kernel
-def _sum_partial_distances(
-    tiles: Floats, peers: Floats, bounds: Indices, met: Indices, sums: Floats, first: int, last: int
-) -> None:
-    """Distances and their sums are scaled up, as if no cell and no pair had been skipped."""
+    """With gaps, distances and their sums are scaled up as if no cell or pair had been skipped."""
     for tile_ in range(first, last):
         for cluster in range(len(met)):
             size = bounds[cluster + 1] - bounds[cluster]
             at, distances, pairs = tile_ * 7919 % size, fill(0.0), fill(1e-300)
             for _ in range(met[cluster]):
-                squares, shared = fill(0.0), fill(1e-300)
-                for column in range(peers.shape[1]):
-                    gap = load(tiles, (tile_, column, 0)) - peers[bounds[cluster] + at, column]
-                    squares += if_above(gap * gap, -1.0, gap * gap, 0.0)
-                    shared += if_above(gap * gap, -1.0, 1.0, 0.0)
-                distances += root(squares * peers.shape[1] / shared)
-                pairs += if_above(shared, 0.5, 1.0, 0.0)
+                peer, squares = bounds[cluster] + at, fill(0.0)
+                if has_gaps:
+                    shared = fill(1e-300)
+                    for column in range(peers.shape[1]):
+                        gap = load(tiles, (tile_, column, 0)) - peers[peer, column]
+                        squares += if_above(gap * gap, -1.0, gap * gap, 0.0)
+                        shared += if_above(gap * gap, -1.0, 1.0, 0.0)
+                    squares *= peers.shape[1] / shared
+                    pairs += if_above(shared, 0.5, 1.0, 0.0)
+                else:
+                    for column in range(peers.shape[1]):
+                        gap = load(tiles, (tile_, column, 0)) - peers[peer, column]
+                        squares += gap * gap
+                distances += root(squares)
                 at = at + 1 if at + 1 < size else 0
-            store(sums, (cluster, tile_ * WIDTH), distances * met[cluster] / pairs)
+            if has_gaps:
+                distances *= met[cluster] / pairs
+            store(sums, (cluster, tile_ * WIDTH), distances)

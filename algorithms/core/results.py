@@ -53,6 +53,10 @@ class Fit(Generic[M]):
     """All that the method needs to assign new rows or to start from this fit: a dataclass or
     named tuple of arrays and plain values, with no training rows."""
 
+    @property
+    def cluster_count(self) -> int:
+        return max(int(self.labels.max()) + 1, 0) if self.sizes is None else len(self.sizes)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rows:

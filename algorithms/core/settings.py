@@ -21,6 +21,10 @@ class PerJob:
     """Marks a parameter that is the same at every point of a grid."""
 
 
+class NamesRows:
+    """Marks a parameter that refers to rows of the table, and so means nothing for a resample."""
+
+
 ClusterCount = Annotated[int, Field(ge=1, le=MOST_CLUSTERS, description="The number of clusters.")]
 TrimmedShare = Annotated[
     float, Field(ge=0, le=0.5, description="The share of rows left out of the fit.")

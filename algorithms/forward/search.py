@@ -12,7 +12,7 @@ from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.scaling import Scaled
-from trimwatch.algorithms.core.settings import PerJob, Settings
+from trimwatch.algorithms.core.settings import NamesRows, PerJob, Settings
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.forward.checks import check_table
 from trimwatch.algorithms.forward.curves import trajectories_of, watched
@@ -31,7 +31,7 @@ _MOST_OUTLIERS = 0.25
 
 
 class ForwardSearchSettings(Settings):
-    start_rows: Annotated[list[int] | None, PerJob] = None
+    start_rows: Annotated[list[int] | None, PerJob, NamesRows] = None
     """The first subset: at least one row more than there are columns. By default central rows."""
     rules: Literal["improved", "published"] = "improved"
     """`improved` reports a large second population as a cluster, smooths coarse columns, counts

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trimwatch.algorithms.core.arrays import Indices, Labels
 from trimwatch.algorithms.core.compiled import kernel
@@ -12,19 +13,24 @@ from trimwatch.algorithms.core.results import Fit, M, Point, Statistics
 from trimwatch.algorithms.monitoring.grid import Grid
 
 
+def cross_tables(first: NDArray[np.integer], others: NDArray[np.integer]) -> Indices:
+    """For each of the others, the usable rows counted by their two labels, the trimmed first."""
+    height, width = max(int(first.max()), 0) + 3, max(int(others.max()), 0) + 3
+    tables = np.zeros((len(others), height, width), np.int64)
+    # A copy, since stored labels may be read-only and the kernel would be compiled again for them.
+    _tally(first.astype(np.int16), others, tables)
+    return tables[:, 1:, 1:]
+
+
 def cross_table(first: Labels, second: Labels) -> Indices:
-    """Counts of usable rows by their two labels. Row and column 0 hold the trimmed ones."""
-    height, width = max(int(first.max()), 0) + 3, max(int(second.max()), 0) + 3
-    table = np.zeros((height, width), np.int64)
-    # Copies, since stored labels may be read-only and the kernel would be compiled again for them.
-    _tally(first.astype(np.int16), second.astype(np.int16), table)
-    return table[1:, 1:]
+    return np.asarray(cross_tables(first, second[None].astype(np.int16))[0])
 
 
 @kernel
-def _tally(first: Labels, second: Labels, table: Indices) -> None:
-    for row in range(len(first)):
-        table[np.uint64(first[row] + 2), np.uint64(second[row] + 2)] += 1
+def _tally(first: Labels, others: NDArray[np.integer], tables: Indices) -> None:
+    for other in range(len(others)):
+        for row in range(len(first)):
+            tables[other, np.uint64(first[row] + 2), np.uint64(others[other, row] + 2)] += 1
 
 
 def adjusted_rand_index(table: Indices) -> float:
@@ -90,15 +96,11 @@ def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
             for cluster, match in zip(ours.tolist(), theirs, strict=True):
                 if (number := compared[index].cluster_map[match]) not in numbers.values():
                     numbers.setdefault(cluster, number)
-        clusters = range(cluster_count(point.fit))
+        clusters = range(point.fit.cluster_count)
         tracked = tuple(numbers[at] if at in numbers else next(new_numbers) for at in clusters)
         fit = replace(point.fit, statistics=statistics)
         compared.append(replace(point, fit=fit, cluster_map=tracked))
     return compared
-
-
-def cluster_count(fit: Fit[M]) -> int:
-    return max(int(fit.labels.max()) + 1, 0) if fit.sizes is None else len(fit.sizes)
 
 
 def _agreement(

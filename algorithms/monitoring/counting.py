@@ -18,11 +18,11 @@ from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.core.results import Point
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
-    cluster_count,
     criterion,
     is_same_partition,
     reading,
     setting,
+    used_clusters,
 )
 
 # Outliers are a cluster if they are this many, and hardly more spread than the other clusters.
@@ -41,7 +41,7 @@ class Counting:
                 continue
             level = self._levels.setdefault(_alpha(point), [])
             # With clusters left empty, a fit is only a second try at a smaller k.
-            if not level or cluster_count(point) > cluster_count(level[-1]):
+            if not level or used_clusters(point) > used_clusters(level[-1]):
                 level.append(point)
 
     def choose_k(self, curve: Curve, axis: str) -> Recommendation | None:
@@ -105,7 +105,7 @@ class Counting:
     @cached_property
     def _readings(self) -> list[Point[Any]]:
         """The fewest clusters that enough trimming shows, and then each that is added."""
-        found = [min(self._votes, key=cluster_count)]
+        found = [min(self._votes, key=used_clusters)]
         for level in reversed(self._levels.values()):
             for point in level:
                 if self._adds_a_cluster(point, found[-1]):
@@ -119,10 +119,10 @@ class Counting:
         return [heaviest, *(point for point in others if _alpha(point) >= _outlying(heaviest))]
 
     def _doubt(self, most_clusters: int) -> str | None:
-        count = cluster_count(self._readings[-1])
+        count = used_clusters(self._readings[-1])
         if count == most_clusters > 3:
             return "the grid tries no more clusters"
-        if 2 * sum(cluster_count(point) > count for point in self._votes) > len(self._votes):
+        if 2 * sum(used_clusters(point) > count for point in self._votes) > len(self._votes):
             return "most other trimming levels favour more clusters"
         return None
 
@@ -133,7 +133,7 @@ class Counting:
         return reading(point, self._name) or 0.0
 
     def _adds_a_cluster(self, point: Point[Any], base: Point[Any]) -> bool:
-        if point.fit is None or not (added := max(cluster_count(point) - cluster_count(base), 0)):
+        if point.fit is None or not (added := max(used_clusters(point) - used_clusters(base), 0)):
             return False
         labels, columns = point.fit.labels, len(point.fit.features)
         rows, sizes = np.count_nonzero(labels != UNUSED), np.sort(np.bincount(labels[labels >= 0]))
@@ -153,7 +153,7 @@ class Counting:
     def _with_less_trimming(self, chosen: Point[Any]) -> Point[Any] | None:
         """The next reading of the curves towards alpha = 0 (García-Escudero et al., 2011)."""
         lighter = (self._best(alpha) for alpha in reversed(self._levels) if alpha < _alpha(chosen))
-        return next((p for p in lighter if cluster_count(p) > cluster_count(chosen)), None)
+        return next((p for p in lighter if used_clusters(p) > used_clusters(chosen)), None)
 
 
 def _alpha(point: Point[Any]) -> float:

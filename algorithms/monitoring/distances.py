@@ -3,14 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
-from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.monitoring.agreement import best_matching
-
-Partitions = NDArray[np.int8]
-"""(partitions, rows) of labels. A byte each, since a job holds thousands."""
 
 
 class Distances(NamedTuple):
@@ -22,14 +17,6 @@ class Distances(NamedTuple):
     """What that would be for independent partitions with the same cluster sizes."""
     trimmed: Floats
     """The Jaccard distance between the sets of trimmed rows."""
-
-
-def cross_tables(first: NDArray[np.integer], others: Partitions) -> Indices:
-    """(others, clusters + 1, clusters + 1) counts of usable rows, the trimmed ones first."""
-    size = max(int(first.max()), int(others.max()), 0) + 3
-    tables = np.zeros((len(others), size * size), np.int64)
-    _count((first.astype(np.int64) + 2) * size + 2, others, tables)
-    return tables.reshape(-1, size, size)[:, 1:, 1:]
 
 
 def distances(tables: Indices) -> Distances:
@@ -67,10 +54,3 @@ def best_jaccards(tables: Indices) -> Floats:
     shared = tables[:, 1:, 1:]
     best = (shared / np.maximum(ours + theirs - shared, 1)).max(axis=2)
     return np.where(ours[..., 0] > 0, best, np.nan)
-
-
-@kernel
-def _count(offsets: Indices, others: Partitions, tables: Indices) -> None:
-    for other in range(len(others)):
-        for row in range(len(offsets)):
-            tables[other, np.uint64(offsets[row] + others[other, row])] += 1

@@ -11,7 +11,6 @@ from typing import Any
 from trimwatch.algorithms.core.method import Attempt, NoGain
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.agreement import cluster_count
 from trimwatch.algorithms.monitoring.lineages import Lineages, has_small_cluster
 from trimwatch.algorithms.monitoring.plan import Plan
 
@@ -130,7 +129,7 @@ class JointSearch:
             return False
         offer, holder = self.fits[other], self.fits[index]
         # More clusters must never fit worse than fewer.
-        if cluster_count(offer) < cluster_count(holder) and self._gain(offer, holder) > 0:
+        if offer.cluster_count < holder.cluster_count and self._gain(offer, holder) > 0:
             return True
         return self._lineages.is_due_a_trial(other, index)
 

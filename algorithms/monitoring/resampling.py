@@ -7,14 +7,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED, Indices, Labels
 from trimwatch.algorithms.core.method import AnyMethod, Attempt
 from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.settings import Settings
+from trimwatch.algorithms.core.settings import NamesRows, Settings
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.distances import Partitions, are_alike, cross_tables, distances
+from trimwatch.algorithms.monitoring.agreement import cross_tables
+from trimwatch.algorithms.monitoring.distances import are_alike, distances
+
+Partitions = NDArray[np.int8]
+"""(partitions, rows) of labels. A byte each, since a job holds thousands."""
 
 MOST_RESAMPLES = 1000
 JUDGED_ROWS = 10_000
@@ -24,8 +29,6 @@ _MOST_REPLACEMENTS = 10
 _STREAK = 10
 _SHORT_EFFORT = 0.1
 _ALIKE_SHARE, _ALIKE_TRIMMING = 0.02, 0.5
-# These name rows of the whole table, and would tie every resample to one start.
-_STARTING_PARAMS = {"initial_labels", "initial_snipped_cells", "start_rows"}
 
 
 class Stability(Settings):
@@ -176,5 +179,8 @@ class Resampler:
 
 
 def _afresh(settings: Settings) -> Settings:
-    given = settings.model_dump(exclude_unset=True, exclude=_STARTING_PARAMS)
-    return settings.parse(given) if settings.model_fields_set & _STARTING_PARAMS else settings
+    fields = type(settings).model_fields
+    tied = {name for name in settings.model_fields_set if NamesRows in fields[name].metadata}
+    return (
+        settings.parse(settings.model_dump(exclude_unset=True, exclude=tied)) if tied else settings
+    )

@@ -12,7 +12,8 @@ from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.results import Fit, Statistics
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.distances import are_alike, cross_tables
+from trimwatch.algorithms.monitoring.agreement import cross_table
+from trimwatch.algorithms.monitoring.distances import are_alike
 
 _SINGLE_STARTS = 30
 
@@ -57,8 +58,7 @@ class Rivals:
         return [optimum for optimum in optima if optimum.objective is not None]
 
     def _differ(self, fit: Fit[Any], other: Fit[Any]) -> bool:
-        tables = cross_tables(fit.labels, other.labels[None].astype(np.int8))
-        return not are_alike(tables, self.epsilon)[0]
+        return not are_alike(cross_table(fit.labels, other.labels)[None], self.epsilon)[0]
 
     def _gap(self, *fits: Fit[Any]) -> Statistics:
         order = self.table.order

@@ -42,7 +42,7 @@ def setting(point: Point[Any], axis: str) -> str:
     return f"{axis} = {value:g}" if isinstance(value, float) else f"{axis} = {value}"
 
 
-def cluster_count(point: Point[Any]) -> int:
+def used_clusters(point: Point[Any]) -> int:
     """The clusters that have rows, which can be fewer than k."""
     return int(point.fit.labels.max()) + 1 if point.fit else 0
 
@@ -159,7 +159,7 @@ def nearest_value(values: Sequence[Any], default: Any) -> Any:
 
 
 def is_same_partition(first: Point[Any], second: Point[Any]) -> bool:
-    if first.fit is None or second.fit is None or cluster_count(first) != cluster_count(second):
+    if first.fit is None or second.fit is None or used_clusters(first) != used_clusters(second):
         return False
     columns = first.fit.column_labels, second.fit.column_labels
     pairs = [(first.fit.labels, second.fit.labels), columns]

@@ -12,14 +12,13 @@ import numpy as np
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.results import Fit, M, Statistics
 from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import (
-    Partitions,
     are_alike,
     best_jaccards,
-    cross_tables,
     distances,
 )
-from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Refits, Stability
+from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Partitions, Refits, Stability
 
 _HELD = "held_refits"
 _DISSOLVED, _RECOVERED = 0.5, 0.75

@@ -50,7 +50,7 @@ from trimwatch.algorithms.trimming.clusters import (
     k_by_alpha,
 )
 from trimwatch.algorithms.trimming.statistics import partition_statistics
-from trimwatch.algorithms.trimming.tclust import Tclust, TclustSettings, TclustSteps
+from trimwatch.algorithms.trimming.tclust import Tclust, TclustSettings
 
 _TCLUST = Tclust()
 _ROWS_PER_COLUMN = 10
@@ -203,7 +203,7 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
 
 
 def _ellipsoids(initial: Fit[Clusters], settings: TclustSettings) -> Ellipsoids:
-    steps = TclustSteps(settings.k, settings.alpha, settings)
+    steps = _TCLUST.steps(settings)
     counts, centers, scatters = initial.model.moments
     variances, axes = decompose(scatters)
     return Ellipsoids(steps.weights(counts), centers, steps.restricted(variances, counts), axes)

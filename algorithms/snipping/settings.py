@@ -9,7 +9,14 @@ from pydantic import Field, model_validator
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.core.cells import MOST_SNIPPED, SnippedShare, cell_mask
 from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.settings import ClusterCount, PerJob, Ratio, Scale, Settings
+from trimwatch.algorithms.core.settings import (
+    ClusterCount,
+    NamesRows,
+    PerJob,
+    Ratio,
+    Scale,
+    Settings,
+)
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.snipping.density import inverted
 
@@ -29,9 +36,9 @@ class SnippingSettings(Settings):
     """End by snipping just the cells that are outlying. By default, only if no level is given."""
     trim_rows: int | None = Field(None, ge=0)
     """Whole rows to leave out. By default as many as the start has, or else none (stem: 5%)."""
-    initial_snipped_cells: Annotated[list[Pair] | None, PerJob] = None
+    initial_snipped_cells: Annotated[list[Pair] | None, PerJob, NamesRows] = None
     """The [row, column] pairs of one more start. A row with all its cells listed is trimmed."""
-    initial_labels: Annotated[list[Label | None] | None, PerJob] = None
+    initial_labels: Annotated[list[Label | None] | None, PerJob, NamesRows] = None
     """Each row's cluster in that start; -1 for a trimmed row."""
     initial_centers: Annotated[list[list[float]] | None, PerJob] = None
     """The centres of one more start, a row for each cluster."""

@@ -8,7 +8,8 @@ from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.scaling import Scaled
-from trimwatch.algorithms.monitoring.distances import are_alike, cross_tables
+from trimwatch.algorithms.monitoring.agreement import cross_tables
+from trimwatch.algorithms.monitoring.distances import are_alike
 from trimwatch.algorithms.trimming.clusters import Clusters
 
 _STARTS = 64

@@ -1,9 +1,8 @@
 """TCLUST: trimmed Gaussian clusters under a bound on how much their scatters differ."""
 
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -16,37 +15,28 @@ from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, bound_determinants, bound_ratio
 from trimwatch.algorithms.core.results import Fit, Rows, Statistics
-from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
+from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score, score
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import (
-    ClusterCount,
     Ratio,
-    Scale,
-    SearchSettings,
-    TrimmedShare,
 )
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.trimming.clusters import (
-    ClusterMethod,
     Clusters,
     best_solution,
     gaussian_rows,
-    largest,
     require_kept_rows,
     solve,
 )
 from trimwatch.algorithms.trimming.criteria import discriminant_factors, free_parameters
 from trimwatch.algorithms.trimming.fringe import refined
-from trimwatch.algorithms.trimming.rivals import rival_starts
+from trimwatch.algorithms.trimming.k_clusters import KClusterMethod, KClusterSettings
 
 
-class TclustSettings(SearchSettings):
-    k: ClusterCount
-    alpha: TrimmedShare = 0.05
+class TclustSettings(KClusterSettings):
     restr_factor: Ratio = 12.0
     """The most that the clusters' eigenvalues, or determinants, may differ by, as a factor."""
     restriction: Literal["eigenvalue", "determinant"] = "eigenvalue"
@@ -57,7 +47,6 @@ class TclustSettings(SearchSettings):
     """Whether a row counts in its best cluster alone, or in each by its membership."""
     equal_weights: bool = False
     """Give every cluster the weight 1 / k, instead of estimating the weights."""
-    scale: Scale = "auto"
 
 
 @dataclass(frozen=True)
@@ -84,7 +73,7 @@ class TclustSteps(Concentration):
         return (mixture_score if self.settings.likelihood == "mixture" else score)(tiles, models)
 
 
-class Tclust(ClusterMethod[TclustSettings]):
+class Tclust(KClusterMethod[TclustSettings]):
     """Gaussian clusters of any shape and size, fitted to all but the least likely rows.
 
     The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
@@ -95,22 +84,18 @@ class Tclust(ClusterMethod[TclustSettings]):
     settings = TclustSettings
     example: ClassVar = {"k": 3, "alpha": 0.05}
 
-    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return open_axes(given)
+    def steps(self, settings: TclustSettings) -> TclustSteps:
+        return TclustSteps(settings.k, settings.alpha, settings)
 
     def check(self, table: Table, settings: TclustSettings) -> None:
         k, p = settings.k, len(table.columns)
         require_kept_rows(table, settings.alpha, k * (p + 1), f"k = {k} with p = {p} columns")
         table.require_distinct_rows(k, f"k = {k}")
 
-    def prepare(self, table: Table, grid: Sequence[TclustSettings], seed: int) -> Scaled:
-        k, alpha = largest(grid, "k"), largest(grid, "alpha")
-        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
-
     def fit(
         self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
-        steps = TclustSteps(settings.k, settings.alpha, settings)
+        steps = self.steps(settings)
         solution, random = solve(steps, prepared, settings, attempt), attempt.random()
         if attempt.effort and (
             start := refined(steps, prepared.tiles, solution.clusters, attempt.effort, random)
@@ -161,18 +146,6 @@ class Tclust(ClusterMethod[TclustSettings]):
         scores = scaling.log_volume - rows.score
         extras = discriminant_factors(fit.model, scaling.tiles(table), fit.labels, scores)
         return replace(rows, extras=rows.extras | extras)
-
-    def rival_starts(
-        self,
-        prepared: Scaled,
-        settings: TclustSettings,
-        fit: Fit[Clusters],
-        epsilon: float,
-        random: np.random.Generator,
-    ) -> list[Fit[Clusters]]:
-        return rival_starts(
-            TclustSteps(settings.k, settings.alpha, settings), prepared, fit, epsilon, random
-        )
 
     def assign(self, model: Clusters, table: Table) -> Rows:
         return gaussian_rows(model, table)

@@ -1,7 +1,6 @@
 """Trimmed k-means."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,28 +11,23 @@ from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.results import Fit, Rows
-from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
+from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.scoring import Quadratics, spheres
 from trimwatch.algorithms.core.selection import kept_rows
-from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettings, TrimmedShare
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.trimming.clusters import (
-    ClusterMethod,
     Clusters,
-    largest,
+    few_rows,
     require_kept_rows,
     solve,
 )
+from trimwatch.algorithms.trimming.k_clusters import KClusterMethod, KClusterSettings
 from trimwatch.algorithms.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
-from trimwatch.algorithms.trimming.rivals import rival_starts
 
 
-class TrimmedKMeansSettings(SearchSettings):
-    k: ClusterCount
-    alpha: TrimmedShare = 0.05
-    scale: Scale = "auto"
+class TrimmedKMeansSettings(KClusterSettings):
+    pass
 
 
 class KMeansSteps(Concentration):
@@ -51,7 +45,7 @@ class KMeansSteps(Concentration):
         return -0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells)
 
 
-class TrimmedKMeans(ClusterMethod[TrimmedKMeansSettings]):
+class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
     """Round clusters of like size, fitted to all but the farthest share alpha of the rows.
 
     The objective is the mean squared distance of the kept rows from their centres, in scaled
@@ -63,34 +57,28 @@ class TrimmedKMeans(ClusterMethod[TrimmedKMeansSettings]):
     example: ClassVar = {"k": 3, "alpha": 0.05}
     maximizes = False
 
-    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return open_axes(given)
+    def steps(self, settings: TrimmedKMeansSettings) -> KMeansSteps:
+        return KMeansSteps(settings.k, settings.alpha)
 
     def check(self, table: Table, settings: TrimmedKMeansSettings) -> None:
         require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
         table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
-    def prepare(self, table: Table, grid: Sequence[TrimmedKMeansSettings], seed: int) -> Scaled:
-        k, alpha = largest(grid, "k"), largest(grid, "alpha")
-        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
-
     def fit(
         self, prepared: Scaled, settings: TrimmedKMeansSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
-        solution = solve(KMeansSteps(settings.k, settings.alpha), prepared, settings, attempt)
-        rows, columns, unit = prepared.tiles.rows, prepared.tiles.columns, prepared.scaling.unit
+        solution = solve(self.steps(settings), prepared, settings, attempt)
+        rows, unit = prepared.tiles.rows, prepared.scaling.unit
         kept, squares = kept_rows(rows, settings.alpha), abs(2 * solution.score_sum)
         notices = []
         if squares <= kept * LEAST_VARIANCE:
             notices.append(Notice("exact_fit", "Every kept row lies exactly on its centre."))
-        if rows <= columns:
-            message = f"With n = {rows} rows and p = {columns} columns, clusters may be chance."
-            notices.append(Notice("few_rows", message))
         within_ss = squares * unit * unit
         return solution.as_fit(
             prepared,
             within_ss / kept,
             *notices,
+            *few_rows(prepared.tiles),
             scales=prepared.scaling.scales,
             statistics={"within_ss": within_ss},
         )
@@ -107,21 +95,8 @@ class TrimmedKMeans(ClusterMethod[TrimmedKMeansSettings]):
     ) -> ResampledMeans | None:
         if settings.k > MOST_CLUSTERS:
             return None
-        steps, limits = (
-            KMeansSteps(settings.k, settings.alpha),
-            (settings.n_starts, settings.max_iterations),
-        )
-        return ResampledMeans(steps, prepared.tiles, judged, *limits, random)
-
-    def rival_starts(
-        self,
-        prepared: Scaled,
-        settings: TrimmedKMeansSettings,
-        fit: Fit[Clusters],
-        epsilon: float,
-        random: np.random.Generator,
-    ) -> list[Fit[Clusters]]:
-        return rival_starts(KMeansSteps(settings.k, settings.alpha), prepared, fit, epsilon, random)
+        limits = settings.n_starts, settings.max_iterations
+        return ResampledMeans(self.steps(settings), prepared.tiles, judged, *limits, random)
 
     def assign(self, model: Clusters, table: Table) -> Rows:
         scores, nearest, distances = model.judge(table)

@@ -1,0 +1,47 @@
+"""What TCLUST and trimmed k-means share: k clusters, found by concentration steps."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from trimwatch.algorithms.core.concentration import Concentration
+from trimwatch.algorithms.core.results import Fit
+from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
+from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettings, TrimmedShare
+from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.monitoring.choosing import open_axes
+from trimwatch.algorithms.trimming.clusters import ClusterMethod, Clusters, largest
+from trimwatch.algorithms.trimming.rivals import rival_starts
+
+
+class KClusterSettings(SearchSettings):
+    k: ClusterCount
+    alpha: TrimmedShare = 0.05
+    scale: Scale = "auto"
+
+
+K = TypeVar("K", bound=KClusterSettings)
+
+
+class KClusterMethod(ClusterMethod[K], Generic[K]):
+    @abstractmethod
+    def steps(self, settings: K) -> Concentration: ...
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return open_axes(given)
+
+    def prepare(self, table: Table, grid: Sequence[K], seed: int) -> Scaled:
+        k, alpha = largest(grid, "k"), largest(grid, "alpha")
+        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
+
+    def rival_starts(
+        self,
+        prepared: Scaled,
+        settings: K,
+        fit: Fit[Clusters],
+        epsilon: float,
+        random: np.random.Generator,
+    ) -> list[Fit[Clusters]]:
+        return rival_starts(self.steps(settings), prepared, fit, epsilon, random)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices
 from trimwatch.algorithms.core.moments import Moments, moments
-from trimwatch.algorithms.core.race import join
+from trimwatch.algorithms.core.race import join, race
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score
 from trimwatch.algorithms.core.starts import random_subsets
 from trimwatch.algorithms.core.tiles import Tiles
@@ -21,6 +21,7 @@ _LEAST_ROWS, _ROWS_PER_COEFFICIENT = 1024, 16
 _RATIO = 20.0
 _STEPS, _LEAST_GAIN = 20, 1e-3
 _MOST_CYCLES = 8
+_PLACES = 6, 6, 4, 3, 2, 2
 _SPLIT_SHARE, _SPLIT_DEVIATIONS = 0.3, 0.7
 _LEAST_SHARE = 0.02
 
@@ -35,18 +36,22 @@ class _MixtureSteps(LineSteps):
 
 
 def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments:
-    """Two lineages: parallel slices suit lines that lie apart, and random rows those that cross."""
+    """The best of two lineages: slices suit lines that lie apart, and random rows crossing ones."""
     k, steps = crisp.k, _MixtureSteps(crisp.k, crisp.alpha, _RATIO, crisp.intercept)
     sample = tiles.window(max(_LEAST_ROWS, _ROWS_PER_COEFFICIENT * k * tiles.columns))
     drawn = moments(sample, random_subsets(sample, 1, k, 3 * sample.columns, random), k)
-    found = [_climbed(steps, sample, join([_slices(crisp, sample), drawn]))]
+    whole = moments(sample, np.zeros((1, sample.padded_rows), np.int16), 1)
+    single = _climbed(replace(crisp, k=1), sample, whole)
+    found = [_climbed(steps, sample, join([_slices(crisp, sample, single), drawn]))]
     grown = replace(steps, k=k + max(int(_SPLIT_SHARE * k), 1))
     for _ in range(min(k - 2, _MOST_CYCLES)):
         more = _climbed(grown, sample, _split(steps, found[-1], grown.k - k, random))
         shares = grown.scores(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
         fewer = _chosen(more, np.array([_most_needed(each, k) for each in shares]))
         found.append(steps.refit(sample, fewer, steps.assign(sample, fewer)))
-    return join(found[-3:])
+    best = race(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
+    # Where there is only one line, a sample flatters its slices.
+    return join([best, crisp.warm([single])])
 
 
 def _climbed(steps: LineSteps, tiles: Tiles, states: Moments) -> Moments:
@@ -59,16 +64,15 @@ def _climbed(steps: LineSteps, tiles: Tiles, states: Moments) -> Moments:
     return states
 
 
-def _slices(steps: LineSteps, tiles: Tiles) -> Moments:
-    """The rows in k equal runs of their residuals from one trimmed line."""
-    one, labels = replace(steps, k=1), np.zeros((1, tiles.padded_rows), np.int16)
-    line = one.quadratics(_climbed(one, tiles, moments(tiles, labels, 1)))
+def _slices(steps: LineSteps, tiles: Tiles, single: Moments) -> Moments:
+    """The rows in k equal runs of their residuals from a single line."""
+    line, labels = steps.quadratics(single), np.full((1, tiles.padded_rows), TRIMMED, np.int16)
     order, spare = (
         residuals(line, tiles)[0].argsort(kind="stable"),
         int(steps.alpha * tiles.rows / 2),
     )
     middle = order[spare : tiles.rows - spare]
-    labels[:], labels[0, middle] = TRIMMED, np.arange(len(middle)) * steps.k // len(middle)
+    labels[0, middle] = np.arange(len(middle)) * steps.k // len(middle)
     return moments(tiles, labels, steps.k)
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments
-from trimwatch.algorithms.core.race import Found, join, take
+from trimwatch.algorithms.core.race import Found, join
 from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.settings import SearchSettings
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.regression.seeding import mixture_starts
 from trimwatch.algorithms.regression.steps import LineSteps
-from trimwatch.algorithms.trimming.clusters import Solution, climb, solution_at
+from trimwatch.algorithms.trimming.clusters import Solution, best_solution, climb
 
 _FEW_COEFFICIENTS = 12
 _COLUMNS_AT_FULL_EFFORT = 8
@@ -24,9 +24,7 @@ def has_many_coefficients(k: int, tiles: Tiles) -> bool:
 def solve_lines(
     steps: LineSteps, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
-    found = climb_lines(steps, data.tiles, settings, attempt)
-    state = take(found.states, slice(1))
-    return solution_at(steps, data, state, int(found.iterations[0]), bool(found.converged[0]))
+    return best_solution(steps, data, climb_lines(steps, data.tiles, settings, attempt))
 
 
 def climb_lines(
@@ -38,8 +36,8 @@ def climb_lines(
         return climb(steps, tiles, settings, attempt)
     random, earlier = attempt.random(), [fit.model.moments for fit in attempt.warm_starts]
     warm = mixture_starts(steps, tiles, random)
-    if earlier and (neighbors := steps.warm(earlier)):
-        warm = join([warm, neighbors])
+    if earlier:
+        warm = join([warm, steps.warm(earlier)])
     # The more covariates, the less there is to hope for from random starts.
     share = min(_COLUMNS_AT_FULL_EFFORT / tiles.columns, 1.0) if settings.n_starts is None else 1.0
     return search(steps, tiles, settings, random, warm, share * attempt.effort)

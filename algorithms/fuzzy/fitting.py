@@ -41,23 +41,18 @@ class FuzzyFit(NamedTuple):
 def fit_fuzzy(
     tiles: Tiles, k: int, m: float | None, settings: SearchSettings, random: Generator
 ) -> FuzzyFit:
-    """With no m, at the highest that keeps apart the centres of k-means.
+    """With no m, at the highest that does not collapse.
 
-    A fuzzy search would rather split a large cluster than give a small one its centre.
+    Below the usual m, fits start from k-means. Where centres barely keep apart, a fuzzy search
+    would rather split a large cluster than give a small one its centre.
     """
-    centers = _rough_centers(tiles, k, m or 1.0, settings, random)
-    sample, most = tiles.window(max(_TRIAL_ROWS, 200 * k)), settings.max_iterations
-    *higher, lowest = [m] if m else _FALLING_M
-    for tried in *higher, lowest:
-        start = centers
-        if 2 * sample.rows <= tiles.rows:
-            trial = _fit_from(centers, sample, tried, 1e-4, most)
-            if trial.is_collapsed and tried > lowest:
-                continue
-            start = trial.settled.centers
-        fit = _fit_from(start, tiles, tried, settings.tolerance or 0.0, most)
-        if not fit.is_collapsed:
-            break
+    first, *lower = [m] if m else _FALLING_M
+    fit = _fit(_rough_centers(tiles, k, first, settings, random), tiles, first, settings, not lower)
+    if fit.is_collapsed and lower:
+        centers = _rough_centers(tiles, k, 1.0, settings, random)
+        for tried in lower:
+            if not (fit := _fit(centers, tiles, tried, settings, tried == lower[-1])).is_collapsed:
+                break
     return fit
 
 
@@ -85,6 +80,19 @@ def _rough_centers(
     # Crisp fits have more optima, and k-means has the better moves between them.
     crisp = search(KMeansSteps(k, 0.0), sample, rough, random, None, min(2 * effort, 1.0))
     return crisp.states.centers[:1].copy()
+
+
+def _fit(
+    centers: Floats, tiles: Tiles, m: float, settings: SearchSettings, is_last: bool
+) -> FuzzyFit:
+    """First on a sample. A collapse there ends it, unless no other m is left to try."""
+    sample = tiles.window(max(_TRIAL_ROWS, 200 * centers.shape[1]))
+    if 2 * sample.rows <= tiles.rows:
+        trial = _fit_from(centers, sample, m, 1e-4, settings.max_iterations)
+        if trial.is_collapsed and not is_last:
+            return trial
+        centers = trial.settled.centers
+    return _fit_from(centers, tiles, m, settings.tolerance or 0.0, settings.max_iterations)
 
 
 def _fit_from(centers: Floats, tiles: Tiles, m: float, tolerance: float, most: int) -> FuzzyFit:

@@ -53,7 +53,7 @@ def encode(job_id: str, points: Sequence[Point[Any]]) -> Encoded:
 
 
 def save(db: sa.Connection, job_id: str, rows: Encoded) -> None:
-    """Store points in place of any earlier ones, so that work done twice leaves one result."""
+    """Store points in place of any earlier ones."""
     indices = [row["fit_index"] for row in rows[fits]]
     db.execute(fits.delete().where(fits.c.job_id == job_id, fits.c.fit_index.in_(indices)))
     for table, items in rows.items():

@@ -46,7 +46,8 @@ def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> N
         points = study.walk(study.plan.units[unit], progress.advance)
     rows = fits.encode(job_id, points)
     with engine.begin() as db:
-        if jobs.update_unended(db, job_id):
+        # The last unit may already be building on what an earlier run of this one stored.
+        if jobs.update_unended(db, job_id) and not units.stored(db, job_id)[unit]:
             fits.save(db, job_id, rows)
             units.update(db, job_id, unit, is_stored=True, points_done=len(points))
 

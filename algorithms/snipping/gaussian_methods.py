@@ -10,6 +10,7 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.method import Attempt
+from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.results import Fit, Statistics
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import FARTHEST
@@ -76,7 +77,14 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)
-        return replace(fit, covariances=matrices, weights=clusters.weights)
+        warnings = fit.warnings
+        if noise := int(fit.sizes[clusters.is_background].sum()):
+            message = (
+                f"{noise} rows form a wide cluster around the others, and look like noise. To "
+                "spend every cluster on the other rows, set trim_rows to at least that."
+            )
+            warnings += (Notice("noise_cluster", message),)
+        return replace(fit, covariances=matrices, weights=clusters.weights, warnings=warnings)
 
     def statistics(self, prepared: Piloted, fit: Fit[Model]) -> Statistics:
         clusters, snips = fit.model.clusters, snips_of(fit, prepared.table)

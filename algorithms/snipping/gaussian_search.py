@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 from numpy.random import Generator
@@ -23,6 +24,7 @@ Start = Solution[Gaussians]
 
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
+_ROUNDING = 1e-6
 # A cluster is small below this part of an even share of the rows.
 _SMALL_SHARE, _WORST_SHARE = 0.25, 0.02
 _SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
@@ -103,7 +105,7 @@ def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
     """The best of each partition. Of merits that are equal but for rounding, the first stays."""
     distinct: list[Start] = []
     for one in solutions:
-        if all(abs(one.merit - other.merit) > 1e-6 for other in distinct):
+        if all(abs(one.merit - other.merit) > _ROUNDING for other in distinct):
             distinct.append(one)
     distinct.sort(key=lambda one: -one.merit)
     return [
@@ -141,14 +143,20 @@ def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start], releases: 
         return replace(last, snips=None) if releases else Solution(last.clusters)
 
     climbed = [ascent.on(sample).climb(one, most) for one in finalists[: None if releases else 1]]
-    best = _distinct_best([top(sample, one) for one in climbed])[0]
+    best = reduce(_winner, (top(sample, one) for one in climbed))
     larger = whole.head(_GROWTH * len(sample.values))
     if larger is not sample:
         best = top(larger, unseen(best))
     for clusters in _reseeded(ascent.on(larger), best):
-        rival = top(larger, unseen(replace(best, clusters=clusters)))
-        best = _distinct_best([best, rival])[0]
+        best = _winner(best, top(larger, unseen(replace(best, clusters=clusters))))
     return best if larger is whole else top(whole, unseen(best))
+
+
+def _winner(holder: Start, rival: Start) -> Start:
+    """Modelling rows of noise always pays better than snipping them, but costs a true cluster."""
+    if rival.clusters.is_background.sum() > holder.clusters.is_background.sum():
+        return holder
+    return rival if rival.merit > holder.merit + _ROUNDING else holder
 
 
 def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:

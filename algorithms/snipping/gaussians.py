@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.arrays import Flags, Floats
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances
 from trimwatch.algorithms.core.moments import moments
@@ -25,6 +25,7 @@ from trimwatch.algorithms.snipping.conditional import Conditionals, conditionals
 from trimwatch.algorithms.snipping.sweep import padded
 
 _FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
+_BACKGROUND_VARIANCE, _BACKGROUND_SHARE = 6.0, 0.2
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,14 @@ class Gaussians(Clusters):
     @property
     def log_volumes(self) -> Floats:
         return np.asarray(self.log_determinants / self.centers.shape[1])
+
+    @property
+    def is_background(self) -> Flags:
+        """For each cluster, whether it is a thin scatter of rows all around the largest one."""
+        largest = self.counts.argmax()
+        is_wide = self.log_volumes > self.log_volumes[largest] + np.log(_BACKGROUND_VARIANCE)
+        is_around = ((self.centers - self.centers[largest]) ** 2 / self.variances).mean(axis=1) < 2
+        return np.asarray(is_wide & is_around & (self.weights < _BACKGROUND_SHARE))
 
     @property
     def precision_diagonals(self) -> Floats:

@@ -14,7 +14,7 @@ CLEAN_SHAPES = [(200, 2), (200, 6), (200, 10), (500, 3), (500, 8), (1000, 2), (1
 
 
 def run():
-    """The timings. The simulations take minutes: ask for false_alarms, false_clusters or power."""
+    """The timings. The simulations take minutes: ask for each by its name."""
     against_fsda()
     large()
 
@@ -96,6 +96,21 @@ def false_clusters(samples=200):
             _share([statistics["outliers"] > 0 for statistics in found]),
             _share([statistics["clusters"] > 1 for statistics in found]),
         )
+
+
+def more_samples():
+    heading(
+        "Clean normal samples that get any flag: a longer run, and the approximate routes.",
+        *("method", "rows x columns", "samples", "any flag"),
+    )
+    for method, shape, samples in (
+        (forward_clusters, (500, 8), 700),
+        (forward_clusters, (4000, 3), 150),
+        (forward_search, (12_000, 3), 1000),
+    ):
+        fits = (method(table, n_simulations=0) for table in _clean(*shape, samples))
+        flagged = _share([fit.statistics["outliers"] > 0 for fit in fits])
+        row(method.method.name, "{} x {}".format(*shape), samples, flagged)
 
 
 def power(samples=20):

@@ -207,3 +207,12 @@ def test_a_cluster_with_few_rows_in_the_sample_is_fitted_as_well_as_the_others(s
     fit = sclust(table, k=3)
     assert np.mean(fit.labels[labels == 2] == 2) > 0.95
     assert f1(fit, bad) > 0.95
+
+
+def test_rows_of_noise_get_a_cluster_only_if_one_is_spare_and_are_then_named():
+    table, labels = planted_clusters(3000, 20, 3)
+    fit = sclust(table, k=3)
+    assert adjusted_rand_score(labels[labels >= 0], fit.labels[labels >= 0]) > 0.99
+    assert not fit.warnings
+    table, _ = planted_clusters(600, 6, 1, noise=0.15)
+    assert [notice.code for notice in sclust(table, k=2).warnings] == ["noise_cluster"]

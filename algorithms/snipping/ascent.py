@@ -30,6 +30,8 @@ class Ascent:
     rules: Rules
     limits: Limits
     log_references: Floats
+    releases: bool
+    """Whether the budget is only a start, to be lifted at the end."""
 
     def on(self, sample: Sheet) -> "Ascent":
         return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))

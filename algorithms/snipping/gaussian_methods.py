@@ -42,7 +42,7 @@ class Piloted(Prepared):
         limits = Limits(float(settings.restr_factor), self.rounding)
         per_cell = _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE
         rules = self.rules(settings, per_cell * len(self.table.columns))
-        return Ascent(self.sheet, rules, limits, self.log_references)
+        return Ascent(self.sheet, rules, limits, self.log_references, bool(settings.release))
 
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
         k = settings.clusters
@@ -73,12 +73,12 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
         finalists = race(ascent.on(sample), starts)
-        solution = finish(ascent, sample, finalists, bool(settings.release))
+        solution = finish(ascent, sample, finalists)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)
         warnings = fit.warnings
-        if noise := int(fit.sizes[clusters.is_background].sum()):
+        if noise := int(np.isin(fit.labels, np.flatnonzero(clusters.is_background)).sum()):
             message = (
                 f"{noise} rows form a wide cluster around the others, and look like noise. To "
                 "spend every cluster on the other rows, set trim_rows to at least that."

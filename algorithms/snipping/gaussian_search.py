@@ -14,7 +14,7 @@ from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.snipping.ascent import Ascent
 from trimwatch.algorithms.snipping.clusters import Solution
-from trimwatch.algorithms.snipping.gaussians import Gaussians
+from trimwatch.algorithms.snipping.gaussians import SMALL_SHARE, Gaussians
 from trimwatch.algorithms.snipping.preparation import Prepared
 from trimwatch.algorithms.snipping.spheres import ROUGH, search_spheres
 from trimwatch.algorithms.snipping.starts import as_spheres, lightened
@@ -25,8 +25,7 @@ Start = Solution[Gaussians]
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
 _ROUNDING = 1e-6
-# A cluster is small below this part of an even share of the rows.
-_SMALL_SHARE, _WORST_SHARE = 0.25, 0.02
+_WORST_SHARE = 0.02
 _SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
 # After so many more rounds, so many starts go on.
 _HEATS = ((3, 4), (5, 2))
@@ -97,8 +96,22 @@ def race(
     """The best few after some rounds, best first."""
     running = list(starts)
     for rounds, places in heats:
-        running = _distinct_best([ascent.climb(one, rounds) for one in running])[:places]
+        running = _distinct_best([ascent.climb(one, rounds) for one in running])
+        if ascent.releases:
+            running = _without_noise_clusters(running)
+        running = running[:places]
     return running
+
+
+def _without_noise_clusters(solutions: list[Start]) -> list[Start]:
+    """If the best with no cluster of noise has a plain use for all of its own, only such go on.
+
+    The small cluster of another could only grow into one of noise.
+    """
+    clean = [one for one in solutions if not one.clusters.is_background.any()]
+    k = max(len(one.clusters.counts) for one in solutions)
+    plain = [c for c in clean if len(c.clusters.counts) == k and c.clusters.are_plainly_apart]
+    return plain if plain and plain[0] is clean[0] else solutions
 
 
 def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
@@ -129,12 +142,12 @@ def _is_same_partition(one: Start, other: Start) -> bool:
     return bool(agreeing >= _SAME_PARTITION * shared.sum())
 
 
-def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start], releases: bool) -> Start:
+def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start]) -> Start:
     """Take the best to its top on the sample, on a larger one, and last on the whole.
 
     A fit that is to be released meets its budget on the first sample only.
     """
-    most, whole = ascent.rules.max_iterations, ascent.sheet
+    most, whole, releases = ascent.rules.max_iterations, ascent.sheet, ascent.releases
 
     def top(sheet: Sheet, start: Start) -> Start:
         return ascent.on(sheet).released(start) if releases else ascent.on(sheet).climb(start, most)
@@ -167,7 +180,7 @@ def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
     assert best.snips is not None
     cells, clusters = ascent.sheet.values, best.clusters
     k, small = len(clusters.counts), int(clusters.counts.argmin())
-    if k * clusters.weights[small] > _SMALL_SHARE:
+    if k * clusters.weights[small] > SMALL_SHARE:
         return
     others = clusters.take(np.delete(np.arange(k), small))
     merits = np.where(best.snips.labels < 0, np.inf, others.judged(cells).merits)

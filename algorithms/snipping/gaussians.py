@@ -26,6 +26,9 @@ from trimwatch.algorithms.snipping.sweep import padded
 
 _FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
 _BACKGROUND_VARIANCE, _BACKGROUND_SHARE = 6.0, 0.2
+_APART = 4.5
+SMALL_SHARE = 0.25
+"""A cluster is small below this part of an even share of the rows."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,14 @@ class Gaussians(Clusters):
         is_wide = self.log_volumes > self.log_volumes[largest] + np.log(_BACKGROUND_VARIANCE)
         is_around = ((self.centers - self.centers[largest]) ** 2 / self.variances).mean(axis=1) < 2
         return np.asarray(is_wide & is_around & (self.weights < _BACKGROUND_SHARE))
+
+    @property
+    def are_plainly_apart(self) -> bool:
+        """Whether all are sizeable, and farther apart than the halves of one cluster would be."""
+        (k, p), gaps = self.centers.shape, self.centers[:, None] - self.centers
+        squares = np.einsum("abi,aij,abj->ab", gaps, self.precisions[:, :p, :p], gaps)
+        is_apart = squares[~np.eye(k, dtype=bool)] > _APART**2
+        return bool(is_apart.all() and k * self.weights.min() > SMALL_SHARE)
 
     @property
     def precision_diagonals(self) -> Floats:

@@ -10,6 +10,9 @@ from tests.bad_cells import f1, planted_cells, removed
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import InvalidInput, sclust, skmeans, snipem, stem, thread_limit
 from trimwatch.algorithms.core.table import table_to_assign
+from trimwatch.algorithms.snipping import gaussian_search
+from trimwatch.algorithms.snipping.clusters import Solution
+from trimwatch.algorithms.snipping.gaussians import Gaussians
 
 BOTH = pytest.mark.parametrize("method", [sclust, skmeans], ids=["sclust", "skmeans"])
 BASE = two_clusters_and_ten_outliers()
@@ -216,3 +219,17 @@ def test_rows_of_noise_get_a_cluster_only_if_one_is_spare_and_are_then_named():
     assert not fit.warnings
     table, _ = planted_clusters(600, 6, 1, noise=0.15)
     assert [notice.code for notice in sclust(table, k=2).warnings] == ["noise_cluster"]
+
+
+@pytest.mark.parametrize(("apart", "kept"), [(7.0, [1]), (2.5, [0, 1])])
+def test_a_cluster_of_noise_races_on_only_if_the_rival_halves_a_cluster(apart, kept):
+    def solution(counts, centers, variances):
+        scatters = np.multiply.outer(variances, np.eye(2))
+        return Solution(Gaussians.restricted(np.array(counts), np.array(centers), scatters, 1e3))
+
+    solutions = [
+        solution([900.0, 100.0], [[0.0, 0.0], [1.0, 1.0]], [2.0, 40.0]),
+        solution([500.0, 500.0], [[0.0, 0.0], [apart, 0.0]], [1.0, 1.0]),
+    ]
+    left = gaussian_search._without_noise_clusters(solutions)
+    assert list(map(id, left)) == [id(solutions[at]) for at in kept]

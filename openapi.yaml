@@ -3526,7 +3526,7 @@ components:
       description: 'Flags the rows that do not belong to a normal population, with no share to choose.
 
 
-        On clean normal data about 1 table in 100 gets any flag. The result does not depend on the
+        On clean normal data 1 or 2 tables in 100 get any flag. The result does not depend on the
 
         columns'' units, and has no objective. Riani, Atkinson and Cerioli (2009).'
       examples:

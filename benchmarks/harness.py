@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from tests.server import WAIT, Server, ok
+from tests.server import TRIMWATCH, WAIT, Server, ok
 
 RSCRIPT = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
 _AS_INSTALLED = {"lease_seconds": 10, "log_level": "info"}
@@ -76,10 +76,20 @@ def fresh_server(**settings):
         yield server
 
 
+def stored(server, table):
+    """The id of a new data set."""
+    body = orjson.dumps({"data": table}, option=orjson.OPT_SERIALIZE_NUMPY)
+    return ok(server.http.post("/v1/datasets", content=body))["id"]
+
+
+def timed_command(*arguments, warm=True):
+    command = [TRIMWATCH, *arguments]
+    return timed(lambda _: subprocess.run(command, check=True, capture_output=True), 1, warm)[0]
+
+
 def timed_over_http(server, table, request, repeats=7):
     """Seconds from submitting a job on a stored table to holding its result."""
-    body = orjson.dumps({"data": table}, option=orjson.OPT_SERIALIZE_NUMPY)
-    request = request | {"dataset_id": ok(server.http.post("/v1/datasets", content=body))["id"]}
+    request = request | {"dataset_id": stored(server, table)}
 
     def call(seed):
         job = ok(server.http.post("/v1/jobs", json=request | {"seed": seed}, headers=WAIT))

@@ -163,6 +163,8 @@ def table_to_fit(table: Table, accepts: Accepts) -> Table:
 
 
 def _refuse_infinite_and_empty(table: Table) -> None:
+    if np.isfinite(table.values).all() and table.usable_rows:
+        return
     for row, column in np.argwhere(np.isinf(table.values))[:1]:
         raise InvalidInput(
             f"Row {row}, column {table.columns[column]!r} is infinite. Correct or remove it."

@@ -1,7 +1,6 @@
 """Files in and out."""
 
 import io
-import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,9 +12,9 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from benchmarks.harness import fresh_server, heading, peak_megabytes, row, timed
+from benchmarks.harness import fresh_server, heading, peak_megabytes, row, timed, timed_command
 from tests.planted import planted_clusters
-from tests.server import TRIMWATCH, ok
+from tests.server import ok
 
 
 def run():
@@ -90,14 +89,8 @@ def command_line():
     with fresh_server() as server, tempfile.NamedTemporaryFile(suffix=".csv") as file:
         for rows in 1000, 100_000, 1_000_000:
             np.savetxt(file.name, planted_clusters(rows, 10, 5)[0], "%.6g", ",")
-            commands = [
-                [TRIMWATCH, "run", file.name, *more] for more in ([], ["--url", server.url])
-            ]
-            row(f"{rows:,} x 10", *map(_seconds, commands))
-
-
-def _seconds(command):
-    return timed(lambda _: subprocess.run(command, check=True, capture_output=True), 1)[0]
+            ways = [], ["--url", server.url]
+            row(f"{rows:,} x 10", *(timed_command("run", file.name, *way) for way in ways))
 
 
 def largest():

@@ -1,20 +1,33 @@
 """Every method, as the table grows and on awkward shapes."""
 
+import json
+import tempfile
 import tracemalloc
 
 import numpy as np
 
-from benchmarks.harness import fresh_server, heading, row, timed, timed_over_http
+from benchmarks.harness import (
+    fresh_server,
+    heading,
+    row,
+    stored,
+    timed,
+    timed_command,
+    timed_over_http,
+)
+from benchmarks.shapes import awkward_tables
 from tests.planted import planted_clusters
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.library import Estimator
 
+SIZES = 300, 10_000, 100_000
+
 
 def run():
-    growth()
-    over_http()
+    interfaces()
+    outputs()
     shapes()
     scoring_pass()
 
@@ -37,48 +50,65 @@ def _peak_bytes(call):
     return peak
 
 
-def _tables():
-    return [
-        planted_clusters(rows, 10, 3, seed=201, noise=0.03)[0] for rows in (300, 20_000, 200_000)
-    ]
+def _table(rows):
+    return planted_clusters(rows, 10, 3, seed=201, noise=0.03)[0]
 
 
-def growth():
+def interfaces():
     heading(
-        "Each method's example settings in the library, on 10 columns and 3 clusters.",
-        *("method", "300 rows, ms", "20,000", "200,000", "growth of time", "of memory"),
+        "Each method's example settings on 10 columns and 3 clusters: milliseconds in the library "
+        "/ over HTTP on a stored table / by `trimwatch run --url` on a CSV.",
+        *("method", *(f"{rows:,} rows" for rows in SIZES), "growth of time", "of memory"),
     )
-    for name, method in METHODS.items():
-        calls = [_fit(method, table, 3) for table in _tables()]
-        seconds = [timed(call, 3 if at < 2 else 1, warm=not at)[0] for at, call in enumerate(calls)]
-        memory = _peak_bytes(calls[2]) / _peak_bytes(calls[1])
-        row(f"`{name}`", *(1e3 * each for each in seconds), seconds[2] / seconds[1], memory)
-
-
-def over_http():
-    heading("The same over HTTP, with one worker.", "method", "300 rows, ms", "20,000", "200,000")
+    tables = [_table(rows) for rows in SIZES]
     with fresh_server(workers=1) as server:
         for name, method in METHODS.items():
-            request = {"method": name, "params": _params(method, 3)}
-            row(f"`{name}`", *(1e3 * timed_over_http(server, t, request, 1) for t in _tables()))
+            times = [_three_ways(server, method, table) for table in tables]
+            usual, large = (_peak_bytes(_fit(method, table, 3)) for table in tables[1:])
+            cells = (" / ".join(f"{1e3 * each:,.0f}" for each in three) for three in times)
+            row(f"`{name}`", *cells, f"{times[2][0] / times[1][0]:.1f}", f"{large / usual:.1f}")
+
+
+def _three_ways(server, method, table):
+    params = _params(method, 3)
+    library = timed(_fit(method, table, 3), 3)[0]
+    http = timed_over_http(server, table, {"method": method.name, "params": params}, 3)
+    options = [f"--param={name}={value}" for name, value in params.items()]
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        np.savetxt(file.name, table, "%.6g", ",")
+        arguments = "run", file.name, "--url", server.url, "--method", method.name, *options
+        return library, http, timed_command(*arguments, warm=False)
+
+
+def outputs():
+    paths = "rows", "rows?order=score&cursor=100", "rows?format=csv", "summary", "report"
+    heading(
+        "Milliseconds to read each of those jobs on 100,000 rows, in this order; to make a model; "
+        "and to score 10,000 rows.",
+        *("method", "first page", "a page by score", "CSV", "summary", "report", "model", "scores"),
+    )
+    table = _table(SIZES[-1])
+    with fresh_server(workers=1) as server:
+        dataset, new_rows = stored(server, table), json.dumps({"data": table[:10_000].tolist()})
+        for name, method in METHODS.items():
+            # The first job only loads the method's kernels.
+            for _ in range(2):
+                job = server.run(name, dataset_id=dataset, params=_params(method, 3))
+                replies = [server.http.get(f"{job['links']['self']}/{path}") for path in paths]
+                if method.assigns:
+                    model = {"name": name, "job_id": job["id"]}
+                    replies.append(server.http.post("/v1/models", json=model))
+                    replies.append(server.http.post(f"/v1/models/{name}/score", content=new_rows))
+            times = [1e3 * reply.raise_for_status().elapsed.total_seconds() for reply in replies]
+            row(f"`{name}`", *(f"{each:,.0f}" for each in times), *"–" * (7 - len(times)))
 
 
 def shapes():
-    usual = planted_clusters(10_000, 6, 3, seed=202)[0]
-    tables = {
-        "100 columns": (planted_clusters(10_000, 100, 3, seed=202)[0], 3),
-        "20 clusters": (planted_clusters(10_000, 6, 20, seed=202)[0], 20),
-        "overlapping": (planted_clusters(10_000, 6, 3, seed=202, apart=2, stretch=2)[0], 3),
-        "98% copies": (usual[:200].repeat(50, axis=0), 3),
-        "a 2% cluster": (planted_clusters(10_000, 6, 3, seed=202, shares=[0.6, 0.38, 0.02])[0], 3),
-    }
+    tables = awkward_tables()
     heading("Milliseconds in the library, on 10,000 rows.", "method", *tables)
     for name, method in METHODS.items():
-        _fit(method, usual[:300], 3)(0)
-        row(
-            f"`{name}`",
-            *(1e3 * timed(_fit(method, *pair), 1, False)[0] for pair in tables.values()),
-        )
+        calls = (_fit(method, table, k) for table, _, k in tables.values())
+        row(f"`{name}`", *(f"{1e3 * timed(call, 1)[0]:,.0f}" for call in calls))
 
 
 def scoring_pass():

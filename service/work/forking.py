@@ -5,6 +5,7 @@ import multiprocessing.util
 import os
 import shutil
 import sys
+import tempfile
 
 from trimwatch.service.errors import CannotStart
 
@@ -12,6 +13,7 @@ if sys.platform == "win32":  # It cannot fork, so each process loads for itself.
     FORKS = multiprocessing.get_context("spawn")
 else:
     FORKS = multiprocessing.get_context("forkserver")
+_LONGEST_FOLDER = 64
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -22,9 +24,18 @@ def start_template() -> None:
     if sys.platform != "win32":
         FORKS.set_forkserver_preload(["trimwatch.service.work.template"])
         try:
+            _make_socket_folder()
             multiprocessing.forkserver.ensure_running()
         except OSError as error:
-            raise CannotStart(f"Cannot make a socket in TMPDIR: {error}.") from None
+            raise CannotStart(f"Cannot make a socket in the temporary folder: {error}.") from None
+
+
+def _make_socket_folder() -> None:
+    """A socket's whole path must fit in about 100 bytes, which a deep TMPDIR does not allow."""
+    usual = tempfile.gettempdir()
+    tempfile.tempdir = usual if len(os.fsencode(usual)) <= _LONGEST_FOLDER else "/tmp"
+    multiprocessing.util.get_temp_dir()
+    tempfile.tempdir = usual
 
 
 def remove_template_socket() -> None:

@@ -32,6 +32,12 @@ def test_with_no_server_and_no_options_it_screens_and_leaves_nothing_behind(tmp_
     assert list((tmp_path / "temp").iterdir()) == []
 
 
+def test_a_temporary_folder_too_deep_for_a_socket_is_no_obstacle(tmp_path, monkeypatch):
+    (deep := tmp_path / ("d" * 120)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    assert "flagged" in run(EXAMPLE).stdout
+
+
 def test_parameters_and_grids_reach_the_service(server):
     done = run(
         EXAMPLE,

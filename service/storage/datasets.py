@@ -13,7 +13,8 @@ from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.schema import dataset_chunks, datasets
 from trimwatch.service.tables.typed import ROW_IDS, column_types
 
-_CHUNK_BYTES = 4 << 20
+# Small chunks stay in the processor's cache, but each costs a call for every column.
+_BYTES_PER_COLUMN, _SMALLEST_CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 19, 1 << 23
 _LZ4 = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 _ONE = datasets.select().where(
     datasets.c.id == sa.bindparam("id"), datasets.c.workspace == sa.bindparam("workspace")
@@ -38,7 +39,8 @@ def describe(table: pa.Table, reading: Reading) -> Dataset:
 
 def encode(table: pa.Table) -> list[pa.Buffer]:
     """Do this before the transaction, which holds up other writers for as long as it lasts."""
-    step = max(_CHUNK_BYTES * len(table) // max(table.nbytes, 1), 1)
+    size = min(max(_BYTES_PER_COLUMN * table.num_columns, _SMALLEST_CHUNK), _LARGEST_CHUNK)
+    step = max(size * len(table) // max(table.nbytes, 1), 1)
     chunks = []
     for start in range(0, len(table), step):
         sink = pa.BufferOutputStream()

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats, Indices
 from trimwatch.algorithms.core.blocks import START_CAP, Blocks, Rules, Runs, descend
-from trimwatch.algorithms.core.race import join, take
+from trimwatch.algorithms.core.steps import join, take
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import tile
 

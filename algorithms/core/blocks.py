@@ -9,14 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
-from trimwatch.algorithms.core.capped import (
-    UNCAPPED,
-    cap_for,
-    kept_sums,
-    nearest,
-    ranked,
-    trim,
-)
+from trimwatch.algorithms.core.capped import UNCAPPED, cap_for, kept_sums, nearest, ranked, trim
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH
 from trimwatch.algorithms.core.transfers import transfer

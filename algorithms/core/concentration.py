@@ -14,10 +14,10 @@ from numpy.random import Generator
 from trimwatch.algorithms.core.arrays import Floats, Labels
 from trimwatch.algorithms.core.moments import NO_MEMBERSHIPS, Moments, moments
 from trimwatch.algorithms.core.moves import reseated, shaken, swapped
-from trimwatch.algorithms.core.race import Assignment, Steps, join, take
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, score, spheres
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.starts import random_subsets, spread_centers
+from trimwatch.algorithms.core.steps import Assignment, Steps, join, take
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.core.updates import updated
 

@@ -9,15 +9,7 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import Indices, Labels
 from trimwatch.algorithms.core.recommendation import Recommendation
-from trimwatch.algorithms.core.results import (
-    Cells,
-    Fit,
-    M,
-    Point,
-    Reasons,
-    Rows,
-    Statistics,
-)
+from trimwatch.algorithms.core.results import Cells, Fit, M, Point, Reasons, Rows, Statistics
 from trimwatch.algorithms.core.settings import Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from trimwatch.algorithms.core.race import B, Found, Steps, join, race
+from trimwatch.algorithms.core.race import Found, race
 from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.steps import B, Steps, join
 from trimwatch.algorithms.core.tiles import Tiles
 
 _SAMPLE_ROWS = 1024

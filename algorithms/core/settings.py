@@ -3,7 +3,7 @@
 The library, the HTTP validation and the OpenAPI document all read these models.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -104,3 +104,7 @@ class SearchSettings(Settings):
 def column_roles(params: Mapping[str, Any]) -> tuple[str | None, str | None]:
     """The names of the response and of the segment column. Neither is a feature."""
     return params.get("response"), params.get("segment_by")
+
+
+def largest(grid: Sequence[Any], name: str) -> Any:
+    return max(getattr(settings, name) for settings in grid)

@@ -34,6 +34,10 @@ class Tiles:
         rows = min(rows, self.rows - skipped * WIDTH)
         return Tiles(self.values[skipped : skipped - (-rows // WIDTH)], rows)
 
+    def as_rows(self) -> Floats:
+        """A copy, as (rows, columns)."""
+        return self.values.swapaxes(1, 2).copy().reshape(-1, self.columns)[: self.rows]
+
     def take(self, rows: Indices) -> Floats:
         """The given rows, with the shape of `rows` and then the columns."""
         return self.values[rows // WIDTH, :, rows % WIDTH]

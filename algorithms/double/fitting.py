@@ -12,9 +12,9 @@ from trimwatch.algorithms.core.capped import UNCAPPED, largest_cells
 from trimwatch.algorithms.core.cells import cell_pairs, standardized
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.core.race import join, take
 from trimwatch.algorithms.core.results import Fit, cluster_sizes, numbering, renumber
 from trimwatch.algorithms.core.scaling import Scaling, column_spreads, pooled_scaling
+from trimwatch.algorithms.core.steps import join, take
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.double.model import BlockModel
 from trimwatch.algorithms.double.settings import DoubleSettings

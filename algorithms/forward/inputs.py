@@ -25,7 +25,7 @@ class Searched(NamedTuple):
 
 
 def as_published(data: Scaled) -> Searched:
-    return Searched(data, data.tiles.take(np.arange(data.tiles.rows)), _few_rows(data.table))
+    return Searched(data, data.tiles.as_rows(), _few_rows(data.table))
 
 
 def improved(data: Scaled, keeps_copies: bool = False) -> Searched:

@@ -8,13 +8,20 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
+from trimwatch.algorithms.core.cautions import few_rows
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.quality import separation, silhouette
 from trimwatch.algorithms.core.recommendation import Recommendation
 from trimwatch.algorithms.core.results import Fit, Point, Rows, Statistics, cluster_sizes
 from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
-from trimwatch.algorithms.core.settings import USUAL_COUNTS, ClusterCount, Scale, SearchSettings
+from trimwatch.algorithms.core.settings import (
+    USUAL_COUNTS,
+    ClusterCount,
+    Scale,
+    SearchSettings,
+    largest,
+)
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.fuzzy.choice import (
     USUAL_M,
@@ -30,7 +37,6 @@ from trimwatch.algorithms.fuzzy.settling import settle
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.monitoring.rules import reading
-from trimwatch.algorithms.trimming.clusters import few_rows, largest
 
 _LEAST_SHARE = 0.02
 
@@ -96,7 +102,10 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
         fuzzy = fit_fuzzy(tiles, settings.k, settings.m, settings, attempt.random())
         settled, m, spreads, _, is_collapsed = fuzzy
         model = FuzzyCenters(scaling, settled.centers, m, settings.variant, settings.eta, spreads)
-        notices = [*few_rows(tiles), *fuzzifier_notices(m, settings.m or USUAL_M, is_collapsed)]
+        notices = [
+            *few_rows(prepared.table),
+            *fuzzifier_notices(m, settings.m or USUAL_M, is_collapsed),
+        ]
         if settings.variant != "fuzzy":
             step = partial(model.step, tiles)
             settled = settle(step, model.centers, settings.tolerance, settings.max_iterations)

@@ -9,9 +9,9 @@ from numpy.random import Generator
 from trimwatch.algorithms.core.arrays import Floats
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.lanes import WIDTH, fill, load, total
-from trimwatch.algorithms.core.race import Assignment, Steps
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.starts import spread_centers
+from trimwatch.algorithms.core.steps import Assignment, Steps
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.fuzzy.memberships import fuzzy_score, fuzzy_spheres

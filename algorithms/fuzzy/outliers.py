@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.core.quality import separation, silhouette
@@ -20,6 +21,7 @@ from trimwatch.algorithms.core.settings import (
     Scale,
     SearchSettings,
     TrimmedShare,
+    largest,
 )
 from trimwatch.algorithms.core.table import Accepts, Table, table_to_fit
 from trimwatch.algorithms.core.tiles import tile
@@ -27,7 +29,7 @@ from trimwatch.algorithms.fuzzy.fences import Fences, fenced
 from trimwatch.algorithms.fuzzy.nearest import by_falling_size
 from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.monitoring.evidence import Evidence
-from trimwatch.algorithms.trimming.clusters import few_rows, largest, require_kept_rows, solve
+from trimwatch.algorithms.trimming.solving import solve
 from trimwatch.algorithms.trimming.tkmeans import KMeansSteps
 
 
@@ -109,10 +111,10 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
     def fit(
         self, prepared: _Prepared, settings: FuzzyOutliersSettings, attempt: Attempt[Fences]
     ) -> Fit[Fences]:
-        tiles, scaling = prepared.tiles, prepared.scaling
+        scaling = prepared.scaling
         if settings.centers:
             given = tile(np.array(settings.centers), None, scaling.offsets, scaling.divisors)
-            return _fit_at(given.take(np.arange(given.rows)), prepared, settings)
+            return _fit_at(given.as_rows(), prepared, settings)
         trimmed = solve(KMeansSteps(settings.k or 1, settings.alpha), prepared, settings, attempt)
         fit = _fit_at(trimmed.clusters.quadratics.centers[0], prepared, settings)
         # k and alpha are chosen by the trimmed fit, since the final labels trim nothing.
@@ -121,7 +123,7 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
             fit,
             converged=trimmed.converged,
             iterations=trimmed.iterations,
-            warnings=(*trimmed.notices, *few_rows(tiles), *fit.warnings),
+            warnings=(*trimmed.notices, *few_rows(prepared.table), *fit.warnings),
             statistics=evidence | fit.statistics,
         )
 

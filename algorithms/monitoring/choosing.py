@@ -151,3 +151,10 @@ def _default(method: AnyMethod, name: str) -> Any:
 
 def _sorted(values: Iterable[Any]) -> list[Any]:
     return sorted(values, key=lambda value: (value is not None, value))
+
+
+def k_by_alpha(method: AnyMethod, points: Points) -> Points:
+    """The points along k at each alpha, with every other axis held."""
+    alphas = {point.params["alpha"] for point in points}
+    levels = ([point for point in points if point.params["alpha"] == alpha] for alpha in alphas)
+    return [point for level in levels for point in curve_along(method, level, "k")]

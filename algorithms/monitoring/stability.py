@@ -13,11 +13,7 @@ from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.core.results import Fit, M, Statistics
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.agreement import cross_tables
-from trimwatch.algorithms.monitoring.distances import (
-    are_alike,
-    best_jaccards,
-    distances,
-)
+from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
 from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Partitions, Refits, Stability
 
 _HELD = "held_refits"

@@ -22,7 +22,7 @@ from trimwatch.algorithms.regression.evidence import crisp_statistics
 from trimwatch.algorithms.regression.lines import LineMethod, Lines, LineSettings, fit_of_lines
 from trimwatch.algorithms.regression.solving import has_many_coefficients, solve_lines
 from trimwatch.algorithms.regression.steps import LineSteps, residuals
-from trimwatch.algorithms.trimming.clusters import solve
+from trimwatch.algorithms.trimming.solving import solve
 
 _FALLING_M = (1.3, 1.2, 1.1, 1.0)
 _COMPARED_ROWS = 4096

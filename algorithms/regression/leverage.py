@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.moments import Moments
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.trimming.mcd import McdSteps
 
@@ -42,7 +42,7 @@ class Leverage:
 
     @classmethod
     def of(cls, tiles: Tiles, alpha_x: float, random: Generator) -> "Leverage":
-        values = tiles.take(np.arange(tiles.rows))[:, :-1]
+        values = tiles.as_rows()[:, :-1]
         is_between = (values > values.min(axis=0)) & (values < values.max(axis=0))
         columns = np.flatnonzero(is_between.any(axis=0))
         return cls(values[:, columns], columns, tiles.columns, alpha_x, random)

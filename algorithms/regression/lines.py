@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.core.cautions import require_kept_rows
 from trimwatch.algorithms.core.method import Method, P
 from trimwatch.algorithms.core.moments import Moments
 from trimwatch.algorithms.core.problems import Notice
@@ -26,12 +27,12 @@ from trimwatch.algorithms.core.settings import (
 )
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.fuzzy.memberships import alone, fuzzy_score
-from trimwatch.algorithms.monitoring.choosing import decide, open_axes
+from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import reading
 from trimwatch.algorithms.regression.design import joined, require_sound_design
 from trimwatch.algorithms.regression.steps import RESOLUTION, LineSteps, residuals
-from trimwatch.algorithms.trimming.clusters import Solution, k_by_alpha, require_kept_rows
+from trimwatch.algorithms.trimming.solving import Solution
 
 _LEAST_WEIGHT = 0.05
 

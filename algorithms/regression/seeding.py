@@ -11,9 +11,10 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices
 from trimwatch.algorithms.core.moments import Moments, moments
-from trimwatch.algorithms.core.race import join, race
+from trimwatch.algorithms.core.race import race
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score
 from trimwatch.algorithms.core.starts import random_subsets
+from trimwatch.algorithms.core.steps import join
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.regression.steps import LineSteps, residuals
 

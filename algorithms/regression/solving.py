@@ -4,14 +4,15 @@ from typing import Any
 
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments
-from trimwatch.algorithms.core.race import Found, join
+from trimwatch.algorithms.core.race import Found
 from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.steps import join
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.regression.seeding import mixture_starts
 from trimwatch.algorithms.regression.steps import LineSteps
-from trimwatch.algorithms.trimming.clusters import Solution, best_solution, climb
+from trimwatch.algorithms.trimming.solving import Solution, best_solution, climb
 
 _FEW_COEFFICIENTS = 12
 _COLUMNS_AT_FULL_EFFORT = 8

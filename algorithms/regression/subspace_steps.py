@@ -10,9 +10,9 @@ from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.lanes import WIDTH, fill, if_above, load, store
 from trimwatch.algorithms.core.moments import Moments
-from trimwatch.algorithms.core.race import Assignment
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.scoring import Quadratics, Scores
+from trimwatch.algorithms.core.steps import Assignment
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles
 

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.results import Fit, Rows
 from trimwatch.algorithms.core.scaling import (
@@ -27,18 +27,13 @@ from trimwatch.algorithms.core.settings import (
     Scale,
     SearchSettings,
     TrimmedShare,
+    largest,
 )
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.regression.subspace_steps import SubspaceSteps
-from trimwatch.algorithms.trimming.clusters import (
-    ClusterMethod,
-    Clusters,
-    climb,
-    few_rows,
-    largest,
-    require_kept_rows,
-    solution_at,
-)
+from trimwatch.algorithms.trimming.clusters import ClusterMethod, Clusters
+from trimwatch.algorithms.trimming.solving import best_solution, climb
 from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
 
 _SAMPLE_ROWS = 2048
@@ -104,15 +99,13 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
         steps = SubspaceSteps(settings.k, settings.alpha, dimensions, effort)
         found = climb(steps, prepared.tiles, settings, attempt)
         state = take(found.states, slice(1))
-        solution = solution_at(
-            steps, prepared, state, int(found.iterations[0]), bool(found.converged[0])
-        )
+        solution = best_solution(steps, prepared, found)
         variances, axes = decompose(state.scatters[0])
         dimensions, bases = steps.dealt(state.counts, variances[None])[0], []
         for at in solution.order:
             leading = axes[at, (-variances[at]).argsort(kind="stable")[: dimensions[at]]]
             bases.append(_in_callers_units(leading, scaling.scales).tolist())
-        squares, notices = abs(2 * solution.score_sum), [*few_rows(prepared.tiles)]
+        squares, notices = abs(2 * solution.score_sum), [*few_rows(prepared.table)]
         if squares <= prepared.tiles.rows * LEAST_VARIANCE:
             notices.append(Notice("exact_fit", "Every kept row lies exactly on its subspace."))
         within_ss = squares * scaling.unit * scaling.unit

@@ -6,26 +6,22 @@ from zlib import crc32
 
 import numpy as np
 
+from trimwatch.algorithms.core.cautions import dropped_clusters
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments, moments
-from trimwatch.algorithms.core.race import join, take
 from trimwatch.algorithms.core.results import cluster_sizes, numbering, renumber
 from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.settings import SearchSettings
+from trimwatch.algorithms.core.steps import join, take
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.regression.leverage import Cut, Leverage
-from trimwatch.algorithms.regression.lines import (
-    Lines,
-)
+from trimwatch.algorithms.regression.lines import Lines
 from trimwatch.algorithms.regression.solving import climb_lines
 from trimwatch.algorithms.regression.steps import LineSteps
-from trimwatch.algorithms.trimming.clusters import (
-    Clusters,
-    Solution,
-    dropped_clusters,
-)
+from trimwatch.algorithms.trimming.clusters import Clusters
+from trimwatch.algorithms.trimming.solving import Solution
 
 _SAMPLE_ROWS = 8192
 _TOLERANCE_PER_ROW = 1e-9

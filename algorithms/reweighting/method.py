@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Indices
+from trimwatch.algorithms.core.cautions import dropped_clusters
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import covariances
 from trimwatch.algorithms.core.method import Attempt, Method
@@ -33,7 +34,7 @@ from trimwatch.algorithms.core.settings import (
     TrimmedShare,
 )
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.reweighting.choice import before_masking, safest_start
@@ -44,11 +45,7 @@ from trimwatch.algorithms.reweighting.loop import (
     reweight,
     squared_reach,
 )
-from trimwatch.algorithms.trimming.clusters import (
-    Clusters,
-    dropped_clusters,
-    k_by_alpha,
-)
+from trimwatch.algorithms.trimming.clusters import Clusters
 from trimwatch.algorithms.trimming.statistics import partition_statistics
 from trimwatch.algorithms.trimming.tclust import Tclust, TclustSettings
 

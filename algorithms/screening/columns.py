@@ -48,10 +48,6 @@ class Standard(NamedTuple):
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
-def rows_of(cells: Tiles) -> Floats:
-    return cells.values.swapaxes(1, 2).reshape(-1, cells.columns)[: cells.rows]
-
-
 def pooled_standard(table: Table) -> Standard:
     rows = min(max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
     sample = table.values[table.order[:rows]]

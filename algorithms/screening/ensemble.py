@@ -11,8 +11,8 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.core.arrays import Floats
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.scoring import Quadratics, score, squared_distances
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.screening.members import REPEATS, fit_batch, ordinary_labels
 from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, shapes_of, split

@@ -15,11 +15,11 @@ from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import gaussians
 from trimwatch.algorithms.core.moments import Moments, moments
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.restriction import bound_ratio
 from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
 from trimwatch.algorithms.core.starts import random_subsets
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.core.tiles import Tiles
 from trimwatch.algorithms.screening.panels import LEAST_VARIANCE
 

@@ -15,7 +15,7 @@ from trimwatch.algorithms.core.settings import PerJob, Settings
 from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.detection.ranks import Reference, reference_of
 from trimwatch.algorithms.screening.alerts import budget_of, threshold_for
-from trimwatch.algorithms.screening.columns import Standard, rows_of
+from trimwatch.algorithms.screening.columns import Standard
 from trimwatch.algorithms.screening.ensemble import Ensemble, learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
 from trimwatch.algorithms.screening.segments import POOLED, learn_standard, segments_among
@@ -168,7 +168,7 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
         rows, scorer = super().rows(fit, table), fit.model.scorer
         flagged = rows.score >= fit.model.threshold
         segments = segments_among(scorer.segment_names, table)[flagged]
-        cells = rows_of(scorer.standard.apply(table.values[flagged], segments))
+        cells = scorer.standard.apply(table.values[flagged], segments).as_rows()
         groups = np.full(len(table.values), ALONE)
         groups[flagged] = find_groups(cells, rows.score[flagged])
         return replace(rows, extras={"group": np.ma.masked_equal(groups, ALONE)})

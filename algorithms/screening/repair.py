@@ -10,10 +10,9 @@ from numpy.random import Generator
 from trimwatch.algorithms.core.arrays import Flags, Floats
 from trimwatch.algorithms.core.compiled import kernel
 from trimwatch.algorithms.core.gaussians import LOG_2PI
-from trimwatch.algorithms.core.race import join
+from trimwatch.algorithms.core.steps import join
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
-from trimwatch.algorithms.screening.columns import rows_of
 from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, panels_of, split
 from trimwatch.algorithms.screening.projection import projection
 
@@ -46,11 +45,11 @@ class Guide(NamedTuple):
         """The rows with each missing cell at its expected value, given the cells present."""
         if not np.isnan(cells.values).any():
             return cells
-        return tile(self._repaired(rows_of(cells), blames=False)[0])
+        return tile(self._repaired(cells.as_rows(), blames=False)[0])
 
     def blame(self, cells: Tiles) -> tuple[Floats, Floats]:
         """The rows with their implausible cells repaired too, and the z² of each one to blame."""
-        repaired, blame = self._repaired(rows_of(cells), blames=True)
+        repaired, blame = self._repaired(cells.as_rows(), blames=True)
         blame[blame < np.minimum(2 * _PRICE_OF_BLAME, blame.max(axis=1, keepdims=True) / 2)] = 0.0
         return repaired, blame
 
@@ -78,15 +77,15 @@ def with_plausible_gaps(cells: Tiles, random: Generator) -> Tiles:
     """
     if not np.isnan(cells.values).any():
         return cells
-    rows = rows_of(cells)
+    rows = cells.as_rows()
     gaps = np.isnan(rows)
     drawn = np.where(gaps, _draws(rows, gaps, random), rows)
     for _ in range(_FILLING_ROUNDS):
         bulk = fit_bulk(split(tile(drawn)))
         centers, precisions = [s.centers[0] for s in bulk], [s.precisions[0] for s in bulk]
         surprises = projection(centers, [each / each.diagonal()[:, None] for each in precisions])
-        errors = _draws(rows_of(surprises.of(tile(drawn))), gaps, random)
-        drawn = rows_of(guide_of(bulk).filled(cells)) + errors
+        errors = _draws(surprises.of(tile(drawn)).as_rows(), gaps, random)
+        drawn = guide_of(bulk).filled(cells).as_rows() + errors
     return tile(drawn)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.core.cautions import dropped_clusters, few_rows
 from trimwatch.algorithms.core.cells import (
     CUTOFF,
     CellVerdicts,
@@ -186,17 +187,11 @@ def as_fit(
 
 
 def _notices(table: Table, k: int, snips: Snips, sizes: Indices) -> tuple[Notice, ...]:
-    notices = []
-    if len(sizes) < k:
-        message = f"Only {len(sizes)} of the {k} clusters have rows; the rest are dropped."
-        notices.append(Notice("empty_clusters", message))
+    notices = [*dropped_clusters(len(sizes), k)]
     for cluster, size in enumerate(sizes):
         mostly = np.flatnonzero(2 * snips.mask[snips.labels == cluster].sum(axis=0) > size)
         if len(mostly):
             names = listed([table.columns[column] for column in mostly])
             message = f"Over half of cluster {cluster}'s cells are snipped in {names}."
             notices.append(Notice("mostly_snipped", message))
-    if (rows := table.usable_rows) <= (columns := len(table.columns)):
-        message = f"With n = {rows} rows and p = {columns} columns, clusters may be chance."
-        notices.append(Notice("few_rows", message))
-    return tuple(notices)
+    return (*notices, *few_rows(table))

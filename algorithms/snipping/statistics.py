@@ -4,8 +4,8 @@ import numpy as np
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats
 from trimwatch.algorithms.core.quality import silhouette
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.results import Statistics
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.snipping.choice import Snips
 from trimwatch.algorithms.snipping.clusters import C, Clusters

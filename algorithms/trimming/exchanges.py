@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.core.arrays import TRIMMED
 from trimwatch.algorithms.core.moments import Moments, moments
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.trimming.clusters import Solution
+from trimwatch.algorithms.trimming.solving import Solution
 
 # A row's pull fades as the table grows.
 _MOST_ROWS = 1024
@@ -23,7 +23,7 @@ def exchanged(tiles: Tiles, solution: Solution) -> Moments | None:
         return None
     centers, whitening, _ = (part[0, 0] for part in solution.clusters.quadratics)
     kept, trimmed = is_kept.nonzero()[0], (~is_kept).nonzero()[0]
-    gaps, h = tiles.take(np.arange(tiles.rows)) - centers, len(kept)
+    gaps, h = tiles.as_rows() - centers, len(kept)
     white = np.einsum("ri,di->rd", gaps, whitening / np.sqrt(h))
     squares = np.einsum("rd,rd->r", white, white)
     leaving = kept[squares[kept].argsort(kind="stable")[-_CANDIDATES:]]

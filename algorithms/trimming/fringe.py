@@ -16,11 +16,11 @@ from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.moments import Moments, merged, moments
-from trimwatch.algorithms.core.race import Assignment, join, take
 from trimwatch.algorithms.core.results import are_small
 from trimwatch.algorithms.core.scoring import Quadratics, score, squared_distances
 from trimwatch.algorithms.core.search import breed, cost_in_rows
 from trimwatch.algorithms.core.selection import keep_best, kept_rows
+from trimwatch.algorithms.core.steps import Assignment, join, take
 from trimwatch.algorithms.core.tiles import Tiles, tile
 from trimwatch.algorithms.trimming.clusters import Clusters
 

@@ -9,10 +9,16 @@ import numpy as np
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.scaling import Scaled, choose_scaling, scaled
-from trimwatch.algorithms.core.settings import ClusterCount, Scale, SearchSettings, TrimmedShare
+from trimwatch.algorithms.core.settings import (
+    ClusterCount,
+    Scale,
+    SearchSettings,
+    TrimmedShare,
+    largest,
+)
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.choosing import open_axes
-from trimwatch.algorithms.trimming.clusters import ClusterMethod, Clusters, largest
+from trimwatch.algorithms.trimming.clusters import ClusterMethod, Clusters
 from trimwatch.algorithms.trimming.rivals import rival_starts
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from trimwatch.algorithms.core.arrays import TRIMMED, Floats
+from trimwatch.algorithms.core.cautions import require_kept_rows
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.consistency import consistency_factor
 from trimwatch.algorithms.core.eigen import decompose
@@ -22,15 +23,9 @@ from trimwatch.algorithms.core.scoring import Quadratics, score
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.settings import SearchSettings, TrimmedShare
 from trimwatch.algorithms.core.table import Table
-from trimwatch.algorithms.trimming.clusters import (
-    ClusterMethod,
-    Clusters,
-    gaussian_rows,
-    require_kept_rows,
-    solution_at,
-    solve,
-)
+from trimwatch.algorithms.trimming.clusters import ClusterMethod, Clusters, gaussian_rows
 from trimwatch.algorithms.trimming.exchanges import exchanged
+from trimwatch.algorithms.trimming.solving import solution_at, solve
 
 _REWEIGHTED_SHARE = 0.975
 

@@ -42,7 +42,7 @@ class ResampledMeans:
     ) -> None:
         self._alpha, self._max_iterations, self._random = steps.alpha, max_iterations, random
         self._starts = n_starts or _STARTS_PER_CLUSTER * steps.k
-        self._values, self._judged = tiles.take(np.arange(tiles.rows)), tiles.window(judged)
+        self._values, self._judged = tiles.as_rows(), tiles.window(judged)
         few = tiles.window(_SAMPLE_ROWS)
         batches = -(-2 * self._starts // _POOL)
         self._pool = np.concatenate(

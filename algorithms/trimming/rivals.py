@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from trimwatch.algorithms.core.concentration import Concentration
-from trimwatch.algorithms.core.race import take
 from trimwatch.algorithms.core.results import Fit
 from trimwatch.algorithms.core.scaling import Scaled
+from trimwatch.algorithms.core.steps import take
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike
 from trimwatch.algorithms.trimming.clusters import Clusters

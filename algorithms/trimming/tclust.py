@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.cautions import require_kept_rows
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.eigen import decompose
 from trimwatch.algorithms.core.gaussians import covariances, gaussians
@@ -19,21 +20,14 @@ from trimwatch.algorithms.core.scaling import Scaled
 from trimwatch.algorithms.core.scoring import Quadratics, Scores, mixture_score, score
 from trimwatch.algorithms.core.search import search
 from trimwatch.algorithms.core.selection import kept_rows
-from trimwatch.algorithms.core.settings import (
-    Ratio,
-)
+from trimwatch.algorithms.core.settings import Ratio
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.trimming.clusters import (
-    Clusters,
-    best_solution,
-    gaussian_rows,
-    require_kept_rows,
-    solve,
-)
+from trimwatch.algorithms.trimming.clusters import Clusters, gaussian_rows
 from trimwatch.algorithms.trimming.criteria import discriminant_factors, free_parameters
 from trimwatch.algorithms.trimming.fringe import refined
 from trimwatch.algorithms.trimming.k_clusters import KClusterMethod, KClusterSettings
+from trimwatch.algorithms.trimming.solving import best_solution, solve
 
 
 class TclustSettings(KClusterSettings):

@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.core.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.core.concentration import Concentration
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments
@@ -16,14 +17,10 @@ from trimwatch.algorithms.core.scoring import Quadratics, spheres
 from trimwatch.algorithms.core.selection import kept_rows
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import Tiles
-from trimwatch.algorithms.trimming.clusters import (
-    Clusters,
-    few_rows,
-    require_kept_rows,
-    solve,
-)
+from trimwatch.algorithms.trimming.clusters import Clusters
 from trimwatch.algorithms.trimming.k_clusters import KClusterMethod, KClusterSettings
 from trimwatch.algorithms.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
+from trimwatch.algorithms.trimming.solving import solve
 
 
 class TrimmedKMeansSettings(KClusterSettings):
@@ -78,7 +75,7 @@ class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
             prepared,
             within_ss / kept,
             *notices,
-            *few_rows(prepared.tiles),
+            *few_rows(prepared.table),
             scales=prepared.scaling.scales,
             statistics={"within_ss": within_ss},
         )

@@ -5,14 +5,7 @@ from fastapi import APIRouter, Query, Response
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service import errors
-from trimwatch.service.routes.context import (
-    App,
-    Body,
-    Id,
-    IdCursor,
-    Limit,
-    Workspace,
-)
+from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Workspace
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.scoring.freeze import freeze
 from trimwatch.service.storage import models

@@ -7,12 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
 from trimwatch.service.metrics import SCORE_SECONDS
-from trimwatch.service.routes.context import (
-    body_of,
-    media_type_of,
-    services_of,
-    workspace_of,
-)
+from trimwatch.service.routes.context import body_of, media_type_of, services_of, workspace_of
 from trimwatch.service.routes.replies import OR_A_FILE, items_file, items_json, json_body, problems
 from trimwatch.service.scoring.score import score
 from trimwatch.service.tables.items import every

@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.detection.ranks import reference_of
-from trimwatch.algorithms.screening.columns import Standard, rows_of, scales_about
+from trimwatch.algorithms.screening.columns import Standard, scales_about
 from trimwatch.algorithms.screening.ensemble import learn_ensemble
 from trimwatch.algorithms.screening.groups import ALONE, find_groups
 from trimwatch.algorithms.screening.projection import projection
@@ -28,7 +28,7 @@ def test_standard_cells_and_the_way_back(random, count):
     centers, scales = random.normal(size=(count + 1, 3)), random.uniform(1, 2, (count + 1, 3))
     standard = Standard(np.array([0, 0.5, 0]), centers, scales)
     logged = np.column_stack([values[:, 0], np.arcsinh(values[:, 1] / 0.5), values[:, 2]])
-    cells = rows_of(standard.apply(values, segments))
+    cells = standard.apply(values, segments).as_rows()
     expected = 3 * np.arcsinh((logged - centers[segments]) / scales[segments] / 3)
     np.testing.assert_allclose(cells, expected, atol=1e-12)
     np.testing.assert_allclose(standard.restore(cells, segments), values, atol=1e-9)
@@ -48,7 +48,7 @@ def test_a_projection_is_a_block_diagonal_product(random):
         projection(centers, blocks),
         (cells - np.hstack(centers)) @ block_diag(*blocks).T,
     )
-    np.testing.assert_allclose(rows_of(found.of(tile(cells))), expected, atol=1e-12)
+    np.testing.assert_allclose(found.of(tile(cells)).as_rows(), expected, atol=1e-12)
     squares = [*factors @ expected.T**2, (expected**2).max(axis=1)]
     np.testing.assert_allclose(found.squares(tile(cells), factors)[:, :70], squares)
 
@@ -91,7 +91,7 @@ def test_gaps_get_the_conditional_mean_of_the_likeliest_cluster(random):
             center, across = guide.centers[best], covariances[best][:, kept]
             expected = center + across @ np.linalg.solve(across[kept], (row - center)[kept])
             np.testing.assert_allclose(
-                rows_of(Guide((guide,)).filled(tile(row[None])))[0], expected
+                Guide((guide,)).filled(tile(row[None])).as_rows()[0], expected
             )
 
 

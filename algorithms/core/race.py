@@ -109,7 +109,10 @@ def race(
     merits = runs.merits[finished]
     support = np.count_nonzero(merits >= lead - _LEVEL * tiles.rows) / len(merits)
     best = finished[_distinct_best(merits)[:_RANKED]]
-    return Found(take(join(batches), best), *take(runs, best)[:4], float(support))
+    merits, iterations, converged, heads, _ = take(runs, best)
+    # A start that was dropped can win only by rounding, as in an exact fit: it had no more to gain.
+    converged[0] |= iterations[0] < len(places)
+    return Found(take(join(batches), best), merits, iterations, converged, heads, float(support))
 
 
 @kernel

@@ -12,6 +12,7 @@ from benchmarks.harness import (
     timed_in_r,
     timed_over_http,
 )
+from benchmarks.shapes import awkward_tables
 from tests.planted import planted_clusters
 from tests.public import DATA, columns_of
 from trimwatch.algorithms import mcd, tclust, tkmeans
@@ -26,13 +27,16 @@ TABLES = [
     ("k too large", (10_000, 4, 3), 5, {"stretch": 2}),
     ("a 2% cluster", (10_000, 6, 3), 3, {"shares": [0.6, 0.38, 0.02]}),
     ("many clusters", (10_000, 5, 20), 20, {}),
+    ("k too small", (10_000, 6, 5), 3, {"noise": 0.15}),
     ("wide", (10_000, 30, 4), 4, {"stretch": 2}),
+    ("wide", (10_000, 100, 3), 3, {}),
     ("separate", (50_000, 8, 4), 4, {}),
 ]
 
 
 def run():
     against_r()
+    curves()
     grids()
     large()
     others()
@@ -69,35 +73,44 @@ def _against_r(server, name, table, k):
     row(name, shape, 1e3 * peer, 1e3 * ours, peer / ours, 1e3 * http, peer / http, f"{gap:.0e}")
 
 
+def curves():
+    if not DATA.is_dir():
+        return
+    heading("A 4 x 6 grid on M5, against ctlcurves.", "R, ms", "ours, ms", "ratio", "worst gap")
+    table, axes = columns_of("m5", "x", "y"), {"k": [1, 2, 3, 4], "alpha": np.linspace(0, 0.2, 6)}
+    peer, objectives = timed_in_r("tclust", "ctlcurves(x, trace = 0)", table, "t(fit$obj)")
+    ours, [found, *_] = timed(
+        lambda seed: tclust.monitor(table, axes, seed=seed, restr_factor=50, scale="none")
+    )
+    row(1e3 * peer, 1e3 * ours, peer / ours, f"{_gaps(found, objectives).min():.0e}")
+
+
 def grids():
     heading(
-        "Grids of tclust fits.", "grid", "against", "theirs, ms", "ours, ms", "ratio", "worst gap"
+        "Grids of 100 points on 10,000 x 10 with 4 clusters, against each point's own single fit. "
+        "Gaps are in the objective, per kept row.",
+        *("grid", "ms", "in single fits", "over 0.001 worse", "over 0.001 better", "worst gap"),
     )
-    if DATA.is_dir():
-        table, axes = (
-            columns_of("m5", "x", "y"),
-            {"k": [1, 2, 3, 4], "alpha": np.linspace(0, 0.2, 6)},
-        )
-        peer, objectives = timed_in_r("tclust", "ctlcurves(x, trace = 0)", table, "t(fit$obj)")
-        ours, [found, *_] = timed(
-            lambda seed: tclust.monitor(table, axes, seed=seed, restr_factor=50, scale="none")
-        )
-        row(
-            "M5, 4 x 6", "R ctlcurves", 1e3 * peer, 1e3 * ours, peer / ours, _gap(found, objectives)
-        )
-    table = planted_clusters(10_000, 10, 4, seed=102)[0]
-    axes = {"k": [2, 3, 4, 5, 6], "alpha": np.arange(20) / 100}
-    ours, [found] = timed(lambda seed: tclust.monitor(table, axes, scale="none"), 1, warm=False)
-    cold, [fits] = timed(
-        lambda seed: [tclust(table, **p.params) for p in found.points], 1, warm=False
-    )
-    gap = _gap(found, [fit.objective for fit in fits])
-    row("10,000 x 10, 5 x 20", "100 single fits", 1e3 * cold, 1e3 * ours, cold / ours, gap)
+    table, alphas = planted_clusters(10_000, 10, 4, seed=106)[0], np.arange(100) / 400
+    _grid("100 of `alpha`", table, {"alpha": alphas}, k=4)
+    ratios = [2, 5, 12, 50, 100]
+    _grid("`alpha` × `restr_factor`", table, {"alpha": alphas[::5], "restr_factor": ratios}, k=4)
+    _grid("`k` = 2..5 × `alpha`", table, {"k": range(2, 6), "alpha": alphas[::4]})
+    _grid("`k` = 1..10 × `alpha`", table, {"k": range(1, 11), "alpha": alphas[::10]})
 
 
-def _gap(monitoring, objectives):
+def _grid(name, table, axes, **params):
+    # A grid is scaled once and a single fit for itself, so only unscaled objectives compare.
+    ours, [found] = timed(lambda _: tclust.monitor(table, axes, scale="none", **params), 1)
+    cold, [fits] = timed(lambda _: [tclust(table, **p.params) for p in found.points], 1, False)
+    gaps = _gaps(found, [fit.objective for fit in fits])
+    counts = np.count_nonzero(gaps < -1e-3), np.count_nonzero(gaps > 1e-3)
+    row(name, 1e3 * ours, 100 * ours / cold, *counts, f"{gaps.min():.0e}")
+
+
+def _gaps(monitoring, objectives):
     ours = np.array([(point.fit.objective, point.fit.sizes.sum()) for point in monitoring.points])
-    return f"{np.min((ours[:, 0] - objectives) / ours[:, 1]):.0e}"
+    return (ours[:, 0] - objectives) / ours[:, 1]
 
 
 def large():
@@ -121,14 +134,17 @@ def others():
         *("method", "rows x columns", "R, ms", "ours, ms", "ratio", "R's objective", "ours"),
     )
     for shape in (200, 6), (10_000, 2), (10_000, 10), (100_000, 10):
-        _mcd(planted_clusters(*shape, 1, seed=104, stretch=2)[0])
+        _mcd("one cloud", planted_clusters(*shape, 1, seed=104, stretch=2)[0])
     for shape in (200, 6), (10_000, 10):
-        _tkmeans(planted_clusters(*shape, 4, seed=105)[0])
+        _tkmeans("separate", planted_clusters(*shape, 4, seed=105)[0], 4)
+    for name, (table, _, k) in awkward_tables().items():
+        _mcd(name, table)
+        _tkmeans(name, table, k)
 
 
-def _mcd(table):
+def _mcd(name, table):
     peer, (kept, theirs) = (
-        timed_in_r("robustbase", "covMcd(x, alpha = 0.75)", table, "c(fit$quan, fit$crit)", 5)
+        timed_in_r("robustbase", "covMcd(x, alpha = 0.75)", table, "c(fit$quan, fit$crit)", 3)
         if RSCRIPT
         else (np.nan, (0.75 * len(table), np.nan))
     )
@@ -136,13 +152,13 @@ def _mcd(table):
     # robustbase divides the scatter by h - 1.
     found = max(fit.statistics["log_determinant"] for fit in fits)
     found += table.shape[1] * np.log(kept / (kept - 1))
-    _versus("mcd", table, peer, ours, theirs, found)
+    _versus(f"mcd, {name}", table, peer, ours, theirs, found)
 
 
-def _tkmeans(table):
-    peer, theirs = timed_in_r("tclust", "tkmeans(x, 4, 0.1)", table, "fit$obj", 3)
-    ours, fits = timed(lambda seed: tkmeans(table, k=4, alpha=0.1, scale="none", seed=seed))
-    _versus("tkmeans", table, peer, ours, theirs, max(fit.objective for fit in fits))
+def _tkmeans(name, table, k):
+    peer, theirs = timed_in_r("tclust", f"tkmeans(x, {k}, 0.1)", table, "fit$obj")
+    ours, fits = timed(lambda seed: tkmeans(table, k=k, alpha=0.1, scale="none", seed=seed))
+    _versus(f"tkmeans, {name}", table, peer, ours, theirs, max(fit.objective for fit in fits))
 
 
 def _versus(name, table, peer, ours, theirs, found):

@@ -161,6 +161,7 @@ def test_stacks_of_equal_rows_are_a_finite_exact_fit(method, params):
 def test_a_wild_cell_that_cannot_be_trimmed_leaves_a_finite_fit(method, params):
     fit = method(_hard_tables()["wild"], alpha=0, **params)
     assert np.isfinite([fit.objective, *fit.centers.ravel()]).all()
+    assert fit.converged
 
 
 def test_more_columns_than_rows_is_refused_or_warned_of():

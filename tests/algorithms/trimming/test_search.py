@@ -42,3 +42,14 @@ def test_a_spare_cluster_finds_a_group_too_small_to_show_in_a_sample(seed):
     x[:25] = np.random.default_rng(seed).normal(25, 0.4, (25, 5))
     fit = tclust(x, k=3, alpha=0.005, scale="none")
     assert np.count_nonzero(fit.labels[:25] == 2) == fit.sizes[2] > 20
+
+
+@pytest.mark.parametrize("change", [lambda x: np.round(x / 3), lambda x: x[:60].repeat(70, axis=0)])
+@pytest.mark.parametrize("restriction", ["eigenvalue", "determinant"])
+def test_a_large_fit_of_repeated_rows_has_true_centres_in_any_row_order(change, restriction):
+    x = change(planted_clusters(4200, 3, 3, stretch=2)[0])
+    x[5, 0] = 1e300
+    fit, turned = (tclust(table, k=5, restriction=restriction) for table in (x, x[::-1]))
+    assert fit.objective == turned.objective
+    means = [x[fit.labels == cluster].mean(axis=0) for cluster in range(len(fit.sizes))]
+    np.testing.assert_allclose(fit.centers, means, atol=1e-9)

@@ -6,7 +6,10 @@ from typing import Any
 
 from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.monitoring.agreement import cross_table
 from trimwatch.algorithms.monitoring.rules import Curve, Rule, is_same_partition, reading, setting
+
+_LEAST_SHARE_KEPT = 0.8
 
 
 def safest_start(least: Rule) -> Rule:
@@ -17,11 +20,19 @@ def safest_start(least: Rule) -> Rule:
         if enough is None or not enough.is_decisive:
             return enough
         base = next(point for point in curve if point.index == enough.index)
-        best = next(point for point in curve[::-1] if is_same_partition(point, base))
+        best = next(point for point in curve[::-1] if _keeps_clusters(point, base))
         reason = f"{setting(best, axis)} is the safest start that keeps these clusters"
         return Recommendation(best.index, reason)
 
     return choose
+
+
+def _keeps_clusters(point: Point[Any], base: Point[Any]) -> bool:
+    """Agreeing on the rows that both keep is not enough: heavy trimming can remove a cluster."""
+    if point.fit is None or base.fit is None or not is_same_partition(point, base):
+        return False
+    shared = cross_table(base.fit.labels, point.fit.labels)[1:]
+    return bool((shared[:, 1:].max(axis=1) >= _LEAST_SHARE_KEPT * shared.sum(axis=1)).all())
 
 
 def before_masking(curve: Curve, axis: str) -> Recommendation:

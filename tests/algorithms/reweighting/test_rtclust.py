@@ -91,3 +91,11 @@ def test_a_flat_cluster_keeps_its_initial_covariance():
     fit = rtclust(x, k=2)
     assert "singular_cluster" in {notice.code for notice in fit.warnings}
     assert set(rtclust.rows(fit, x).score.argsort()[-10:]) == set(range(300, 310))
+
+
+@pytest.mark.parametrize("seed", [0, 4])
+def test_with_no_parameters_a_small_cluster_is_not_trimmed_away(seed):
+    random, sizes = np.random.default_rng(seed), [700, 200, 50]
+    clean = [random.normal(10 * at, 1, (size, 3)) for at, size in enumerate(sizes)]
+    fit = rtclust(np.vstack([*clean, random.uniform(-40, 60, (30, 3))]))
+    np.testing.assert_allclose(fit.sizes, sizes, rtol=0.3)

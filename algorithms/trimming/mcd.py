@@ -16,7 +16,7 @@ from trimwatch.algorithms.core.gaussians import LOG_2PI, covariances, gaussians
 from trimwatch.algorithms.core.method import Attempt
 from trimwatch.algorithms.core.moments import Moments, moments
 from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.core.restriction import least_resolved
+from trimwatch.algorithms.core.restriction import LEAST_VARIANCE, least_resolved
 from trimwatch.algorithms.core.results import Fit, Rows
 from trimwatch.algorithms.core.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.core.scoring import Quadratics, score
@@ -40,6 +40,20 @@ def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
     """A flat direction gets a tiny width, so that rows off an exact fit are far but finite."""
     variances, axes = decompose(scatters)
     return np.maximum(variances, least_resolved(variances)), axes
+
+
+def _is_flat(scatters: Floats) -> bool:
+    variances, _ = decompose(scatters)
+    return bool(variances.min() <= 2 * least_resolved(variances).max())
+
+
+def _level_variances(data: Scaled, state: Moments) -> Floats:
+    """(p, p): the whole variance, 1, for each discrete column whose kept rows share one level.
+
+    A mostly 0 column always allows that exact fit, which would put each 1 beyond every outlier.
+    """
+    is_level = state.scatters[0, 0].diagonal() <= LEAST_VARIANCE
+    return np.diag(is_level & column_spreads(data.table)[1]).astype(float)
 
 
 class McdSteps(Concentration):
@@ -86,18 +100,20 @@ class Mcd(ClusterMethod[McdSettings]):
         factor = float(consistency_factor(kept / tiles.rows, p))
         reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
         state, labels = raw.clusters.moments, raw.labels
+        levels = _level_variances(prepared, state) if _is_flat(state.scatters) else 0.0
         if settings.reweight:
             reach = float(chdtri(p, 1 - _REWEIGHTED_SHARE))
-            values, within, _ = score(tiles, raw.clusters.quadratics)
-            within[values < raw_constant - reach * factor / 2] = TRIMMED
+            first = steps.quadratics(state._replace(scatters=state.scatters + levels))
+            values, within, _ = score(tiles, first)
+            within[values < first.constants[0, 0] - reach * factor / 2] = TRIMMED
             state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
             factor = float(consistency_factor(_REWEIGHTED_SHARE, p))
-        variances, axes = _variances_and_axes(state.scatters * factor)
+        variances, axes = _variances_and_axes(state.scatters * factor + levels)
         final = gaussians(np.ones((1, 1)), state.centers, variances, axes)
         clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
 
         notices = []
-        if variances.min() <= 2 * least_resolved(variances).max():
+        if _is_flat(state.scatters + levels):
             message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
             notices.append(Notice("exact_fit", message))
         return replace(raw, clusters=clusters, labels=labels).as_fit(

@@ -183,3 +183,10 @@ def test_no_single_exchange_improves_a_small_mcd_even_from_one_start(seed):
     inside = np.flatnonzero(kept)
     swapped = [np.where(inside == i, j, inside) for i in inside for j in np.flatnonzero(~kept)]
     assert min(map(volume, swapped)) >= volume(inside) - 1e-9
+
+
+@pytest.mark.parametrize("reweight", [False, True])
+def test_a_column_of_flags_does_not_hide_the_outliers_from_mcd(reweight):
+    x = _hard_tables()["flags"]
+    scores = mcd.rows(mcd(x, reweight=reweight), x).score
+    assert set(np.argsort(-scores)[:10]) == set(range(300, 310))

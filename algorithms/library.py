@@ -57,7 +57,8 @@ class Estimator(Generic[M]):
 
     def rows(self, fit: Fit[M], data: Any) -> Rows:
         """What a fit says of each row of the data that it was fitted to."""
-        return self.method.rows(fit, self._table(data, fit.params, fit.features))
+        table = self._table(data, fit.params, fit.features)
+        return _of_usable(self.method.rows(fit, table), table)
 
     def cells(self, fit: Fit[M], data: Any) -> Cells | None:
         """The cells that a fit snipped or flagged in the data that it was fitted to."""
@@ -74,12 +75,7 @@ class Estimator(Generic[M]):
     def assign(self, fit: Fit[M], data: Any) -> Rows:
         """Judge new rows, which have the columns of the fitted data."""
         table = self._table(data, fit.params, fit.features)
-        rows = self.method.assign(fit.model, table)
-        return replace(
-            rows,
-            label=np.where(table.usable, rows.label, np.int16(UNUSED)),
-            score=np.where(table.usable, rows.score, np.nan),
-        )
+        return _of_usable(self.method.assign(fit.model, table), table)
 
     def _table(
         self, data: Any, params: Mapping[str, Any], features: Sequence[str] | None = None
@@ -114,6 +110,16 @@ class Estimator(Generic[M]):
             None if response is None else _numbers(columns[response], f"Column {response!r}"),
             None if segment_by is None else Segments.of(np.asarray(columns[segment_by], object)),
         )
+
+
+def _of_usable(rows: Rows, table: Table) -> Rows:
+    """A method may say anything of a row that it cannot use."""
+    return replace(
+        rows,
+        label=np.where(table.usable, rows.label, np.int16(UNUSED)),
+        score=np.where(table.usable, rows.score, np.nan),
+        flagged=None if rows.flagged is None else rows.flagged & table.usable,
+    )
 
 
 def _numbers(values: Any, what: str) -> Floats:

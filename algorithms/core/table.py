@@ -61,6 +61,8 @@ class Table:
     rank_equal_rows: RankRows | None = field(default=None, repr=False)
     """Puts rows with equal values in an order of their own, such as that of their ids."""
     notices: tuple[Notice, ...] = ()
+    constant_at: tuple[int, ...] = ()
+    """The places, among the columns that the caller named, of those dropped as constant."""
 
     @cached_property
     def usable_rows(self) -> int:
@@ -155,7 +157,8 @@ def table_to_fit(table: Table, accepts: Accepts) -> Table:
             kept = [name for name, ok in zip(table.columns, varies, strict=True) if ok]
             values = table.values.compress(varies, axis=1)
             narrower = table_to_assign(values, kept, accepts, table.response, table.segments)
-            table = replace(narrower, rank_equal_rows=table.rank_equal_rows)
+            places = tuple(np.flatnonzero(~varies).tolist())
+            table = replace(narrower, rank_equal_rows=table.rank_equal_rows, constant_at=places)
     if unused := len(table.values) - table.usable_rows:
         message = f"{unused} of {len(table.values)} rows have missing cells and are left out."
         notices.append(Notice("missing_cells", message))

@@ -23,7 +23,7 @@ from trimwatch.algorithms.core.settings import (
     TrimmedShare,
     largest,
 )
-from trimwatch.algorithms.core.table import Accepts, Table, table_to_fit
+from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.fuzzy.fences import Fences, fenced
 from trimwatch.algorithms.fuzzy.nearest import by_falling_size
@@ -76,8 +76,6 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
     settings = FuzzyOutliersSettings
     model = Fences
     example: ClassVar = {"k": 3}
-    # Given centres have a value for each feature, and may lie off a constant one.
-    accepts = Accepts(constant_columns=True)
     maximizes = False
     # The objective is not what the centres are fitted by.
     uses_warm_starts = False
@@ -87,14 +85,13 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
 
     def check(self, table: Table, settings: FuzzyOutliersSettings) -> None:
         for at, center in enumerate(settings.centers or []):
-            if len(center) != len(table.columns):
+            if len(center) != (width := len(table.columns) + len(table.constant_at)):
                 raise InvalidInput(
                     f"`centers`: centre {at} has {len(center)} values, but needs one for each of "
-                    f"the {len(table.columns)} features: {listed(table.columns)}."
+                    f"the {width} features: {listed(table.columns)}"
+                    f"{', and the constant ones' if table.constant_at else ''}."
                 )
         if settings.k and not settings.centers:
-            if settings.k == 1:
-                table_to_fit(table, Accepts())  # It refuses a table in which no column varies.
             require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
             table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
@@ -105,7 +102,7 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
             scaling = replace(plain, offsets=np.zeros(len(table.columns)))
             return _Prepared(table, scaling, scaled(table, scaling).tiles, None)
         scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
-        evidence = Evidence(table_to_fit(table, Accepts())) if len(grid) > 1 else None
+        evidence = Evidence(table) if len(grid) > 1 else None
         return _Prepared(table, scaling, scaled(table, scaling).tiles, evidence)
 
     def fit(
@@ -113,7 +110,8 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
     ) -> Fit[Fences]:
         scaling = prepared.scaling
         if settings.centers:
-            given = tile(np.array(settings.centers), None, scaling.offsets, scaling.divisors)
+            centers = np.delete(settings.centers, prepared.table.constant_at, axis=1)
+            given = tile(centers, None, scaling.offsets, scaling.divisors)
             return _fit_at(given.as_rows(), prepared, settings)
         trimmed = solve(KMeansSteps(settings.k or 1, settings.alpha), prepared, settings, attempt)
         fit = _fit_at(trimmed.clusters.quadratics.centers[0], prepared, settings)

@@ -125,13 +125,13 @@ def test_outliers_are_flagged_and_lose_membership(params):
         assert fence == pytest.approx(high + 1.5 * (high - low))
 
 
-def test_a_constant_column_counts_in_the_distances_from_given_centres_and_sways_no_fit():
+def test_a_constant_column_is_dropped_from_the_table_and_from_given_centres():
     x = two_clusters_and_ten_outliers()
     wider, centers = np.insert(x, 1, 5, axis=1), [[0, 5, 0, 0], [8, 7, 8, 8]]
     fit = fuzzy_outliers(wider, centers=centers)
-    np.testing.assert_allclose(
-        fuzzy_outliers.rows(fit, wider).distance, cdist(wider, centers).min(1)
-    )
+    expected = cdist(x, np.delete(centers, 1, axis=1)).min(1)
+    np.testing.assert_allclose(fuzzy_outliers.rows(fit, wider).distance, expected)
+    assert "constant_columns" in {notice.code for notice in fit.warnings}
     np.testing.assert_array_equal(fuzzy_outliers(wider).labels, fuzzy_outliers(x).labels)
     with pytest.raises(InvalidInput, match="No column varies"):
         fuzzy_outliers(np.ones((50, 3)))

@@ -32,7 +32,7 @@ def run(
     file: Annotated[Path, Argument(help="CSV, TSV, xlsx, Parquet, Arrow or JSON; also gzipped.")],
     url: Annotated[str | None, Option(help="A running service. By default a private one.")] = None,
     method: str = "screen",
-    param: Annotated[Several, Option(help="NAME=VALUE, such as k=2.")] = None,
+    param: Annotated[Several, Option(help="NAME=VALUE, such as k=2 or dimensions=[1,1].")] = None,
     grid: Annotated[Several, Option(help="NAME=START:STOP:STEP, or NAME=A,B,C.")] = None,
     feature: Annotated[
         Several, Option(help="A column to use; by default the numeric ones.")
@@ -154,6 +154,8 @@ def _configured(**options: Any) -> Iterator["Config"]:
         yield config
     except CannotStart as error:
         _fail(str(error))
+    except KeyboardInterrupt:
+        _fail("Cancelled.", 130)
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

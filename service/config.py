@@ -30,6 +30,7 @@ class Config(BaseSettings):
     max_body_bytes: int = Field(default=2**30, gt=0)
     max_upload_bytes: int = Field(default=2**31, gt=0)
     """Of all the bodies that an API process holds at once, as received and as unpacked."""
+    max_upload_pause_seconds: float = Field(default=60, gt=0)
     max_cells: int = Field(default=200_000_000, gt=0)
     max_columns: int = Field(default=2000, gt=0)
     max_grid_points: int = Field(default=2000, gt=0)

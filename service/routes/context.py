@@ -1,5 +1,6 @@
 """What a route can ask for. These are coroutines so that FastAPI does not send each to a thread."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from fastapi.routing import APIRoute
 
 from trimwatch.algorithms.core.problems import listed
 from trimwatch.service.config import Config
-from trimwatch.service.errors import InvalidRequest, TooLarge
+from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.gate import WORKSPACE
 from trimwatch.service.routes.replies import Form
 from trimwatch.service.scoring.registry import Registry
@@ -46,16 +47,22 @@ def media_type_of(request: Request) -> str:
 
 
 async def body_of(request: Request) -> bytearray:
-    limit = services_of(request).config.max_body_bytes
-    body = bytearray()
+    config, body = services_of(request).config, bytearray()
+    limit, patience = config.max_body_bytes, config.max_upload_pause_seconds
     if int(request.headers.get("content-length", 0)) <= limit:
-        async for chunk in request.stream():
-            hold(len(chunk))
-            body += chunk
-            if len(body) > limit:
-                break
-        else:
-            return body
+        try:
+            # A stalled upload would keep its share of the memory from all the others.
+            async with asyncio.timeout(patience) as pause:
+                async for chunk in request.stream():
+                    hold(len(chunk))
+                    body += chunk
+                    if len(body) > limit:
+                        break
+                    pause.reschedule(asyncio.get_running_loop().time() + patience)
+                else:
+                    return body
+        except TimeoutError:
+            raise MalformedBody(f"The body stopped arriving for {patience:g} seconds.") from None
     raise TooLarge(f"The body is over the limit of {limit} bytes.")
 
 

@@ -1,10 +1,10 @@
 """A table to store, from a body that is JSON or a file."""
 
 from trimwatch.schemas.common import Request
-from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.tables.files.reader import ReadFile, is_json, read_file, unpacked
-from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite
 from trimwatch.service.validation import validated
@@ -17,7 +17,8 @@ def read_dataset(
     if is_json(content, media_type):
         fields, others = split_body(content, config.max_json_depth)
         validated(Request, others)
-        return ReadFile(read_table(fields, config), Reading(format="json"))
+        table = read_table(fields, config)
+        return ReadFile(table, reading_of(table))
     file = read_file(content, media_type, options, config)
     refuse_infinite(file.table)
     return file

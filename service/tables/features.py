@@ -72,7 +72,10 @@ def choose_features(
     ids = [] if asked.features else [name for name in free if name in id_columns]
     text = [name for name in free if types[name] == "text" and name not in ids]
     if not (features := [name for name in free if name not in (*ids, *text)]):
-        raise InvalidRequest(f"None of the columns {listed(list(types))} is a numeric feature.")
+        raise InvalidRequest(
+            f"None of the columns {listed(list(types))} is a numeric feature. Ids, the response "
+            "and the segment do not count."
+        )
     left_out = {"id": ids, "text": text}.items()
     return features, tuple(
         Notice(f"{kind}_columns", f"Left out as {kind}: {listed(names)}.")

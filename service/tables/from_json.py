@@ -6,10 +6,17 @@ from typing import Any
 
 import pyarrow as pa
 
+from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.files.identifiers import is_id_name
 from trimwatch.service.tables.json_body import Fields, JsonRows
 from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size, refuse_infinite
+
+
+def reading_of(table: pa.Table) -> Reading:
+    """In JSON, only its name marks a column of ids: a program chose what to send."""
+    return Reading(format="json", id_columns=list(filter(is_id_name, table.column_names)))
 
 
 def read_table(fields: Fields, config: Config) -> pa.Table:

@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+from typing import Any
 
 from trimwatch.service.errors import CannotStart
 
@@ -36,6 +37,20 @@ def _make_socket_folder() -> None:
     tempfile.tempdir = usual if len(os.fsencode(usual)) <= _LONGEST_FOLDER else "/tmp"
     multiprocessing.util.get_temp_dir()
     tempfile.tempdir = usual
+
+
+def replace_lost_template() -> None:
+    """For when its socket has been removed, as by a cleaner of the temporary folder.
+
+    multiprocessing looks only at whether the template lives, and has no public way to forget it.
+    """
+    server: Any = multiprocessing.forkserver._forkserver
+    process: Any = multiprocessing.current_process()
+    with server._lock:
+        if server._forkserver_pid and not os.path.exists(server._forkserver_address):
+            os.close(server._forkserver_alive_fd)  # It ends once its last fork has.
+            server._forkserver_pid = process._config["tempdir"] = None
+            _make_socket_folder()
 
 
 def remove_template_socket() -> None:

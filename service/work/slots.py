@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import Any
 
-from trimwatch.service.work.forking import FORKS
+from trimwatch.service.work.forking import FORKS, replace_lost_template
 from trimwatch.service.work.kernels import forbid_compiling
 
 
@@ -36,6 +36,9 @@ class Slot:
             if self._process is None or not self._process.is_alive():
                 self._fork()
             self._pipe.send((function, arguments))
+        except FileNotFoundError:
+            replace_lost_template()
+            raise ProcessDied from None
         except (EOFError, ConnectionError):
             raise ProcessDied from None
 

@@ -10,14 +10,14 @@ import sqlalchemy as sa
 from trimwatch.algorithms.core.problems import InvalidInput, Notice
 from trimwatch.algorithms.core.table import Table
 from trimwatch.algorithms.monitoring.plan import Plan
-from trimwatch.schemas.datasets import Dataset, Reading
+from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull
 from trimwatch.service.storage import datasets, jobs, units
 from trimwatch.service.tables.features import Roles, choose_features
 from trimwatch.service.tables.files.reader import unpacked
-from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.validation import validated
 from trimwatch.service.work.footprint import check_footprint
@@ -81,7 +81,7 @@ def _check(engine: sa.Engine, config: Config, workspace: str, body: bytearray) -
         raise InvalidRequest("Give either `dataset_id` or a table in `data`, and not both.")
     if request.dataset_id is None:
         inline = read_table(fields, config)
-        dataset = datasets.describe(inline, Reading(format="json"))
+        dataset = datasets.describe(inline, reading_of(inline))
     else:
         with engine.connect() as db:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)

@@ -3,6 +3,7 @@
 import csv
 import signal
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -81,7 +82,9 @@ def test_ctrl_c_cancels_the_job(server, tmp_path):
     np.savetxt(tmp_path / "table.csv", planted_clusters(3000, 5, 3)[0], delimiter=",")
     endless = ["--method", "tclust", "--param", "k=100", "--param", "n_starts=100000"]
     command = [TRIMWATCH, "run", tmp_path / "table.csv", "--url", server.url, *endless]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as client:
+    # A suite that is run in the background ignores the signal, and the command would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as client:
         [job] = eventually(lambda: server.get("/v1/jobs", status="running")["items"])
         eventually(server.busy_children)
         client.send_signal(signal.SIGINT)

@@ -1,9 +1,11 @@
 """Real processes, stopped and killed while they work."""
 
 import os
+import shutil
 import signal
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -152,3 +154,11 @@ def test_a_bad_set_up_ends_in_one_line(sqlite_url, options, words):
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
     assert words in line
+
+
+def test_jobs_go_on_after_the_temporary_folder_is_cleaned(tmp_path):
+    with Server(f"sqlite:///{tmp_path}/db", workers=1) as server:
+        [folder] = Path(psutil.Process(server.process.pid).environ()["TMPDIR"]).iterdir()
+        shutil.rmtree(folder)
+        job = server.run("tkmeans", data=[[0], [1], [9], [10]], params={"k": 2, "alpha": 0})
+        assert server.result(job)["labels"] == [0, 0, 1, 1]

@@ -80,6 +80,15 @@ def test_columns_are_chosen_and_what_is_left_out_is_named(each_server):
     assert rows[5]["status"] == "ok"
 
 
+def test_a_column_named_like_an_id_is_no_feature_in_json_either(server):
+    records = [{"txn_id": 1000 + at, "a": a, "b": b} for at, (a, b, _) in enumerate(BASE)]
+    dataset = ok(server.http.post("/v1/datasets", json={"data": records}))
+    for table in {"data": records}, {"dataset_id": dataset["id"]}:
+        job = server.run("mcd", **table)
+        assert job["request"]["features"] == ["a", "b"]
+        assert [notice["code"] for notice in job["warnings"]] == ["id_columns"]
+
+
 def test_rows_are_filtered_ordered_and_paged(server):
     job = server.run("tclust", **K2, row_ids=[f"t{at}" for at in range(310)])
     ranked = server.rows(job, order="score", limit=7)

@@ -1,8 +1,10 @@
 """Each limit refuses, in a server whose memory is capped far below what the request would take."""
 
 import gzip
+import http.client
 import io
 import resource
+import time
 
 import numpy as np
 import psutil
@@ -104,6 +106,21 @@ def test_uploads_that_together_hold_too_much_are_a_503_until_one_ends(capped):
     ok(capped.http.post("/v1/datasets", content=slow_body()))
     for other in others:
         ok(capped.http.post("/v1/datasets", content=other))
+
+
+def test_a_stalled_upload_is_ended_but_a_slow_one_is_not(tmp_path):
+    def body(pause):
+        for piece in b'{"data":', b"[[1]", b",[2]", b"]}":
+            yield piece
+            time.sleep(pause)
+
+    with Server(f"sqlite:///{tmp_path}/db", workers=0, max_upload_pause_seconds=1) as server:
+        ok(server.http.post("/v1/datasets", content=body(0.35)))
+        host, port = server.url.removeprefix("http://").split(":")
+        stalled = http.client.HTTPConnection(host, int(port), timeout=20)
+        stalled.request("POST", "/v1/datasets", b'{"data":', {"Content-Length": "100"})
+        reply = stalled.getresponse()
+        assert (reply.status, b"stopped arriving" in reply.read()) == (400, True)
 
 
 def test_deep_json_and_a_vast_grid_are_a_422(capped):

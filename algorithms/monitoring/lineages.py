@@ -19,7 +19,7 @@ from trimwatch.algorithms.monitoring.plan import Plan
 _LEAST_ROWS = 4096
 _LEAST_OVERLAP = 0.95
 _STRAY_SHARE = 0.002
-_OFFERS_PER_TRIAL = 4
+_FEWEST_OFFERS_PER_TRIAL, _TRIALS_PER_K = 4, 6
 # As a share of an axis: how far along its lineage a search vouches for the points.
 _REACH = 0.3
 
@@ -30,6 +30,9 @@ class Lineages:
     def __init__(self, plan: Plan, table: Table, fits: Mapping[int, Fit[Any]]) -> None:
         self._applies = plan.method.uses_warm_starts and table.usable_rows >= _LEAST_ROWS
         self._grid, self._fits = plan.grid, fits
+        # The finer the grid, the less one point differs from the next.
+        per_k = len(plan.grid) // len(plan.grid.axes.get("k", [0]))
+        self._offers_per_trial = max(per_k // _TRIALS_PER_K, _FEWEST_OFFERS_PER_TRIAL)
         self._founders: dict[int, Fit[Any]] = {}
         self._offers = Counter[tuple[Fit[Any], Fit[Any]]]()
 
@@ -58,7 +61,7 @@ class Lineages:
         if pair[0] is pair[1] or self._grid.k(other) < self._grid.k(index):
             return False
         self._offers[pair] += 1
-        return self._offers[pair] % _OFFERS_PER_TRIAL == 1
+        return self._offers[pair] % self._offers_per_trial == 1
 
     def most_in_doubt(self, searched: Sequence[int]) -> int | None:
         """The point farthest from any search in its lineage, unless all are near one."""

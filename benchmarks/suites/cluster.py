@@ -55,12 +55,12 @@ def _cluster(stack, postgres, workers):
 
 
 def speed_up():
-    heading("tclust grids on 20,000 rows.", "grid", "one worker, s", "two workers, s", "speed-up")
-    for columns, step in (10, 0.001), (25, 0.002):
-        table = planted_clusters(20_000, columns, 4)[0].tolist()
+    heading("tclust grids.", "grid", "one worker, s", "two workers, s", "speed-up")
+    for rows, columns, step in (20_000, 10, 0.001), (20_000, 25, 0.002), (100_000, 10, 0.001):
+        table = planted_clusters(rows, columns, 4)[0].tolist()
         grid = {"k": [2, 3, 4], "alpha": {"start": step, "stop": 0.2, "step": step}}
         one, two = (_time_grid(table, grid, workers) for workers in (1, 2))
-        row(f"{3 * round(0.2 / step)} points, {columns} columns", one, two, one / two)
+        row(f"{3 * round(0.2 / step)} points on {rows:,} x {columns}", one, two, one / two)
 
 
 def _time_grid(table, grid, workers):

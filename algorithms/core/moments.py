@@ -58,6 +58,7 @@ def moments(
 
 
 def merged(counts: Floats, centers: Floats, scatters: Floats) -> Moments:
+    """The moments of all the blocks of rows along the second axis. It overwrites `scatters`."""
     if counts.shape[1] == 1:
         return Moments(counts[:, 0], centers[:, 0], scatters[:, 0])
     count = counts.sum(axis=1)

@@ -29,7 +29,7 @@ _LEAST_PULL = 0.1
 _TAIL_SHARE = 0.04
 _ROWS_PER_ROUND = 32_000
 _FEWEST_STARTS, _MOST_STARTS = 4, 20
-_MOST_ROUNDS = 3
+_MOST_ROUNDS, _PARENTS = 3, 3
 _SEATS = 256
 _GAIN_TO_GO_ON = 1e-4
 
@@ -48,10 +48,8 @@ def refined(
     usual = min(_ROWS_PER_ROUND / cost_in_rows(len(rows), tiles.columns), _MOST_STARTS)
     if (starts := round(usual * effort**0.5)) < _FEWEST_STARTS:
         return None
-    fringe = tile(tiles.take(rows))
-    on_fringe = FringeSteps(
-        steps.k, steps.alpha, steps, tiles.rows, moments(tiles, labels, steps.k)
-    )
+    fringe, cores = tile(tiles.take(rows)), moments(tiles, labels, steps.k)
+    on_fringe = FringeSteps(steps.k, steps.alpha, steps, tiles.rows, cores)
     best, merit = None, on_fringe.assign(fringe, state).merits[0]
     if are_small(state.counts[0]).any():
         state = join([state, on_fringe.in_pockets(fringe, state, starts // 3, random)])
@@ -59,11 +57,8 @@ def refined(
         bred = breed(on_fringe, fringe, state, starts, 0, random)
         if bred.merits[0] <= merit + _GAIN_TO_GO_ON * tiles.rows:
             break
-        best, merit, state = (
-            take(bred.states, slice(1)),
-            bred.merits[0],
-            take(bred.states, slice(3)),
-        )
+        best, merit = take(bred.states, slice(1)), bred.merits[0]
+        state = take(bred.states, slice(_PARENTS))
     return best
 
 
@@ -71,9 +66,8 @@ def _edges_matter(found: Clusters, k: int) -> bool:
     """A row at squared distance d from a cluster of n rows gains about d² / 4n by its own pull."""
     counts = found.moments.counts[0]
     reaches = 2 * (found.quadratics.constants[0] - found.cutoff)
-    return len(counts) < k or bool(
-        ((reaches**2 > 4 * counts * _LEAST_PULL) | are_small(counts)).any()
-    )
+    pulls = (reaches**2 > 4 * counts * _LEAST_PULL).any()
+    return bool(len(counts) < k or pulls or are_small(counts).any())
 
 
 @dataclass(frozen=True)

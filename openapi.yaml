@@ -242,9 +242,9 @@ paths:
             minLength: 1
             maxLength: 255
           - type: 'null'
-          description: Makes a retry return the first job.
+          description: A retry returns what the first made.
           title: Idempotency-Key
-        description: Makes a retry return the first job.
+        description: A retry returns what the first made.
       - name: prefer
         in: header
         required: false
@@ -252,9 +252,9 @@ paths:
           anyOf:
           - type: string
           - type: 'null'
-          description: '`wait=SECONDS` holds the reply until the job ends, for at most 60 s.'
+          description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
           title: Prefer
-        description: '`wait=SECONDS` holds the reply until the job ends, for at most 60 s.'
+        description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
       responses:
         '202':
           description: Successful Response
@@ -430,9 +430,9 @@ paths:
           anyOf:
           - type: string
           - type: 'null'
-          description: '`wait=SECONDS` holds the reply until the job ends, for at most 60 s.'
+          description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
           title: Prefer
-        description: '`wait=SECONDS` holds the reply until the job ends, for at most 60 s.'
+        description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
       responses:
         '200':
           description: Successful Response
@@ -1471,6 +1471,19 @@ paths:
       summary: Create Model
       description: Freeze a fit as the next version of a name.
       operationId: create_model
+      parameters:
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
       responses:
         '201':
           description: Successful Response
@@ -1524,7 +1537,10 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '409':
-          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.
+
+
+            `urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
           content:
             application/problem+json:
               schema:
@@ -1909,6 +1925,18 @@ paths:
           - type: string
           - type: 'null'
           title: Sheet
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
       responses:
         '201':
           description: Successful Response
@@ -1951,6 +1979,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '400':
           description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
           content:
             application/problem+json:
               schema:

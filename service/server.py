@@ -29,6 +29,7 @@ from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import connect, lock_all
 from trimwatch.service.storage.migrate import migrate
 from trimwatch.service.uploads import Uploads
+from trimwatch.service.work.deadlines import enforce_deadlines
 from trimwatch.service.work.forking import remove_template_socket
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
@@ -66,6 +67,7 @@ def start_api(config: Config, is_private: bool) -> Running:
     if worker:
         worker.start()
         services.queue.wake = worker.wake
+    threading.Thread(target=enforce_deadlines, args=(engine,), daemon=True).start()
     app = create_app()
     app.state.services = services
     first_key, has_keys = _ensure_keys(

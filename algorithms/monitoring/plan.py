@@ -28,6 +28,8 @@ class Plan:
     """One for each point."""
     seed: int
     stability: Stability | None = None
+    given_units: list[list[int]] | None = None
+    """Of work that is already cut up, perhaps by another version."""
 
     @property
     def fixed_params(self) -> dict[str, Any]:
@@ -37,6 +39,8 @@ class Plan:
     @cached_property
     def units(self) -> list[list[int]]:
         """Points to fit together, cut where k changes. They never depend on the workers."""
+        if self.given_units:
+            return self.given_units
         most = self.method.points_per_unit
         if self.stability:
             most = min(most, -(-len(self.grid) // _UNITS_WITH_STABILITY))

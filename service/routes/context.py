@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import sqlalchemy as sa
-from fastapi import Depends, Path, Query, Request, params
+from fastapi import Depends, Header, Path, Query, Request, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import APIRoute
 
@@ -15,6 +15,7 @@ from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.gate import WORKSPACE
 from trimwatch.service.routes.replies import Form
 from trimwatch.service.scoring.registry import Registry
+from trimwatch.service.storage.idempotency import Idempotency
 from trimwatch.service.uploads import hold
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
@@ -88,9 +89,22 @@ async def _workspace(request: Request) -> str:
     return workspace_of(request)
 
 
+async def _idempotency(
+    request: Request,
+    body: Annotated[bytearray, Depends(body_of)],
+    idempotency_key: Annotated[
+        str | None,
+        Header(min_length=1, max_length=255, description="A retry returns what the first made."),
+    ] = None,
+) -> Idempotency:
+    engine, query = services_of(request).engine, request.query_params.multi_items()
+    return Idempotency(engine, workspace_of(request), idempotency_key, body, query)
+
+
 App = Annotated[Services, Depends(_services)]
 Workspace = Annotated[str, Depends(_workspace)]
 Body = Annotated[bytearray, Depends(body_of)]
+Once = Annotated[Idempotency, Depends(_idempotency)]
 Format = Annotated[
     Form, Query(alias="format", description="`csv` and `parquet` hold every item, not a page.")
 ]

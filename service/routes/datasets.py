@@ -6,6 +6,7 @@ from trimwatch.schemas.common import Page
 from trimwatch.schemas.datasets import Dataset, ReadOptions
 from trimwatch.service.errors import (
     DatasetInUse,
+    KeyReused,
     MalformedBody,
     NotFound,
     TooLarge,
@@ -17,11 +18,13 @@ from trimwatch.service.routes.context import (
     Id,
     IdCursor,
     Limit,
+    Once,
     Workspace,
     media_type_of,
 )
 from trimwatch.service.routes.replies import json_body, problems
-from trimwatch.service.storage import datasets
+from trimwatch.service.storage import datasets, schema
+from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.any_body import read_dataset
 
 router = APIRouter(prefix="/datasets", tags=["datasets"])
@@ -30,22 +33,28 @@ router = APIRouter(prefix="/datasets", tags=["datasets"])
 @router.post(
     "",
     status_code=201,
-    responses=problems(MalformedBody, TooLarge, UnsupportedMediaType),
+    responses=problems(MalformedBody, KeyReused, TooLarge, UnsupportedMediaType),
     openapi_extra=json_body("TableFields", or_a_file=True),
 )
 def create_dataset(
     app: App,
     workspace: Workspace,
     body: Body,
+    once: Once,
     options: Annotated[ReadOptions, Query()],
     request: Request,
     response: Response,
 ) -> Dataset:
     """Store a table, for any number of jobs to use: JSON, or a file as the raw body."""
-    file = read_dataset(body, media_type_of(request), options, app.config)
-    dataset, chunks = datasets.describe(file.table, file.reading), datasets.encode(file.table)
-    with app.engine.begin() as db:
-        datasets.insert(db, workspace, dataset, chunks)
+
+    def store(key_columns: KeyColumns) -> Dataset:
+        file = read_dataset(body, media_type_of(request), options, app.config)
+        dataset, chunks = datasets.describe(file.table, file.reading), datasets.encode(file.table)
+        with app.engine.begin() as db:
+            datasets.insert(db, workspace, dataset, chunks, key_columns)
+        return dataset
+
+    dataset = once.create(schema.datasets, datasets.get, store)
     response.headers["Location"] = f"/v1/datasets/{dataset.id}"
     return dataset
 

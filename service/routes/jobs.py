@@ -3,9 +3,10 @@ import logging
 import re
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Depends, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from trimwatch.schemas.common import Page
@@ -18,27 +19,42 @@ from trimwatch.service.errors import (
     QueueFull,
     TooLarge,
 )
-from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Services, Workspace
+from trimwatch.service.routes.context import (
+    App,
+    Body,
+    Id,
+    IdCursor,
+    Limit,
+    Once,
+    Services,
+    Workspace,
+)
 from trimwatch.service.routes.replies import json_body, problems
-from trimwatch.service.storage import jobs
+from trimwatch.service.storage import jobs, schema
 from trimwatch.service.work.results import forget_results
 from trimwatch.service.work.submit import submit
 
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
-_LONGEST_WAIT = 60
+_LONGEST_WAIT = 55  # Proxies commonly give up at 60 s, and the job's id would then be lost.
 _POLL_SECONDS = 0.1
 _WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
 
-Prefer = Annotated[
-    str | None,
-    Header(description="`wait=SECONDS` holds the reply until the job ends, for at most 60 s."),
-]
-IdempotencyKey = Annotated[
-    str | None,
-    Header(min_length=1, max_length=255, description="Makes a retry return the first job."),
-]
+
+async def _seconds_to_wait(
+    request: Request,
+    prefer: Annotated[
+        str | None,
+        Header(description="`wait=SECONDS` holds the reply until the job ends, for at most 55 s."),
+    ] = None,
+) -> float:
+    """`prefer` documents the header, but holds only the first of its lines."""
+    found = _WAIT.search(",".join(request.headers.getlist("prefer")))
+    return min(float(found[1]), _LONGEST_WAIT) if found else 0
+
+
+Wait = Annotated[float, Depends(_seconds_to_wait)]
 
 
 @router.post(
@@ -52,15 +68,16 @@ async def create_job(
     workspace: Workspace,
     body: Body,
     response: Response,
-    idempotency_key: IdempotencyKey = None,
-    prefer: Prefer = None,
+    once: Once,
+    wait: Wait,
 ) -> Job:
     """Queue a fit, or a grid of fits."""
-    arguments = (app.engine, app.queue, app.config, workspace, body, idempotency_key)
-    job = await run_in_threadpool(submit, *arguments)
+    deadline = time.monotonic() + wait
+    make = partial(submit, app.engine, app.queue, app.config, workspace, body)
+    job = await run_in_threadpool(once.create, schema.jobs, jobs.get, make)
     log.info("Job accepted", extra={"job_id": job.id})
     response.headers["Location"] = job.links["self"]
-    return await _wait(app, workspace, job, _seconds_to_wait(prefer))
+    return await _wait(app, workspace, job, deadline)
 
 
 @router.get("")
@@ -77,9 +94,10 @@ def list_jobs(
 
 
 @router.get("/{job_id}", responses=problems(NotFound))
-async def get_job(app: App, workspace: Workspace, job_id: Id, prefer: Prefer = None) -> Job:
+async def get_job(app: App, workspace: Workspace, job_id: Id, wait: Wait) -> Job:
+    deadline = time.monotonic() + wait
     job = await run_in_threadpool(_read, app, workspace, job_id)
-    return await _wait(app, workspace, job, _seconds_to_wait(prefer))
+    return await _wait(app, workspace, job, deadline)
 
 
 @router.post("/{job_id}/cancel", responses=problems(NotFound, JobEnded))
@@ -97,13 +115,7 @@ def delete_job(app: App, workspace: Workspace, job_id: Id) -> None:
     forget_results()
 
 
-def _seconds_to_wait(prefer: str | None) -> float:
-    found = _WAIT.search(prefer or "")
-    return min(float(found[1]), _LONGEST_WAIT) if found else 0
-
-
-async def _wait(app: Services, workspace: str, job: Job, seconds: float) -> Job:
-    deadline = time.monotonic() + seconds
+async def _wait(app: Services, workspace: str, job: Job, deadline: float) -> Job:
     with app.waiting.on(job.id) as changed:
         while job.status in jobs.UNENDED and (left := deadline - time.monotonic()) > 0:
             with suppress(TimeoutError):

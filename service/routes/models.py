@@ -5,10 +5,10 @@ from fastapi import APIRouter, Query, Response
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service import errors
-from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Workspace
+from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Once, Workspace
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.scoring.freeze import freeze
-from trimwatch.service.storage import models
+from trimwatch.service.storage import models, schema
 from trimwatch.service.tables.json_body import decode_object
 from trimwatch.service.validation import validated
 
@@ -18,13 +18,19 @@ router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.
 @router.post(
     "",
     status_code=201,
-    responses=problems(errors.MalformedBody, errors.JobNotSucceeded, errors.TooLarge),
+    responses=problems(
+        errors.MalformedBody, errors.JobNotSucceeded, errors.KeyReused, errors.TooLarge
+    ),
     openapi_extra=json_body("ModelRequest"),
 )
-def create_model(app: App, workspace: Workspace, body: Body, response: Response) -> Model:
+def create_model(
+    app: App, workspace: Workspace, body: Body, once: Once, response: Response
+) -> Model:
     """Freeze a fit as the next version of a name."""
     request = validated(ModelRequest, decode_object(body, app.config))
-    model = freeze(app.engine, workspace, request)
+    model = once.create(
+        schema.models, models.get, lambda key: freeze(app.engine, workspace, request, **key)
+    )
     app.registry.forget(model.id)
     response.headers["Location"] = f"/v1/models/{model.id}"
     return model

@@ -15,7 +15,7 @@ from trimwatch.service.storage.packing import pack
 from trimwatch.service.work.results import stored_fit, with_table
 
 
-def freeze(engine: sa.Engine, workspace: str, request: ModelRequest) -> Model:
+def freeze(engine: sa.Engine, workspace: str, request: ModelRequest, **key_columns: str) -> Model:
     if models.ID.fullmatch(request.name):
         raise InvalidRequest("`name` looks like an id. Choose another.")
     stored = stored_fit(engine, workspace, request.job_id, request.fit)
@@ -36,7 +36,7 @@ def freeze(engine: sa.Engine, workspace: str, request: ModelRequest) -> Model:
         "created_at": now().isoformat(),
     }
     with engine.begin() as db:
-        return models.insert(db, workspace, request.name, description, payload)
+        return models.insert(db, workspace, request.name, description, payload, **key_columns)
 
 
 def _data_hash(table: Table) -> str:

@@ -10,6 +10,7 @@ from trimwatch.schemas.common import Page
 from trimwatch.schemas.datasets import Dataset, Reading
 from trimwatch.service.errors import DatasetInUse, NotFound
 from trimwatch.service.storage.database import new_id, newest_first, now
+from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.storage.schema import dataset_chunks, datasets
 from trimwatch.service.tables.typed import ROW_IDS, column_types
 
@@ -55,12 +56,13 @@ def insert(
     workspace: str,
     dataset: Dataset,
     chunks: Sequence[pa.Buffer],
+    key_columns: KeyColumns,
     *,
     belongs_to_job: bool = False,
 ) -> None:
     fields = dataset.model_dump(include={"id", "types", "has_row_ids", "reading", "created_at"})
     own = {"workspace": workspace, "row_count": dataset.rows, "belongs_to_job": belongs_to_job}
-    db.execute(datasets.insert(), fields | own)
+    db.execute(datasets.insert(), fields | own | key_columns)
     rows = [{"dataset_id": dataset.id, "chunk": at, "payload": c} for at, c in enumerate(chunks)]
     db.execute(dataset_chunks.insert(), rows)
 

@@ -1,14 +1,14 @@
 """Stored jobs and the changes of their status."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.jobs import Job, Status
-from trimwatch.service.errors import JobEnded, KeyReused, NotFound, ServiceError
+from trimwatch.service.errors import JobEnded, NotFound, ServiceError, TimedOut
 from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.schema import datasets, jobs, units
 
@@ -45,16 +45,6 @@ def page(
     return Page(items=[_job(row) for row in rows], next_cursor=next_cursor)
 
 
-def with_key(db: sa.Connection, workspace: str, key: str, request_hash: str) -> Job | None:
-    """The job that an idempotency key made, if it made one."""
-    query = _WITH_PROGRESS.where(jobs.c.workspace == workspace, jobs.c.idempotency_key == key)
-    if (row := db.execute(query).first()) is None:
-        return None
-    if row.request_hash != request_hash:
-        raise KeyReused(f"This Idempotency-Key made job {row.id} from another body. Use a new key.")
-    return _job(row)
-
-
 def recommended(db: sa.Connection, job_id: str) -> Any:
     return db.scalar(sa.select(jobs.c.recommended).where(jobs.c.id == job_id))
 
@@ -73,8 +63,24 @@ def end(db: sa.Connection, job_id: str, status: Status, **values: Any) -> bool:
     return update_unended(db, job_id, status=status, finished_at=now(), **values)
 
 
-def fail(db: sa.Connection, job_id: str, error: ServiceError) -> None:
-    end(db, job_id, "failed", error=error.problem.model_dump())
+def fail(db: sa.Connection, job_id: str, error: ServiceError) -> bool:
+    return end(db, job_id, "failed", error=error.problem.model_dump())
+
+
+def deadline_of(started_at: datetime, request: dict[str, Any]) -> datetime:
+    return started_at + timedelta(seconds=request["timeout_seconds"])
+
+
+def timed_out() -> TimedOut:
+    return TimedOut("The job ran past `timeout_seconds`. Allow more, or ask for less.")
+
+
+def fail_overdue(db: sa.Connection) -> None:
+    running = sa.select(*jobs.c["id", "started_at", "request"]).where(jobs.c.status == "running")
+    # In order, so that two processes which do this at once cannot deadlock.
+    for job in db.execute(running.order_by(jobs.c.id)).all():
+        if deadline_of(job.started_at, job.request) <= now():
+            fail(db, job.id, timed_out())
 
 
 def is_unended(db: sa.Connection, job_id: str) -> bool:

@@ -25,7 +25,12 @@ _DESCRIBED = sa.select(
 
 
 def insert(
-    db: sa.Connection, workspace: str, name: str, description: dict[str, Any], payload: bytes
+    db: sa.Connection,
+    workspace: str,
+    name: str,
+    description: dict[str, Any],
+    payload: bytes,
+    **key_columns: str,
 ) -> Model:
     """Add the next version of a name, and point the name at it."""
     key = {"workspace": workspace, "name": name}
@@ -39,7 +44,7 @@ def insert(
         .returning(model_names.c.last_version)
     )
     own = {"id": new_id(), "version": version, "description": description, "payload": payload}
-    db.execute(models.insert(), key | own)
+    db.execute(models.insert(), key | own | key_columns)
     return get(db, workspace, own["id"])
 
 

@@ -34,6 +34,14 @@ def _required(name: str, kind: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, nullable=False)
 
 
+def _idempotency() -> list[sa.Column[Any] | sa.Index]:
+    return [
+        sa.Column("idempotency_key", sa.String),
+        sa.Column("request_hash", sa.String),
+        sa.Index(None, "workspace", "idempotency_key", unique=True),
+    ]
+
+
 def _part_of_fit(name: str, *columns: sa.Column[Any]) -> sa.Table:
     owner = sa.ForeignKeyConstraint(
         ["job_id", "fit_index"], ["fits.job_id", "fits.fit_index"], ondelete="CASCADE"
@@ -52,6 +60,7 @@ datasets = sa.Table(
     _required("reading", sa.JSON),
     _required("belongs_to_job", sa.Boolean),
     _required("created_at", Moment),
+    *_idempotency(),
     sa.Index(None, "workspace", "id"),
 )
 
@@ -90,6 +99,7 @@ units = sa.Table(
     metadata,
     _key("job_id", owner="jobs.id"),
     _key("unit", sa.Integer),
+    _required("task", sa.JSON),
     _required("attempts", sa.Integer),
     _required("points_done", sa.Integer),
     _required("is_stored", sa.Boolean),
@@ -123,6 +133,7 @@ models = sa.Table(
     _required("version", sa.Integer),
     _required("description", sa.JSON),
     _required("payload", sa.LargeBinary),
+    *_idempotency(),
     sa.UniqueConstraint("workspace", "name", "version"),
 )
 

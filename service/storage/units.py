@@ -1,16 +1,35 @@
 """The pieces that a job's work is cut into."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal, TypedDict
 
 import sqlalchemy as sa
 
 from trimwatch.service.storage.database import now
-from trimwatch.service.storage.jobs import IS_UNENDED
+from trimwatch.service.storage.jobs import IS_UNENDED, deadline_of
 from trimwatch.service.storage.schema import Moment, jobs, units
 
+
+class FitPoints(TypedDict):
+    kind: Literal["fit"]
+    points: list[int]
+    """Their places in the grid that is stored with the job."""
+
+
+class Finish(TypedDict):
+    """End the job. A small job has no other unit, and this one then fits every point."""
+
+    kind: Literal["finish"]
+
+
+Task = FitPoints | Finish
+"""What a unit is to do. It is stored, so a change to a kind needs a migration."""
+
 LAST = -1
-"""The unit that ends a job. A small job has no other, and this one then fits every point."""
+"""The number of the unit that is queued once all the others of its job are stored."""
+FINISH: Mapping[int, Task] = {LAST: Finish(kind="finish")}
 
 _STARTED_AT = sa.func.coalesce(jobs.c.started_at, sa.bindparam("time", type_=Moment))
 _START = (
@@ -38,9 +57,9 @@ class Begun:
     is_stored: bool
 
 
-def add(db: sa.Connection, job_id: str, numbers: list[int]) -> None:
+def add(db: sa.Connection, job_id: str, tasks: Mapping[int, Task]) -> None:
     fresh = {"job_id": job_id, "attempts": 0, "points_done": 0, "is_stored": False}
-    db.execute(units.insert(), [fresh | {"unit": number} for number in numbers])
+    db.execute(units.insert(), [fresh | {"unit": n, "task": task} for n, task in tasks.items()])
 
 
 def begin(db: sa.Connection, job_id: str, unit: int) -> Begun | None:
@@ -48,13 +67,18 @@ def begin(db: sa.Connection, job_id: str, unit: int) -> Begun | None:
     if (job := db.execute(_START, {"job": job_id, "time": (time := now())}).first()) is None:
         return None
     attempts, is_stored = db.execute(_COUNT_ATTEMPT, {"job": job_id, "number": unit}).one()
-    deadline = job.started_at + timedelta(seconds=job.request["timeout_seconds"])
+    deadline = deadline_of(job.started_at, job.request)
     waited = time - job.created_at if job.started_at == time else None
     return Begun(job.workspace, job.request["method"], deadline, waited, attempts, is_stored)
 
 
 def update(db: sa.Connection, job_id: str, unit: int, **values: object) -> None:
     db.execute(units.update().where(units.c.job_id == job_id, units.c.unit == unit).values(values))
+
+
+def tasks(db: sa.Connection, job_id: str) -> dict[int, Task]:
+    query = sa.select(units.c.unit, units.c.task).where(units.c.job_id == job_id)
+    return {row.unit: row.task for row in db.execute(query.order_by(units.c.unit))}
 
 
 def stored(db: sa.Connection, job_id: str) -> dict[int, bool]:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import asdict
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, assert_never
 
 import sqlalchemy as sa
 
@@ -14,7 +14,7 @@ from trimwatch.algorithms.monitoring.study import Study
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, units
 from trimwatch.service.storage.database import connect
-from trimwatch.service.work.resolve import plan_of, table_of
+from trimwatch.service.work.resolve import stored_plan, table_of
 
 _PROGRESS_SECONDS = 0.25
 
@@ -29,21 +29,28 @@ def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]
     """Planning checks every point of the grid, which need not be done again for each unit."""
     with engine.connect() as db:
         job = jobs.get(db, workspace, job_id)
-    return job, plan_of(job.request, job.progress.total)
+        tasks = units.tasks(db, job_id).values()
+    return job, stored_plan(job.request, [t["points"] for t in tasks if t["kind"] == "fit"])
 
 
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
     job, plan = _planned(engine := _engine_for(url), workspace, job_id)
     with engine.connect() as db:
+        task = units.tasks(db, job_id)[unit]
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
     study = Study(plan, table)
     progress = _Progress(engine, job_id, unit)
     with thread_limit(threads):
-        if unit == units.LAST:
+        if task["kind"] == "fit":
+            _store(engine, job_id, unit, study.walk(task["points"], progress.advance))
+        elif task["kind"] == "finish":
             _finish(engine, job, study, progress)
-            return
-        points = study.walk(study.plan.units[unit], progress.advance)
+        else:
+            assert_never(task)
+
+
+def _store(engine: sa.Engine, job_id: str, unit: int, points: list[Point[Any]]) -> None:
     rows = fits.encode(job_id, points)
     with engine.begin() as db:
         # The last unit may already be building on what an earlier run of this one stored.

@@ -1,6 +1,6 @@
 """The durable queues. They carry ids, never data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 import sqlalchemy as sa
@@ -42,10 +42,12 @@ class Queue:
             )
         self._client.register_queue("compiling", partition_worker_concurrency=1)
 
-    def add(self, db: sa.Connection, name: QueueName, job_id: str, numbers: list[int]) -> None:
+    def add(
+        self, db: sa.Connection, name: QueueName, job_id: str, tasks: Mapping[int, units.Task]
+    ) -> None:
         """Queue units inside the caller's transaction: a job and its work exist together or not."""
-        units.add(db, job_id, numbers)
-        for unit in numbers:
+        units.add(db, job_id, tasks)
+        for unit in tasks:
             self._enqueue(db, name, job_id, unit)
 
     def move_to_compiling(self, db: sa.Connection, lane: str, job_id: str, unit: int) -> None:

@@ -1,4 +1,4 @@
-"""From a job's request to its plan and its table: the same way at submission and in a worker."""
+"""From a job's request to its plan and its table."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,7 @@ import pyarrow as pa
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.table import Table, table_to_fit
+from trimwatch.algorithms.monitoring.grid import Grid
 from trimwatch.algorithms.monitoring.plan import Plan, plan
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.errors import InvalidRequest
@@ -23,6 +24,14 @@ def plan_of(request: JobRequest, most_points: int) -> Plan:
     axes = request.model_dump(include={"grid"})["grid"]
     method = method_named(request.method)
     return plan(method, request.params, axes, request.seed, most_points, request.stability)
+
+
+def stored_plan(request: JobRequest, units: list[list[int]]) -> Plan:
+    """The plan of an accepted job. Today's default axes and limits have no say in it."""
+    method = method_named(request.method)
+    grid = Grid(request.model_dump(include={"grid"})["grid"])
+    settings = [method.settings.parse(request.params | point) for point in grid]
+    return Plan(method, grid, settings, request.seed, request.stability, units)
 
 
 def table_of(request: JobRequest, pieces: Iterable[pa.Table], rows: int) -> Table:

@@ -1,6 +1,6 @@
 """Accepting a job: whatever can be seen to be wrong is refused before anything is queued."""
 
-import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
@@ -15,6 +15,7 @@ from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull
 from trimwatch.service.storage import datasets, jobs, units
+from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.features import Roles, choose_features
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
@@ -45,27 +46,21 @@ def submit(
     config: Config,
     workspace: str,
     body: bytearray,
-    key: str | None,
+    key_columns: KeyColumns,
 ) -> Job:
-    request_hash = hashlib.sha256(body).hexdigest() if key else ""
     with engine.connect() as db:
-        if key and (earlier := jobs.with_key(db, workspace, key, request_hash)):
-            return earlier
         if jobs.count_unended(db, workspace) >= config.max_queued_jobs:
             raise QueueFull(
                 f"The limit is {config.max_queued_jobs}. Wait for some, or cancel them."
             )
     checked = _check(engine, config, workspace, body)
-    name, numbers = _units(checked)
+    name, tasks = _units(checked)
     with engine.connect() as db:
         try:
-            job_id = _insert(db, workspace, checked, key, request_hash)
+            job_id = _insert(db, workspace, checked, key_columns)
         except sa.exc.IntegrityError:
-            db.rollback()
-            if key and (earlier := jobs.with_key(db, workspace, key, request_hash)):
-                return earlier
             raise NotFound(f"Data set {checked.dataset.id!r} has just been deleted.") from None
-        queue.add(db, name, job_id, numbers)
+        queue.add(db, name, job_id, tasks)
         job = jobs.get(db, workspace, job_id)
         db.commit()
     queue.wake(name)
@@ -113,27 +108,25 @@ def _enough_of_stored(
     return table
 
 
-def _units(checked: _Checked) -> tuple[QueueName, list[int]]:
+def _units(checked: _Checked) -> tuple[QueueName, Mapping[int, units.Task]]:
     """The queue that the job joins, and the units that it begins with."""
     plan, columns = checked.plan, len(checked.request.features or ())
     if plan.estimated_seconds(checked.dataset.rows, columns) <= _QUICK_SECONDS:
-        return "quick", [units.LAST]
-    count = len(plan.units)
-    return "bulk", [units.LAST] if count == 1 else list(range(count))
+        return "quick", units.FINISH
+    if len(plan.units) == 1:
+        return "bulk", units.FINISH
+    return "bulk", dict(enumerate(units.FitPoints(kind="fit", points=p) for p in plan.units))
 
 
-def _insert(
-    db: sa.Connection, workspace: str, checked: _Checked, key: str | None, request_hash: str
-) -> str:
+def _insert(db: sa.Connection, workspace: str, checked: _Checked, key_columns: KeyColumns) -> str:
     if checked.chunks:
-        datasets.insert(db, workspace, checked.dataset, checked.chunks, belongs_to_job=True)
+        datasets.insert(db, workspace, checked.dataset, checked.chunks, {}, belongs_to_job=True)
     return jobs.insert(
         db,
         workspace=workspace,
         dataset_id=checked.dataset.id,
-        idempotency_key=key,
-        request_hash=request_hash,
         request=checked.request.model_dump(),
         point_count=len(checked.plan.grid),
         warnings=[asdict(notice) for notice in checked.notices],
+        **key_columns,
     )

@@ -14,9 +14,7 @@ from trimwatch.service.errors import (
     FitCrashed,
     InternalError,
     InvalidRequest,
-    NotFound,
     ServiceError,
-    TimedOut,
 )
 from trimwatch.service.storage import jobs, units
 from trimwatch.service.storage.database import OUTAGES, now, reason_of
@@ -64,6 +62,8 @@ class Supervisor:
                 self.stopping.wait(1)
             except Exception as error:
                 self._halt_if_stopping()
+                if self._has_ended(job_id):  # Deleting a job takes its rows from under its fits.
+                    return self._on_change(job_id)
                 log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
                 self.stopping.wait(0 if failure is None else 1)
                 failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
@@ -110,8 +110,6 @@ class Supervisor:
                 return None
             except InvalidInput as error:
                 return InvalidRequest(str(error))
-            except NotFound:  # The job was deleted.
-                return None
             except MemoryError:
                 return FitCrashed(
                     "The fit ran out of memory. Use fewer rows, columns or grid points."
@@ -125,7 +123,7 @@ class Supervisor:
                 return None
             if left <= 0:
                 slot.kill()
-                return TimedOut("The job ran past `timeout_seconds`. Allow more, or ask for less.")
+                return jobs.timed_out()
             # A job that this very process has just finished looks ended too, hence the grace.
             if self._has_ended(job_id):
                 if not slot.returned(_WATCH_SECONDS):
@@ -145,7 +143,7 @@ class Supervisor:
                 log.warning("Job failed: %s", failure.type(), extra={"job_id": job_id})
                 jobs.fail(db, job_id, failure)
             elif jobs.update_unended(db, job_id) and all(units.stored(db, job_id).values()):
-                self._queue.add(db, "bulk", job_id, [units.LAST])
+                self._queue.add(db, "bulk", job_id, units.FINISH)
 
     def _halt_if_stopping(self) -> None:
         """Returning would mark the unit done. It must stay pending, for another worker."""

@@ -15,8 +15,7 @@ RUN trimwatch compile && mkdir -p .local/share/trimwatch
 VOLUME /home/trimwatch/.local/share/trimwatch
 
 EXPOSE 8000
-# A worker answers any path on its metrics port, so this one check serves both commands.
-HEALTHCHECK --start-period=30s \
-    CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]
+# The check sees the environment alone, so move the port with TRIMWATCH_PORT and not --port.
+HEALTHCHECK --start-period=30s CMD ["python", "-m", "trimwatch.service.probe"]
 ENTRYPOINT ["trimwatch"]
 CMD ["serve"]

@@ -3,15 +3,18 @@
 import ipaddress
 import re
 import time
+from contextlib import suppress
 from functools import lru_cache
 
 import sqlalchemy as sa
 from cachetools import TTLCache
 from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.types import Scope
 
 from trimwatch.service.errors import NotLocal, TooManyRequests, Unauthorized
 from trimwatch.service.storage import keys
+from trimwatch.service.storage.database import OUTAGES
 
 _KEY_SECONDS = 1
 _OPEN_SECONDS = 0.1
@@ -30,19 +33,26 @@ class Access:
         self._workspaces: TTLCache[str, str] = TTLCache(10_000, _KEY_SECONDS)
         self._busy_until: dict[str, float] = {}
 
-    async def workspace(self, headers: Headers) -> str:
-        workspace = keys.DEFAULT_WORKSPACE
+    async def workspace(self, scope: Scope) -> str:
+        workspace, headers = keys.DEFAULT_WORKSPACE, Headers(scope=scope)
         if await self._is_keyed():
             workspace = await self._workspace_of_key(headers.get("authorization", ""))
         else:
-            _require_local(headers)
+            _require_local(scope)
         self._count_request(workspace)
         return workspace
 
-    def check_public(self, headers: Headers) -> None:
+    async def check_public(self, scope: Scope) -> None:
         """For the routes that need no key, which must answer even while the database is down."""
-        if not self._has_keys:
-            _require_local(headers)
+        if self._has_keys:
+            return
+        try:
+            _require_local(scope)
+        except NotLocal:
+            with suppress(*OUTAGES):
+                await self._is_keyed()  # The first key may have been made since the last look.
+            if not self._has_keys:
+                raise
 
     async def _is_keyed(self) -> bool:
         def any_made() -> bool:
@@ -80,9 +90,12 @@ class Access:
         self._busy_until[workspace] = busy_until + 1 / self._rate
 
 
-def _require_local(headers: Headers) -> None:
+def _require_local(scope: Scope) -> None:
     """Listening on loopback is not enough: a web page or a proxy can reach it for a stranger."""
     remedy = "Make a key with `trimwatch keys create` to serve others."
+    if scope["http_version"] == "1.0":
+        raise NotLocal(f"The request is HTTP/1.0, as from a proxy such as nginx. {remedy}")
+    headers = Headers(scope=scope)
     if forwarded := _FORWARDING.intersection(headers.keys()):
         raise NotLocal(f"The request was forwarded ({min(forwarded)}). {remedy}")
     host = headers.get("host", "localhost")

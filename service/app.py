@@ -1,11 +1,13 @@
 """The HTTP application."""
 
 from functools import cache, partial
+from http import HTTPMethod
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from trimwatch import __version__
 from trimwatch.algorithms import InvalidInput
@@ -58,4 +60,18 @@ async def _answer(request: Request, error: Exception) -> Response:
     reply = problem_reply(as_service_error(error))
     if isinstance(error, HTTPException):
         reply.headers.update(error.headers or {})
+        if error.status_code == 405 and (allowed := _allowed_methods(request)):
+            reply.headers["Allow"] = ", ".join(allowed)
     return reply
+
+
+def _allowed_methods(request: Request) -> list[str]:
+    """Starlette names only those of the first route that has the path."""
+    return [
+        method
+        for method in HTTPMethod
+        if any(
+            route.matches({**request.scope, "method": method})[0] is Match.FULL
+            for route in request.app.routes
+        )
+    ]

@@ -4,7 +4,6 @@ import logging
 import secrets
 import time
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from trimwatch.service import metrics
@@ -42,9 +41,9 @@ class Gate:
 
         try:
             if scope["path"].startswith(_PUBLIC):
-                self._access.check_public(Headers(scope=scope))
+                await self._access.check_public(scope)
             else:
-                scope[WORKSPACE] = await self._access.workspace(Headers(scope=scope))
+                scope[WORKSPACE] = await self._access.workspace(scope)
             with Share(self._uploads):
                 await self._app(scope, receive, send_noted)
         except Exception as error:

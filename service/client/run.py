@@ -1,8 +1,12 @@
 """Upload a file, follow its job, print what it found and save its outputs."""
 
 import mimetypes
-from collections.abc import Iterator
+import secrets
+import signal
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +36,7 @@ def run(
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
     try:
-        with file.open("rb") as content, connection(url) as api:
+        with _exiting_on_signals(), file.open("rb") as content, connection(url) as api:
             headers, query = {"Content-Type": media_type}, httpx.QueryParams(tuple(read_options))
             dataset = api.post(
                 "/v1/datasets", content=content, headers=headers, params=query
@@ -40,11 +44,7 @@ def run(
             console.print(
                 _printable(f"Read {dataset['rows']:,} rows of {len(dataset['columns'])} columns.")
             )
-            with _undone_on_failure(api, "DELETE", f"/v1/datasets/{dataset['id']}"):
-                job = api.post("/v1/jobs", json=request | {"dataset_id": dataset["id"]}).json()
-            links = job["links"]
-            with _undone_on_failure(api, "POST", f"{links['self']}/cancel"):
-                _follow(api, job)
+            links = _fit(api, request, dataset["id"])["links"]
             _print_summary(console, api.get(links["summary"]).json())
             if out:
                 form = "parquet" if out.suffix.lower() == ".parquet" else "csv"
@@ -58,12 +58,44 @@ def run(
 
 
 @contextmanager
-def _undone_on_failure(api: httpx.Client, method: str, path: str) -> Iterator[None]:
+def _exiting_on_signals() -> Iterator[None]:
+    """By default these end the process at once, with no chance to cancel its job."""
+    numbers = [n for n in signal.Signals if n.name in ("SIGTERM", "SIGHUP")]
+    heeded = [n for n in numbers if signal.getsignal(n) is signal.SIG_DFL]  # Not under nohup.
+    for number in heeded:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
         yield
-    except (Failure, KeyboardInterrupt):
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _fit(api: httpx.Client, request: dict[str, Any], dataset_id: str) -> dict[str, Any]:
+    body, key = request | {"dataset_id": dataset_id}, {"Idempotency-Key": secrets.token_hex(16)}
+    submit = partial(api.post, "/v1/jobs", json=body, headers=key)
+    job: dict[str, Any] = {}
+
+    def cancel() -> None:
+        # If the first reply has not come, the key finds the job.
+        links = (job or submit(timeout=5).json())["links"]
+        api.post(f"{links['self']}/cancel", timeout=5)
+
+    delete = partial(api.delete, f"/v1/datasets/{dataset_id}", timeout=5)
+    with _on_error(delete, Failure), _on_error(cancel, KeyboardInterrupt, SystemExit):
+        job.update(submit().json())
+    with _on_error(cancel, Failure, KeyboardInterrupt, SystemExit):
+        _follow(api, job)
+    return job
+
+
+@contextmanager
+def _on_error(undo: Callable[[], object], *errors: type[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except errors:
         with suppress(Failure, httpx.HTTPError):
-            api.request(method, path, timeout=5)
+            undo()
         raise
 
 

@@ -78,7 +78,8 @@ def test_an_error_is_one_line_and_a_failing_status(server, arguments, words):
     assert (done.returncode, words in line) == (1, True)
 
 
-def test_ctrl_c_cancels_the_job(server, tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_cancels_the_job(server, tmp_path, number):
     np.savetxt(tmp_path / "table.csv", planted_clusters(3000, 5, 3)[0], delimiter=",")
     endless = ["--method", "tclust", "--param", "k=100", "--param", "n_starts=100000"]
     command = [TRIMWATCH, "run", tmp_path / "table.csv", "--url", server.url, *endless]
@@ -87,6 +88,6 @@ def test_ctrl_c_cancels_the_job(server, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as client:
         [job] = eventually(lambda: server.get("/v1/jobs", status="running")["items"])
         eventually(server.busy_children)
-        client.send_signal(signal.SIGINT)
-        assert client.wait(30) == 130
+        client.send_signal(number)
+        assert client.wait(30) == 128 + number
     assert server.get(job["links"]["self"])["status"] == "cancelled"

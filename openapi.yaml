@@ -2406,12 +2406,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
 components:
   schemas:
     CMeansSettings:

@@ -128,13 +128,14 @@ def revoke_key(
 
 @contextmanager
 def _database(url: str | None) -> Iterator["Connection"]:
-    from trimwatch.service.storage.database import connect
+    from trimwatch.service.storage.database import close, connect, starting
     from trimwatch.service.storage.migrate import migrate
 
-    with _configured(database_url=url) as config:
+    with _configured(database_url=url) as config, starting():
         migrate(engine := connect(config.database_url))
         with engine.begin() as db:
             yield db
+        close(engine)
 
 
 @contextmanager

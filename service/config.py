@@ -1,15 +1,23 @@
 """Server settings. Each is also an environment variable, TRIMWATCH_<NAME>."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from loky import cpu_count
 from platformdirs import user_data_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from trimwatch.service.memory import cgroup_limits
+
 
 def _default_database() -> str:
     return f"sqlite:///{user_data_path('trimwatch') / 'trimwatch.sqlite'}"
+
+
+def _default_job_memory(settings: dict[str, Any]) -> int:
+    """A quarter is left for the service. A process without workers cannot know their memory."""
+    limits = cgroup_limits() if settings.get("workers") else ()
+    return min([8 * 2**30, *(limit * 3 // 4 for limit in limits)])
 
 
 class Config(BaseSettings):
@@ -34,7 +42,7 @@ class Config(BaseSettings):
     max_cells: int = Field(default=200_000_000, gt=0)
     max_columns: int = Field(default=2000, gt=0)
     max_grid_points: int = Field(default=2000, gt=0)
-    max_job_memory_bytes: int = Field(default=8 * 2**30, gt=0)
+    max_job_memory_bytes: int = Field(default_factory=_default_job_memory, gt=0)
     max_job_stored_bytes: int = Field(default=4 * 2**30, gt=0)
     max_queued_jobs: int = Field(default=1000, gt=0)
     """Queued or running, in each workspace."""

@@ -26,7 +26,7 @@ from trimwatch.service.logs import log_as_json
 from trimwatch.service.routes.context import Services
 from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage import keys
-from trimwatch.service.storage.database import connect, lock_all
+from trimwatch.service.storage.database import OUTAGES, close, connect, lock_all, starting
 from trimwatch.service.storage.migrate import migrate
 from trimwatch.service.uploads import Uploads
 from trimwatch.service.work.deadlines import enforce_deadlines
@@ -42,6 +42,7 @@ _STOP_SECONDS = 15
 class Running:
     main_loop: Callable[[], None]
     worker: Worker | None
+    engine: sa.Engine
 
     def until_signalled(self) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -54,10 +55,13 @@ class Running:
         if self.worker:
             self.worker.stop()
             remove_template_socket()
+        with suppress(*OUTAGES):
+            close(self.engine)
         logging.shutdown()
         os._exit(0)  # The threads of units that were handed back never return.
 
 
+@starting()
 def start_api(config: Config, is_private: bool) -> Running:
     listener = _bind(config)
     engine = _open(config)
@@ -90,11 +94,12 @@ def start_api(config: Config, is_private: bool) -> Running:
     print(f"Trimwatch is at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
     if first_key:
         print(f"The first API key, which is shown only this once: {first_key}", flush=True)
-    return Running(lambda: uvicorn.Server(settings).run([listener]), worker)
+    return Running(lambda: uvicorn.Server(settings).run([listener]), worker, engine)
 
 
+@starting()
 def start_worker(config: Config) -> Running:
-    _open(config).dispose()
+    (engine := _open(config)).dispose()
     if config.metrics_port is not None:
         try:
             start_http_server(config.metrics_port, config.host)
@@ -103,7 +108,7 @@ def start_worker(config: Config) -> Running:
     worker = Worker(config)
     worker.start()
     print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
-    return Running(lambda: time.sleep(10**9), worker)
+    return Running(lambda: time.sleep(10**9), worker, engine)
 
 
 def _open(config: Config) -> sa.Engine:

@@ -24,6 +24,7 @@ from trimwatch.service.routes.context import (
 )
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import datasets, schema
+from trimwatch.service.storage.database import deleting
 from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.any_body import read_dataset
 
@@ -76,5 +77,5 @@ def get_dataset(app: App, workspace: Workspace, dataset_id: Id) -> Dataset:
 
 @router.delete("/{dataset_id}", status_code=204, responses=problems(NotFound, DatasetInUse))
 def delete_dataset(app: App, workspace: Workspace, dataset_id: Id) -> None:
-    with app.engine.begin() as db:
+    with deleting(app.engine) as db:
         datasets.delete(db, workspace, dataset_id)

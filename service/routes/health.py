@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+import sqlalchemy as sa
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -8,6 +11,7 @@ from trimwatch.service.metrics import JOBS
 from trimwatch.service.routes.context import App
 from trimwatch.service.routes.replies import problems
 from trimwatch.service.storage import jobs
+from trimwatch.service.storage.database import OUTAGES, check_room
 from trimwatch.service.storage.schema import workers
 
 router = APIRouter(tags=["health"])
@@ -22,15 +26,22 @@ async def check_health() -> Health:
 @router.get("/readyz", responses=problems(Unavailable))
 def check_readiness(app: App) -> Health:
     """Jobs can be accepted."""
+    check_room(app.engine)
+    # A PostgreSQL that has turned read-only refuses the write. SQLite would queue it behind others.
+    write = workers.update().where(sa.false()).values(slots=0)
     with app.engine.connect() as db:
-        db.execute(workers.select().limit(1))
+        db.execute(workers.select().limit(1) if app.engine.name == "sqlite" else write)
     return Health(status="ready")
 
 
-@router.get("/metrics", response_class=PlainTextResponse, responses=problems(Unavailable))
+@router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(app: App) -> Response:
     """For Prometheus. Queue depths are the whole service's; the rest are this process's."""
-    with app.engine.connect() as db:
-        for status, count in jobs.queue_depths(db).items():
-            JOBS.labels(status).set(count)
+    depths = {}
+    with suppress(*OUTAGES), app.engine.connect() as db:
+        depths = jobs.queue_depths(db)
+    if not depths:
+        JOBS.clear()
+    for status, count in depths.items():
+        JOBS.labels(status).set(count)
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

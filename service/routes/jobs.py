@@ -31,6 +31,7 @@ from trimwatch.service.routes.context import (
 )
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.storage import jobs, schema
+from trimwatch.service.storage.database import deleting
 from trimwatch.service.work.results import forget_results
 from trimwatch.service.work.submit import submit
 
@@ -110,7 +111,7 @@ def cancel_job(app: App, workspace: Workspace, job_id: Id) -> Job:
 @router.delete("/{job_id}", status_code=204, responses=problems(NotFound))
 def delete_job(app: App, workspace: Workspace, job_id: Id) -> None:
     """Remove a job, its results and any table that came inside it. A running job is stopped."""
-    with app.engine.begin() as db:
+    with deleting(app.engine) as db:
         jobs.delete(db, workspace, job_id)
     forget_results()
 

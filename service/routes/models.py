@@ -9,6 +9,7 @@ from trimwatch.service.routes.context import App, Body, Id, IdCursor, Limit, Onc
 from trimwatch.service.routes.replies import json_body, problems
 from trimwatch.service.scoring.freeze import freeze
 from trimwatch.service.storage import models, schema
+from trimwatch.service.storage.database import deleting
 from trimwatch.service.tables.json_body import decode_object
 from trimwatch.service.validation import validated
 
@@ -70,7 +71,7 @@ def promote_model(app: App, workspace: Workspace, ref: Id) -> Model:
 @router.delete("/{ref}", status_code=204)
 def delete_model(app: App, workspace: Workspace, ref: Id) -> None:
     """Remove one version. If it was current, its name falls back to the latest that is left."""
-    with app.engine.begin() as db:
+    with deleting(app.engine) as db:
         model = models.get(db, workspace, ref)
         models.delete(db, workspace, model)
     app.registry.forget(model.id)

@@ -1,6 +1,6 @@
 """A worker's sign of life, and its view of who else is alive."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -13,7 +13,10 @@ class Heartbeat:
     def __init__(self, engine: sa.Engine, config: Config) -> None:
         self.id, self._engine, self._slots = new_id(), engine, config.workers
         self._lease = timedelta(seconds=config.lease_seconds)
-        with engine.begin() as db:
+        self._last = self._trusted_from = datetime.min.replace(tzinfo=UTC)
+
+    def begin(self) -> None:
+        with self._engine.begin() as db:
             self._last = self._trusted_from = workers.beat(db, self.id, self._slots)
 
     def beat(self) -> None:

@@ -13,7 +13,7 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 from trimwatch.service.config import Config
 from trimwatch.service.logs import adopt
 from trimwatch.service.storage import jobs
-from trimwatch.service.storage.database import OUTAGES, connect, now
+from trimwatch.service.storage.database import OUTAGES, connect, deleting, now, reason_of
 from trimwatch.service.work.heartbeat import Heartbeat
 from trimwatch.service.work.kernels import are_all_compiled, compile_kernels
 from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
@@ -43,8 +43,32 @@ class Worker:
             target=self._repeat, args=(self._heartbeat.beat,), daemon=True
         )
         self._largest_worker = 0
+        self._launched = threading.Event()
 
     def start(self) -> None:
+        """On a full disk the work begins later, so that the API can serve reads and deletions."""
+        if self._enrol():
+            self._launch()
+        else:
+            threading.Thread(target=self._launch_later, daemon=True).start()
+
+    def _enrol(self) -> bool:
+        try:
+            self._heartbeat.begin()
+            # Once launched, DBOS would take a second to notice a new queue.
+            self._size_queues(self._config.workers)
+        except OUTAGES as error:
+            log.warning("Fits wait until the database takes writes: %s", reason_of(error))
+            return False
+        return True
+
+    def _launch_later(self) -> None:
+        while not self._stopping.wait(self._config.lease_seconds / _BEATS_PER_LEASE):
+            if self._enrol():
+                self._launch()
+                return
+
+    def _launch(self) -> None:
         self._heart.start()
         DBOS(
             config={
@@ -69,23 +93,23 @@ class Worker:
             # DBOS counts this unit as running until a moment after it returns.
             threading.Thread(target=self._wake_soon, args=(name,), daemon=True).start()
 
-        # Once launched, DBOS would take a second to notice a new queue.
-        self._size_queues(self._config.workers)
         DBOS.launch()
+        self._launched.set()
         # Apart from the heartbeat, because DBOS can back off for many seconds after an outage.
         threading.Thread(target=self._repeat, args=(self._keep_house,), daemon=True).start()
         if not are_all_compiled():
             threading.Thread(target=_compile_ahead, daemon=True).start()
 
     def wake(self, name: QueueName) -> None:
-        if not self._stopping.is_set():
+        if self._launched.is_set() and not self._stopping.is_set():
             DBOS.wake_queue(name)
 
     def stop(self) -> None:
         """Hand the running units back. The process must then exit, which ends their fits."""
         self._stopping.set()
-        self._heart.join()
-        DBOS.destroy()
+        if self._launched.is_set():
+            self._heart.join()
+            DBOS.destroy()
         with suppress(*OUTAGES):
             self._heartbeat.end()
 
@@ -117,7 +141,7 @@ class Worker:
                 DBOS.recover_workflows(dead)
             self._size_queues(max(alive.values()))
         if (days := self._config.expire_after_days) is not None:
-            with self._engine.begin() as db:
+            with deleting(self._engine) as db:
                 jobs.expire(db, now() - timedelta(days=days))
         if done := DBOS.list_workflows(status="SUCCESS", limit=500, **bare):
             DBOS.delete_workflows([status.workflow_id for status in done])

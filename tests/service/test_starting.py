@@ -1,0 +1,53 @@
+"""Starting on machines unlike the one that made the database."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.server import Server
+from trimwatch.service import config
+from trimwatch.service.errors import CannotStart
+from trimwatch.service.memory import cgroup_limits
+from trimwatch.service.storage.database import connect
+from trimwatch.service.storage.migrate import migrate
+
+
+def test_an_old_sqlite_is_refused_by_name(sqlite_url, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(CannotStart, match=r"needs 3\.35"):
+        connect(sqlite_url)
+
+
+def test_a_file_made_by_a_newer_sqlite_works(sqlite_url, tmp_path):
+    migrate(engine := connect(sqlite_url))
+    engine.dispose()
+    with closing(sqlite3.connect(tmp_path / "trimwatch.sqlite")) as db, db:
+        db.execute("PRAGMA writable_schema = ON")
+        defaults = "strftime('%s','now')", "unixepoch('subsec')"
+        db.execute("UPDATE sqlite_master SET sql = replace(sql, ?, ?)", defaults)
+        assert db.execute("SELECT 1 FROM sqlite_master WHERE sql LIKE '%subsec%'").fetchall()
+    with Server(sqlite_url, workers=1) as server:
+        server.run("tkmeans", data=[[0], [1], [9], [10]], params={"k": 2, "alpha": 0})
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "allowed"),
+    [
+        ("0::/", {"memory.max": "4000"}, 3000),
+        ("0::/a/b", {"a/memory.max": "4000", "a/b/memory.max": "max"}, 3000),
+        ("4:memory:/docker/a\n1:cpu:/", {"memory/memory.limit_in_bytes": "4000"}, 3000),
+        ("0::/", {"memory.max": "max"}, 8 * 2**30),
+    ],
+)
+def test_a_job_may_take_three_quarters_of_the_cgroups_memory(
+    tmp_path, monkeypatch, groups, files, allowed
+):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | {"proc/self/cgroup": groups}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(config, "cgroup_limits", lambda: cgroup_limits(tmp_path))
+    assert config.Config(workers=1).max_job_memory_bytes == allowed
+    assert config.Config(workers=0).max_job_memory_bytes == 8 * 2**30
+    assert config.Config(workers=1, max_job_memory_bytes=5000).max_job_memory_bytes == 5000

@@ -41,7 +41,7 @@ _START = (
 _COUNT_ATTEMPT = (
     units.update()
     .where(units.c.job_id == sa.bindparam("job"), units.c.unit == sa.bindparam("number"))
-    .values(attempts=units.c.attempts + 1)
+    .values(attempts=units.c.attempts + sa.bindparam("more"))
     .returning(units.c.attempts, units.c.is_stored)
 )
 
@@ -62,11 +62,12 @@ def add(db: sa.Connection, job_id: str, tasks: Mapping[int, Task]) -> None:
     db.execute(units.insert(), [fresh | {"unit": n, "task": task} for n, task in tasks.items()])
 
 
-def begin(db: sa.Connection, job_id: str, unit: int) -> Begun | None:
+def begin(db: sa.Connection, job_id: str, unit: int, is_new_attempt: bool = True) -> Begun | None:
     """Count an attempt and mark the job running. None if the job has ended or is gone."""
     if (job := db.execute(_START, {"job": job_id, "time": (time := now())}).first()) is None:
         return None
-    attempts, is_stored = db.execute(_COUNT_ATTEMPT, {"job": job_id, "number": unit}).one()
+    values = {"job": job_id, "number": unit, "more": int(is_new_attempt)}
+    attempts, is_stored = db.execute(_COUNT_ATTEMPT, values).one()
     deadline = deadline_of(job.started_at, job.request)
     waited = time - job.created_at if job.started_at == time else None
     return Begun(job.workspace, job.request["method"], deadline, waited, attempts, is_stored)

@@ -34,7 +34,16 @@ def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]
 
 
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
-    job, plan = _planned(engine := _engine_for(url), workspace, job_id)
+    engine = _engine_for(url)
+    try:
+        _execute(engine, workspace, job_id, unit, threads)
+    finally:
+        if engine.name == "postgresql":  # Idle processes would use up its connections.
+            engine.dispose()
+
+
+def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int, threads: int) -> None:
+    job, plan = _planned(engine, workspace, job_id)
     with engine.connect() as db:
         task = units.tasks(db, job_id)[unit]
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")

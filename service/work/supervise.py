@@ -46,14 +46,16 @@ class Supervisor:
     def run(self, name: QueueName, job_id: str, unit: int) -> None:
         """Return only once the unit is stored or moved, or its job has ended. It may run twice."""
         failure: ServiceError | None = None
+        is_new_attempt = True
         while True:
             try:
                 if failure is None:
                     with self._slot(name) as slot:
-                        failure = self._attempt(name, slot, job_id, unit)
+                        failure = self._attempt(name, slot, job_id, unit, is_new_attempt)
                 self._conclude(job_id, unit, failure)
                 return self._on_change(job_id)
             except OUTAGES as error:
+                is_new_attempt = False  # Waiting for the database is no fault of the unit's.
                 log.warning(
                     "The database failed; trying again: %s",
                     reason_of(error),
@@ -79,9 +81,11 @@ class Supervisor:
             finally:
                 self._busy.remove(slot)
 
-    def _attempt(self, name: QueueName, slot: Slot, job_id: str, unit: int) -> ServiceError | None:
+    def _attempt(
+        self, name: QueueName, slot: Slot, job_id: str, unit: int, is_new: bool
+    ) -> ServiceError | None:
         with self._engine.begin() as db:
-            begun = units.begin(db, job_id, unit)
+            begun = units.begin(db, job_id, unit, is_new)
         if begun is None or begun.is_stored:
             return None
         log.info("Unit %d began", unit, extra={"job_id": job_id})

@@ -82,6 +82,27 @@ def test_it_starts_and_works_through_pgbouncer_in_transaction_mode(pooled_url):
             assert server.result(server.run(**JOB))["labels"] == [0, 0, 1, 1]
 
 
+def test_idle_fitting_processes_hold_no_connection(postgres_server):
+    postgres_server.run(**JOB)
+    eventually(lambda: not any(c.net_connections("tcp") for c in postgres_server.children()), 10)
+
+
+def test_waiting_for_a_connection_is_no_failed_attempt(url, tmp_path):
+    log = tmp_path / "log"
+    with log.open("w") as file, Server(url, workers=1, log=file) as server:
+        server.run(**JOB)
+        for child in server.children():  # Whatever they held, they must now connect anew.
+            if child.net_connections("tcp"):
+                child.kill()
+        with psycopg.connect(url, autocommit=True) as db:
+            administer(url, "ALTER DATABASE NAME ALLOW_CONNECTIONS false")
+            job = server.submit(**JOB)
+            eventually(lambda: log.read_text().count("trying again") >= 3)
+            administer(url, "ALTER DATABASE NAME ALLOW_CONNECTIONS true")
+            assert server.wait(job)["status"] == "succeeded"
+            assert db.execute("SELECT max(attempts) FROM units").fetchone() == (1,)
+
+
 def test_first_starts_may_coincide_under_repeatable_read(url):
     alter(url, "SET default_transaction_isolation = 'repeatable read'")
     start_together(url)

@@ -17,6 +17,8 @@ _LEAST_INDEX = 0.1
 
 @dataclass(frozen=True)
 class Profile:
+    levels: Floats
+    """The shares of the rows below each edge. The middle one is a half."""
     edges: Floats
     """(columns, edges): quantiles."""
     counts: Indices
@@ -24,7 +26,7 @@ class Profile:
 
     @property
     def medians(self) -> Floats:
-        return self.edges[:, len(_LEVELS) // 2]
+        return self.edges[:, len(self.levels) // 2]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class MovedColumn:
 def profile(table: Table) -> Profile:
     sample = table.values[table.order[:_SAMPLE_ROWS]]
     edges = np.array([_quantiles(column) for column in sample.T])
-    return Profile(edges, _counts(sample, edges))
+    return Profile(_LEVELS, edges, _counts(sample, edges))
 
 
 def moved_columns(usual: Profile, table: Table) -> list[MovedColumn]:
@@ -72,7 +74,7 @@ def _quantiles(column: Floats) -> Floats:
 
 def _counts(sample: Floats, edges: Floats) -> Indices:
     """A value on an edge has a bin of its own only if it is common, as in a 0/1 column."""
-    missing = 2 * len(_LEVELS) + 1
+    missing = 2 * edges.shape[1] + 1
     counts = []
     for column, cuts in zip(sample.T, edges, strict=True):
         below, through = cuts.searchsorted(column), cuts.searchsorted(column, "right")

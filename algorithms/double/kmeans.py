@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, cell_mask
+from trimwatch.algorithms.core.cells import CellVerdicts, cell_mask
 from trimwatch.algorithms.core.method import Attempt, Method
 from trimwatch.algorithms.core.problems import InvalidInput
 from trimwatch.algorithms.core.recommendation import Recommendation
@@ -91,7 +91,9 @@ def _beyond_cutoff(model: BlockModel, table: Table) -> CellVerdicts:
     nearest = model.rows(table).nearest_cluster
     assert nearest is not None
     verdicts = model.verdicts(table.values, nearest, cell_mask(table, None))
-    return replace(verdicts, marked=(np.abs(verdicts.z) > CUTOFF) & table.usable[:, None])
+    return replace(
+        verdicts, marked=(np.abs(verdicts.z) > model.cell_cutoff) & table.usable[:, None]
+    )
 
 
 class DoubleKMeans(DoubleMethod[DoubleKMeansSettings]):

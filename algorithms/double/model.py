@@ -7,7 +7,7 @@ import numpy as np
 from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.core.blocks import Blocks, Rules
 from trimwatch.algorithms.core.capped import nearest_centers
-from trimwatch.algorithms.core.cells import CellVerdicts, standardized
+from trimwatch.algorithms.core.cells import CUTOFF, CellVerdicts, standardized
 from trimwatch.algorithms.core.results import Rows
 from trimwatch.algorithms.core.scaling import Scaling
 from trimwatch.algorithms.core.table import Table
@@ -32,6 +32,8 @@ class BlockModel:
     """The robust standard deviation of the cells about their blocks' centres."""
     contenders: Blocks
     """The best few solutions, for neighbours on a grid: one that is second here may win there."""
+    cell_cutoff: float = CUTOFF
+    """The |z| beyond which a new row's cell is flagged."""
 
     @property
     def lines(self) -> Floats:

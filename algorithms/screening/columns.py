@@ -32,6 +32,8 @@ class Standard(NamedTuple):
     """(segments + 1, p)"""
     scales: Floats
     """(segments + 1, p)"""
+    soft_from: float = _SOFT_FROM
+    """A standard cell z becomes soft_from * asinh(z / soft_from)."""
 
     def apply(self, values: Floats, segments: Indices) -> Tiles:
         """Standard cells, each of which depends on its own raw cell alone. NaN stays NaN."""
@@ -42,7 +44,7 @@ class Standard(NamedTuple):
     def restore(self, cells: Floats, segments: Indices) -> Floats:
         """The raw cells that `apply` would turn into these."""
         with np.errstate(over="ignore", invalid="ignore"):
-            unsoftened = _SOFT_FROM * np.sinh(cells / _SOFT_FROM)
+            unsoftened = self.soft_from * np.sinh(cells / self.soft_from)
             values = self.centers[segments] + self.scales[segments] * unsoftened
             values = np.where(self.knees > 0, self.knees * np.sinh(values), values)
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
@@ -126,7 +128,13 @@ def _medians(ordered: Floats, skipped: Indices) -> Floats:
 
 @kernel
 def _standardize(
-    values: Floats, segments: Indices, knees: Floats, centers: Floats, scales: Floats, cells: Floats
+    values: Floats,
+    segments: Indices,
+    knees: Floats,
+    centers: Floats,
+    scales: Floats,
+    soft_from: float,
+    cells: Floats,
 ) -> None:
     own = np.empty((2, WIDTH))
     for tile in range(len(cells)):
@@ -146,7 +154,7 @@ def _standardize(
                     segment = segments[min(tile * WIDTH + lane, len(values) - 1)]
                     own[0, lane], own[1, lane] = centers[segment, column], scales[segment, column]
                 value = (value - load(own, (0, 0))) / load(own, (1, 0))
-            store(cells, (tile, column, 0), _SOFT_FROM * _asinh(value * (1 / _SOFT_FROM)))
+            store(cells, (tile, column, 0), soft_from * _asinh(value * (1 / soft_from)))
 
 
 @inlined

@@ -41,12 +41,12 @@ class Views:
     def losses(self, cells: Tiles) -> Floats:
         """(3, rows). Up to a constant: minus the mean log density in the tight members, the same
         in the loose ones, and half the z² of the row's most broken relation."""
-        major = self.major.of(cells)
+        major, repeats = self.major.of(cells), len(self.members[0].constants) // 2
         sums = np.reshape(
-            sum(score(major, batch).values for batch in self.members), (2, REPEATS, -1)
+            sum(score(major, batch).values for batch in self.members), (2, repeats, -1)
         )
         losses = self.minor.squares(cells, self.minor_precisions) / 2
-        losses[:2] -= sums.sum(axis=1) / (REPEATS * len(self.members))
+        losses[:2] -= sums.sum(axis=1) / (repeats * len(self.members))
         losses[2] = self.relations.squares(cells, np.zeros((2, cells.columns)))[2] / 2
         return losses[:, : cells.rows]
 

@@ -13,7 +13,7 @@ from trimwatch.algorithms.core.gaussians import LOG_2PI
 from trimwatch.algorithms.core.steps import join
 from trimwatch.algorithms.core.threads import spread
 from trimwatch.algorithms.core.tiles import Tiles, tile
-from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, panels_of, split
+from trimwatch.algorithms.screening.panels import Shapes, fit_bulk, split
 from trimwatch.algorithms.screening.projection import projection
 
 _FILLING_ROUNDS = 3
@@ -54,8 +54,9 @@ class Guide(NamedTuple):
         return repaired, blame
 
     def _repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
-        runs = zip(self.panels, panels_of(cells.shape[1]), strict=True)
-        parts = [mixture.repaired(cells[:, run], blames) for mixture, run in runs]
+        ends = np.cumsum([mixture.centers.shape[1] for mixture in self.panels])
+        runs = zip(self.panels, np.hsplit(cells, ends[:-1]), strict=True)
+        parts = [mixture.repaired(run, blames) for mixture, run in runs]
         repaired, blame = map(np.hstack, zip(*parts, strict=True))
         return repaired, blame
 

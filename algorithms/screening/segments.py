@@ -41,7 +41,7 @@ def learn_standard(table: Table) -> Standard:
     pooled = pooled_standard(table)
     if table.segments is None:
         return pooled
-    knees, centers, scales = pooled
+    knees, centers, scales, _ = pooled
     rows = table.order[table.segments.codes[table.order] != POOLED]
     with np.errstate(over="ignore"):
         cells = ((with_logarithms(table.values[rows], knees) - centers) / scales).clip(-1e60, 1e60)

@@ -23,11 +23,6 @@ from trimwatch.algorithms.snipping.sweep import (
     work_space,
 )
 
-# Bad cells in one row can cover for each other, so one start snips all that are far on their own.
-_FAR_ALONE = 6.635
-# A start is given up when this many moves as good as its next would not catch the best so far.
-_HOPE = 3.0
-_MANY_CELLS = 16
 _SNIPPED, _GAIN, _MOVE, _ALONE = range(4)
 NO_REFERENCES = np.empty(0)
 STAY, NEARBY, ANYWHERE = 0, 1, 2
@@ -42,6 +37,17 @@ class Snips(NamedTuple):
 
 
 _NOTHING_HELD = Snips(np.empty(0, np.int16), np.empty((0, 0), bool))
+
+
+class Effort(NamedTuple):
+    """How hard a row searches. That can change its choice, so a model stores it."""
+
+    far_alone: float = 6.635
+    """Bad cells can cover for each other, so one start snips all whose own z² is above this."""
+    hope: float = 3.0
+    """A start is given up when this many moves as good as its next would not catch the best."""
+    many_cells: int = 16
+    """With more far cells than this, another cluster is tried only with none snipped."""
 
 
 class Terms(NamedTuple):
@@ -60,6 +66,7 @@ class Terms(NamedTuple):
     """(k,): the least that a snip costs, once its cell's log variance is replaced."""
     log_references: Floats
     """(p,): log v. If empty, v is C, and a cell is judged by its z alone."""
+    effort: Effort = Effort()
 
 
 class Choices(NamedTuple):
@@ -94,7 +101,8 @@ def _choose(
     first: int,
     last: int,
 ) -> None:
-    centers, precisions, variances, constants, prices, net_prices, log_references = terms
+    centers, precisions, variances, constants, prices, net_prices, log_references, effort = terms
+    far_alone, hope, many_cells = effort
     labels, merits, snipped, gains = found
     (k, p), is_warm = centers.shape, len(held) > 0
     work, marks = work_space(precisions), np.zeros((4, precisions.shape[2]))
@@ -107,21 +115,21 @@ def _choose(
         best, count, far_at_first, is_out, is_remote = -np.inf, 0, 0, False, False
         home: Any = np.int64(held_labels[row]) if is_warm else -1
         # With the likeliest cluster first, the others are soon given up.
-        first_tried = home if home >= 0 else _likeliest(cells, row, centers, variances)
+        first_tried = home if home >= 0 else _likeliest(cells, row, centers, variances, far_alone)
         for turn in range(2 * k if reach == ANYWHERE else 1):
             cluster, is_bare = (first_tried + turn // 2) % k, turn % 2 == 1
             if not is_bare:
-                far = _judge_alone(cells, row, centers, variances, cluster, marks)
+                far = _judge_alone(cells, row, centers, variances, cluster, far_alone, marks)
                 far_at_first = far_at_first if turn else far
                 slack = constants[cluster] - best
                 is_out = turn > 0 and _is_hopeless(marks, p, net_prices[cluster], slack)
                 # Many snips are costly to try, and the bare start shows if the cells fit together.
-                is_remote = turn > 0 and far > max(_MANY_CELLS, 0.75 * far_at_first)
+                is_remote = turn > 0 and far > max(many_cells, 0.75 * far_at_first)
             if is_out or (not (count or is_remote) if is_bare else is_remote):
                 continue
             count = 0
             for column in range(p):
-                is_far = marks[_ALONE, column] > _FAR_ALONE
+                is_far = marks[_ALONE, column] > far_alone
                 is_snipped = not is_bare and (held[row, column] if is_warm else is_far)
                 marks[_SNIPPED, column] = is_snipped
                 count += is_snipped
@@ -137,7 +145,7 @@ def _choose(
                 merit = constants[cluster] - 0.5 * (cost + squares + stand_ins + missing)
                 merit -= least_price * snips
                 cell, profit = _best_move(work, marks, p, prices[cluster])
-                if cell < 0 or not moves_left or merit + _HOPE * profit < best:
+                if cell < 0 or not moves_left or merit + hope * profit < best:
                     break
                 cost += switch(work, precisions, cluster, cell)
                 snips += -1 if marks[_SNIPPED, cell] else 1
@@ -152,14 +160,20 @@ def _choose(
 
 @inlined
 def _judge_alone(
-    cells: Floats, row: int, centers: Floats, variances: Floats, cluster: int, marks: Floats
+    cells: Floats,
+    row: int,
+    centers: Floats,
+    variances: Floats,
+    cluster: int,
+    far_alone: float,
+    marks: Floats,
 ) -> int:
     """Set each cell's squared z in its column. Returns how many are far."""
     far = 0
     for column in range(cells.shape[1]):
         gap = cells[row, column] - centers[cluster, column]
         marks[_ALONE, column] = square = gap * gap / variances[cluster, column]
-        far += square > _FAR_ALONE
+        far += square > far_alone
     return far
 
 
@@ -181,7 +195,9 @@ def _is_hopeless(marks: Floats, p: int, price: float, slack: float) -> bool:
 
 
 @inlined
-def _likeliest(cells: Floats, row: int, centers: Floats, variances: Floats) -> int:
+def _likeliest(
+    cells: Floats, row: int, centers: Floats, variances: Floats, far_alone: float
+) -> int:
     """The nearest cluster, by each column on its own."""
     nearest, least = 0, np.inf
     for cluster in range(len(centers)):
@@ -189,7 +205,7 @@ def _likeliest(cells: Floats, row: int, centers: Floats, variances: Floats) -> i
         for column in range(cells.shape[1]):
             gap = cells[row, column] - centers[cluster, column]
             error = gap * gap / variances[cluster, column]
-            cost += error if error < _FAR_ALONE else _FAR_ALONE
+            cost += error if error < far_alone else far_alone
         if cost < least:
             nearest, least = cluster, cost
     return nearest

@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.cells import CUTOFF
 from trimwatch.algorithms.core.results import cluster_sizes, renumber
-from trimwatch.algorithms.snipping.choice import ANYWHERE, Snips
+from trimwatch.algorithms.snipping.choice import ANYWHERE, Effort, Snips
 from trimwatch.algorithms.snipping.conditional import Conditionals
 
 
@@ -20,6 +20,16 @@ class Limits(NamedTuple):
     """The most that the clusters' eigenvalues may differ by."""
     rounding: Floats
     """(p,): a variance that is added to a column with tied values."""
+
+
+class Flagging(NamedTuple):
+    """The rule by which clusters flag cells."""
+
+    cutoffs: Floats
+    """(k,): the |z| beyond which each cluster flags a cell."""
+    normal_cutoff: float = CUTOFF
+    """What that would be with no error in the estimates."""
+    effort: Effort = Effort()
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,13 @@ class Clusters(ABC):
         return np.asarray(np.stack(found, axis=1) + np.log(self.weights))
 
     @abstractmethod
-    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
+    def flag(
+        self,
+        cells: Floats,
+        held: Snips | None = None,
+        reach: int = ANYWHERE,
+        rule: Flagging | None = None,
+    ) -> Snips:
         """Each row's best cluster, with the cells beyond its cutoff. `held` is a head start."""
 
     @abstractmethod

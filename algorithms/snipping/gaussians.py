@@ -1,6 +1,7 @@
 """Gaussian clusters of any shape, in standardised units."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from trimwatch.algorithms.snipping.choice import (
     Terms,
     choose,
 )
-from trimwatch.algorithms.snipping.clusters import Clusters, Limits
+from trimwatch.algorithms.snipping.clusters import Clusters, Flagging, Limits
 from trimwatch.algorithms.snipping.conditional import Conditionals, conditionals
 from trimwatch.algorithms.snipping.sweep import padded
 
@@ -35,14 +36,13 @@ SMALL_SHARE = 0.25
 class Gaussians(Clusters):
     covariances: Floats
     precisions: Floats
-    """Padded for the kernels."""
     log_determinants: Floats
 
     @classmethod
     def restricted(cls, counts: Floats, centers: Floats, scatters: Floats, ratio: float) -> Self:
         values, axes = decompose(scatters)
         values = bound_ratio(values[None], counts[None], ratio)[0]
-        matrices, precisions = covariances(values, axes), padded(covariances(1 / values, axes))
+        matrices, precisions = covariances(values, axes), covariances(1 / values, axes)
         variances = matrices.diagonal(axis1=1, axis2=2).copy()
         return cls(counts, centers, variances, matrices, precisions, np.log(values).sum(axis=1))
 
@@ -72,14 +72,18 @@ class Gaussians(Clusters):
     @property
     def are_plainly_apart(self) -> bool:
         """Whether all are sizeable, and farther apart than the halves of one cluster would be."""
-        (k, p), gaps = self.centers.shape, self.centers[:, None] - self.centers
-        squares = np.einsum("abi,aij,abj->ab", gaps, self.precisions[:, :p, :p], gaps)
+        k, gaps = len(self.centers), self.centers[:, None] - self.centers
+        squares = np.einsum("abi,aij,abj->ab", gaps, self.precisions, gaps)
         is_apart = squares[~np.eye(k, dtype=bool)] > _APART**2
         return bool(is_apart.all() and k * self.weights.min() > SMALL_SHARE)
 
+    @cached_property
+    def _padded_precisions(self) -> Floats:
+        return padded(self.precisions)
+
     @property
     def precision_diagonals(self) -> Floats:
-        return self.precisions[:, -1, : self.centers.shape[1]]
+        return self.precisions.diagonal(axis1=1, axis2=2)
 
     @property
     def cutoffs(self) -> Floats:
@@ -95,20 +99,44 @@ class Gaussians(Clusters):
         if len(log_references):
             net += (np.log(self.precision_diagonals) + log_references).min(axis=1) / 2
         return Terms(
-            self.centers, self.precisions, self.variances, constants, prices, net, log_references
+            self.centers,
+            self._padded_precisions,
+            self.variances,
+            constants,
+            prices,
+            net,
+            log_references,
         )
 
-    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
-        found = self.judged(cells, held, reach)
+    def flag(
+        self,
+        cells: Floats,
+        held: Snips | None = None,
+        reach: int = ANYWHERE,
+        rule: Flagging | None = None,
+    ) -> Snips:
+        found = self.judged(cells, held, reach, rule)
         return Snips(found.labels, found.snipped)
 
-    def judged(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Choices:
-        terms = self.terms(np.log(self.weights), self.cutoffs**2 / 2, NO_REFERENCES)
-        return choose(cells, terms, held, reach)
+    def judged(
+        self,
+        cells: Floats,
+        held: Snips | None = None,
+        reach: int = ANYWHERE,
+        rule: Flagging | None = None,
+    ) -> Choices:
+        rule = rule or Flagging(self.cutoffs)
+        terms = self.terms(np.log(self.weights), rule.cutoffs**2 / 2, NO_REFERENCES)
+        return choose(cells, terms._replace(effort=rule.effort), held, reach)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
         return conditionals(
-            cells, snips.mask, snips.labels, self.centers, self.precisions, self.log_determinants
+            cells,
+            snips.mask,
+            snips.labels,
+            self.centers,
+            self._padded_precisions,
+            self.log_determinants,
         )
 
     def refitted(

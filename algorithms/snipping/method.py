@@ -10,7 +10,6 @@ from scipy.special import ndtr
 from trimwatch.algorithms.core.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.core.cautions import dropped_clusters, few_rows
 from trimwatch.algorithms.core.cells import (
-    CUTOFF,
     CellVerdicts,
     cell_mask,
     cell_pairs,
@@ -35,7 +34,7 @@ from trimwatch.algorithms.core.table import Accepts, Table
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
 from trimwatch.algorithms.snipping.choice import Snips
-from trimwatch.algorithms.snipping.clusters import C, Limits, Solution
+from trimwatch.algorithms.snipping.clusters import C, Flagging, Limits, Solution
 from trimwatch.algorithms.snipping.preparation import Prepared, S
 from trimwatch.algorithms.snipping.release import release
 from trimwatch.algorithms.snipping.settings import SnippingSettings
@@ -50,6 +49,7 @@ class SnippedModel(Generic[C]):
     limits: Limits
     is_released: bool
     """Only then are the variances true enough to flag by."""
+    flagging: Flagging
 
     def verdicts(self, values: Floats, cells: Floats, snips: Snips) -> CellVerdicts:
         found = self.clusters.conditionals(cells, snips)
@@ -75,7 +75,7 @@ class SnippedModel(Generic[C]):
         rows = Rows(
             label=labels,
             score=score,
-            loss=(np.minimum(z, CUTOFF) ** 2).sum(axis=1),
+            loss=(np.minimum(z, self.flagging.normal_cutoff) ** 2).sum(axis=1),
             nearest_cluster=snips.labels,
             log_density=densities,
             memberships=shares if shares.shape[1] > 1 else None,
@@ -83,14 +83,15 @@ class SnippedModel(Generic[C]):
         )
         if not self.is_released:
             return rows
-        tails = 2 * ndtr(-score * (CUTOFF / self.clusters.cutoffs[snips.labels]))
+        cutoffs, normal_cutoff, _ = self.flagging
+        tails = 2 * ndtr(-score * (normal_cutoff / cutoffs[snips.labels]))
         p_value = np.minimum(np.count_nonzero(is_present, axis=1) * tails, 1.0)
         return replace(rows, flagged=np.asarray(snips.mask.any(axis=1)), p_value=p_value)
 
     def judged(self, values: Floats) -> tuple[Floats, Floats, Snips]:
         """Any rows, with their standardised cells and the snips that each chooses for itself."""
         cells = standardized(values, self.scaling)
-        return values, cells, self.clusters.flag(cells)
+        return values, cells, self.clusters.flag(cells, rule=self.flagging)
 
 
 class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
@@ -117,7 +118,7 @@ class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
         model, mask = fit.model, cell_mask(table, fit.snipped_cells)
         cells, labels = standardized(table.values, model.scaling), fit.labels.copy()
         left_out = labels < 0
-        labels[left_out], mask[left_out] = model.clusters.flag(cells[left_out])
+        labels[left_out], mask[left_out] = model.clusters.flag(cells[left_out], rule=model.flagging)
         return model.rows(table.values, cells, Snips(labels, mask), fit.labels)
 
     def cells(self, fit: Fit[SnippedModel[C]], table: Table) -> Cells:
@@ -131,7 +132,9 @@ class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
             return model
         cells = standardized(table.values[table.order], model.scaling)
         clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
-        return replace(model, clusters=clusters, is_released=True)
+        return replace(
+            model, clusters=clusters, is_released=True, flagging=Flagging(clusters.cutoffs)
+        )
 
     def recommend(self, points: Sequence[Point[SnippedModel[C]]]) -> Recommendation | None:
         # Naming k settles it first, while alpha is still at its highest.
@@ -182,7 +185,9 @@ def as_fit(
         snipped_cells=cell_pairs(table, mask),
         details={"snipped_per_column": np.count_nonzero(mask, axis=0)}
         | ({"cutoffs": clusters.cutoffs} if settings.release else {}),
-        model=SnippedModel(scaling, clusters, limits, bool(settings.release)),
+        model=SnippedModel(
+            scaling, clusters, limits, bool(settings.release), Flagging(clusters.cutoffs)
+        ),
     )
 
 

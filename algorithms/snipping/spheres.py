@@ -18,7 +18,7 @@ from trimwatch.algorithms.core.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.core.results import cluster_sizes
 from trimwatch.algorithms.core.tiles import tile
 from trimwatch.algorithms.snipping.choice import ANYWHERE, Snips
-from trimwatch.algorithms.snipping.clusters import Clusters, Limits
+from trimwatch.algorithms.snipping.clusters import Clusters, Flagging, Limits
 from trimwatch.algorithms.snipping.conditional import Conditionals
 
 # The variance of a normal that is cut off at CUTOFF.
@@ -31,13 +31,19 @@ ROUGH = 1e-4
 class Spheres(Clusters):
     """The clusters of k-means. To judge cells, they share one variance for each column."""
 
-    def flag(self, cells: Floats, held: Snips | None = None, reach: int = ANYWHERE) -> Snips:
-        deviations = np.sqrt(self.variances[0])
+    def flag(
+        self,
+        cells: Floats,
+        held: Snips | None = None,
+        reach: int = ANYWHERE,
+        rule: Flagging | None = None,
+    ) -> Snips:
+        deviations, cutoff = np.sqrt(self.variances[0]), rule.normal_cutoff if rule else CUTOFF
         own, _ = nearest_centers(
-            tile(cells, scales=deviations), self.centers / deviations, CUTOFF**2
+            tile(cells, scales=deviations), self.centers / deviations, cutoff**2
         )
         gaps = cells - self.centers.take(own, axis=0)
-        return Snips(own, np.abs(gaps, out=gaps) > CUTOFF * deviations)
+        return Snips(own, np.abs(gaps, out=gaps) > cutoff * deviations)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
         expected, variances = self.centers.take(snips.labels, axis=0), self.variances[0]

@@ -13,9 +13,9 @@ from trimwatch.algorithms.core.method import AnyMethod
 from trimwatch.algorithms.core.results import Reasons
 from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
 from trimwatch.algorithms.detection.detector import Detector
+from trimwatch.algorithms.formats.encoding import decode_model
 from trimwatch.schemas.models import Model
 from trimwatch.service.storage import models
-from trimwatch.service.storage.packing import unpack
 from trimwatch.service.tables.features import Roles
 from trimwatch.service.work.resolve import method_named
 
@@ -77,7 +77,7 @@ def _loaded(model: Model, payload: bytes) -> Loaded:
         Roles.of(model.features, model.params, model.id_column),
     )
     roles = replace(roles, segments_are_numbers=model.types.get(roles.segment_by or "") != "text")
-    found = unpack(payload, Detector[method.model])  # type: ignore[name-defined]
+    found = decode_model(payload)
     # Small batches are scored on the event loop, which must never wait for a kernel to load.
     response = None if roles.response is None else np.zeros(1)
     segments = None if roles.segment_by is None else Segments(("",), np.zeros(1, np.int64))

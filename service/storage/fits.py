@@ -7,16 +7,17 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.results import Fit, Point, Statistics
+from trimwatch.algorithms.core.results import Point, Statistics
+from trimwatch.algorithms.formats.encoding import decode_fit, encode_fit
 from trimwatch.service.errors import NotFound
-from trimwatch.service.storage.packing import compress, decompress, pack, unpack
 from trimwatch.service.storage.schema import fits, masks, partitions, statistics
 
 _CHUNK_ITEMS = 1 << 22
+_ZSTD = pa.Codec("zstd", 1)
 Encoded = dict[sa.Table, list[dict[str, Any]]]
 
 
@@ -33,17 +34,11 @@ def encode(job_id: str, points: Sequence[Point[Any]]) -> Encoded:
         if fit is None:
             continue
         cells = fit.snipped_cells
-        rest = replace(
-            fit,
-            params={},
-            statistics={},
-            labels=fit.labels[:0],
-            snipped_cells=None if cells is None else cells[:0],
-        )
+        rest = replace(fit, snipped_cells=None if cells is None else cells[:0])
         rows[fits][-1] |= {
             "objective": _finite(fit.objective),
             "warnings": [asdict(notice) for notice in fit.warnings],
-            "parts": pack(rest),
+            "parts": encode_fit(rest),
         }
         rows[statistics] += _statistic_rows(key, fit.statistics)
         rows[partitions] += _chunks(key, fit.labels.astype("<i2"))
@@ -84,7 +79,7 @@ def amend(db: sa.Connection, job_id: str, pairs: Iterable[tuple[Point[Any], Poin
             db.execute(statement, rows)
 
 
-def load(db: sa.Connection, job_id: str, indices: range, method: AnyMethod) -> list[Point[Any]]:
+def load(db: sa.Connection, job_id: str, indices: range) -> list[Point[Any]]:
     def select(table: sa.Table) -> Sequence[Any]:
         query = table.select().where(table.c.job_id == job_id)
         query = query.where(table.c.fit_index.between(indices[0], indices[-1]))
@@ -99,8 +94,9 @@ def load(db: sa.Connection, job_id: str, indices: range, method: AnyMethod) -> l
     for row in rows:
         index, fit = row.fit_index, None
         if row.parts is not None:
-            fit = unpack(row.parts, Fit[method.model])  # type: ignore[name-defined]
-            fit = replace(fit, params=row.params, labels=labels[index], statistics=found[index])
+            fit = decode_fit(
+                row.parts, params=row.params, labels=labels[index], statistics=found[index]
+            )
             if index in cells:
                 fit = replace(fit, snipped_cells=cells[index].reshape(-1, 2).astype(np.int64))
         fields = {"params": row.params, "error": row.error, "cluster_map": tuple(row.cluster_map)}
@@ -133,7 +129,11 @@ def _by_point(rows: Iterable[Any]) -> dict[int, Statistics]:
 
 def _chunks(key: dict[str, Any], values: NDArray[Any]) -> list[dict[str, Any]]:
     return [
-        key | {"chunk": at, "payload": compress(values[start : start + _CHUNK_ITEMS].tobytes())}
+        key
+        | {
+            "chunk": at,
+            "payload": _ZSTD.compress(values[start : start + _CHUNK_ITEMS].tobytes(), asbytes=True),
+        }
         for at, start in enumerate(range(0, len(values), _CHUNK_ITEMS))
     ]
 
@@ -141,7 +141,9 @@ def _chunks(key: dict[str, Any], values: NDArray[Any]) -> list[dict[str, Any]]:
 def _joined(chunks: Iterable[Any], dtype: str) -> dict[int, NDArray[Any]]:
     found: dict[int, bytearray] = defaultdict(bytearray)
     for chunk in chunks:
-        found[chunk.fit_index] += decompress(chunk.payload)
+        found[chunk.fit_index] += pa.CompressedInputStream(
+            pa.BufferReader(chunk.payload), "zstd"
+        ).read()
     return {index: np.frombuffer(content, dtype) for index, content in found.items()}
 
 

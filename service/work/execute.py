@@ -88,7 +88,7 @@ def _stored_points(engine: sa.Engine, job_id: str, plan: Plan) -> list[Point[Any
     with engine.connect() as db:
         if not any(units.stored(db, job_id).values()):
             return []
-        return fits.load(db, job_id, range(len(plan.grid)), plan.method)
+        return fits.load(db, job_id, range(len(plan.grid)))
 
 
 class _Progress:

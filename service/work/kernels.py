@@ -10,10 +10,9 @@ from numba.core import event
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.core.compiled import CACHE, package_digest
 from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.results import Fit
+from trimwatch.algorithms.formats.encoding import decode_fit, encode_fit
 from trimwatch.algorithms.library import Estimator
 from trimwatch.service.example import COLUMNS, example_rows
-from trimwatch.service.storage.packing import pack, unpack
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]
@@ -52,8 +51,9 @@ def compile_kernels() -> None:
     long = {name: random.normal(column.repeat(80)) for name, column in _EXAMPLE.items()}
     for method in _LIKELIEST:
         Estimator(method)(long, **method.example)
-    CACHE.mkdir(parents=True, exist_ok=True)
-    _ALL_COMPILED.touch()
+    with suppress(OSError):  # With a read-only cache, each process compiles what it lacks.
+        CACHE.mkdir(parents=True, exist_ok=True)
+        _ALL_COMPILED.touch()
 
 
 def load_likeliest() -> None:
@@ -66,7 +66,7 @@ def load_likeliest() -> None:
 def _run_example(method: AnyMethod, *, with_stability: bool) -> None:
     estimator = Estimator(method)
     fit = estimator(_EXAMPLE, **method.example)
-    fit = unpack(pack(fit), Fit[method.model])  # type: ignore[name-defined]
+    fit = decode_fit(encode_fit(fit), params=fit.params, labels=fit.labels)
     estimator.rows(fit, _EXAMPLE)
     estimator.cells(fit, _EXAMPLE)
     estimator.reasons(fit, _EXAMPLE, [0])

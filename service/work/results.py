@@ -49,7 +49,7 @@ class StoredFit:
 
     def fit(self) -> Fit[Any]:
         with self.engine.connect() as db:
-            [point] = fits.load(db, self.job_id, range(self.index, self.index + 1), self.method)
+            [point] = fits.load(db, self.job_id, range(self.index, self.index + 1))
         if point.fit is None:
             raise InvalidRequest(f"Point {self.index} could not be fitted: {point.error}")
         return point.fit

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.planted import two_clusters_and_ten_outliers
-from trimwatch.algorithms import UNUSED, Fit, InvalidInput, screen, thread_limit
-from trimwatch.service.storage.packing import pack, unpack
+from trimwatch.algorithms import UNUSED, InvalidInput, screen, thread_limit
+from trimwatch.algorithms.formats.encoding import decode_fit, encode_fit
 
 THE_TEN = set(range(300, 310))
 
@@ -90,7 +90,7 @@ def test_more_columns_than_rows():
 def test_repeating_a_row_does_not_hide_it_nor_does_storing_the_model(base):
     fit = screen(base)
     alone = screen.assign(fit, [[12, 12, 12]])
-    batch = screen.assign(unpack(pack(fit), Fit[screen.method.model]), np.full((500, 3), 12))
+    batch = screen.assign(decode_fit(encode_fit(fit), labels=fit.labels), np.full((500, 3), 12))
     for field in "score", "p_value", "flagged":
         assert set(getattr(batch, field)) == set(getattr(alone, field))
 

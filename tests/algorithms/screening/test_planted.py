@@ -8,7 +8,7 @@ from tests.algorithms.screening.tables import segmented_orders, with_ring
 from tests.planted import planted_clusters
 from trimwatch.algorithms import InvalidInput, screen
 from trimwatch.algorithms.core.table import table_to_assign
-from trimwatch.service.storage.packing import pack
+from trimwatch.algorithms.formats.encoding import encode_fit
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_a_row_scores_the_same_in_any_batch(random):
 
 
 def test_the_model_hardly_grows_with_the_rows(random):
-    small, large = (len(pack(screen(random.normal(size=(n, 5))).model)) for n in (20_000, 200_000))
+    small, large = (len(encode_fit(screen(random.normal(size=(n, 5))))) for n in (20_000, 200_000))
     assert large < 1.7 * small
 
 

@@ -4,7 +4,9 @@ import io
 import re
 import zipfile
 import zlib
+from itertools import islice
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -15,11 +17,13 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
 from trimwatch.service.tables.files.numbers import looks_numeric
+from trimwatch.service.tables.files.sheet_size import SheetSize, shared_text_lengths
 from trimwatch.service.uploads import hold
 
 MOST_CELLS = 25_000_000
 _BYTES_PER_CELL = 32
-_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]+)([0-9]{1,10})[\"'][^>]*?(?<!/)>")
+_SHEET = re.compile(rb"[<:]sheetData\b")
+_DAMAGE = (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _UNREADABLE = "The body is a zip archive, but no xlsx workbook that can be read."
 
 
@@ -29,10 +33,11 @@ def read_workbook(
     try:
         _refuse_vast(zipfile.ZipFile(io.BytesIO(body)), config)
         name, rows = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(body)), options.sheet)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except (*_DAMAGE, ValueError, LookupError):
         raise MalformedBody(_UNREADABLE) from None
-    layout = find_layout(rows[:SAMPLE_ROWS], options, may_have_units=not keeps_bad_rows)
-    data = rows[layout.first_data_row :]
+    filled = list(islice((at for at, row in enumerate(rows) if any(row)), SAMPLE_ROWS))
+    layout = find_layout([rows[at] for at in filled], options, may_have_units=not keeps_bad_rows)
+    data = rows[[-1, *filled][layout.first_data_row] + 1 :]
     columns = [
         pa.array([row[at] or None for row in data], pa.string()) for at in range(layout.width)
     ]
@@ -48,21 +53,18 @@ def _refuse_vast(archive: zipfile.ZipFile, config: Config) -> None:
     if "xl/workbook.xml" not in archive.namelist():
         raise MalformedBody(_UNREADABLE)
     limit = min(config.max_cells, MOST_CELLS)
-    for member in archive.namelist():
-        rows, letters = 0, set()
-        for cell in _CELL.finditer(archive.read(member)):
-            rows = max(rows, int(cell[2]))
-            letters.add(cell[1].upper())
-        columns = max(map(_column_number, letters), default=0)
-        if rows * columns > limit:
+    shared = [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")]
+    lengths = shared_text_lengths(archive.read(shared[0])) if shared else ()
+    for content in filter(_SHEET.search, map(archive.read, archive.namelist())):
+        sheet = SheetSize(content, lengths)
+        if sheet.rows * sheet.columns > limit:
             raise TooLarge(
-                f"A sheet spans {rows} rows by {columns} columns; the limit is {limit} cells."
+                f"A sheet spans {sheet.rows} rows by {sheet.columns} columns; the limit is "
+                f"{limit} cells."
             )
-        hold(_BYTES_PER_CELL * rows * columns)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1][:9]))
+        if sheet.text_length > config.max_body_bytes:
+            raise TooLarge(f"A sheet's text is over the limit of {config.max_body_bytes} bytes.")
+        hold(_BYTES_PER_CELL * sheet.rows * sheet.columns + sheet.text_length)
 
 
 def _sheet(workbook: CalamineWorkbook, asked: str | None) -> tuple[str, list[list[str]]]:
@@ -73,8 +75,9 @@ def _sheet(workbook: CalamineWorkbook, asked: str | None) -> tuple[str, list[lis
     found = None
     for name in visible if asked is None else [asked]:
         cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
-        rows = [row for row in ([_text(cell) for cell in row] for row in cells) if any(row)]
-        numeric_rows = sum(any(map(looks_numeric, row)) for row in rows[:SAMPLE_ROWS])
+        rows = [[_text(cell) for cell in row] for row in cells]
+        sample = islice(filter(any, rows), SAMPLE_ROWS)
+        numeric_rows = sum(any(map(looks_numeric, row)) for row in sample)
         if found and min(found[0], numeric_rows) > 1:
             raise InvalidRequest(
                 f"The sheets {found[1]!r} and {name!r} both hold numbers. Set the option `sheet`."

@@ -29,7 +29,7 @@ class Reading(Schema):
     header: bool | None = None
     sheet: str | None = None
     skipped_rows: int = 0
-    """Titles above the table, and totals or notes below it."""
+    """Titles above the table, empty records in it, and totals or notes below it."""
     row_ids_from: str | None = None
     """The column that gave the row ids; empty if it had no name."""
     id_columns: list[str] = Field(default_factory=list)

@@ -1,6 +1,7 @@
 """Parquet and Arrow files, whose columns come typed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -64,7 +65,21 @@ def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config)
         hold(kept[-1].nbytes)
     if not rows:
         raise InvalidRequest("The table has no rows.")
-    return pa.Table.from_batches(kept).replace_schema_metadata(schema.metadata)
+    columns = pa.Table.from_batches(kept).columns
+    columns = [_from_decimal(c) if pa.types.is_decimal(c.type) else c for c in columns]
+    return pa.table(columns, schema.names, metadata=schema.metadata)
+
+
+def _from_decimal(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Whole numbers stay exact, as they may be ids: as integers, or past 64 bits as text."""
+    try:
+        whole = column.cast(pa.decimal256(76, 0))
+    except pa.ArrowInvalid:
+        return column.cast(pa.float64(), safe=False)
+    for kind in pa.int64(), pa.uint64():
+        with suppress(pa.ArrowInvalid):
+            return whole.cast(kind)
+    return whole.cast(pa.large_string())
 
 
 def _is_text(kind: pa.DataType) -> bool:
@@ -85,7 +100,9 @@ def _check_bytes(size: int, config: Config) -> None:
 def _simple(name: str, column: pa.Array) -> pa.Array:
     column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
     kind, types = column.type, pa.types
-    if types.is_floating(kind) or types.is_decimal(kind) or types.is_null(kind):
+    if types.is_decimal(kind):
+        return column  # Its type depends on every batch.
+    if types.is_floating(kind) or types.is_null(kind):
         return column.cast(pa.float64(), safe=False)
     if types.is_integer(kind) or types.is_boolean(kind):
         return column if kind == pa.uint64() else column.cast(pa.int64())

@@ -52,6 +52,9 @@ def parse_rows(
         elif any(cells):
             bad.append(_unreadable(cells, layout))
             places.append(place)
+        elif len(cells) > 1:  # An empty record, unlike a blank line, has a place in the file.
+            bad.append([None] * layout.width)
+            places.append(place)
     if bad:
         order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(bad)))
         extra = pa.table(list(map(list, zip(*bad, strict=True))), schema=table.schema)

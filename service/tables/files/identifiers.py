@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.service.tables.typed import ROW_IDS
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")
@@ -22,6 +23,8 @@ _DATE_NAME = re.compile(r"(?i)(^|[\s_.-])(date|timestamp)($|[\s_.-])|datum$|^day
 # As a spreadsheet's serial days, as YYYYMMDD, and as Unix seconds and milliseconds.
 _DATES = ((20_000, 80_000), (1900_01_01, 2100_01_01), (5e8, 4e9), (5e11, 4e12))
 _FEWEST_ROWS = 10
+# Higher keeps the ids of a more careless export, but takes a customer's id for the row's.
+_MOST_ODD_IDS = 0.1
 
 
 def is_id_name(name: str) -> bool:
@@ -49,11 +52,12 @@ def with_pandas_index(table: pa.Table) -> tuple[pa.Table, list[str]]:
 
 
 def with_row_ids(
-    table: pa.Table, index_names: Sequence[str] = ()
+    table: pa.Table, index_names: Sequence[str], places: Indices | None
 ) -> tuple[pa.Table, str | None, list[str]]:
     """The table with its row ids, the column that gave them, and every column of ids.
 
-    An index that has no name of its own becomes the row ids and nothing else.
+    An index that has no name of its own becomes the row ids and nothing else. With no ids in the
+    file, the rows' `places` among its records serve.
     """
     names = table.column_names
     index = next((n for n in (names[0], names[-1]) if _INDEX_NAME.fullmatch(n)), None)
@@ -66,13 +70,14 @@ def with_row_ids(
     found = [n for n, c in columns.items() if n in index_names or _holds_ids(n, c, n == first)]
     if len(found) == len(columns):
         found = [name for name in found if is_id_name(name) or name in index_names]
-    source = next((name for name in found if _is_unique(columns[name])), None)
-    if source is None and ids is None and _is_unique(columns[first]):
-        source = first if columns[first].type == pa.large_string() else None
+    labels = [first] if ids is None and columns[first].type == pa.large_string() else []
+    source = next((name for name in found + labels if _is_unique(columns[name])), None)
+    if source is None and ids is None:
+        source = next((name for name in found + labels if _is_nearly_unique(columns[name])), None)
     if source is not None:
         ids = columns[source]
-    if ids is not None:
-        table = table.append_column(ROW_IDS, ids)
+    if ids is not None or places is not None:
+        table = table.append_column(ROW_IDS, [places] if ids is None else ids)
     return table, source if source is not None or index is None else "", found
 
 
@@ -84,15 +89,22 @@ def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
     least, most = (bound.as_py() for bound in pc.min_max(column).values())
     if _DATE_NAME.search(name) and any(low <= least and most <= high for low, high in _DATES):
         return True
-    if column.type == pa.float64() or len(column) < _FEWEST_ROWS or column.null_count:
+    if column.type == pa.float64() or len(column) < _FEWEST_ROWS:
         return False
     if least >= 10**14:
-        return True
-    is_dense = most - least == len(column) - 1
-    if is_first and is_dense and (np.diff(column.to_numpy()) == 1).all():
-        return True
+        return not column.null_count or _is_nearly_unique(column)
+    is_dense = most - least < len(column)
+    counts_up = is_first and is_dense and np.isin(np.diff(column.drop_null()), (0, 1)).all()
     is_named = _NUMBERING_NAME.search(name) is not None and (is_dense or name.lower() != "x")
-    return is_named and _is_unique(column)
+    return bool(counts_up or is_named) and _is_nearly_unique(column)
+
+
+def _is_nearly_unique(column: pa.ChunkedArray) -> bool:
+    """All but a few cells, which are repeated or missing, tell their rows apart."""
+    if column.type == pa.float64():
+        return False
+    odd = len(column) - int(pc.count_distinct(column).as_py())
+    return odd <= max(_MOST_ODD_IDS * len(column), len(column) > 2)
 
 
 def _is_unique(column: pa.ChunkedArray) -> bool:

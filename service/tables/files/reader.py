@@ -75,7 +75,7 @@ def read_file(
             "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
             "does. Save an old .xls workbook as xlsx first."
         )
-    unreadable = None
+    unreadable = places = None
     if body.startswith(b"PAR1") or "parquet" in media_type:
         table, reading = read_parquet(body, config), Reading(format="parquet")
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
@@ -86,7 +86,7 @@ def read_file(
             body, options, config, roles is not None
         )
         check_size(len(text), text.num_columns, config)
-        table, reading, unreadable = typed_table(text, layout, reading, options, roles)
+        table, reading, unreadable, places = typed_table(text, layout, reading, options, roles)
     if not table.num_columns:
         raise InvalidRequest("The table has no columns.")
     first, *others = table.column_names
@@ -95,6 +95,6 @@ def read_file(
         table = table.rename_columns(["x0", *others])
         check_names(table.column_names)
     table, index_names = with_pandas_index(table)
-    table, source, id_columns = with_row_ids(table, index_names)
+    table, source, id_columns = with_row_ids(table, index_names, places)
     found = {"row_ids_from": source, "id_columns": id_columns}
     return ReadFile(table, reading.model_copy(update=found), unreadable)

@@ -7,6 +7,7 @@ from itertools import compress, repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.algorithms.core.problems import listed
 from trimwatch.algorithms.core.threads import usable_cores
 from trimwatch.schemas.datasets import Reading, ReadOptions
@@ -23,16 +24,18 @@ _USUAL_DECIMALS: dict[str | None, str] = {",": ".", "space": ".", ";": ","}
 
 def typed_table(
     text: pa.Table, layout: Layout, reading: Reading, options: ReadOptions, roles: Roles | None
-) -> tuple[pa.Table, Reading, pa.ChunkedArray | None]:
-    """The table, how it was read, and the rows that hold a word where a number belongs.
+) -> tuple[pa.Table, Reading, pa.ChunkedArray | None, Indices | None]:
+    """The table, how it was read, its unreadable rows, and the rows' places if they have gaps.
 
-    Such a row is an error, unless a model's `roles` say which columns are numeric: then no row is
-    lost to another's fault, and no cell's reading depends on the other rows.
+    A row with a word where a number belongs is an error, unless a model's `roles` say which columns
+    are numeric: then no row is lost to another's fault, and no cell's reading depends on the rest.
     """
-    if not len(text := without_blank_rows(text)):
+    records = len(text)
+    text, places = without_blank_rows(text)
+    if not len(text):
         raise InvalidRequest("The table has no rows.")
-    trailers = count_trailers(text)
-    columns = _named_columns(text[: len(text) - trailers], layout, options)
+    rows = len(text) - count_trailers(text)
+    columns = _named_columns(text[:rows], layout, options)
     names = [column.name for column in columns]
     if absent := set(options.text) - set(names):
         raise InvalidRequest(
@@ -61,10 +64,12 @@ def typed_table(
     found = {
         "decimal": "," if "," in marks else ".",
         "header": layout.names is not None,
-        "skipped_rows": reading.skipped_rows + layout.titles + layout.has_units + trailers,
+        "skipped_rows": reading.skipped_rows + layout.titles + layout.has_units + records - rows,
     }
     table = pa.table(arrays, [column.name for column in columns])
-    return table, reading.model_copy(update=found), reduce(pc.or_, strays) if strays else None
+    unreadable = reduce(pc.or_, strays) if strays else None
+    has_gaps = places[rows - 1] >= rows
+    return table, reading.model_copy(update=found), unreadable, places[:rows] if has_gaps else None
 
 
 def _named_columns(text: pa.Table, layout: Layout, options: ReadOptions) -> list[TextColumn]:

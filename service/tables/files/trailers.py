@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.core.arrays import Indices
 from trimwatch.service.tables.files.numbers import TextColumn, looks_numeric
 
 _MOST_TRAILERS = 10
@@ -15,14 +17,15 @@ _SUMMARY = re.compile(
 _REMARK = re.compile(r"(?i)[#*©]|(source|note|quelle|hinweis|exported|generated|created)s?\b.* ")
 
 
-def without_blank_rows(text: pa.Table) -> pa.Table:
+def without_blank_rows(text: pa.Table) -> tuple[pa.Table, Indices]:
+    """The other rows, and the place that each had."""
     is_blank = None
     for column in text.columns:
         blank = pc.utf8_is_space(column).fill_null(True)
         is_blank = blank if is_blank is None else pc.and_(is_blank, blank)
         if not pc.any(is_blank).as_py():
-            return text
-    return text.filter(pc.invert(is_blank))
+            return text, np.arange(len(text))
+    return text.filter(is_filled := pc.invert(is_blank)), np.flatnonzero(is_filled)
 
 
 def is_note(row: Sequence[str | None], column_has_sentences: bool = False) -> bool:

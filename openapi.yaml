@@ -5036,7 +5036,7 @@ components:
         skipped_rows:
           type: integer
           title: Skipped Rows
-          description: Titles above the table, and totals or notes below it.
+          description: Titles above the table, empty records in it, and totals or notes below it.
           default: 0
         row_ids_from:
           anyOf:
@@ -5263,7 +5263,7 @@ components:
         status:
           type: string
           title: Status
-          description: '`ok`, or why the row was not used.'
+          description: '`ok`, why the row was not used, or a doubt about its score, such as `partial`.'
         label:
           anyOf:
           - type: integer

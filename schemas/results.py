@@ -67,7 +67,7 @@ class Row(Schema):
     row: int
     id: str | int | float | None
     status: str
-    """`ok`, or why the row was not used."""
+    """`ok`, why the row was not used, or a doubt about its score, such as `partial`."""
     label: int | None
     score: float | None
     """Higher is more outlying."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtri
 
-from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.core.table import Table
 
 FEWEST_ROWS = 20
@@ -65,6 +65,14 @@ def moved_columns(usual: Profile, table: Table) -> list[MovedColumn]:
             observed = None if np.isnan(median) else float(median)
             moved.append(MovedColumn(table.columns[at], index, observed, float(usual.medians[at])))
     return sorted(moved, key=lambda column: -column.stability_index)
+
+
+def partial_rows(usual: Profile, table: Table) -> Flags | None:
+    """The rows that lack most of their cells, or one that training never lacked."""
+    if not (missing := np.isnan(table.values)).any():
+        return None
+    lacks_most = 2 * missing.sum(axis=1) > len(table.columns)
+    return np.asarray(lacks_most | missing[:, usual.counts[:, -1] == 0].any(axis=1))
 
 
 def _quantiles(column: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.core.arrays import Flags, Floats
-from trimwatch.algorithms.core.problems import listed
+from trimwatch.algorithms.core.problems import Notice, listed
 from trimwatch.algorithms.core.table import Accepts, Table, table_to_assign
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
@@ -24,6 +24,7 @@ class Batch:
     table: Table
     ids: Ids
     unreadable: Flags | None = None
+    notices: tuple[Notice, ...] = ()
 
 
 def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
@@ -44,22 +45,31 @@ def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Conf
     segments: list[Any] = []
     ids: list[Any] = []
     present: set[str] = set()
+    has_objects = False
     for start, batch in rows.batches():
         check_size(start + len(batch), len(numeric), config)
         if not start:
             names = rows.columns or _usual_names(batch, roles)
+        has_objects = has_objects or dict in map(type, batch)
         columns, misfits = _columns(batch, names, wanted, present)
         parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
         segments += columns[roles.segment_by] if roles.segment_by else []
         ids += columns[roles.ids] if roles.ids else []
-    _require(needed, present)
+    # An object's absent key is a missing cell, whatever the other rows hold.
+    if not has_objects:
+        _require(needed, names)
+        present.update(names)
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
     features = len(roles.features)
     response = None if roles.response is None else numbers[:, features].copy()
     codes = segments_of(segments, roles.segments_are_numbers) if roles.segment_by else None
     table = table_to_assign(numbers[:, :features], roles.features, accepts, response, codes)
-    return _batch(table, ids if roles.ids in present else rows.row_ids, unreadable)
+    found = _batch(table, ids if roles.ids in present else rows.row_ids, unreadable)
+    if absent := [name for name in needed if name not in present]:
+        message = f"No row has the key {listed(absent)}, which the model needs."
+        return replace(found, notices=(Notice("absent_columns", message),))
+    return found
 
 
 def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:

@@ -1,13 +1,13 @@
 """Scoring a batch against a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from trimwatch.algorithms.core.problems import Notice
 from trimwatch.algorithms.detection.detector import judge
-from trimwatch.algorithms.detection.drift import moved_columns
+from trimwatch.algorithms.detection.drift import moved_columns, partial_rows
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.scoring.batch import batch_from_file, batch_from_json
@@ -41,6 +41,8 @@ def score(
     with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.
         rows = judge(method, detector, table, alert_rate)
         cells = method.assign_cells(detector.model, table)
+    if (partial := partial_rows(detector.profile, table)) is not None:
+        rows = replace(rows, statuses=rows.statuses | {"partial": partial})
     items = row_items(rows, table, batch.ids, model.reasons, batch.unreadable)
     if cells is not None:
         items["cells"] = flagged_cells(cells, table)
@@ -52,4 +54,4 @@ def score(
         "expected_alert_rate": alert_rate or detector.usual_alert_rate,
         "moved_columns": moved_columns(detector.profile, table),
     }
-    return Scored(items, drift, detector.notices(alert_rate))
+    return Scored(items, drift, [*batch.notices, *detector.notices(alert_rate)])

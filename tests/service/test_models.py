@@ -108,7 +108,6 @@ def test_a_bad_row_gets_a_status_and_the_others_their_scores(server):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ({"data": [{"a": 1, "c": 2}]}, "lacks the column 'b'"),
         ({"data": [[1, 2]], "columns": ["a", "b"]}, "lacks the column 'c'"),
         ({"data": [[1, 2]]}, "lacks the column"),
         ({"data": []}, "no rows"),

@@ -16,6 +16,6 @@ VOLUME /home/trimwatch/.local/share/trimwatch
 
 EXPOSE 8000
 # The check sees the environment alone, so move the port with TRIMWATCH_PORT and not --port.
-HEALTHCHECK --start-period=30s CMD ["python", "-m", "trimwatch.service.probe"]
+HEALTHCHECK --start-period=30s CMD ["python", "-m", "trimwatch.service.cli.probe"]
 ENTRYPOINT ["trimwatch"]
 CMD ["serve"]

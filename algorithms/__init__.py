@@ -1,26 +1,26 @@
 """Robust clustering and outlier screening on arrays: `tclust(data, k=3, alpha=0.1)`."""
 
-from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED
-from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.results import Fit, Monitoring, Rows
-from trimwatch.algorithms.core.threads import thread_limit
-from trimwatch.algorithms.double.kmeans import DoubleKMeans, SnippedDoubleKMeans
-from trimwatch.algorithms.forward.clusters import ForwardClusters
-from trimwatch.algorithms.forward.search import ForwardSearch
-from trimwatch.algorithms.fuzzy.c_means import CMeans
-from trimwatch.algorithms.fuzzy.outliers import FuzzyOutliers
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.fitting.results import Fit, Monitoring, Rows
+from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED
+from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.regression.fuzzy import FuzzyRegression
-from trimwatch.algorithms.regression.subspaces import LinearGrouping
-from trimwatch.algorithms.regression.trimmed import TrimmedRegression
-from trimwatch.algorithms.reweighting.method import Rtclust
-from trimwatch.algorithms.screening.method import Screen
-from trimwatch.algorithms.snipping.density import log_density
-from trimwatch.algorithms.snipping.gaussian_methods import Sclust, SnipEm, Stem
-from trimwatch.algorithms.snipping.kmeans import SnippedKMeans
-from trimwatch.algorithms.trimming.mcd import Mcd
-from trimwatch.algorithms.trimming.tclust import Tclust
-from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
+from trimwatch.algorithms.methods.double.kmeans import DoubleKMeans, SnippedDoubleKMeans
+from trimwatch.algorithms.methods.forward.clusters import ForwardClusters
+from trimwatch.algorithms.methods.forward.search import ForwardSearch
+from trimwatch.algorithms.methods.fuzzy.c_means import CMeans
+from trimwatch.algorithms.methods.fuzzy.outliers import FuzzyOutliers
+from trimwatch.algorithms.methods.regression.fuzzy import FuzzyRegression
+from trimwatch.algorithms.methods.regression.subspaces import LinearGrouping
+from trimwatch.algorithms.methods.regression.trimmed import TrimmedRegression
+from trimwatch.algorithms.methods.reweighting.method import Rtclust
+from trimwatch.algorithms.methods.screening.method import Screen
+from trimwatch.algorithms.methods.snipping.density import log_density
+from trimwatch.algorithms.methods.snipping.gaussian_methods import Sclust, SnipEm, Stem
+from trimwatch.algorithms.methods.snipping.kmeans import SnippedKMeans
+from trimwatch.algorithms.methods.trimming.mcd import Mcd
+from trimwatch.algorithms.methods.trimming.tclust import Tclust
+from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 
 # The table of methods. The service offers every estimator here, and compiles them in this order.
 tclust = Estimator(Tclust())

@@ -6,12 +6,12 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import UNUSED, Floats
-from trimwatch.algorithms.core.method import Method
-from trimwatch.algorithms.core.problems import InvalidInput, listed
-from trimwatch.algorithms.core.results import Cells, Fit, M, Monitoring, Reasons, Rows
-from trimwatch.algorithms.core.settings import column_roles
-from trimwatch.algorithms.core.table import Segments, Table, table_to_assign, table_to_fit
+from trimwatch.algorithms.data.problems import InvalidInput, listed
+from trimwatch.algorithms.data.table import Segments, Table, table_to_assign, table_to_fit
+from trimwatch.algorithms.fitting.method import Method
+from trimwatch.algorithms.fitting.results import Cells, Fit, M, Monitoring, Reasons, Rows
+from trimwatch.algorithms.fitting.settings import column_roles
+from trimwatch.algorithms.kernels.arrays import UNUSED, Floats
 from trimwatch.algorithms.monitoring.plan import plan
 from trimwatch.algorithms.monitoring.resampling import Stability
 from trimwatch.algorithms.monitoring.study import Study

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.method import AnyMethod
+from trimwatch.algorithms.fitting.method import AnyMethod
 
 COLUMNS = ["amount", "items", "distance_km", "minutes"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from trimwatch.service.app import create_app
+from trimwatch.service.api.app import create_app
 from trimwatch.service.example import COLUMNS, example_rows
 
 ROOT = Path(__file__).parent.parent

@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.core.arrays import Indices, Labels
-from trimwatch.algorithms.core.compiled import kernel
-from trimwatch.algorithms.core.results import Fit, M, Point, Statistics
+from trimwatch.algorithms.fitting.results import Fit, M, Point, Statistics
+from trimwatch.algorithms.kernels.arrays import Indices, Labels
+from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.monitoring.grid import Grid
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
-from trimwatch.algorithms.core.results import Point
-from trimwatch.algorithms.core.settings import USUAL_COUNTS
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.fitting.results import Point
+from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import (
     Curve,

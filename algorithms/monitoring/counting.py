@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import UNUSED
-from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
-from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.fitting.results import Point
+from trimwatch.algorithms.kernels.arrays import UNUSED
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
     criterion,

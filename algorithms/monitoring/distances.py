@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.monitoring.agreement import best_matching
 
 

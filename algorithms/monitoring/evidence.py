@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtri, fdtri
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.core.gaussians import LOG_2PI
-from trimwatch.algorithms.core.moments import moments
-from trimwatch.algorithms.core.results import Fit, Statistics
-from trimwatch.algorithms.core.scaling import column_spreads, scaled
-from trimwatch.algorithms.core.scoring import Quadratics, score
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.scaling import column_spreads, scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI
+from trimwatch.algorithms.kernels.moments import moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
 
 _RIDGE = 1e-8
 _GLANCE = 512

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ neighbour has anything better to offer. That also lets most points do with littl
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from trimwatch.algorithms.core.method import Attempt, NoGain
-from trimwatch.algorithms.core.results import Fit
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import Attempt, NoGain
+from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.monitoring.lineages import Lineages, has_small_cluster
 from trimwatch.algorithms.monitoring.plan import Plan
 

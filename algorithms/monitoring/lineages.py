@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trimwatch.algorithms.core.results import Fit, are_small
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Fit, are_small
 from trimwatch.algorithms.monitoring.agreement import cross_table
 from trimwatch.algorithms.monitoring.evidence import has_point_clusters
 from trimwatch.algorithms.monitoring.plan import Plan

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.settings import PerJob, Settings
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.settings import PerJob, Settings
 from trimwatch.algorithms.monitoring.grid import Grid, parse_grid
 from trimwatch.algorithms.monitoring.resampling import Stability
 

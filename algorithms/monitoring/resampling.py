@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from trimwatch.algorithms.core.arrays import TRIMMED, UNUSED, Indices, Labels
-from trimwatch.algorithms.core.method import AnyMethod, Attempt
-from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.settings import NamesRows, Settings
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
+from trimwatch.algorithms.fitting.settings import NamesRows, Settings
+from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Indices, Labels
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, distances
 

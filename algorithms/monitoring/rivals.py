@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.core.method import AnyMethod, Attempt
-from trimwatch.algorithms.core.problems import InvalidInput
-from trimwatch.algorithms.core.results import Fit, Statistics
-from trimwatch.algorithms.core.settings import Settings
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
+from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.monitoring.agreement import cross_table
 from trimwatch.algorithms.monitoring.distances import are_alike
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.recommendation import Recommendation, RunnerUp
-from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
+from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.monitoring.agreement import kept_agreement
 
 Curve = Sequence[Point[Any]]

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from itertools import pairwise, takewhile
 from typing import Any
 
-from trimwatch.algorithms.core.recommendation import StableSolution
-from trimwatch.algorithms.core.results import Point
+from trimwatch.algorithms.fitting.recommendation import StableSolution
+from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.monitoring.agreement import adjusted_rand_index, cross_table
 from trimwatch.algorithms.monitoring.rules import Curve, readings
 

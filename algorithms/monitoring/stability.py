@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.core.results import Fit, M, Statistics
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Fit, M, Statistics
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
 from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Partitions, Refits, Stability

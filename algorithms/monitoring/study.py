@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.problems import InvalidInput, Notice
-from trimwatch.algorithms.core.results import Fit, Monitoring, Point
-from trimwatch.algorithms.core.settings import Settings
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Fit, Monitoring, Point
+from trimwatch.algorithms.fitting.settings import Settings
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters

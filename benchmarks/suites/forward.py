@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.harness import heading, row, timed
 from tests.public import DATA, banknotes, reference
 from trimwatch.algorithms import forward_clusters, forward_search
-from trimwatch.algorithms.forward.starts import random_starts
-from trimwatch.algorithms.forward.walk import walk
+from trimwatch.algorithms.methods.forward.starts import random_starts
+from trimwatch.algorithms.methods.forward.walk import walk
 
 CLEAN_SHAPES = [(200, 2), (200, 6), (200, 10), (500, 3), (500, 8), (1000, 2), (1000, 5), (1000, 10)]
 

@@ -18,8 +18,8 @@ from benchmarks.harness import (
 from benchmarks.shapes import awkward_tables
 from tests.planted import planted_clusters
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.core.scoring import Quadratics, score
-from trimwatch.algorithms.core.tiles import tile
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.library import Estimator
 
 SIZES = 300, 10_000, 100_000

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.harness import heading, row, timed, timed_in_r
-from tests.algorithms.regression.shapes import planted_lines, planted_subspaces
+from tests.algorithms.methods.regression.shapes import planted_lines, planted_subspaces
 from tests.public import DATA, columns_of
 from trimwatch.algorithms import fuzzy_regression, rlg, tclustreg
 

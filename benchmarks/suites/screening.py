@@ -6,7 +6,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.harness import heading, row, timed
 from benchmarks.shapes import awkward_tables
-from tests.algorithms.screening.tables import (
+from tests.algorithms.methods.screening.tables import (
     LABELLED,
     labelled,
     sales_reports,
@@ -16,7 +16,7 @@ from tests.algorithms.screening.tables import (
 )
 from tests.planted import planted_clusters
 from trimwatch.algorithms import screen
-from trimwatch.algorithms.core.table import Segments, table_to_assign
+from trimwatch.algorithms.data.table import Segments, table_to_assign
 
 SEEDS = range(5)
 RATES = 0.05, 0.01, 0.001

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.trajectories import Envelopes, Trajectories
+from trimwatch.algorithms.fitting.trajectories import Envelopes, Trajectories
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.service.report.plot import ALERT, MUTED, Plot, Section, Trace, axes, color, line
 from trimwatch.service.report.subject import Subject
 

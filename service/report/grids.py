@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats, Indices
+from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.report.plot import (
     ALERT,

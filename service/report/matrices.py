@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats, Indices, Labels
+from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.service.report.plot import ALERT, MUTED, Plot, Section, Trace, axes, drawable, label
 from trimwatch.service.report.subject import Subject
 

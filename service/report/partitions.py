@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.service.report.plot import (
     ALERT,
     Plot,

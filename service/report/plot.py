@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Floats
+from trimwatch.algorithms.kernels.arrays import Floats
 
 COLORS = ("#3b6fb6", "#2a9d8f", "#e0a030", "#8e6bbf", "#56b4e9", "#7a8b2e", "#c77cab", "#8c6d46")
 ALERT, MUTED = "#d1352b", "#9aa3ad"

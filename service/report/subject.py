@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Floats, Indices
-from trimwatch.algorithms.core.results import Fit
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.service.tables.items import Items, numbers
 from trimwatch.service.work.results import StoredFit, monitoring, rows_of, succeeded, with_table
 

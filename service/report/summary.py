@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.results import Reasons, cluster_sizes
+from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.schemas.results import Summary
 from trimwatch.service.report.subject import Subject
 from trimwatch.service.tables.items import numbers

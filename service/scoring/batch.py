@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.arrays import Flags, Floats
-from trimwatch.algorithms.core.problems import Notice, listed
-from trimwatch.algorithms.core.table import Accepts, Table, table_to_assign
+from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.table import Accepts, Table, table_to_assign
+from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.features import Roles, extract, segments_of

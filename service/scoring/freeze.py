@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from trimwatch.algorithms.detection.detector import detector
-from trimwatch.algorithms.formats.encoding import encode_model
+from trimwatch.algorithms.models.encoding import encode_model
+from trimwatch.algorithms.models.model import detector
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.storage import models

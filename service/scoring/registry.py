@@ -8,12 +8,12 @@ import numpy as np
 import sqlalchemy as sa
 from cachetools import LRUCache, TTLCache
 
-from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.results import Reasons
-from trimwatch.algorithms.core.table import Segments, Table, table_to_assign
-from trimwatch.algorithms.detection.detector import Detector
-from trimwatch.algorithms.formats.encoding import decode_model
+from trimwatch.algorithms.data.table import Segments, Table, table_to_assign
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.results import Reasons
+from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.models.encoding import decode_model
+from trimwatch.algorithms.models.model import Detector
 from trimwatch.schemas.models import Model
 from trimwatch.service.storage import models
 from trimwatch.service.tables.features import Roles

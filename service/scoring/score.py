@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.core.problems import Notice
-from trimwatch.algorithms.detection.detector import judge
-from trimwatch.algorithms.detection.drift import moved_columns, partial_rows
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.models.drift import moved_columns, partial_rows
+from trimwatch.algorithms.models.model import judge
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.scoring.batch import batch_from_file, batch_from_json

@@ -11,8 +11,8 @@ import pyarrow as pa
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.core.results import Point, Statistics
-from trimwatch.algorithms.formats.encoding import decode_fit, encode_fit
+from trimwatch.algorithms.fitting.results import Point, Statistics
+from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
 from trimwatch.service.errors import NotFound
 from trimwatch.service.storage.schema import fits, masks, partitions, statistics
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.service.tables.items import Items, Lists, Values, as_objects, as_table
 
 _PIECE_ROWS = 65_536

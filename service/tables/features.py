@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.core.arrays import Floats, Indices
-from trimwatch.algorithms.core.problems import Notice, listed
-from trimwatch.algorithms.core.settings import column_roles
-from trimwatch.algorithms.core.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.fitting.settings import column_roles
+from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.files.numbers import TRUTHS
 from trimwatch.service.tables.typed import ROW_IDS, ColumnType

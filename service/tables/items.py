@@ -14,9 +14,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.core.arrays import TRIMMED, Flags, Indices
-from trimwatch.algorithms.core.results import Cells, Reasons, Rows
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.results import Cells, Reasons, Rows
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
 from trimwatch.service.errors import InvalidRequest
 
 Ids: TypeAlias = pa.ChunkedArray | list[Any] | None

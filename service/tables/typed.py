@@ -7,7 +7,7 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.core.problems import listed
+from trimwatch.algorithms.data.problems import listed
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
 

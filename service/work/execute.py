@@ -7,8 +7,8 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from trimwatch.algorithms.core.results import Point
-from trimwatch.algorithms.core.threads import thread_limit
+from trimwatch.algorithms.fitting.results import Point
+from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.study import Study
 from trimwatch.schemas.jobs import Job

@@ -8,10 +8,10 @@ import numpy as np
 from numba.core import event
 
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.core.compiled import CACHE, package_digest
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.formats.encoding import decode_fit, encode_fit
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.kernels.compiled import CACHE, package_digest
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
 from trimwatch.service.example import COLUMNS, example_rows
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.table import Table, table_to_fit
+from trimwatch.algorithms.data.table import Table, table_to_fit
+from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.monitoring.grid import Grid
 from trimwatch.algorithms.monitoring.plan import Plan, plan
 from trimwatch.schemas.jobs import JobRequest

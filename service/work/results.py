@@ -7,9 +7,9 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from trimwatch.algorithms.core.method import AnyMethod
-from trimwatch.algorithms.core.results import Fit
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded

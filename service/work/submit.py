@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 import pyarrow as pa
 import sqlalchemy as sa
 
-from trimwatch.algorithms.core.problems import InvalidInput, Notice
-from trimwatch.algorithms.core.table import Table
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
+from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job, JobRequest

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
 
-from trimwatch.algorithms.core.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.service import metrics
 from trimwatch.service.config import Config
 from trimwatch.service.errors import (

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from trimwatch.algorithms import METHODS, InvalidInput
-from trimwatch.algorithms.core.table import table_to_fit
-from trimwatch.algorithms.detection.detector import detector
+from trimwatch.algorithms.data.table import table_to_fit
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.models.model import detector
 from trimwatch.algorithms.monitoring.plan import plan
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("name", METHODS)]

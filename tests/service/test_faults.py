@@ -13,7 +13,7 @@ import pytest
 from tests.planted import planted_clusters
 from tests.server import TRIMWATCH, Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.core.compiled import CACHE
+from trimwatch.algorithms.kernels.compiled import CACHE
 from trimwatch.service.example import example_request
 
 TABLE = planted_clusters(3000, 5, 3)[0].tolist()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.algorithms.screening.tables import segmented_orders
+from tests.algorithms.methods.screening.tables import segmented_orders
 from tests.planted import two_clusters_and_ten_outliers
 from tests.server import problem
 from trimwatch.algorithms import screen

@@ -11,7 +11,7 @@ import pyarrow.parquet
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.typed import check_size
-from trimwatch.service.uploads import hold
+from trimwatch.service.tables.uploads import hold
 
 
 def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.service.tables.typed import ROW_IDS
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")

@@ -18,7 +18,7 @@ from trimwatch.service.tables.files.identifiers import with_pandas_index, with_r
 from trimwatch.service.tables.files.text_table import typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
 from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
-from trimwatch.service.uploads import hold
+from trimwatch.service.tables.uploads import hold
 
 Bytes = bytes | bytearray
 

@@ -7,9 +7,9 @@ from itertools import compress, repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.core.arrays import Indices
-from trimwatch.algorithms.core.problems import listed
-from trimwatch.algorithms.core.threads import usable_cores
+from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.kernels.threads import usable_cores
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.features import Roles

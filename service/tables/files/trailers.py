@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.core.arrays import Indices
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.service.tables.files.numbers import TextColumn, looks_numeric
 
 _MOST_TRAILERS = 10

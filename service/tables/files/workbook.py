@@ -11,14 +11,14 @@ from xml.parsers.expat import ExpatError
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from trimwatch.algorithms.core.problems import listed
+from trimwatch.algorithms.data.problems import listed
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
 from trimwatch.service.tables.files.numbers import looks_numeric
 from trimwatch.service.tables.files.sheet_size import SheetSize, shared_text_lengths
-from trimwatch.service.uploads import hold
+from trimwatch.service.tables.uploads import hold
 
 MOST_CELLS = 25_000_000
 _BYTES_PER_CELL = 32

@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 from tests.algorithms.monitoring.problems import planted_problem
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import mcd, tclust, tkmeans
-from trimwatch.algorithms.core.results import Fit, Point
+from trimwatch.algorithms.fitting.results import Fit, Point
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import criterion, elbow
 from trimwatch.algorithms.monitoring.solutions import stable_solutions

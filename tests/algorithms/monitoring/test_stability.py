@@ -6,11 +6,11 @@ import pytest
 from tests.planted import planted_clusters
 from trimwatch.algorithms import METHODS, InvalidInput, tclust, thread_limit, tkmeans
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.methods.trimming.tclust import Tclust
+from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
 from trimwatch.algorithms.monitoring.stability import instability
-from trimwatch.algorithms.trimming.tclust import Tclust
-from trimwatch.algorithms.trimming.tkmeans import TrimmedKMeans
 from trimwatch.service.example import COLUMNS, example_rows
 
 

@@ -4,8 +4,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import tclust, tkmeans
+from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.monitoring.plan import plan
-from trimwatch.algorithms.trimming.tclust import Tclust
 
 
 def test_a_range_includes_its_stop_and_has_round_values():

@@ -1,1 +1,0 @@
-"""What every method shares: the table, the kernels, the search and the parts of a result."""

@@ -1,0 +1,161 @@
+"""Standardising the columns, so that no result depends on their units.
+
+Dividing by a column's whole spread would shrink the very columns that separate the clusters. The
+spread within clusters is used instead, from a pilot fit that is itself free of units.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.kernels.arrays import Flags, Floats
+from trimwatch.algorithms.kernels.moments import moments
+from trimwatch.algorithms.kernels.quadratics import score, spheres
+from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
+from trimwatch.algorithms.kernels.starts import distinct_rows
+from trimwatch.algorithms.kernels.tiles import Tiles, tile
+
+_SAMPLE_ROWS = 2048
+_PILOT_ROWS = 1024
+_PILOT_STARTS = 20
+_PILOT_SURVIVORS = (None, 16, 10, 6, 4, 3, 2, 2, 2, 1)
+_LEAST_SHARE_OF_SPREAD = 0.05
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Methods work on (x - offsets) / (scales * unit)."""
+
+    offsets: Floats
+    scales: Floats
+    unit: float = 1.0
+    """A factor common to all columns, which brings unscaled data near 1 and is never reported."""
+
+    @property
+    def divisors(self) -> Floats:
+        return self.scales * self.unit
+
+    @property
+    def log_volume(self) -> float:
+        """What to subtract from a log density to have it in the caller's units."""
+        return float(np.log(self.divisors).sum())
+
+    def tiles(self, table: Table) -> Tiles:
+        """Every row of a table, in the caller's order."""
+        return tile(table.values, None, self.offsets, self.divisors)
+
+    def restore_centers(self, centers: Floats) -> Floats:
+        return centers * self.divisors + self.offsets
+
+    def restore_covariances(self, covariances: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return covariances * self.divisors * self.divisors[:, None]
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """A table with its usable rows standardised and in canonical order."""
+
+    table: Table
+    scaling: Scaling
+    tiles: Tiles
+
+
+def scaled(table: Table, scaling: Scaling) -> Scaled:
+    return Scaled(
+        table, scaling, tile(table.values, table.order, scaling.offsets, scaling.divisors)
+    )
+
+
+def choose_scaling(table: Table, scale: str, k: int, alpha: float) -> Scaling:
+    """The scaling for a `scale` setting. A grid passes its largest k and alpha."""
+    whole, discrete = column_spreads(table, most_levels=max(10, 2 * k))
+    if scale == "none":
+        return common_unit(whole)
+    sample = table.order[: max(_PILOT_ROWS, 32 * k)]
+    pilot = tile(table.values, sample, whole.offsets, whole.scales)
+    return Scaling(whole.offsets, whole.scales * _within_clusters(pilot, discrete, k, alpha))
+
+
+def common_unit(whole: Scaling) -> Scaling:
+    """Centre the columns, and divide them all by about the largest of their spreads."""
+    unit = 2.0 ** np.floor(np.log2(whole.scales.max()))  # A power of two rounds nothing.
+    return Scaling(whole.offsets, np.ones(len(whole.scales)), float(unit))
+
+
+def column_spreads(table: Table, most_levels: int = 10) -> tuple[Scaling, Flags]:
+    """Each column's median and spread, from a sample, and whether the column is discrete."""
+    sample = np.sort(table.values[table.order[:_SAMPLE_ROWS]].T)
+    found = []
+    for column, values in enumerate(sample):
+        values = values[: np.searchsorted(values, np.inf)]
+        if not len(values) or values[0] == values[-1]:
+            values = table.values[:, column][table.usable]
+            values = np.sort(values[~np.isnan(values)])
+        found.append(_median_and_spread(values, most_levels))
+    medians, spreads, discrete = map(np.array, zip(*found, strict=True))
+    return Scaling(medians, spreads), discrete
+
+
+def pooled_scaling(table: Table) -> Scaling:
+    """One offset and one unit for all the columns, for a method that pools their cells."""
+    values = np.sort(table.values[table.order[:_SAMPLE_ROWS]], axis=None)
+    median, spread, _ = _median_and_spread(values[: np.searchsorted(values, np.inf)], 0)
+    columns = len(table.columns)
+    return Scaling(np.full(columns, median), np.ones(columns), spread)
+
+
+def _median_and_spread(values: Floats, most_levels: int) -> tuple[float, float, bool]:
+    """Of sorted values. Halves are taken first, so that no finite value overflows."""
+    median = _middle(values)
+    halves = values / 2 - median / 2
+    sizes = np.sort(np.abs(halves))
+    is_discrete = bool(np.count_nonzero(values[1:] != values[:-1]) < most_levels)
+    if not sizes[-1]:
+        return median, 1.0, is_discrete
+    spread = 1.4826 * _middle(sizes)
+    if is_discrete or not spread:
+        # These spreads are means, which one wild cell would own.
+        typical = float(sizes[(np.searchsorted(sizes, 0, "right") + len(sizes) - 1) // 2])
+        tamed = np.clip(halves, -20 * typical, 20 * typical) / typical
+        spread = typical * float(tamed.std() if is_discrete else 1.2533 * np.abs(tamed).mean())
+    return median, min(max(2 * spread, 1e-300), 1e300), is_discrete
+
+
+def _middle(ordered: Floats) -> float:
+    return float(ordered[(len(ordered) - 1) // 2] / 2 + ordered[len(ordered) // 2] / 2)
+
+
+def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Floats:
+    """Each column's spread in trimmed k-means that learns those spreads as it goes.
+
+    A discrete column keeps its whole spread: clusters could split it into its levels for free.
+    """
+    kept = max(kept_rows(tiles.rows, max(alpha, 0.1)), 1)
+    centers = _pilot_starts(tiles, k)
+    spreads = np.ones((len(centers), tiles.columns))
+    for survivors in _PILOT_SURVIVORS:
+        values, labels, _ = score(tiles, spheres(centers, spreads[:, None]))
+        keep_best(values, labels, tiles.rows, kept)
+        fitted = moments(tiles, labels, k, diagonal=True)
+        centers = np.where(fitted.counts[..., None] > 0, fitted.centers, centers)
+        shares = fitted.counts / kept
+        spreads = np.sqrt((shares[..., None] * fitted.scatters[..., 0]).sum(axis=1))
+        spreads = np.where(discrete, 1.0, np.maximum(spreads, _LEAST_SHARE_OF_SPREAD))
+        entropy = -(shares * np.log(np.maximum(shares, 1e-300))).sum(axis=1)
+        best = (np.log(spreads).sum(axis=1) + entropy).argsort(kind="stable")[:survivors]
+        centers, spreads = centers[best], spreads[best]
+    return np.asarray(spreads[0])
+
+
+def _pilot_starts(tiles: Tiles, k: int) -> Floats:
+    """Random rows; and for each column, the medians of k equal runs of the rows sorted by it."""
+    if k == 1:
+        return np.zeros((1, 1, tiles.columns))
+    # A fixed stream: the scales belong to the table, not to the caller's seed.
+    drawn = distinct_rows(tiles.rows, (_PILOT_STARTS, k), np.random.default_rng(0))
+    length = min(tiles.rows // k, 63)
+    rows = tiles.take(np.arange(length * k))
+    runs = rows[rows.T.argsort(kind="stable").reshape(-1, k, length)].swapaxes(2, 3)
+    return np.concatenate([tiles.take(drawn), np.sort(runs)[..., length // 2]])

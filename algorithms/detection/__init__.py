@@ -1,1 +1,0 @@
-"""Judging new rows against a fit that no longer moves."""

@@ -1,0 +1,1 @@
+"""What methods are built from: parameters, results and the multi-start search."""

@@ -1,0 +1,198 @@
+"""Climbing from many starts at once, and dropping those that cannot win."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.fitting.steps import B, Steps, join, take
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.compiled import kernel
+from trimwatch.algorithms.kernels.tiles import Tiles
+
+# Climbs slow down roughly geometrically, so this many more gains like the last one are a
+# generous bound on what a start can still reach.
+_HOPE = 25
+_RANKED = 32
+_COMPARED_ROWS = 512
+_ALIKE, _ALL_BUT_EQUAL = 0.85, 0.96
+_LEVEL = 2e-3
+_NO_LABELS = np.empty((0, 0), np.int16)
+
+
+class _Runs(NamedTuple):
+    merits: Floats
+    iterations: Indices
+    converged: Flags
+    heads: Labels
+    ended: Flags
+
+
+@dataclass(frozen=True)
+class Found(Generic[B]):
+    """Distinct solutions, best first. Each merit belongs to its state: no refit came after it."""
+
+    states: B
+    merits: Floats
+    iterations: Indices
+    converged: Flags
+    heads: Labels
+    """(solutions, rows): the labels of the first rows."""
+    support: float
+    """The share of the starts that ended level with the winner."""
+
+    def contenders(self, most: int) -> B:
+        """The best solutions that are unlike each other.
+
+        The top of a ranking is mostly one solution in small variations, and a sample can easily
+        rank the true optimum below them.
+        """
+        return take(self.states, _unlike(self.heads, _ALIKE)[:most])
+
+    def varied(self, count: int) -> B:
+        """Contenders, and then the next best."""
+        chosen = _unlike(self.heads, _ALIKE)[: count - count // 3].tolist()
+        chosen += [at for at in range(len(self.merits)) if at not in chosen]
+        return take(self.states, np.array(chosen[:count]))
+
+
+def race(
+    steps: Steps[B],
+    tiles: Tiles,
+    states: B,
+    places: Sequence[int],
+    tolerance: float,
+    *,
+    merge: bool = False,
+    lead: float = -np.inf,
+) -> Found[B]:
+    """Climb from every state; after step i at most places[i] go on.
+
+    A start stops when it gains no more than `tolerance` per row. It is dropped when it has met
+    another (with `merge`, when it has come close to a better one), or cannot catch the leader,
+    which may be a `lead` from elsewhere.
+    """
+    batches, records, earlier = [], [], _NO_LABELS
+    before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
+    compared = slice(min(tiles.rows, _COMPARED_ROWS))
+    for step, room in enumerate([*places, 0]):
+        assignment = steps.assign(tiles, states)
+        merits, labels = np.ascontiguousarray(assignment.merits), assignment.labels
+        converged, ended = np.empty(len(merits), bool), np.empty(len(merits), bool)
+        _mark_converged(merits, before, least_gain, labels, earlier, tiles.rows, converged)
+        running = _distinct_best(merits)
+        if merge and step and len(running) > 1:
+            running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
+        lead, count = _judge(merits, before, lead, room, running, converged, ended)
+        if count < len(merits):
+            batches.append(states)
+            steps_taken, heads = np.array([step] * len(merits)), labels[:, compared].copy()
+            records.append(_Runs(merits, steps_taken, converged, heads, ended))
+            if not count:
+                break
+            running = running[:count]
+            states, assignment = take(states, running), take(assignment, running)
+            earlier = earlier.take(running, 0) if len(earlier) else earlier
+        before = assignment.merits
+        if len(earlier):
+            states = steps.refit_again(tiles, states, assignment, earlier)
+        else:
+            states = steps.refit(tiles, states, assignment)
+        if steps.labels_decide(assignment):
+            earlier = assignment.labels
+
+    runs = join(records)
+    # Of the same solution reached twice, report the run that converged on it.
+    finished = runs.ended.nonzero()[0]
+    finished = finished[(~runs.converged[finished]).argsort(kind="stable")]
+    merits = runs.merits[finished]
+    support = np.count_nonzero(merits >= lead - _LEVEL * tiles.rows) / len(merits)
+    best = finished[_distinct_best(merits)[:_RANKED]]
+    merits, iterations, converged, heads, _ = take(runs, best)
+    # A start that was dropped can win only by rounding, as in an exact fit: it had no more to gain.
+    converged[0] |= iterations[0] < len(places)
+    return Found(take(join(batches), best), merits, iterations, converged, heads, float(support))
+
+
+@kernel
+def _mark_converged(
+    merits: Floats,
+    before: Floats,
+    least_gain: float,
+    labels: Labels,
+    earlier: Labels,
+    rows: int,
+    converged: Flags,
+) -> None:
+    """Labels that have not changed show it a step sooner than the merit does."""
+    for start in range(len(merits)):
+        row = 0
+        while len(earlier) and row < rows and labels[start, row] == earlier[start, row]:
+            row += 1
+        converged[start] = row == rows or merits[start] - before[start] <= least_gain
+
+
+@kernel
+def _judge(
+    merits: Floats,
+    before: Floats,
+    lead: float,
+    room: int,
+    running: Indices,
+    converged: Flags,
+    ended: Flags,
+) -> tuple[float, int]:
+    """Move the starts that go on to the front of `running`. Returns the lead and their number."""
+    for start in range(len(merits)):
+        lead, ended[start] = max(lead, merits[start]), True
+    count = 0
+    for start in running:
+        hope = merits[start] + _HOPE * (merits[start] - before[start])
+        if count < room and not converged[start] and hope >= lead:
+            running[count], ended[start] = start, False
+            count += 1
+    return lead, count
+
+
+def _distinct_best(merits: Floats) -> Indices:
+    """Positions by falling merit. Merits equal up to rounding are one solution: the first stays."""
+    order = (-merits).argsort()
+    return order[: _drop_ties(merits, order)]
+
+
+@kernel
+def _drop_ties(merits: Floats, order: Indices) -> int:
+    count, above = 0, np.inf
+    for start in order:
+        if count == 0 or above - merits[start] > 1e-11 * abs(merits[start]) + 1e-9:
+            order[count] = start
+            count += 1
+        else:
+            order[count - 1] = min(order[count - 1], start)
+        above = merits[start]
+    return count
+
+
+@kernel
+def _unlike(labels: Labels, likeness: float) -> Indices:
+    """The labellings that are unlike every one before them.
+
+    Likeness is the Jaccard index of the sampled pairs of rows that share a label.
+    """
+    count, rows = labels.shape
+    together, unlike, found = np.empty((count, rows // 2), np.uint8), np.empty(count, np.int64), 0
+    for one in range(count):
+        for pair in range(rows // 2):
+            together[one, pair] = labels[one, pair] == labels[one, rows - 1 - pair]
+        for other in range(one):
+            both, either = 0, 0
+            for pair in range(rows // 2):
+                both += together[one, pair] & together[other, pair]
+                either += together[one, pair] | together[other, pair]
+            if both >= likeness * either:
+                break
+        else:
+            unlike[found] = one
+            found += 1
+    return unlike[:found]

@@ -1,0 +1,147 @@
+"""From a table to its fitted blocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.scaling import Scaling, column_spreads, pooled_scaling
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks, snip_budget
+from trimwatch.algorithms.fitting.cells import cell_pairs, standardized
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, cluster_sizes, numbering, renumber
+from trimwatch.algorithms.fitting.steps import join, take
+from trimwatch.algorithms.kernels.arrays import Floats, Labels
+from trimwatch.algorithms.kernels.blocks import Blocks, Rules, Runs
+from trimwatch.algorithms.kernels.capped import UNCAPPED, largest_cells
+from trimwatch.algorithms.methods.double.model import BlockModel
+from trimwatch.algorithms.methods.double.settings import DoubleSettings
+
+_STARTS, _PILOT_STARTS = 96, 12
+_CONTENDERS = 2
+
+
+@dataclass(frozen=True)
+class Prepared:
+    table: Table
+    scaling: Scaling
+    sheet: Sheet
+    charge: float = 0.0
+
+
+def prepare_blocks(table: Table, grid: Sequence[DoubleSettings]) -> Prepared:
+    scaling = column_spreads(table)[0] if grid[0].scale == "auto" else pooled_scaling(table)
+    sheet = Sheet(standardized(table.values[table.order], scaling), moves_columns=True)
+    prepared = Prepared(table, scaling, sheet)
+    if sheet.present == sheet.values.size:
+        return prepared
+    # A missing cell is charged what a present one typically costs.
+    pilot = grid[-1].model_copy(update={"n_starts": _PILOT_STARTS})
+    return replace(prepared, charge=fit_blocks(prepared, pilot, Attempt()).model.deviation ** 2)
+
+
+def fit_blocks(
+    prepared: Prepared, settings: DoubleSettings, attempt: Attempt[BlockModel]
+) -> Fit[BlockModel]:
+    sheet, shape = prepared.sheet, (settings.k_rows, settings.k_columns)
+    rules = Rules(
+        *settings.trimmed,
+        snip_budget(sheet, settings.snipped_share or 0.0),
+        prepared.charge if any(settings.trimmed) else 0.0,
+        settings.max_iterations,
+        float(settings.tolerance),
+    )
+    alike = [fit for fit in attempt.warm_starts if fit.model.contenders.centers.shape[1:] == shape]
+    # A fit under these very rules has already climbed, so it only sets the mark to beat.
+    holder = next((fit for fit in alike if fit.model.rules == rules), None)
+    others = [fit for fit in alike if fit is not holder] or alike
+    warm = join([fit.model.contenders for fit in others]) if others else None
+    starts = round((settings.n_starts or _STARTS) * (attempt.effort if alike else 1))
+    blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
+    if holder is not None and runs.costs[0] >= holder.model.cost * (1 - 1e-9):
+        return holder
+    return _as_fit(prepared, settings, rules, take(blocks, slice(_CONTENDERS)), runs)
+
+
+def _as_fit(
+    prepared: Prepared, settings: DoubleSettings, rules: Rules, blocks: Blocks, runs: Runs
+) -> Fit[BlockModel]:
+    centers, labels, column_labels = _numbered(
+        blocks.centers[0], runs.labels[0], blocks.column_labels[0]
+    )
+    counted, kept = column_labels >= 0, labels >= 0
+    residuals = prepared.sheet.values[kept][:, counted]
+    residuals -= centers[:, column_labels[counted]].take(labels[kept], axis=0)
+    errors = residuals * residuals
+    snipped_cells = None
+    if settings.snipped_share is not None:
+        snipped_cells = cell_pairs(prepared.table, largest_cells(errors, rules.snips)[0])
+    cutoff = UNCAPPED
+    if rules.trim_rows:
+        # The slack covers another order of summing when the same row is judged again.
+        cutoff = np.where(errors == errors, errors, rules.charge).sum(axis=1).max() * (1 + 1e-12)
+    deviation = _deviation(errors)
+    scaling, cap = prepared.scaling, float(blocks.caps[0])
+    cost = float(runs.costs[0])
+    model = BlockModel(
+        scaling, centers, column_labels, rules, cost, cap, float(cutoff), deviation, blocks
+    )
+    is_pooled = (scaling.offsets == scaling.offsets[0]).all() and (scaling.scales == 1).all()
+    return Fit(
+        objective=cost * scaling.unit * scaling.unit,
+        converged=bool(runs.iterations[0] < rules.max_iterations),
+        iterations=int(runs.iterations[0]),
+        warnings=_empty_groups(centers, settings),
+        labels=prepared.table.in_callers_order(labels),
+        sizes=cluster_sizes(labels, len(centers)),
+        centers=centers * scaling.unit + scaling.offsets[0] if is_pooled else centers,
+        scales=scaling.scales,
+        column_labels=column_labels,
+        snipped_cells=snipped_cells,
+        details={
+            "column_sizes": cluster_sizes(column_labels, centers.shape[1]),
+            "nearest_column_groups": _nearest_groups(prepared, centers, labels, column_labels),
+        },
+        model=model,
+    )
+
+
+def _deviation(errors: Floats) -> float:
+    """By the median of the squared errors, or their mean if most cells fit exactly."""
+    present = errors[errors == errors]
+    if not len(present):
+        return 1.0
+    typical = 1.4826**2 * np.partition(present, len(present) // 2)[len(present) // 2]
+    return max(float(np.sqrt(typical or np.minimum(present, 1.0).mean())), 1e-12)
+
+
+def _numbered(
+    centers: Floats, labels: Labels, column_labels: Labels
+) -> tuple[Floats, Labels, Labels]:
+    """Drop empty groups, and number both kinds by falling size."""
+    sizes = cluster_sizes(labels, len(centers))
+    column_sizes = cluster_sizes(column_labels, centers.shape[1])
+    columns = numbering(column_sizes, np.sort(centers[sizes > 0], axis=0).T)
+    rows = numbering(sizes, centers[:, columns])
+    return centers[rows[:, None], columns], renumber(labels, rows), renumber(column_labels, columns)
+
+
+def _nearest_groups(
+    prepared: Prepared, centers: Floats, labels: Labels, column_labels: Labels
+) -> Labels:
+    nearest, kept = column_labels.copy(), labels >= 0
+    for column in np.flatnonzero(column_labels < 0):
+        errors = (prepared.sheet.values[kept, column, None] - centers[labels[kept]]) ** 2
+        nearest[column] = np.fmax(errors, 0).sum(axis=0).argmin()
+    return nearest
+
+
+def _empty_groups(centers: Floats, settings: DoubleSettings) -> tuple[Notice, ...]:
+    asked = {"row": settings.k_rows, "column": settings.k_columns}
+    return tuple(
+        Notice("empty_clusters", f"Only {found} of the {k} {line} groups have members.")
+        for (line, k), found in zip(asked.items(), centers.shape, strict=True)
+        if found < k
+    )

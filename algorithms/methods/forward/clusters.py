@@ -1,0 +1,117 @@
+"""Clusters by forward searches from random starts, with no k to choose."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar
+
+from pydantic import Field
+
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.fitting.trajectories import Curve
+from trimwatch.algorithms.methods.forward.checks import check_table
+from trimwatch.algorithms.methods.forward.copies import without_copies
+from trimwatch.algorithms.methods.forward.curves import envelopes_at, trajectories_of
+from trimwatch.algorithms.methods.forward.grouping import effort_for, find_groups
+from trimwatch.algorithms.methods.forward.inputs import improved
+from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
+from trimwatch.algorithms.methods.forward.projection import searched_columns
+from trimwatch.algorithms.methods.forward.rounds import SAMPLE_ROWS, Effort
+from trimwatch.algorithms.methods.forward.simulation import Simulations, simulated_envelopes
+
+
+class ForwardClustersSettings(Settings):
+    n_starts: int | None = Field(None, ge=1, le=5000)
+    """Searches in each round. By default 500; from 1,000 rows on, at most 200."""
+    initial_size: int | None = Field(None, ge=2)
+    """The rows in a random start. By default one more than the columns that are searched."""
+    min_cluster_size: int | None = Field(None, ge=8)
+    """By default 5 rows for each column and 5 more, and at least 20."""
+    n_simulations: Simulations = None
+
+
+class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
+    """Finds how many normal clusters there are, their rows, and the rows that are in none.
+
+    A search that starts within a cluster shows a peak as it runs out of that cluster's rows. The
+    result does not depend on the columns' units, and has no objective. Atkinson and Riani (2007).
+    """
+
+    name = "forward_clusters"
+    settings = ForwardClustersSettings
+    example: ClassVar = {"n_starts": 200}
+    relative_cost = 60.0
+
+    def check(self, table: Table, settings: ForwardClustersSettings) -> None:
+        check_table(table)
+        columns, size = len(table.columns), settings.initial_size
+        if size is not None:
+            rows = min(without_copies(table).usable_rows, SAMPLE_ROWS)
+            if not columns < size < rows:
+                raise InvalidInput(
+                    f"initial_size is {size}, but must be more than the {columns} columns and "
+                    f"less than the {rows} rows that are searched."
+                )
+        if settings.min_cluster_size and settings.min_cluster_size < 2 * (columns + 1):
+            raise InvalidInput(
+                f"min_cluster_size is {settings.min_cluster_size}, but a cluster in p = {columns} "
+                f"columns needs at least {2 * (columns + 1)} rows."
+            )
+
+    def fit(
+        self, prepared: Scaled, settings: ForwardClustersSettings, attempt: Attempt[Populations]
+    ) -> Fit[Populations]:
+        data, values, notices = searched = improved(prepared)
+        effort = _effort(data.table, settings)
+        groups = find_groups(values, effort, attempt.random())
+        found, confirmation = trajectories_of(groups.searches, data), None
+        if (confirmed := groups.confirmation) is not None:
+            confirmation = Curve(
+                steps=confirmed.steps,
+                min_distances=confirmed.min_distances,
+                envelopes=envelopes_at(confirmed.steps, found.rows, found.columns),
+            )
+        simulated = simulated_envelopes(
+            settings.n_simulations, found.rows, found.columns, effort.start_size, found.steps
+        )
+        clusters, details = groups.in_callers_rows(data.table.order)
+        peaks = sum(cluster.step is not None for cluster in groups.tentative)
+        return as_fit(
+            prepared,
+            searched,
+            groups.labels,
+            {"peaks": peaks, "shared_rows": len(details["shared_rows"])},
+            iterations=len(found.steps),
+            warnings=(*notices, *_limits(len(values), len(data.table.columns), effort)),
+            trajectories=replace(found, simulated_envelopes=simulated, confirmation=confirmation),
+            tentative_clusters=clusters,
+            details=details,
+        )
+
+
+def _effort(table: Table, settings: ForwardClustersSettings) -> Effort:
+    usual = effort_for(table.usable_rows, len(table.columns), settings.min_cluster_size)
+    starts, size = settings.n_starts or usual.starts, settings.initial_size or usual.start_size
+    return replace(usual, starts=starts, start_size=size)
+
+
+def _limits(rows: int, columns: int, effort: Effort) -> Iterator[Notice]:
+    if (searched := searched_columns(columns)) < columns:
+        yield Notice(
+            "projected",
+            f"Clusters were sought in the {searched} least normal directions, which the "
+            f"trajectories describe. Outliers were sought in all {columns} columns.",
+        )
+    if rows > SAMPLE_ROWS:
+        yield Notice(
+            "approximate",
+            f"Clusters were sought in a sample of {SAMPLE_ROWS} rows, which the trajectories and "
+            "tentative clusters describe, and then in a sample of the outliers.",
+        )
+    elif rows < 2 * (least := effort.least_size):
+        message = f"{rows} rows are too few for two clusters of {least}, so none were sought."
+        yield Notice("no_room_for_clusters", message)

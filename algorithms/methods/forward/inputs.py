@@ -1,0 +1,83 @@
+"""The values that a search runs on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.scaling import Scaled, scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.kernels.arrays import Floats, Indices
+from trimwatch.algorithms.methods.forward.copies import OFTEN, without_copies
+
+_COARSE_SHARE = 0.25
+_MOST_TIES, _PER_ROWS = 36, 2048
+# In rounding intervals: the least that leaves no dip between neighbouring values.
+_BLUR = 0.5
+
+
+class Searched(NamedTuple):
+    data: Scaled
+    """Its table's usable rows are the ones to search."""
+    values: Floats
+    """Those rows, standardised and in canonical order."""
+    notices: list[Notice]
+
+
+def as_published(data: Scaled) -> Searched:
+    return Searched(data, data.tiles.as_rows(), _few_rows(data.table))
+
+
+def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
+    """Without copied rows, and with coarse columns blurred."""
+    notices = []
+    table = data.table if keeps_copies else without_copies(data.table)
+    if copies := data.table.usable_rows - table.usable_rows:
+        message = f"{copies} rows are copies of others, and were judged as those were."
+        notices.append(Notice("copied_rows", message))
+        data = scaled(table, data.scaling)
+    values = as_published(data).values
+    if names := _blur(table, values):
+        message = (
+            f"Many rows share one value in {listed(names)}. For the search, the cells there were "
+            "blurred by half of their rounding interval."
+        )
+        notices.append(Notice("coarse_columns", message))
+    return Searched(data, values, notices + _few_rows(table))
+
+
+def _blur(table: Table, values: Floats) -> list[str]:
+    """Add normal noise to the coarse columns, and name them.
+
+    Otherwise the rows that share a value look like a population with no width in that column,
+    and all others like its outliers. A column is coarse if many rows share one of its values, or
+    if whole rows often repeat.
+    """
+    most_ties, names = _MOST_TIES * max(len(values) / _PER_ROWS, 1), []
+    if table.repeated_rows > OFTEN * len(values):
+        most_ties = 3
+    # A fixed stream: the values belong to the table, not to the caller's seed.
+    random = np.random.default_rng(0)
+    for name, column in zip(table.columns, values.T, strict=True):
+        levels, counts = np.unique(column, return_counts=True)
+        if counts.max() > np.clip(_COARSE_SHARE * len(column), 3, most_ties):
+            column += _interval(levels, counts) * random.normal(0, _BLUR, len(column))
+            names.append(name)
+    return names
+
+
+def _interval(levels: Floats, counts: Indices) -> float:
+    """The gap between neighbouring values."""
+    gaps, mode = np.diff(levels), int(counts.argmax())
+    if not len(gaps):
+        return 0.0
+    return float(min(np.median(gaps), gaps[max(mode - 1, 0) : mode + 1].min()))
+
+
+def _few_rows(table: Table) -> list[Notice]:
+    rows, columns = table.usable_rows, len(table.columns)
+    message = (
+        f"With n = {rows} rows for p = {columns} columns, the envelopes are rough: outliers are "
+        "easily missed, and a false alarm can flag many rows."
+    )
+    return [Notice("few_rows", message)] if rows <= 10 * columns else []

@@ -1,0 +1,45 @@
+"""Normal fits to groups of rows, and distances from them."""
+
+import numpy as np
+
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.moments import Moments, moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.restriction import least_resolved
+from trimwatch.algorithms.kernels.tiles import Tiles
+
+
+def labelled(rows: int, groups: list[Indices]) -> Labels:
+    labels = np.full(rows, TRIMMED, np.int16)
+    for label, group in enumerate(groups):
+        labels[group] = label
+    return labels
+
+
+def sample_moments(tiles: Tiles, labels: Labels, k: int) -> Moments:
+    """Each cluster's moments, with the divisor m - 1 that the envelopes assume."""
+    counts, centers, scatters = moments(tiles, labels[None], k)
+    return Moments(
+        counts, centers, scatters * (counts / np.maximum(counts - 1, 1))[..., None, None]
+    )
+
+
+def normals(fitted: Moments) -> Quadratics:
+    """A flat direction gets a tiny width, so that rows off it are far but finite."""
+    variances, axes = decompose(fitted.scatters)
+    variances = np.maximum(variances, least_resolved(variances))
+    weights = fitted.counts / fitted.counts.sum()
+    return gaussians(weights, fitted.centers, variances, axes)
+
+
+def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
+    """(k, rows): the squared Mahalanobis distances from each cluster."""
+    level = models._replace(constants=np.zeros_like(models.constants))
+    return -2 * score(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
+
+
+def squares_from_group(tiles: Tiles, group: Indices) -> Floats:
+    fitted = sample_moments(tiles, labelled(tiles.rows, [group]), 1)
+    return np.asarray(squares_from(tiles, normals(fitted))[0])

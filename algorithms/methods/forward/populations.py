@@ -1,0 +1,117 @@
+"""The model that both methods end with: normal populations, each with a reach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic
+
+import numpy as np
+
+from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.method import Method, S
+from trimwatch.algorithms.fitting.results import (
+    Fit,
+    Rows,
+    Statistics,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.tiles import Tiles, tile
+from trimwatch.algorithms.methods.forward.copies import highest_of_copies
+from trimwatch.algorithms.methods.forward.envelopes import envelope, row_tail
+from trimwatch.algorithms.methods.forward.inputs import Searched
+from trimwatch.algorithms.methods.forward.normals import normals, sample_moments
+
+
+@dataclass(frozen=True)
+class Populations:
+    clusters: Clusters
+    reaches: Floats
+    """For each cluster, the distance beyond which a new row is flagged."""
+
+
+def as_fit(
+    data: Scaled, searched: Searched, labels: Labels, statistics: Statistics, **parts: Any
+) -> Fit[Populations]:
+    """The fit of a partition of the searched rows, with its clusters numbered."""
+    table, searched_table = data.table, searched.data.table
+    # A search can stop between equal rows. They all go where one of them is kept.
+    labels = highest_of_copies(table, searched_table.in_callers_order(labels)[table.order])
+    k = int(labels.max()) + 1
+    _, centers, covariances = sample_moments(data.tiles, labels, k)
+    order = numbering(cluster_sizes(labels, k), centers[0])
+    labels = renumber(labels, order)
+    in_callers_order = table.in_callers_order(labels)
+    # Blurred values give the model its width in a coarse column, but are not what is reported.
+    fitted = sample_moments(
+        tile(searched.values), in_callers_order[searched_table.order], len(order)
+    )
+    sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
+    outliers = len(labels) - int(sizes.sum())
+    counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
+    return Fit(
+        objective=None,
+        statistics=statistics | counts,
+        labels=in_callers_order,
+        sizes=sizes,
+        centers=data.scaling.restore_centers(centers[0, order]),
+        covariances=data.scaling.restore_covariances(covariances[0, order]),
+        weights=sizes / sizes.sum(),
+        model=Populations(
+            Clusters(data.scaling, fitted, models, -np.inf), _reaches(data.tiles, models, labels)
+        ),
+        **parts,
+    )
+
+
+def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
+    """Where the rule would flag one more row, moved so as to agree with it on the fitted rows."""
+    values, nearest, _ = score(tiles, models)
+    reaches = []
+    for label, constant in enumerate(models.constants[0]):
+        near = nearest[0, : tiles.rows] == label
+        distances = np.sqrt(2 * np.maximum(constant - values[0, : tiles.rows][near], 0))
+        is_kept = labels[near] >= 0
+        kept, flagged = distances[is_kept].max(initial=0), distances[~is_kept].min(initial=np.inf)
+        size = max(int(np.count_nonzero(labels == label)), tiles.columns + 1)
+        usual = float(envelope(0.01, size, size + 1, tiles.columns))
+        reaches.append(max(kept * (1 + 1e-9), min(usual, (kept + flagged) / 2)))
+    return np.array(reaches)
+
+
+class PopulationMethod(Method[S, Scaled, Populations], Generic[S]):
+    model = Populations
+    uses_warm_starts = False
+
+    def prepare(self, table: Table, grid: Sequence[S], seed: int) -> Scaled:
+        return scaled(table, column_spreads(table)[0])
+
+    def assign(self, model: Populations, table: Table) -> Rows:
+        scores, nearest, distances = model.clusters.judge(table)
+        flagged, columns = distances > model.reaches[nearest], len(table.columns)
+        sizes = np.maximum(model.clusters.moments.counts[0], columns + 1)
+        return Rows(
+            label=np.where(flagged, np.int16(TRIMMED), nearest),
+            score=distances,
+            loss=model.clusters.scaling.log_volume - scores,
+            nearest_cluster=nearest,
+            flagged=flagged,
+            p_value=row_tail(distances**2, sizes[nearest], columns),
+            distance=distances,
+        )
+
+    def rows(self, fit: Fit[Populations], table: Table) -> Rows:
+        extras: dict[str, Any] = {}
+        if fit.trajectories is not None and fit.trajectories.snapshots is not None:
+            rows, steps = fit.trajectories.entry_order()
+            entries = extras["entry_step"] = np.zeros(len(fit.labels), np.int64)
+            entries[rows] = steps
+            if len(rows) < table.usable_rows:
+                entries[table.order] = highest_of_copies(table, entries[table.order])
+        if fit.tentative_clusters is not None:
+            extras["shared"] = np.isin(np.arange(len(fit.labels)), fit.details["shared_rows"])
+        return replace(super().rows(fit, table), flagged=fit.labels == TRIMMED, extras=extras)

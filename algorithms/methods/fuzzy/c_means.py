@@ -1,0 +1,175 @@
+"""Fuzzy, possibilistic and possibilistic fuzzy c-means."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cautions import few_rows
+from trimwatch.algorithms.fitting.method import Attempt, Method
+from trimwatch.algorithms.fitting.quality import separation, silhouette
+from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.results import Fit, Point, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.fitting.settings import (
+    USUAL_COUNTS,
+    ClusterCount,
+    Scale,
+    SearchSettings,
+    largest,
+)
+from trimwatch.algorithms.kernels.memberships import fuzzy_score, fuzzy_spheres
+from trimwatch.algorithms.methods.fuzzy.choice import (
+    USUAL_M,
+    decide_m_last,
+    fuzzifier_notices,
+    nearest_usual_m,
+)
+from trimwatch.algorithms.methods.fuzzy.fitting import fit_fuzzy, have_twins
+from trimwatch.algorithms.methods.fuzzy.model import FuzzyCenters, Variant
+from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size, distances_to
+from trimwatch.algorithms.methods.fuzzy.settling import settle
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.monitoring.rules import reading
+
+_LEAST_SHARE = 0.02
+
+
+class CMeansSettings(SearchSettings):
+    k: ClusterCount
+    m: float | None = Field(None, ge=1, le=100)
+    """The fuzzifier; 1 is k-means. By default 2, lowered until the fit does not collapse."""
+    variant: Variant = "fuzzy"
+    """What pulls on a centre: memberships, typicalities, or both."""
+    eta: float = Field(2.0, ge=1.01, le=100)
+    """The exponent of the typicalities, as m is of the memberships."""
+    scale: Scale = "auto"
+    max_iterations: int = Field(1000, ge=1, le=100_000)
+    """The most steps that a fit takes on the whole table."""
+    tolerance: float = Field(1e-9, ge=0, le=1)
+    """A fit has converged when no centre moves by more than this share of the data's scale."""
+
+
+@dataclass(frozen=True)
+class _Prepared(Scaled):
+    varies_k: bool
+
+    @cached_property
+    def baseline(self) -> Statistics:
+        """What a choice of k must beat, since k = 1 is seldom on the grid."""
+        if not self.varies_k:
+            return {}
+        single = Fit(objective=None, labels=np.zeros(len(self.table.values), np.int16), model=None)
+        return {"single_cluster_bic": Evidence(self.table).of(single).get("partition_bic")}
+
+
+class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
+    """Round clusters that share the rows: each row has a membership in every cluster.
+
+    The objective is the weighted sum of squared distances, in scaled units; lower is better.
+    Bezdek (1981); Krishnapuram and Keller (1993); Pal, Pal, Keller and Bezdek (2005).
+    """
+
+    name = "cmeans"
+    settings = CMeansSettings
+    model = FuzzyCenters
+    example: ClassVar = {"k": 3}
+    maximizes = False
+    # The objectives of two fits cannot be compared if they differ in m or in their spreads.
+    uses_warm_starts = False
+    relative_cost = 1.5
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return {"k": [*USUAL_COUNTS[1:]]}
+
+    def check(self, table: Table, settings: CMeansSettings) -> None:
+        table.require_distinct_rows(settings.k, f"k = {settings.k}")
+
+    def prepare(self, table: Table, grid: Sequence[CMeansSettings], seed: int) -> _Prepared:
+        data = scaled(table, choose_scaling(table, grid[0].scale, largest(grid, "k"), 0.0))
+        return _Prepared(table, data.scaling, data.tiles, len({point.k for point in grid}) > 1)
+
+    def fit(
+        self, prepared: _Prepared, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
+    ) -> Fit[FuzzyCenters]:
+        tiles, scaling = prepared.tiles, prepared.scaling
+        fuzzy = fit_fuzzy(tiles, settings.k, settings.m, settings, attempt.random())
+        settled, m, spreads, _, is_collapsed = fuzzy
+        model = FuzzyCenters(scaling, settled.centers, m, settings.variant, settings.eta, spreads)
+        notices = [
+            *few_rows(prepared.table),
+            *fuzzifier_notices(m, settings.m or USUAL_M, is_collapsed),
+        ]
+        if settings.variant != "fuzzy":
+            step = partial(model.step, tiles)
+            settled = settle(step, model.centers, settings.tolerance, settings.max_iterations)
+            if have_twins(settled.centers, spreads):
+                message = "Two centres coincide. Use variant = possibilistic_fuzzy, or lower k."
+                notices, is_collapsed = [*notices, Notice("coincident_centers", message)], True
+        order, labels = by_falling_size(tiles, settled.centers[0])
+        model = replace(model, centers=settled.centers.take(order, 1), spreads=spreads[order])
+        sizes, square = cluster_sizes(labels, settings.k), scaling.unit * scaling.unit
+        if ((sizes > 0) & (sizes < _LEAST_SHARE * tiles.rows / settings.k)).any():
+            message = "A few rows have a centre to themselves. For outliers, use fuzzy_outliers."
+            notices.append(Notice("tiny_cluster", message))
+        return Fit(
+            objective=settled.objective * square,
+            converged=settled.converged,
+            iterations=settled.iterations,
+            warnings=tuple(notices),
+            statistics={
+                "m": model.m,
+                "mean_top_membership": fuzzy.top_membership,
+                "collapsed": int(is_collapsed),
+            },
+            labels=prepared.table.in_callers_order(labels),
+            sizes=sizes,
+            centers=scaling.restore_centers(model.centers[0]),
+            scales=scaling.scales,
+            details={"gamma": model.spreads * square},
+            model=model,
+        )
+
+    def statistics(self, prepared: _Prepared, fit: Fit[FuzzyCenters]) -> Statistics:
+        labels, centers = fit.labels[prepared.table.order], fit.model.centers[0]
+        return {
+            "separation": separation(centers * prepared.scaling.unit),
+            **silhouette(prepared.tiles, labels),
+            **prepared.baseline,
+        }
+
+    def assign(self, model: FuzzyCenters, table: Table) -> Rows:
+        tiles, unit = model.scaling.tiles(table), model.scaling.unit
+        _, labels, shares = fuzzy_score(tiles, fuzzy_spheres(model.centers), model.m)
+        every, labels = distances_to(tiles, model.centers[0]), labels[0, : tiles.rows]
+        with np.errstate(over="ignore"):
+            distances, loss = every.min(axis=0) * unit, model.costs(tiles)[0] * unit * unit
+        rows = Rows(
+            label=labels,
+            score=distances,
+            loss=loss,
+            nearest_cluster=labels,
+            distance=distances,
+            memberships=shares[0, :, : tiles.rows].T,
+        )
+        if model.variant == "fuzzy":
+            return rows
+        typical, atypical = model.typicalities(every**2)
+        if model.variant == "possibilistic":
+            rows = replace(rows, memberships=typical.T)
+        return replace(rows, score=atypical.min(axis=0), extras={"typicalities": typical.T})
+
+    def recommend(self, points: Sequence[Point[FuzzyCenters]]) -> Recommendation | None:
+        choice = decide_m_last(partial(decide, self), points, nearest_usual_m)
+        best = next(point for point in points if point.index == choice.index)
+        ours, single = reading(best, "partition_bic"), reading(best, "single_cluster_bic")
+        if ours is None or single is None or ours <= single or best.params["k"] == 1:
+            return choice
+        reason = f"{choice.reason[:-1]}, though a single cluster fits better."
+        return replace(choice, reason=reason, is_decisive=False)

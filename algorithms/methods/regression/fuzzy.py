@@ -1,0 +1,151 @@
+"""Robust fuzzy regression clustering."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
+from trimwatch.algorithms.fitting.settings import Scale
+from trimwatch.algorithms.fitting.solving import solve
+from trimwatch.algorithms.kernels.memberships import fuzzy_score
+from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.methods.fuzzy.choice import (
+    before_awcd_grows,
+    decide_m_last,
+    fuzzifier_notices,
+)
+from trimwatch.algorithms.methods.regression.design import standardized
+from trimwatch.algorithms.methods.regression.evidence import crisp_statistics
+from trimwatch.algorithms.methods.regression.lines import (
+    LineMethod,
+    Lines,
+    LineSettings,
+    fit_of_lines,
+)
+from trimwatch.algorithms.methods.regression.solving import has_many_coefficients, solve_lines
+from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
+
+_FALLING_M = (1.3, 1.2, 1.1, 1.0)
+_COMPARED_ROWS = 4096
+_FUZZY_EFFORT = 0.25
+
+
+class FuzzyRegressionSettings(LineSettings):
+    m: float | None = Field(None, ge=1, le=6)
+    """The fuzzifier; 1 is crisp. By default 1.3, lowered until the fit does not collapse."""
+    cluster_weights: bool = True
+    """Estimate each cluster's weight. Without weights, spare clusters split real ones."""
+    scale: Scale = "auto"
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    data: Scaled
+    seed: int
+    crisp_fits: dict[LineSettings, Fit[Lines]] = field(default_factory=dict)
+
+    def crisp(self, settings: FuzzyRegressionSettings) -> Fit[Lines]:
+        """The fit at m = 1. It sets the response's unit, so it must depend on no neighbour."""
+        key = settings.model_copy(update={"m": 1.0})
+        if key not in self.crisp_fits:
+            steps, unit = _steps(settings, 1.0, 1.0), float(self.data.scaling.scales[-1])
+            solution = solve_lines(steps, self.data, settings, Attempt(self.seed))
+            self.crisp_fits[key] = fit_of_lines(self.data, steps, solution, unit)
+        return self.crisp_fits[key]
+
+
+def _steps(settings: FuzzyRegressionSettings, m: float, unit: float) -> LineSteps:
+    """Scores that measure the standardised response in `unit`. With no cluster weights they have
+    no term for them at all, not even log(1 / k)."""
+    k, is_equal = settings.k, not settings.cluster_weights
+    log_factor = math.log(unit) + is_equal * math.log(k)
+    return LineSteps(
+        k, settings.alpha, settings.restr_factor, settings.intercept, is_equal, m, log_factor
+    )
+
+
+class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
+    """Several regression lines that share the rows, fitted to all but the least likely ones.
+
+    The objective is the log-likelihood of the kept rows, weighted by their memberships to the
+    power m; higher is better. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2016).
+    """
+
+    name = "fuzzy_regression"
+    settings = FuzzyRegressionSettings
+    example: ClassVar = {"response": "amount", "k": 2, "alpha": 0.05}
+    relative_cost = 4.0
+
+    def prepare(
+        self, table: Table, grid: Sequence[FuzzyRegressionSettings], seed: int
+    ) -> _Prepared:
+        return _Prepared(standardized(table, grid[0].intercept), seed)
+
+    def fit(
+        self, prepared: _Prepared, settings: FuzzyRegressionSettings, attempt: Attempt[Lines]
+    ) -> Fit[Lines]:
+        data, crisp = prepared.data, prepared.crisp(settings)
+        divisor = float(data.scaling.scales[-1])
+        unit = 1.0
+        if settings.scale == "auto":
+            lines = _steps(settings, 1.0, 1.0).lines(crisp.model.moments)
+            unit = divisor * math.sqrt(
+                np.average(lines.variances, weights=crisp.model.moments.counts)
+            )
+        attempt = replace(attempt, warm_starts=[*attempt.warm_starts, crisp])
+        if settings.n_starts is None:
+            # The crisp search has been made, and random starts find few lines that it missed.
+            most = 0.0 if has_many_coefficients(settings.k, data.tiles) else _FUZZY_EFFORT
+            attempt = replace(attempt, effort=min(attempt.effort, most))
+        for m in _FALLING_M if settings.m is None else [settings.m]:
+            steps = _steps(settings, m, unit / divisor)
+            fit = fit_of_lines(data, steps, solve(steps, data, settings, attempt), unit, m=m)
+            fuzziness = _fuzziness(data, fit, m)
+            if not fuzziness["collapsed"]:
+                break
+            # What a lower m can keep apart lies near the crisp fit.
+            attempt = replace(attempt, effort=0.0)
+        notices = fuzzifier_notices(m, settings.m or _FALLING_M[0], bool(fuzziness["collapsed"]))
+        return replace(
+            fit,
+            warnings=(*fit.warnings, *notices),
+            statistics=fit.statistics | fuzziness,
+            details=fit.details | {"response_scale": unit},
+        )
+
+    def statistics(self, prepared: _Prepared, fit: Fit[Lines]) -> Statistics:
+        """Those of the crisp fit with weights: no collapse or split then sways k and alpha."""
+        data, settings = prepared.data, self.settings.parse(fit.params | {"cluster_weights": True})
+        kept = kept_rows(data.tiles.rows, settings.alpha)
+        return crisp_statistics(data, prepared.crisp(settings), _steps(settings, 1.0, 1.0), kept)
+
+    def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation:
+        return decide_m_last(super().recommend, points, before_awcd_grows)
+
+
+def _fuzziness(data: Scaled, fit: Fit[Lines], m: float) -> Statistics:
+    labels, lines = fit.labels[data.table.order], fit.model.quadratics
+    is_kept, k = labels >= 0, lines.constants.shape[1]
+    shares = fuzzy_score(data.tiles, lines, m).by_cluster[0, :, : len(labels)]
+    tops = shares.max(axis=0)[is_kept]
+    is_collapsed = False
+    if k > 1 and m > 1:
+        errors = residuals(lines, data.tiles.window(_COMPARED_ROWS))[:, is_kept[:_COMPARED_ROWS]]
+        gap = min(((errors[:at] - errors[at]) ** 2).mean(axis=1).min() for at in range(1, k))
+        has_twins = math.sqrt(gap) * lines.whitening[0, :, 0, -1].max() < 0.1
+        # Sizes fall, so a line that is no row's best comes last.
+        is_collapsed = has_twins or tops.mean() < 1 / k + 0.05 or labels.max() < k - 1
+    return {
+        "m": m,
+        "mean_top_membership": float(tops.mean()),
+        "crisp_share": float((tops == 1).mean()),
+        "collapsed": int(is_collapsed),
+    }

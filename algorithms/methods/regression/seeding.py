@@ -1,0 +1,103 @@
+"""Starts for many lines or many covariates, where random rows all but never share a line.
+
+Crisp steps then stall in slices of the table. The soft steps of a mixture go on, and are helped
+by splitting its widest lines and dropping its least needed ones.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.fitting.climbing import race
+from trimwatch.algorithms.fitting.steps import join
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices
+from trimwatch.algorithms.kernels.moments import Moments, moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, mixture_score
+from trimwatch.algorithms.kernels.starts import random_subsets
+from trimwatch.algorithms.kernels.tiles import Tiles
+from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
+
+_LEAST_ROWS, _ROWS_PER_COEFFICIENT = 1024, 16
+_RATIO = 20.0
+_STEPS, _LEAST_GAIN = 20, 1e-3
+_MOST_CYCLES = 8
+_PLACES = 6, 6, 4, 3, 2, 2
+_SPLIT_SHARE, _SPLIT_DEVIATIONS = 0.3, 0.7
+_LEAST_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class _MixtureSteps(LineSteps):
+    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+        scores = mixture_score(tiles, models)
+        # Such shares hardly move a line, and the moments pass over a row that has none.
+        scores.by_cluster[...] *= scores.by_cluster > _LEAST_SHARE
+        return scores
+
+
+def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments:
+    """The best of two lineages: slices suit lines that lie apart, and random rows crossing ones."""
+    k, steps = crisp.k, _MixtureSteps(crisp.k, crisp.alpha, _RATIO, crisp.intercept)
+    sample = tiles.window(max(_LEAST_ROWS, _ROWS_PER_COEFFICIENT * k * tiles.columns))
+    drawn = moments(sample, random_subsets(sample, 1, k, 3 * sample.columns, random), k)
+    whole = moments(sample, np.zeros((1, sample.padded_rows), np.int16), 1)
+    single = _climbed(replace(crisp, k=1), sample, whole)
+    found = [_climbed(steps, sample, join([_slices(crisp, sample, single), drawn]))]
+    grown = replace(steps, k=k + max(int(_SPLIT_SHARE * k), 1))
+    for _ in range(min(k - 2, _MOST_CYCLES)):
+        more = _climbed(grown, sample, _split(steps, found[-1], grown.k - k, random))
+        shares = grown.scores(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
+        fewer = _chosen(more, np.array([_most_needed(each, k) for each in shares]))
+        found.append(steps.refit(sample, fewer, steps.assign(sample, fewer)))
+    best = race(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
+    # Where there is only one line, a sample flatters its slices.
+    return join([best, crisp.warm([single])])
+
+
+def _climbed(steps: LineSteps, tiles: Tiles, states: Moments) -> Moments:
+    before = np.full(len(states.counts), -np.inf)
+    for _ in range(_STEPS):
+        assignment = steps.assign(tiles, states)
+        if (assignment.merits - before).max() < _LEAST_GAIN * tiles.rows:
+            break
+        states, before = steps.refit(tiles, states, assignment), assignment.merits
+    return states
+
+
+def _slices(steps: LineSteps, tiles: Tiles, single: Moments) -> Moments:
+    """The rows in k equal runs of their residuals from a single line."""
+    line, labels = steps.quadratics(single), np.full((1, tiles.padded_rows), TRIMMED, np.int16)
+    order, spare = (
+        residuals(line, tiles)[0].argsort(kind="stable"),
+        int(steps.alpha * tiles.rows / 2),
+    )
+    middle = order[spare : tiles.rows - spare]
+    labels[0, middle] = np.arange(len(middle)) * steps.k // len(middle)
+    return moments(tiles, labels, steps.k)
+
+
+def _split(steps: LineSteps, states: Moments, count: int, random: Generator) -> Moments:
+    """With `count` more lines: each of some wide ones becomes one above it and one below."""
+    variances, models = steps.lines(states).free_variances, np.arange(len(states.counts))[:, None]
+    widths = variances * states.counts * np.sqrt(random.random(variances.shape))
+    widest = (-widths).argsort(kind="stable")[:, :count]
+    grown = _chosen(states, np.hstack([np.tile(np.arange(steps.k), (len(widest), 1)), widest]))
+    shifts = _SPLIT_DEVIATIONS * np.sqrt(variances[models, widest])
+    grown.centers[models, widest, -1] -= shifts
+    grown.centers[:, steps.k :, -1] += shifts
+    return grown
+
+
+def _most_needed(shares: Floats, k: int) -> Indices:
+    """Of lines with these shares (lines, rows), drop in turn the one that the rows miss least."""
+    lines = np.arange(len(shares))
+    while len(lines) > k:
+        left = shares[lines] + 1e-30
+        rests = np.maximum(1 - left / left.sum(axis=0), _LEAST_SHARE)
+        lines = np.delete(lines, np.log(rests).sum(axis=1).argmax())
+    return lines
+
+
+def _chosen(states: Moments, lines: Indices) -> Moments:
+    return Moments(*(part[np.arange(len(lines))[:, None], lines] for part in states))

@@ -1,0 +1,105 @@
+"""Regression lines from the moments of the covariates and the response, which comes last."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.compiled import kernel
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI
+from trimwatch.algorithms.kernels.memberships import fuzzy_score
+from trimwatch.algorithms.kernels.moments import Moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, score
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, bound_ratio
+from trimwatch.algorithms.kernels.tiles import Tiles
+
+RESOLUTION = 1e-14
+"""What is left of a variance once other columns explain it is rounding below this share."""
+
+
+class LineFits(NamedTuple):
+    """Each array is (models, k, ...)."""
+
+    anchors: Floats
+    """A point on the line."""
+    normals: Floats
+    """Minus the slopes, and then 1: its product with (row - anchor) is the residual."""
+    free_variances: Floats
+    variances: Floats
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class LineSteps(Concentration):
+    restr_factor: float
+    intercept: bool
+    equal_weights: bool = False
+    m: float = 1.0
+    log_factor: float = 0.0
+    """Added to every score. For m > 1 it decides how fuzzy the fit is."""
+
+    def lines(self, states: Moments) -> LineFits:
+        counts, anchors, scatters = states
+        if not self.intercept:
+            scatters = scatters + anchors[..., None] * anchors[..., None, :]
+            anchors = np.zeros(anchors.shape)
+        normals, free = np.empty(anchors.shape), np.empty((*counts.shape, 1))
+        _least_squares(np.ascontiguousarray(scatters), normals, free)
+        variances = bound_ratio(free, counts, self.restr_factor)
+        shares = np.ones(counts.shape) if self.equal_weights else counts
+        weights = shares / shares.sum(axis=1, keepdims=True)
+        return LineFits(anchors, normals, free[..., 0], variances[..., 0], weights)
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        anchors, normals, _, variances, weights = self.lines(states)
+        with np.errstate(divide="ignore"):
+            constants = np.log(weights / np.sqrt(variances)) + (self.log_factor - LOG_2PI / 2)
+        whitening = normals / np.sqrt(variances)[..., None]
+        return Quadratics(np.ascontiguousarray(anchors), whitening[:, :, None], constants)
+
+    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+        if self.m == 1:
+            return score(tiles, models)
+        return fuzzy_score(tiles, models, self.m, raised=True)
+
+
+def residuals(lines: Quadratics, tiles: Tiles) -> Floats:
+    """(k, rows), of a batch of one model. No row's depends on the other rows."""
+    anchors, whitening, _ = lines
+    normals = whitening[0, :, 0] / whitening[0, :, 0, -1:]
+    found = np.zeros((len(normals), tiles.padded_rows))
+    for column in range(tiles.columns):
+        cells = tiles.values[:, column].ravel()
+        found += normals[:, column, None] * (cells - anchors[0, :, column, None])
+    return found[:, : tiles.rows]
+
+
+@kernel
+def _least_squares(scatters: Floats, normals: Floats, variances: Floats) -> None:
+    """Gaussian elimination. A covariate that adds nothing in a cluster gets the slope 0."""
+    models, k, size, _ = scatters.shape
+    left, last = np.empty((size, size)), size - 1
+    for model in range(models):
+        for cluster in range(k):
+            for i in range(size):
+                for j in range(size):
+                    left[i, j] = scatters[model, cluster, i, j]
+            for pivot in range(last):
+                whole = scatters[model, cluster, pivot, pivot]
+                if left[pivot, pivot] <= 10 * RESOLUTION * whole + LEAST_VARIANCE:
+                    left[pivot, pivot] = np.inf
+                for i in range(pivot + 1, size):
+                    factor = left[pivot, i] / left[pivot, pivot]
+                    # An unsigned index needs no check for wrapping, so the loop is vectorised.
+                    for j in range(np.uint64(i), np.uint64(size)):
+                        left[i, j] -= factor * left[pivot, j]
+            least = RESOLUTION * scatters[model, cluster, last, last]
+            variances[model, cluster, 0] = max(left[last, last], least)
+            normals[model, cluster, last] = 1.0
+            for i in range(last - 1, -1, -1):
+                rest = 0.0
+                for j in range(i + 1, size):
+                    rest -= left[i, j] * normals[model, cluster, j]
+                normals[model, cluster, i] = rest / left[i, i]

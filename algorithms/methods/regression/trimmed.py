@@ -1,0 +1,72 @@
+"""Trimmed clusterwise regression."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.fitting.settings import TrimmedShare
+from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.methods.regression.design import standardized
+from trimwatch.algorithms.methods.regression.evidence import crisp_statistics
+from trimwatch.algorithms.methods.regression.lines import (
+    LineMethod,
+    Lines,
+    LineSettings,
+    fit_of_lines,
+)
+from trimwatch.algorithms.methods.regression.solving import solve_lines
+from trimwatch.algorithms.methods.regression.steps import LineSteps
+from trimwatch.algorithms.methods.regression.twice_trimmed import solve_twice_trimmed
+
+
+class TrimmedRegressionSettings(LineSettings):
+    alpha_x: TrimmedShare = 0.0
+    """The share of each cluster that is also left out, for its outlying covariates."""
+    equal_weights: bool = False
+    """Give every cluster the weight 1 / k, instead of estimating the weights."""
+
+
+def _steps(settings: TrimmedRegressionSettings) -> LineSteps:
+    return LineSteps(
+        settings.k,
+        settings.alpha,
+        settings.restr_factor,
+        settings.intercept,
+        settings.equal_weights,
+    )
+
+
+class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
+    """Several regression lines, fitted to all but the rows that are least likely under any.
+
+    The objective is the log-likelihood of the kept rows' responses; higher is better. The result
+    does not depend on units. García-Escudero, Gordaliza, Mayo-Iscar and San Martín (2010).
+    """
+
+    name = "tclustreg"
+    settings = TrimmedRegressionSettings
+    example: ClassVar = {"response": "amount", "k": 2, "alpha": 0.05}
+
+    def prepare(self, table: Table, grid: Sequence[TrimmedRegressionSettings], seed: int) -> Scaled:
+        return standardized(table, grid[0].intercept)
+
+    def fit(
+        self, prepared: Scaled, settings: TrimmedRegressionSettings, attempt: Attempt[Lines]
+    ) -> Fit[Lines]:
+        steps, unit = _steps(settings), float(prepared.scaling.scales[-1])
+        if not settings.alpha_x:
+            return fit_of_lines(
+                prepared, steps, solve_lines(steps, prepared, settings, attempt), unit
+            )
+        solution, reaches = solve_twice_trimmed(
+            steps, prepared, settings.alpha_x, settings, attempt
+        )
+        return fit_of_lines(prepared, steps, solution, unit, reaches=reaches)
+
+    def statistics(self, prepared: Scaled, fit: Fit[Lines]) -> Statistics:
+        settings = self.settings.parse(fit.params)
+        kept = kept_rows(prepared.tiles.rows, settings.alpha) * (1 - settings.alpha_x)
+        return crisp_statistics(prepared, fit, _steps(settings), kept)

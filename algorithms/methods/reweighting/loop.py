@@ -1,0 +1,84 @@
+"""The reweighting steps, which lower the trimming level from alpha to alpha_l."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtri
+
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
+from trimwatch.algorithms.kernels.consistency import consistency_factor
+from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.moments import moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.restriction import least_resolved
+from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
+from trimwatch.algorithms.kernels.tiles import Tiles
+
+
+@dataclass(frozen=True)
+class Ellipsoids:
+    """Gaussian clusters as a batch of one model: (1, k), (1, k, p), (1, k, p) and (1, k, p, p)."""
+
+    weights: Floats
+    centers: Floats
+    variances: Floats
+    axes: Floats
+
+    def quadratics(self, by_density: bool = True) -> Quadratics:
+        models = gaussians(self.weights, self.centers, self.variances, self.axes)
+        return models if by_density else models._replace(constants=np.zeros(self.weights.shape))
+
+
+@dataclass(frozen=True)
+class Reweighted:
+    ellipsoids: Ellipsoids
+    path: Floats
+    """The share of rows beyond the cut-off at each step."""
+    is_stale: Flags
+    """(k,): the clusters that the last step could not refit."""
+
+
+def squared_reach(columns: int, alpha_l: float) -> float:
+    return float(chdtri(columns, alpha_l))
+
+
+def place(tiles: Tiles, models: Quadratics) -> tuple[Labels, Floats]:
+    """Each row's cluster, and its squared Mahalanobis distance from that."""
+    values, labels, _ = score(tiles, models)
+    own = labels[0, : tiles.rows]
+    return own, np.maximum(2 * (models.constants[0].take(own) - values[0, : tiles.rows]), 0)
+
+
+def require_some(count: int, alpha_l: float) -> None:
+    if not count:
+        raise InvalidInput(f"alpha_l = {alpha_l:g} discards every row. Lower it.")
+
+
+def reweight(
+    tiles: Tiles, start: Ellipsoids, alpha: float, alpha_l: float, steps: int, improved: bool
+) -> Reweighted:
+    (_, k, p), rows = start.centers.shape, tiles.rows
+    reach, current, path = squared_reach(p, alpha_l), start, []
+    for level in np.linspace(alpha, alpha_l, steps + 1)[1:]:
+        labels, squares = place(tiles, current.quadratics(by_density=improved))
+        inside = int(np.count_nonzero(squares <= reach))
+        require_some(inside, alpha_l)
+        # Both sets hold the nearest rows, so their intersection is the smaller of them.
+        used = min(kept_rows(rows, level), inside)
+        if used == inside:
+            labels[squares > reach] = TRIMMED
+        else:
+            keep_best(-squares[None], labels[None], rows, used)
+        counts, centers, scatters = moments(tiles, labels[None], k)
+        # The rows within reach themselves lack the tail alpha_l of their clusters.
+        factor = consistency_factor(used / inside * (1 - alpha_l if improved else 1), p)
+        variances, axes = decompose(scatters)
+        variances *= (factor * counts / np.maximum(counts - 1, 1))[..., None]
+        stale = (counts <= p) | (variances <= least_resolved(variances)).any(axis=-1)
+        centers[stale], axes[stale] = current.centers[stale], current.axes[stale]
+        variances[stale] = current.variances[stale]
+        current = Ellipsoids(counts / used * (inside / rows), centers, variances, axes)
+        path.append(1 - inside / rows)
+    return Reweighted(current, np.array(path), stale[0])

@@ -1,0 +1,220 @@
+"""Reweighted TCLUST."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
+from trimwatch.algorithms.data.scaling import Scaled, Scaling
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cautions import dropped_clusters
+from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.method import Attempt, Method
+from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.results import (
+    Fit,
+    Point,
+    Rows,
+    Statistics,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.fitting.settings import (
+    USUAL_COUNTS,
+    ClusterCount,
+    Ratio,
+    Scale,
+    SearchSettings,
+    TrimmedShare,
+)
+from trimwatch.algorithms.fitting.statistics import partition_statistics
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
+from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.gaussians import covariances
+from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_score
+from trimwatch.algorithms.methods.reweighting.choice import before_masking, safest_start
+from trimwatch.algorithms.methods.reweighting.loop import (
+    Ellipsoids,
+    place,
+    require_some,
+    reweight,
+    squared_reach,
+)
+from trimwatch.algorithms.methods.trimming.tclust import Tclust, TclustSettings
+from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha
+from trimwatch.algorithms.monitoring.counting import Counting
+from trimwatch.algorithms.monitoring.evidence import Evidence
+
+_TCLUST = Tclust()
+_ROWS_PER_COLUMN = 10
+
+
+class RtclustSettings(SearchSettings):
+    k: ClusterCount
+    alpha: TrimmedShare = 0.25
+    """The trimming of the initial fit. It must exceed the share of outliers."""
+    alpha_l: float = Field(0.025, ge=1e-300, lt=1)
+    """The tail of each Gaussian cluster that is discarded in the end."""
+    restr_factor: Ratio = 12.0
+    """The most that the eigenvalues of the initial fit may differ by, as a factor."""
+    rules: Literal["improved", "published"] = "improved"
+    """`improved` assigns rows by density, not distance, and corrects for the discarded tail."""
+    steps: int = Field(20, ge=1, le=1000)
+    """The steps from alpha down to alpha_l."""
+    scale: Scale = "auto"
+
+    def initial(self) -> TclustSettings:
+        return TclustSettings(**self.model_dump(exclude={"alpha_l", "rules", "steps"}))
+
+
+@dataclass(frozen=True)
+class ReweightedClusters:
+    """A fitted model, in standardised units."""
+
+    scaling: Scaling
+    densities: Quadratics
+    choosers: Quadratics
+    """What picks a row's cluster."""
+    squared_reach: float
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    data: Scaled
+    seed: int
+    is_grid: bool
+    initial_evidence: dict[TclustSettings, Statistics] = field(default_factory=dict)
+    initial_fits: dict[TclustSettings, Fit[Clusters]] = field(default_factory=dict)
+
+    def initial(self, settings: TclustSettings) -> Fit[Clusters]:
+        if settings not in self.initial_fits:
+            self.initial_fits[settings] = _TCLUST.fit(self.data, settings, Attempt(self.seed))
+        return self.initial_fits[settings]
+
+    def evidence(self, settings: TclustSettings) -> Statistics:
+        if self.is_grid and settings not in self.initial_evidence:
+            self.initial_evidence[settings] = Evidence(self.data.table).of(self.initial(settings))
+        return self.initial_evidence.get(settings, {})
+
+
+class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
+    """Gaussian clusters that trim heavily at first, and then estimate the contamination.
+
+    The objective is the log-likelihood of the rows that are kept in the end; it is not what the
+    method maximises. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2018).
+    """
+
+    name = "rtclust"
+    settings = RtclustSettings
+    model = ReweightedClusters
+    example: ClassVar = {"k": 3, "alpha": 0.15, "alpha_l": 0.01}
+    uses_warm_starts = False
+    # One unit holds a whole grid of alpha_l, so that its initial fit is made once.
+    points_per_unit = 200
+    relative_cost = 1.5
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": [0.05, 0.1, 0.15, 0.25]}
+
+    def check(self, table: Table, settings: RtclustSettings) -> None:
+        if settings.alpha_l >= settings.alpha:
+            raise InvalidInput(
+                f"alpha_l = {settings.alpha_l:g} must be below alpha = {settings.alpha:g}, the "
+                "initial trimming."
+            )
+        _TCLUST.check(table, settings.initial())
+
+    def prepare(self, table: Table, grid: Sequence[RtclustSettings], seed: int) -> _Prepared:
+        data = _TCLUST.prepare(table, [point.initial() for point in grid], seed)
+        return _Prepared(data, seed, len(grid) > 1)
+
+    def fit(
+        self, prepared: _Prepared, settings: RtclustSettings, attempt: Attempt[ReweightedClusters]
+    ) -> Fit[ReweightedClusters]:
+        tiles, scaling = prepared.data.tiles, prepared.data.scaling
+        initial, improved = prepared.initial(settings.initial()), settings.rules == "improved"
+        start = _ellipsoids(initial, settings.initial())
+        ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
+
+        found, reach = ended.ellipsoids, squared_reach(tiles.columns, settings.alpha_l)
+        nearest, squares = place(tiles, found.quadratics(improved))
+        labels = np.where(squares <= reach, nearest, np.int16(TRIMMED))
+        sizes = cluster_sizes(labels, len(ended.is_stale))
+        require_some(kept := int(sizes.sum()), settings.alpha_l)
+        order = numbering(sizes, found.centers[0])
+        found = Ellipsoids(*(part.take(order, 1) for part in vars(found).values()))
+        model = ReweightedClusters(scaling, found.quadratics(), found.quadratics(improved), reach)
+        labels, sizes = renumber(labels, order), sizes[order]
+        likelihood = (sizes * model.densities.constants[0]).sum() - squares[labels >= 0].sum() / 2
+        return Fit(
+            objective=float(likelihood) - kept * scaling.log_volume,
+            converged=initial.converged,
+            iterations=initial.iterations + settings.steps,
+            warnings=(
+                *dropped_clusters(len(order), settings.k),
+                *_doubts(sizes, ended.is_stale[order], tiles.columns),
+            ),
+            statistics={
+                "contamination": (tiles.rows - kept) / tiles.rows,
+                "discarded": tiles.rows - kept,
+                "min_weight": float(sizes.min() / tiles.rows),
+            },
+            labels=prepared.data.table.in_callers_order(labels),
+            sizes=sizes,
+            centers=scaling.restore_centers(found.centers[0]),
+            covariances=scaling.restore_covariances(covariances(found.variances, found.axes)[0]),
+            weights=sizes / tiles.rows,
+            scales=scaling.scales,
+            details={"contamination_path": ended.path, "distance_cutoff": reach**0.5},
+            model=model,
+        )
+
+    def statistics(self, prepared: _Prepared, fit: Fit[ReweightedClusters]) -> Statistics:
+        """k and alpha are chosen by the initial fits: the final ones differ in their rows."""
+        found = partition_statistics(prepared.data, fit.model.choosers, fit.labels)
+        return found | prepared.evidence(self.settings.parse(fit.params).initial())
+
+    def assign(self, model: ReweightedClusters, table: Table) -> Rows:
+        tiles = model.scaling.tiles(table)
+        nearest, squares = place(tiles, model.choosers)
+        density = mixture_score(tiles, model.densities).values[0, : tiles.rows]
+        distances = np.sqrt(squares)
+        return Rows(
+            label=np.where(squares <= model.squared_reach, nearest, np.int16(TRIMMED)),
+            score=distances,
+            loss=squares,
+            nearest_cluster=nearest,
+            distance=distances,
+            log_density=density - model.scaling.log_volume,
+        )
+
+    def recommend(self, points: Sequence[Point[ReweightedClusters]]) -> Recommendation | None:
+        counting = Counting(k_by_alpha(self, points), "partition_bic", "partition BIC")
+        start = safest_start(counting.choose_alpha)
+        rules = {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
+        return decide(self, points, rules)
+
+
+def _ellipsoids(initial: Fit[Clusters], settings: TclustSettings) -> Ellipsoids:
+    steps = _TCLUST.steps(settings)
+    counts, centers, scatters = initial.model.moments
+    variances, axes = decompose(scatters)
+    return Ellipsoids(steps.weights(counts), centers, steps.restricted(variances, counts), axes)
+
+
+def _doubts(sizes: Indices, is_stale: Flags, columns: int) -> list[Notice]:
+    notices = []
+    for cluster in np.flatnonzero(is_stale):
+        message = f"Cluster {cluster} is flat or tiny, so it keeps an earlier covariance."
+        notices.append(Notice("singular_cluster", message))
+    if sizes[-1] < _ROWS_PER_COLUMN * columns:
+        message = (
+            f"The smallest cluster has {sizes[-1]} rows in p = {columns} columns. So few rows "
+            "lose far more than the share alpha_l even when they are clean."
+        )
+        notices.append(Notice("small_clusters", message))
+    return notices

@@ -1,0 +1,127 @@
+"""Raising the likelihood of Gaussian clusters under a budget of snips."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from trimwatch.algorithms.fitting.block_search import Sheet
+from trimwatch.algorithms.fitting.cells import CUTOFF
+from trimwatch.algorithms.fitting.results import cluster_sizes
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
+from trimwatch.algorithms.kernels.blocks import Rules
+from trimwatch.algorithms.kernels.capped import UNCAPPED, largest_cells
+from trimwatch.algorithms.kernels.conditional import Conditionals
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI
+from trimwatch.algorithms.kernels.selection import keep_best
+from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, NEARBY, STAY, Snips, choose
+from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution, without_empty
+from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.release import release
+
+_RELEASE_PRICE = CUTOFF**2 / 2
+
+
+@dataclass(frozen=True)
+class Ascent:
+    """The objective is the kept rows' log-likelihood, with a fixed stand-in for each absent cell:
+    otherwise the columns that are hardest to predict would attract the whole budget."""
+
+    sheet: Sheet
+    rules: Rules
+    limits: Limits
+    log_references: Floats
+    releases: bool
+    """Whether the budget is only a start, to be lifted at the end."""
+
+    def on(self, sample: Sheet) -> "Ascent":
+        return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))
+
+    def climb(self, start: Solution[Gaussians], rounds: int) -> Solution[Gaussians]:
+        """Alternate snipping and EM. No round lowers the merit.
+
+        Most rounds only adjust each row's snips. Rows try every cluster again whenever the gains
+        have halved, and before the climb is called converged.
+        """
+        cells, best, clusters, found = self.sheet.values, start, start.clusters, None
+        enough = self.rules.tolerance * len(cells)
+        gain = gain_to_look_at = np.inf
+        for _ in range(min(rounds, self.rules.max_iterations - start.iterations)):
+            if best.converged:
+                break
+            if best.snips is not None and best.merit > -np.inf:
+                clusters = clusters.refitted(cells, best.snips, self.limits, found)
+            reach = ANYWHERE if gain <= gain_to_look_at else NEARBY
+            snips, price = self._snip(clusters, best.snips, best.price, reach)
+            found = clusters.conditionals(cells, snips)
+            merit = self._merit(clusters, snips, found)
+            # Gains do not quite add up within a row, so the new snips can be worse than the old.
+            if best.snips is not None and merit < best.merit:
+                snips = best.snips
+                found = clusters.conditionals(cells, snips)
+                merit = self._merit(clusters, snips, found)
+            gain = merit - best.merit
+            if reach == ANYWHERE:
+                gain_to_look_at = max(gain / 2, enough)
+            clusters, snips = without_empty(clusters, snips)
+            if len(clusters.counts) < found.hidden.shape[1]:
+                found = None
+            converged = gain <= enough and reach == ANYWHERE
+            best = Solution(clusters, snips, merit, price, best.iterations + 1, converged)
+        return best
+
+    def released(self, start: Solution[Gaussians]) -> Solution[Gaussians]:
+        """With no budget to hold their number level, snips are charged to the merit."""
+        cells, clusters = self.sheet.values, start.clusters
+        held = start.snips
+        if held is None and self.rules.trim_rows:
+            held = self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
+        clusters, snips = release(cells, clusters, held, self.limits)
+        merit = self._merit(clusters, snips, clusters.conditionals(cells, snips))
+        merit -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
+        return replace(start, clusters=clusters, snips=snips, merit=merit)
+
+    def _snip(
+        self, clusters: Gaussians, held: Snips | None, price: float | None, reach: int
+    ) -> tuple[Snips, float]:
+        """Let each row choose at the last price, then give the budget to the largest gains."""
+        if not self.rules.snips:
+            price = UNCAPPED
+        elif price is None:
+            held, gains = self._choose(clusters, held, _RELEASE_PRICE, STAY if held else ANYWHERE)
+            price = largest_cells(gains, self.rules.snips)[1]
+        (labels, wanted), gains = self._choose(clusters, held, price, reach)
+        mask, price = largest_cells(gains, self.rules.snips)
+        # A trimmed row remembers its choice, to start from in the next round.
+        mask[labels == TRIMMED] = wanted[labels == TRIMMED]
+        return Snips(labels, mask), price
+
+    def _choose(
+        self, clusters: Gaussians, held: Snips | None, price: float, reach: int
+    ) -> tuple[Snips, Floats]:
+        """The rows' choices with the worst trimmed, and the gains of the others' cells."""
+        cells, prices = self.sheet.values, np.full(len(clusters.counts), price)
+        terms = clusters.terms(self._bonuses(clusters), prices, self.log_references)
+        labels, merits, wanted, gains = choose(cells, terms, held, reach)
+        if held is not None and reach == STAY:
+            labels = held.labels
+        elif self.rules.trim_rows:
+            keep_best(merits[None], labels[None], len(cells), len(cells) - self.rules.trim_rows)
+        gains[labels == TRIMMED] = np.nan
+        return Snips(labels, wanted), gains
+
+    def _bonuses(self, clusters: Gaussians) -> Floats:
+        """A cluster's log weight, less what the variance added to tied columns costs on average."""
+        rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
+        return np.asarray(np.log(clusters.weights) - rounding / 2)
+
+    def _merit(self, clusters: Gaussians, snips: Snips, found: Conditionals) -> float:
+        kept = (snips.labels >= 0)[:, None]
+        snipped = np.count_nonzero(snips.mask & kept, axis=0)
+        missing = np.zeros_like(snipped)
+        if self.sheet.present < self.sheet.values.size:
+            missing = np.count_nonzero(np.isnan(self.sheet.values) & kept, axis=0)
+        stand_ins = ((snipped + missing) * (self.log_references + LOG_2PI) + missing).sum()
+        bonuses = (
+            cluster_sizes(snips.labels, len(clusters.counts)) * self._bonuses(clusters)
+        ).sum()
+        return float(found.log_densities.sum() + bonuses - stand_ins / 2)

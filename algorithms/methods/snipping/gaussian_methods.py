@@ -1,0 +1,198 @@
+"""Snipped Gaussian clusters: sclust, and for one cluster snipem and stem."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from scipy.special import xlogy
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.tiles import FARTHEST
+from trimwatch.algorithms.methods.snipping.ascent import Ascent
+from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
+from trimwatch.algorithms.methods.snipping.gaussian_search import (
+    Start,
+    explore,
+    finish,
+    race,
+    sample_of,
+)
+from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.method import (
+    SnippedModel,
+    SnippingMethod,
+    as_fit,
+    snips_of,
+)
+from trimwatch.algorithms.methods.snipping.preparation import (
+    Prepared,
+    pilot_settings,
+    prepare_cells,
+)
+from trimwatch.algorithms.methods.snipping.settings import (
+    GaussianSettings,
+    SclustSettings,
+    StemSettings,
+)
+from trimwatch.algorithms.methods.snipping.spheres import usual_starts
+from trimwatch.algorithms.methods.snipping.starts import given_centers
+from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
+
+Model = SnippedModel[Gaussians]
+G = TypeVar("G", bound=GaussianSettings)
+_TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
+
+
+@dataclass(frozen=True)
+class Piloted(Prepared):
+    """A grid shares its reference variances, or its objectives could not be compared."""
+
+    log_references: Floats
+    pilot: GaussianSettings
+    finalists: Sequence[Start] = ()
+
+    def ascent(self, settings: GaussianSettings) -> Ascent:
+        limits = Limits(float(settings.restr_factor), self.rounding)
+        per_cell = _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE
+        rules = self.rules(settings, per_cell * len(self.table.columns))
+        return Ascent(self.sheet, rules, limits, self.log_references, bool(settings.release))
+
+    def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
+        k = settings.clusters
+        ascent = self.ascent(settings).on(sample_of(self.sheet, k))
+        count = math.ceil((settings.n_starts or usual_starts(k)) * attempt.effort)
+        return explore(self, ascent, k, count, attempt.random())
+
+
+class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
+    model = Model
+    relative_cost = 8.0
+
+    def prepare(self, table: Table, grid: Sequence[G], seed: int) -> Piloted:
+        pilot = pilot_settings(table, grid)
+        plain = prepare_cells(table, grid)
+        prepared = Piloted(**vars(plain), log_references=np.zeros(len(table.columns)), pilot=pilot)
+        ascent = prepared.ascent(pilot).on(sample_of(prepared.sheet, pilot.clusters))
+        finalists = race(ascent, prepared.drawn(pilot, Attempt(seed)))
+        prepared = replace(prepared, finalists=[Solution(f.clusters, f.snips) for f in finalists])
+        if pilot.scale == "none":
+            return prepared
+        best = finalists[0].clusters
+        log_precisions = (best.weights[:, None] * np.log(best.precision_diagonals)).sum(axis=0)
+        return replace(prepared, log_references=-log_precisions)
+
+    def fit(self, prepared: Piloted, settings: G, attempt: Attempt[Model]) -> Fit[Model]:
+        ascent = prepared.ascent(settings)
+        sample = sample_of(prepared.sheet, settings.clusters)
+        starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
+        finalists = race(ascent.on(sample), starts)
+        solution = finish(ascent, sample, finalists)
+        fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
+        clusters = fit.model.clusters
+        matrices = prepared.scaling.restore_covariances(clusters.covariances)
+        warnings = fit.warnings
+        if noise := int(np.isin(fit.labels, np.flatnonzero(clusters.is_background)).sum()):
+            message = (
+                f"{noise} rows form a wide cluster around the others, and look like noise. To "
+                "spend every cluster on the other rows, set trim_rows to at least that."
+            )
+            warnings += (Notice("noise_cluster", message),)
+        return replace(fit, covariances=matrices, weights=clusters.weights, warnings=warnings)
+
+    def statistics(self, prepared: Piloted, fit: Fit[Model]) -> Statistics:
+        clusters, snips = fit.model.clusters, snips_of(fit, prepared.table)
+        kept, (k, p) = snips.labels >= 0, clusters.centers.shape
+        densities, shares = fit.model.log_densities(prepared.sheet.values[kept], snips.mask[kept])
+        parameters = k * (1 + p + p * (p + 1) // 2) - 1
+        return {
+            "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
+            "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),
+            **contamination(prepared, fit.model, snips),
+            **cell_statistics(prepared, clusters, snips, clusters.variances),
+        }
+
+
+def _starts(
+    prepared: Piloted, settings: GaussianSettings, attempt: Attempt[Model], sees_all: bool
+) -> list[Start]:
+    k, pilot, ratio = settings.clusters, prepared.pilot, settings.restr_factor
+    starts = [
+        Solution(fit.model.clusters, snips_of(fit, prepared.table) if sees_all else None)
+        for fit in attempt.warm_starts
+        if fit.params.get("k", len(fit.model.clusters.counts)) == k
+    ]
+    if attempt.effort or not starts:
+        search = attempt if starts else replace(attempt, effort=1.0)
+        starts += _given(prepared, settings)
+        if k == pilot.clusters:
+            starts += prepared.finalists
+        # With few snips, gross cells form clusters of their own, which the pilot does not have.
+        if k != pilot.clusters or (k > 1 and not settings.alpha and not settings.trim_rows):
+            starts += prepared.drawn(settings, search)
+    # A start from another point of the grid may break this one's bound on the eigenvalues.
+    return [replace(start, clusters=start.clusters.bounded(ratio)) for start in starts]
+
+
+def _given(prepared: Piloted, settings: GaussianSettings) -> list[Start]:
+    k, divisors = settings.clusters, prepared.scaling.divisors
+    starts = []
+    for at, centers in enumerate(given_centers(prepared, settings)):
+        scatters = np.tile(np.diag(prepared.variances), (k, 1, 1))
+        if settings.initial_covariances is not None and at == 0:
+            with np.errstate(over="ignore"):
+                scatters = np.array(settings.initial_covariances) / divisors / divisors[:, None]
+        scatters = scatters.clip(-FARTHEST, FARTHEST)
+        clusters = Gaussians.restricted(np.ones(k), centers, scatters, settings.restr_factor)
+        starts.append(Solution(clusters))
+    return starts
+
+
+def _objective(prepared: Piloted, solution: Start) -> float:
+    """The merit in the caller's units. Unscaled, the reference variances are 1 in those."""
+    assert solution.snips is not None
+    kept, scaling = solution.snips.labels >= 0, prepared.scaling
+    absent = np.count_nonzero((solution.snips.mask | np.isnan(prepared.sheet.values))[kept])
+    shift = absent * math.log(scaling.unit) - np.count_nonzero(kept) * scaling.log_volume
+    return float(solution.merit + shift)
+
+
+class Sclust(GaussianMethod[SclustSettings]):
+    """Gaussian clusters of any shape and size, fitted to all but the worst cells. A cell is judged
+    by what the rest of its row predicts for it.
+
+    The objective is the log-likelihood of the kept cells, with a fixed term for each other one;
+    higher is better. Farcomeni (2014).
+    """
+
+    name = "sclust"
+    settings = SclustSettings
+    example: ClassVar = {"k": 3}
+
+
+class SnipEm(GaussianMethod[GaussianSettings]):
+    """One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
+
+    The objective is a log-likelihood; higher is better. Farcomeni (2014).
+    """
+
+    name = "snipem"
+    settings = GaussianSettings
+    relative_cost = 2.0
+
+
+class Stem(GaussianMethod[StemSettings]):
+    """One mean and covariance, fitted without the worst rows and the worst cells of the others.
+
+    The objective is a log-likelihood; higher is better. Farcomeni (2014).
+    """
+
+    name = "stem"
+    settings = StemSettings
+    example: ClassVar = {"trim_rows": 5}
+    relative_cost = 2.0

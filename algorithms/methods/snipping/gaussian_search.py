@@ -1,0 +1,193 @@
+"""The search for snipped Gaussian clusters: starts race on a sample, and one sees every row."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+from numpy.random import Generator
+
+from trimwatch.algorithms.fitting.block_search import Sheet
+from trimwatch.algorithms.fitting.cells import column_medians
+from trimwatch.algorithms.fitting.search import search
+from trimwatch.algorithms.kernels.tiles import tile
+from trimwatch.algorithms.methods.snipping.ascent import Ascent
+from trimwatch.algorithms.methods.snipping.clusters import Solution
+from trimwatch.algorithms.methods.snipping.gaussians import SMALL_SHARE, Gaussians
+from trimwatch.algorithms.methods.snipping.preparation import Prepared
+from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres
+from trimwatch.algorithms.methods.snipping.starts import as_spheres, lightened
+from trimwatch.algorithms.methods.trimming.tclust import TclustSettings, TclustSteps
+
+Start = Solution[Gaussians]
+
+_SAMPLE_ROWS = 1024
+_GROWTH = 8
+_ROUNDING = 1e-6
+_WORST_SHARE = 0.02
+_SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
+# After so many more rounds, so many starts go on.
+_HEATS = ((3, 4), (5, 2))
+# With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
+_ROWS_PER_AXIS = 6
+# The |z| beyond which a cell is mended, and the share of rows that TCLUST then trims. The second
+# spares a small cluster that the guide took for bad cells.
+_MENDINGS = ((4.0, 0.1), (50.0, 0.03))
+
+
+def sample_of(sheet: Sheet, k: int) -> Sheet:
+    return sheet.head(max(_SAMPLE_ROWS, 10 * k * sheet.values.shape[1]))
+
+
+def explore(
+    prepared: Prepared, ascent: Ascent, k: int, starts: int, random: Generator
+) -> list[Start]:
+    """Starts of three kinds, for no one kind finds every shape of cluster."""
+    round_ones = _from_kmeans(prepared, ascent, k, starts, random)
+    if k == 1:
+        return round_ones
+    light = replace(ascent, rules=lightened(ascent.rules))
+    small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
+    running = race(ascent, round_ones + small_ones, _HEATS[:1])
+    if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:
+        return running
+    return running[:3] + _from_tclust(ascent, running[0].clusters, k, random)
+
+
+def _from_kmeans(
+    prepared: Prepared, ascent: Ascent, k: int, starts: int, random: Generator
+) -> list[Start]:
+    """The solutions of snipped k-means whose cluster sizes differ, best first."""
+    sheet, rules = ascent.sheet, ascent.rules._replace(tolerance=ROUGH, max_iterations=50)
+    blocks, runs = search_spheres(sheet, k, rules, starts, random)
+    found: dict[bytes, Start] = {}
+    for centers, labels in zip(blocks.centers, runs.labels, strict=True):
+        sizes = (np.sort(np.bincount(labels + 1)[1:]) * 50 // len(labels)).tobytes()
+        if len(found) < _HEATS[0][1] and sizes not in found:
+            solution = as_spheres(prepared, sheet, centers, labels, rules.snips)
+            spheres, ratio = solution.clusters, ascent.limits.ratio
+            scatters = spheres.variances[..., None] * np.eye(centers.shape[1])
+            clusters = Gaussians.restricted(spheres.counts, spheres.centers, scatters, ratio)
+            found[sizes] = Solution(clusters, solution.snips)
+    return list(found.values())
+
+
+def _from_tclust(ascent: Ascent, guide: Gaussians, k: int, random: Generator) -> list[Start]:
+    """Long or overlapping clusters, which k-means cuts across. Even a wrong partition mends the
+    worst cells well enough for TCLUST, whose search is far wider, to find them."""
+    cells, limits = ascent.sheet.values, ascent.limits
+    found = guide.conditionals(cells, guide.flag(cells))
+    settings = TclustSettings.parse({"k": k, "restr_factor": limits.ratio, "tolerance": ROUGH})
+    starts = []
+    for farthest, alpha in _MENDINGS:
+        is_sound = (cells - found.expected) ** 2 < farthest**2 * found.variances
+        mended = tile(np.where(is_sound, cells, found.expected))
+        best = search(TclustSteps(k, alpha, settings), mended, settings, random, effort=0.7).states
+        counts, centers, scatters = (part[0, best.counts[0] > 0] for part in best)
+        scatters += np.diag(limits.rounding)
+        starts.append(Solution(Gaussians.restricted(counts, centers, scatters, limits.ratio)))
+    return starts
+
+
+def race(
+    ascent: Ascent, starts: Sequence[Start], heats: Sequence[tuple[int, int]] = _HEATS
+) -> list[Start]:
+    """The best few after some rounds, best first."""
+    running = list(starts)
+    for rounds, places in heats:
+        running = _distinct_best([ascent.climb(one, rounds) for one in running])
+        if ascent.releases:
+            running = _without_noise_clusters(running)
+        running = running[:places]
+    return running
+
+
+def _without_noise_clusters(solutions: list[Start]) -> list[Start]:
+    """If the best with no cluster of noise has a plain use for all of its own, only such go on.
+
+    The small cluster of another could only grow into one of noise.
+    """
+    clean = [one for one in solutions if not one.clusters.is_background.any()]
+    k = max(len(one.clusters.counts) for one in solutions)
+    plain = [c for c in clean if len(c.clusters.counts) == k and c.clusters.are_plainly_apart]
+    return plain if plain and plain[0] is clean[0] else solutions
+
+
+def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
+    """The best of each partition. Of merits that are equal but for rounding, the first stays."""
+    distinct: list[Start] = []
+    for one in solutions:
+        if all(abs(one.merit - other.merit) > _ROUNDING for other in distinct):
+            distinct.append(one)
+    distinct.sort(key=lambda one: -one.merit)
+    return [
+        one
+        for at, one in enumerate(distinct)
+        if not any(_is_same_partition(better, one) for better in distinct[:at])
+    ]
+
+
+def _is_same_partition(one: Start, other: Start) -> bool:
+    """Rows that are largely snipped can go anywhere, and do not count. On a small table other
+    snips with the same partition are worth following too."""
+    assert one.snips is not None
+    assert other.snips is not None
+    if len(one.snips.labels) < _SAMPLE_ROWS:
+        return False
+    is_sound = one.snips.mask.mean(axis=1) <= _MOST_SNIPPED_IN_SOUND_ROW
+    shared = np.zeros((len(one.clusters.counts) + 1, len(other.clusters.counts) + 1))
+    np.add.at(shared, (one.snips.labels[is_sound], other.snips.labels[is_sound]), 1)
+    agreeing = min(shared.max(axis=0).sum(), shared.max(axis=1).sum())
+    return bool(agreeing >= _SAME_PARTITION * shared.sum())
+
+
+def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start]) -> Start:
+    """Take the best to its top on the sample, on a larger one, and last on the whole.
+
+    A fit that is to be released meets its budget on the first sample only.
+    """
+    most, whole, releases = ascent.rules.max_iterations, ascent.sheet, ascent.releases
+
+    def top(sheet: Sheet, start: Start) -> Start:
+        return ascent.on(sheet).released(start) if releases else ascent.on(sheet).climb(start, most)
+
+    def unseen(last: Start) -> Start:
+        return replace(last, snips=None) if releases else Solution(last.clusters)
+
+    climbed = [ascent.on(sample).climb(one, most) for one in finalists[: None if releases else 1]]
+    best = reduce(_winner, (top(sample, one) for one in climbed))
+    larger = whole.head(_GROWTH * len(sample.values))
+    if larger is not sample:
+        best = top(larger, unseen(best))
+    for clusters in _reseeded(ascent.on(larger), best):
+        best = _winner(best, top(larger, unseen(replace(best, clusters=clusters))))
+    return best if larger is whole else top(whole, unseen(best))
+
+
+def _winner(holder: Start, rival: Start) -> Start:
+    """Modelling rows of noise always pays better than snipping them, but costs a true cluster."""
+    if rival.clusters.is_background.sum() > holder.clusters.is_background.sum():
+        return holder
+    return rival if rival.merit > holder.merit + _ROUNDING else holder
+
+
+def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
+    """A small cluster begun again, from its own rows and from those that the others fit worst.
+
+    Fitted to a few rows, it can have snipped a whole column for good, or hold only bad cells.
+    """
+    assert best.snips is not None
+    cells, clusters = ascent.sheet.values, best.clusters
+    k, small = len(clusters.counts), int(clusters.counts.argmin())
+    if k * clusters.weights[small] > SMALL_SHARE:
+        return
+    others = clusters.take(np.delete(np.arange(k), small))
+    merits = np.where(best.snips.labels < 0, np.inf, others.judged(cells).merits)
+    worst = merits.argsort(kind="stable")[: math.ceil(_WORST_SHARE * len(cells))]
+    for rows in np.flatnonzero(best.snips.labels == small), worst:
+        counts, centers = clusters.counts.copy(), clusters.centers.copy()
+        scatters = clusters.covariances.copy()
+        counts[small], centers[small] = len(rows), column_medians(cells[rows])
+        scatters[small] = np.diag((others.weights[:, None] * others.variances).sum(axis=0))
+        yield Gaussians.restricted(counts, centers, scatters, ascent.limits.ratio)

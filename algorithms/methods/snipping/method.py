@@ -1,0 +1,202 @@
+"""What the snipping methods share: their results, and their verdicts on rows and cells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from scipy.special import ndtr
+
+from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.scaling import Scaling
+from trimwatch.algorithms.data.table import Accepts, Table
+from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows
+from trimwatch.algorithms.fitting.cells import (
+    CellVerdicts,
+    cell_mask,
+    cell_pairs,
+    standardized,
+)
+from trimwatch.algorithms.fitting.method import Method
+from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.results import (
+    Cells,
+    Fit,
+    Point,
+    Reasons,
+    Rows,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
+from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.methods.snipping.choice import Snips
+from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, Solution
+from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
+from trimwatch.algorithms.methods.snipping.release import release
+from trimwatch.algorithms.methods.snipping.settings import SnippingSettings
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
+
+P = TypeVar("P", bound=Prepared)
+
+
+@dataclass(frozen=True)
+class SnippedModel(Generic[C]):
+    scaling: Scaling
+    clusters: C
+    limits: Limits
+    is_released: bool
+    """Only then are the variances true enough to flag by."""
+    flagging: Flagging
+
+    def verdicts(self, values: Floats, cells: Floats, snips: Snips) -> CellVerdicts:
+        found = self.clusters.conditionals(cells, snips)
+        with np.errstate(over="ignore"):
+            expected = self.scaling.restore_centers(found.expected)
+            deviations = np.sqrt(found.variances) * self.scaling.divisors
+        return CellVerdicts(values, expected, deviations, snips.mask)
+
+    def log_densities(self, cells: Floats, mask: Flags) -> tuple[Floats, Floats]:
+        """The mixture's log density at the kept cells in the caller's units, and its shares."""
+        parts = self.clusters.log_densities(cells, mask)
+        highest = parts.max(axis=1)
+        shares = np.exp(parts - highest[:, None])
+        sums = shares.sum(axis=1)
+        log_volumes = ((~mask & (cells == cells)) * np.log(self.scaling.divisors)).sum(axis=1)
+        return highest + np.log(sums) - log_volumes, shares / sums[:, None]
+
+    def rows(self, values: Floats, cells: Floats, snips: Snips, labels: Labels) -> Rows:
+        """A row's score is the largest |z| of its cells."""
+        z = np.abs(self.verdicts(values, cells, snips).z)
+        score, is_present = z.max(axis=1), cells == cells
+        densities, shares = self.log_densities(cells, snips.mask)
+        rows = Rows(
+            label=labels,
+            score=score,
+            loss=(np.minimum(z, self.flagging.normal_cutoff) ** 2).sum(axis=1),
+            nearest_cluster=snips.labels,
+            log_density=densities,
+            memberships=shares if shares.shape[1] > 1 else None,
+            extras={"snipped_count": np.count_nonzero(snips.mask & (labels >= 0)[:, None], axis=1)},
+        )
+        if not self.is_released:
+            return rows
+        cutoffs, normal_cutoff, _ = self.flagging
+        tails = 2 * ndtr(-score * (normal_cutoff / cutoffs[snips.labels]))
+        p_value = np.minimum(np.count_nonzero(is_present, axis=1) * tails, 1.0)
+        return replace(rows, flagged=np.asarray(snips.mask.any(axis=1)), p_value=p_value)
+
+    def judged(self, values: Floats) -> tuple[Floats, Floats, Snips]:
+        """Any rows, with their standardised cells and the snips that each chooses for itself."""
+        cells = standardized(values, self.scaling)
+        return values, cells, self.clusters.flag(cells, rule=self.flagging)
+
+
+class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
+    accepts = Accepts(missing_cells=True)
+
+    def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
+        return {"k": [*USUAL_COUNTS]} if "k" in self.settings.model_fields else {}
+
+    def check(self, table: Table, settings: S) -> None:
+        settings.check(table)
+
+    def assign(self, model: SnippedModel[C], table: Table) -> Rows:
+        values, cells, snips = model.judged(table.values)
+        return model.rows(values, cells, snips, snips.labels)
+
+    def assign_cells(self, model: SnippedModel[C], table: Table) -> Cells:
+        verdicts = model.verdicts(*model.judged(table.values))
+        return replace(verdicts, marked=verdicts.marked & table.usable[:, None]).cells()
+
+    def reasons(self, model: SnippedModel[C], table: Table, rows: Indices) -> Reasons:
+        return model.verdicts(*model.judged(table.values[rows])).reasons()
+
+    def rows(self, fit: Fit[SnippedModel[C]], table: Table) -> Rows:
+        model, mask = fit.model, cell_mask(table, fit.snipped_cells)
+        cells, labels = standardized(table.values, model.scaling), fit.labels.copy()
+        left_out = labels < 0
+        labels[left_out], mask[left_out] = model.clusters.flag(cells[left_out], rule=model.flagging)
+        return model.rows(table.values, cells, Snips(labels, mask), fit.labels)
+
+    def cells(self, fit: Fit[SnippedModel[C]], table: Table) -> Cells:
+        snips = Snips(np.maximum(fit.labels, 0), cell_mask(table, fit.snipped_cells))
+        cells = standardized(table.values, fit.model.scaling)
+        return fit.model.verdicts(table.values, cells, snips).cells()
+
+    def scoring_model(self, fit: Fit[SnippedModel[C]], table: Table) -> SnippedModel[C]:
+        model = fit.model
+        if model.is_released:
+            return model
+        cells = standardized(table.values[table.order], model.scaling)
+        clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
+        return replace(
+            model, clusters=clusters, is_released=True, flagging=Flagging(clusters.cutoffs)
+        )
+
+    def recommend(self, points: Sequence[Point[SnippedModel[C]]]) -> Recommendation | None:
+        # Naming k settles it first, while alpha is still at its highest.
+        return decide(self, points, {"k": lambda curve, axis: None, "alpha": _covers_contamination})
+
+
+def _covers_contamination(curve: Curve, axis: str) -> Recommendation | None:
+    """The least level that snips about as many cells as are outlying at the highest."""
+    if (share := reading(curve[-1], "contamination")) is None:
+        return None
+    # Clean cells are flagged once in a thousand.
+    enough = [point for point in curve if point.params[axis] >= 0.9 * share - 0.002]
+    best = enough[0] if enough else curve[-1]
+    verdict = "the least level that covers them" if enough else "the nearest level, but too low"
+    reason = f"{share:.1%} of the cells are outlying, and {setting(best, axis)} is {verdict}"
+    return Recommendation(best.index, reason, bool(enough))
+
+
+def snips_of(fit: Fit[Any], table: Table) -> Snips:
+    """A fit's labels and mask, in canonical order."""
+    return Snips(fit.labels[table.order], cell_mask(table, fit.snipped_cells)[table.order])
+
+
+def as_fit(
+    prepared: Prepared,
+    settings: SnippingSettings,
+    solution: Solution[C],
+    limits: Limits,
+    objective: float,
+) -> Fit[SnippedModel[C]]:
+    """A solution in the caller's order and units, with its clusters numbered."""
+    table, scaling = prepared.table, prepared.scaling
+    clusters, snips = solution.clusters, solution.snips
+    assert snips is not None
+    sizes = cluster_sizes(snips.labels, len(clusters.counts))
+    order = numbering(sizes, clusters.centers)
+    clusters, labels = clusters.take(order), renumber(snips.labels, order)
+    mask = snips.mask & (labels >= 0)[:, None]
+    return Fit(
+        objective=objective,
+        converged=solution.converged,
+        iterations=solution.iterations,
+        warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes[order]),
+        labels=table.in_callers_order(labels),
+        sizes=sizes[order],
+        centers=scaling.restore_centers(clusters.centers),
+        scales=scaling.scales,
+        snipped_cells=cell_pairs(table, mask),
+        details={"snipped_per_column": np.count_nonzero(mask, axis=0)}
+        | ({"cutoffs": clusters.cutoffs} if settings.release else {}),
+        model=SnippedModel(
+            scaling, clusters, limits, bool(settings.release), Flagging(clusters.cutoffs)
+        ),
+    )
+
+
+def _notices(table: Table, k: int, snips: Snips, sizes: Indices) -> tuple[Notice, ...]:
+    notices = [*dropped_clusters(len(sizes), k)]
+    for cluster, size in enumerate(sizes):
+        mostly = np.flatnonzero(2 * snips.mask[snips.labels == cluster].sum(axis=0) > size)
+        if len(mostly):
+            names = listed([table.columns[column] for column in mostly])
+            message = f"Over half of cluster {cluster}'s cells are snipped in {names}."
+            notices.append(Notice("mostly_snipped", message))
+    return (*notices, *few_rows(table))

@@ -1,0 +1,106 @@
+"""Standardising a table for snipping, by the spreads within the clusters of a pilot fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from trimwatch.algorithms.data.scaling import Scaling, column_spreads, common_unit
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.block_search import Sheet, snip_budget
+from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, robust_spreads, standardized
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.blocks import Rules
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
+from trimwatch.algorithms.methods.snipping.settings import PILOT_ALPHA, SnippingSettings
+from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres, usual_starts
+from trimwatch.algorithms.methods.snipping.ties import least_variance
+
+_PILOT_ROWS, _TIE_ROWS = 1024, 16_384
+LEAST_SHARE_OF_SPREAD = 0.05
+_MARGIN = 1.5
+
+S = TypeVar("S", bound=SnippingSettings)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    table: Table
+    scaling: Scaling
+    sheet: Sheet
+    variances: Floats
+    """Each column's robust variance within clusters."""
+    rounding: Floats
+    """The variance that each column is given for its ties."""
+    evident: float
+    """The share of the cells that are far from the pilot's centres."""
+    monitors_alpha: bool
+
+    def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
+        trimmed = settings.trimmed_rows(self.table)
+        if settings.alpha is None:
+            snips = int(np.count_nonzero(settings.start(self.table)[1]))
+        else:
+            # Bad cells beyond the budget would widen the clusters, and then escape the release.
+            least = min(_MARGIN * self.evident, MOST_SNIPPED) if settings.release else 0.0
+            snips = snip_budget(self.sheet, max(settings.alpha, least), trimmed)
+        if settings.tolerance is not None:
+            tolerance = settings.tolerance
+        charge = float(self.variances.mean()) if trimmed else 0.0
+        return Rules(trimmed, 0, snips, charge, settings.max_iterations, float(tolerance))
+
+
+def pilot_settings(table: Table, grid: Sequence[S]) -> S:
+    """What a grid's scales are frozen at: its most clusters, snips and trimmed rows."""
+    return max(grid, key=lambda settings: settings.clusters).model_copy(
+        update={
+            "alpha": max(PILOT_ALPHA, *(settings.alpha or 0.0 for settings in grid)),
+            "trim_rows": max(settings.trimmed_rows(table) for settings in grid),
+            "max_iterations": 200,
+            "tolerance": None,
+        }
+    )
+
+
+def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
+    """Scale each column by its spread within clusters. In raw units the widest column would take
+    the whole budget, and the whole spread would shrink the columns that separate the clusters."""
+    pilot, values = pilot_settings(table, grid), table.values[table.order]
+    k = pilot.clusters
+    whole, is_discrete = column_spreads(table, most_levels=max(10, 2 * k))
+    head = standardized(values[:_TIE_ROWS], whole)
+    floors = np.array([least_variance(column) for column in head.T])
+    sample = Sheet(head[: max(_PILOT_ROWS, 64 * k)])
+    residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
+    within = robust_spreads(residuals)
+    # Clusters could split a discrete column into its levels for free.
+    is_whole = is_discrete | (within == 0) | (k == 1)
+    shares = np.where(is_whole, 1.0, within.clip(LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
+    scaling = Scaling(whole.offsets, whole.scales * shares)
+    variances, rounding = np.ones(len(shares)), floors / shares**2
+    if pilot.scale == "none":
+        scaling, spreads = common_unit(whole), scaling.scales
+        variances = np.maximum((spreads / scaling.unit) ** 2, LEAST_VARIANCE)
+        rounding = np.zeros(len(shares))
+    return Prepared(
+        table,
+        scaling,
+        Sheet(standardized(values, scaling)),
+        variances,
+        rounding,
+        evident=int(np.count_nonzero(np.abs(residuals) > CUTOFF * shares)) / sample.present,
+        monitors_alpha=len({settings.alpha for settings in grid}) > 1,
+    )
+
+
+def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: float) -> Floats:
+    if (k := pilot.clusters) == 1:
+        return sample.values
+    trimmed = int(trimmed_share * len(sample.values))
+    snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
+    rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
+    # A fixed stream: the scales belong to the table, not to the caller's seed.
+    blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
+    kept = runs.labels[0] >= 0
+    return np.asarray(sample.values[kept] - blocks.centers[0, runs.labels[0, kept]])

@@ -1,0 +1,129 @@
+"""The minimum covariance determinant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import chdtri
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gaussian_rows
+from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, Rows
+from trimwatch.algorithms.fitting.settings import SearchSettings, TrimmedShare
+from trimwatch.algorithms.fitting.solving import solution_at, solve
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
+from trimwatch.algorithms.kernels.consistency import consistency_factor
+from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI, covariances, gaussians
+from trimwatch.algorithms.kernels.moments import Moments, moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, least_resolved
+from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.methods.trimming.exchanges import exchanged
+
+_REWEIGHTED_SHARE = 0.975
+
+
+class McdSettings(SearchSettings):
+    alpha: TrimmedShare = 0.25
+    reweight: bool = True
+    """Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others."""
+
+
+def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
+    """A flat direction gets a tiny width, so that rows off an exact fit are far but finite."""
+    variances, axes = decompose(scatters)
+    return np.maximum(variances, least_resolved(variances)), axes
+
+
+def _is_flat(scatters: Floats) -> bool:
+    variances, _ = decompose(scatters)
+    return bool(variances.min() <= 2 * least_resolved(variances).max())
+
+
+def _level_variances(data: Scaled, state: Moments) -> Floats:
+    """(p, p): the whole variance, 1, for each discrete column whose kept rows share one level.
+
+    A mostly 0 column always allows that exact fit, which would put each 1 beyond every outlier.
+    """
+    is_level = state.scatters[0, 0].diagonal() <= LEAST_VARIANCE
+    return np.diag(is_level & column_spreads(data.table)[1]).astype(float)
+
+
+class McdSteps(Concentration):
+    effort = 0.5
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        weights = np.ones(states.counts.shape)
+        return gaussians(weights, states.centers, *_variances_and_axes(states.scatters))
+
+
+class Mcd(ClusterMethod[McdSettings]):
+    """The centre and covariance of one population, from the rows whose scatter is smallest.
+
+    The objective is the log-likelihood of those rows, before reweighting; higher is better. The
+    result does not depend on the columns' units. Rousseeuw and Van Driessen (1999).
+    """
+
+    name = "mcd"
+    settings = McdSettings
+    example: ClassVar = {"alpha": 0.25}
+
+    def check(self, table: Table, settings: McdSettings) -> None:
+        p = len(table.columns)
+        require_kept_rows(table, settings.alpha, p + 1, f"A covariance of p = {p} columns")
+
+    def prepare(self, table: Table, grid: Sequence[McdSettings], seed: int) -> Scaled:
+        return scaled(table, column_spreads(table)[0])
+
+    def fit(
+        self, prepared: Scaled, settings: McdSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        steps, tiles = McdSteps(1, settings.alpha), prepared.tiles
+        raw = solve(steps, prepared, settings, attempt)
+        while raw.converged and (state := exchanged(tiles, raw)) is not None:
+            better = solution_at(steps, prepared, state, raw.iterations + 1, True)
+            if better.score_sum <= raw.score_sum + 1e-9 * tiles.rows:
+                break
+            raw = better
+        kept, p = kept_rows(tiles.rows, settings.alpha), tiles.columns
+        log_volume = prepared.scaling.log_volume
+        raw_constant = raw.clusters.quadratics.constants[0, 0]
+
+        # Scores are a constant less half the squared distance, and the factor divides the latter.
+        factor = float(consistency_factor(kept / tiles.rows, p))
+        reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
+        state, labels = raw.clusters.moments, raw.labels
+        levels = _level_variances(prepared, state) if _is_flat(state.scatters) else 0.0
+        if settings.reweight:
+            reach = float(chdtri(p, 1 - _REWEIGHTED_SHARE))
+            first = steps.quadratics(state._replace(scatters=state.scatters + levels))
+            values, within, _ = score(tiles, first)
+            within[values < first.constants[0, 0] - reach * factor / 2] = TRIMMED
+            state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
+            factor = float(consistency_factor(_REWEIGHTED_SHARE, p))
+        variances, axes = _variances_and_axes(state.scatters * factor + levels)
+        final = gaussians(np.ones((1, 1)), state.centers, variances, axes)
+        clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
+
+        notices = []
+        if _is_flat(state.scatters + levels):
+            message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
+            notices.append(Notice("exact_fit", message))
+        return replace(raw, clusters=clusters, labels=labels).as_fit(
+            prepared,
+            raw.score_sum - kept * log_volume,
+            *notices,
+            covariances=prepared.scaling.restore_covariances(covariances(variances, axes)[0]),
+            statistics={"log_determinant": float(2 * (log_volume - raw_constant) - p * LOG_2PI)},
+        )
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        rows = gaussian_rows(model, table)
+        return rows if rows.distance is None else replace(rows, score=rows.distance)

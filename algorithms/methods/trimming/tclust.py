@@ -1,0 +1,154 @@
+"""TCLUST: trimmed Gaussian clusters under a bound on how much their scatters differ."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.boundary_search import refined
+from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
+from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
+from trimwatch.algorithms.fitting.search import search
+from trimwatch.algorithms.fitting.settings import Ratio
+from trimwatch.algorithms.fitting.solving import best_solution, solve
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
+from trimwatch.algorithms.kernels.moments import Moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, mixture_score, score
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, bound_determinants, bound_ratio
+from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.kernels.tiles import Tiles
+from trimwatch.algorithms.methods.trimming.criteria import discriminant_factors, free_parameters
+from trimwatch.algorithms.methods.trimming.k_clusters import KClusterMethod, KClusterSettings
+
+
+class TclustSettings(KClusterSettings):
+    restr_factor: Ratio = 12.0
+    """The most that the clusters' eigenvalues, or determinants, may differ by, as a factor."""
+    restriction: Literal["eigenvalue", "determinant"] = "eigenvalue"
+    """What `restr_factor` bounds."""
+    shape_factor: Ratio = 1e10
+    """With the determinant restriction, the bound on the eigenvalues within each cluster."""
+    likelihood: Literal["classification", "mixture"] = "classification"
+    """Whether a row counts in its best cluster alone, or in each by its membership."""
+    equal_weights: bool = False
+    """Give every cluster the weight 1 / k, instead of estimating the weights."""
+
+
+@dataclass(frozen=True)
+class TclustSteps(Concentration):
+    settings: TclustSettings
+
+    def weights(self, counts: Floats) -> Floats:
+        if self.settings.equal_weights:
+            return np.full(counts.shape, 1 / self.k)
+        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+    def restricted(self, variances: Floats, counts: Floats) -> Floats:
+        settings = self.settings
+        if settings.restriction == "eigenvalue":
+            return bound_ratio(variances, counts, settings.restr_factor)
+        return bound_determinants(variances, counts, settings.restr_factor, settings.shape_factor)
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        variances, axes = decompose(states.scatters)
+        variances = self.restricted(variances, states.counts)
+        return gaussians(self.weights(states.counts), states.centers, variances, axes)
+
+    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+        return (mixture_score if self.settings.likelihood == "mixture" else score)(tiles, models)
+
+
+class Tclust(KClusterMethod[TclustSettings]):
+    """Gaussian clusters of any shape and size, fitted to all but the least likely rows.
+
+    The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
+    Gordaliza, Matrán and Mayo-Iscar (2008).
+    """
+
+    name = "tclust"
+    settings = TclustSettings
+    example: ClassVar = {"k": 3, "alpha": 0.05}
+
+    def steps(self, settings: TclustSettings) -> TclustSteps:
+        return TclustSteps(settings.k, settings.alpha, settings)
+
+    def check(self, table: Table, settings: TclustSettings) -> None:
+        k, p = settings.k, len(table.columns)
+        require_kept_rows(table, settings.alpha, k * (p + 1), f"k = {k} with p = {p} columns")
+        table.require_distinct_rows(k, f"k = {k}")
+
+    def fit(
+        self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        steps = self.steps(settings)
+        solution, random = solve(steps, prepared, settings, attempt), attempt.random()
+        if attempt.effort and (
+            start := refined(steps, prepared.tiles, solution.clusters, attempt.effort, random)
+        ):
+            found = search(steps, prepared.tiles, settings, random, start, 0.0)
+            solution = best_solution(steps, prepared, found)
+        scaling, (counts, _, scatters) = prepared.scaling, solution.clusters.moments
+        free, axes = decompose(scatters)
+        variances = steps.restricted(free, counts)
+        notices = []
+        if free.max() <= LEAST_VARIANCE:
+            message = "Every kept row lies exactly on its centre, so the objective has no meaning."
+            notices.append(Notice("exact_fit", message))
+        elif (free.min(axis=-1) <= 1e-13 * free.max()).any():
+            message = "A cluster's rows lie exactly on a plane; the restriction gives it its width."
+            notices.append(Notice("exact_fit", message))
+        kept = kept_rows(prepared.tiles.rows, settings.alpha)
+        weights = steps.weights(counts)[0]
+        return solution.as_fit(
+            prepared,
+            solution.score_sum - kept * scaling.log_volume,
+            *notices,
+            covariances=scaling.restore_covariances(covariances(variances, axes)[0]),
+            weights=weights,
+            scales=scaling.scales,
+            statistics={
+                "min_weight": float(weights.min()),
+                "unrestricted_ratio": _ratio(free[0], settings),
+                "restriction_active": int((abs(variances - free) > 1e-9 * free).any()),
+            },
+        )
+
+    def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
+        """`bic` is CLACLA or MIXMIX, by the likelihood; `icl` is CLACLA or MIXCLA."""
+        tiles, model, likelihood = prepared.tiles, fit.model, fit.objective or 0.0
+        kept, k = kept_rows(tiles.rows, fit.params["alpha"]), model.moments.counts.shape[1]
+        penalty = free_parameters(k, tiles.columns, fit.params) * math.log(kept)
+        classified = likelihood
+        if model.is_mixture:
+            best = score(tiles, model.quadratics).values[0, : tiles.rows]
+            classified = float(best.sum(where=fit.labels[prepared.table.order] >= 0))
+            classified -= kept * prepared.scaling.log_volume
+        criteria = {"bic": penalty - 2 * likelihood, "icl": penalty - 2 * classified}
+        return super().statistics(prepared, fit) | criteria
+
+    def rows(self, fit: Fit[Clusters], table: Table) -> Rows:
+        rows, scaling = super().rows(fit, table), fit.model.scaling
+        scores = scaling.log_volume - rows.score
+        extras = discriminant_factors(fit.model, scaling.tiles(table), fit.labels, scores)
+        return replace(rows, extras=rows.extras | extras)
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        return gaussian_rows(model, table)
+
+
+def _ratio(variances: Floats, settings: TclustSettings) -> float | None:
+    """The least restr_factor that would leave these eigenvalues (k, p) alone."""
+    if variances.min() <= LEAST_VARIANCE:
+        return None
+    logs = np.log(variances)
+    spread = np.ptp(logs if settings.restriction == "eigenvalue" else logs.sum(axis=1))
+    return float(np.exp(spread)) if spread < 700 else None

@@ -1,0 +1,109 @@
+"""Trimmed k-means."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
+from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.results import Fit, Rows
+from trimwatch.algorithms.fitting.solving import solve
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.moments import Moments
+from trimwatch.algorithms.kernels.quadratics import Quadratics, spheres
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
+from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.kernels.tiles import Tiles
+from trimwatch.algorithms.methods.trimming.k_clusters import KClusterMethod, KClusterSettings
+from trimwatch.algorithms.methods.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
+
+
+class TrimmedKMeansSettings(KClusterSettings):
+    pass
+
+
+class KMeansSteps(Concentration):
+    diagonal = True
+    effort = 0.5
+
+    def quadratics(self, states: Moments) -> Quadratics:
+        return spheres(states.centers)
+
+    def subset_size(self, columns: int) -> int:
+        return 1
+
+    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
+        cells = tiles.rows * tiles.columns
+        return -0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells)
+
+
+class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
+    """Round clusters of like size, fitted to all but the farthest share alpha of the rows.
+
+    The objective is the mean squared distance of the kept rows from their centres, in scaled
+    units; lower is better. Cuesta-Albertos, Gordaliza and Matrán (1997).
+    """
+
+    name = "tkmeans"
+    settings = TrimmedKMeansSettings
+    example: ClassVar = {"k": 3, "alpha": 0.05}
+    maximizes = False
+
+    def steps(self, settings: TrimmedKMeansSettings) -> KMeansSteps:
+        return KMeansSteps(settings.k, settings.alpha)
+
+    def check(self, table: Table, settings: TrimmedKMeansSettings) -> None:
+        require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
+        table.require_distinct_rows(settings.k, f"k = {settings.k}")
+
+    def fit(
+        self, prepared: Scaled, settings: TrimmedKMeansSettings, attempt: Attempt[Clusters]
+    ) -> Fit[Clusters]:
+        solution = solve(self.steps(settings), prepared, settings, attempt)
+        rows, unit = prepared.tiles.rows, prepared.scaling.unit
+        kept, squares = kept_rows(rows, settings.alpha), abs(2 * solution.score_sum)
+        notices = []
+        if squares <= kept * LEAST_VARIANCE:
+            notices.append(Notice("exact_fit", "Every kept row lies exactly on its centre."))
+        within_ss = squares * unit * unit
+        return solution.as_fit(
+            prepared,
+            within_ss / kept,
+            *notices,
+            *few_rows(prepared.table),
+            scales=prepared.scaling.scales,
+            statistics={"within_ss": within_ss},
+        )
+
+    def distance_unit(self, model: Clusters) -> float:
+        return model.scaling.unit
+
+    def sample_fitter(
+        self,
+        prepared: Scaled,
+        settings: TrimmedKMeansSettings,
+        judged: int,
+        random: np.random.Generator,
+    ) -> ResampledMeans | None:
+        if settings.k > MOST_CLUSTERS:
+            return None
+        limits = settings.n_starts, settings.max_iterations
+        return ResampledMeans(self.steps(settings), prepared.tiles, judged, *limits, random)
+
+    def assign(self, model: Clusters, table: Table) -> Rows:
+        scores, nearest, distances = model.judge(table)
+        distances *= model.scaling.unit
+        with np.errstate(over="ignore"):
+            loss = distances**2
+        return Rows(
+            label=model.labels(scores, nearest),
+            score=distances,
+            loss=loss,
+            nearest_cluster=nearest,
+            distance=distances,
+        )

@@ -1,0 +1,1 @@
+"""A frozen model: its file format, its alerts and its drift."""

@@ -1,0 +1,108 @@
+"""Fits and models as bytes and back. Nothing is pickled, and all that is read is checked."""
+
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from types import UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+import numpy as np
+
+from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, MODEL, VERSION
+from trimwatch.algorithms.models.model import Detector
+from trimwatch.algorithms.models.shapes import Layout, Mismatch, record_of
+
+_SIGNATURE = b"TRIMWATCH"
+_ARRAY = 1
+_MOST_BYTES = 2**32
+
+
+def encode_fit(fit: Fit[Any]) -> bytes:
+    """Without its parameters, labels and statistics."""
+    return _encode(fit, FIT)
+
+
+def decode_fit(content: bytes, **others: Any) -> Fit[Any]:
+    """`others` are the fields that `encode_fit` leaves out."""
+    fit: Fit[Any] = _decode(content, FIT, Fit, others)
+    return fit
+
+
+def encode_model(model: Detector[Any]) -> bytes:
+    return _encode(model, MODEL)
+
+
+def decode_model(content: bytes) -> Detector[Any]:
+    model: Detector[Any] = _decode(content, MODEL, Detector, {})
+    return model
+
+
+def _encode(value: Fit[Any] | Detector[Any], layout: Layout) -> bytes:
+    record = record_of(value, layout | {"model": ESTIMATES[value.method]}, {})
+    return _SIGNATURE + bytes([VERSION]) + zlib.compress(_ENCODER.encode(record), 1)
+
+
+def _decode(content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any]) -> Any:
+    start = len(_SIGNATURE) + 1
+    if len(content) < start or not content.startswith(_SIGNATURE):
+        raise InvalidInput("This is not a Trimwatch model file.")
+    if (version := content[start - 1]) > VERSION:
+        raise InvalidInput(
+            f"The file is in format {version}, and this Trimwatch reads up to {VERSION}. Upgrade."
+        )
+    try:
+        unpacker = zlib.decompressobj()
+        record = _DECODER.decode(unpacker.decompress(content[start:], _MOST_BYTES))
+        if version != VERSION or not unpacker.eof:
+            raise Mismatch("it is cut short or altered")
+        if (name := str(record.get("method"))) not in ESTIMATES:
+            raise InvalidInput(f"The file's method {name!r:.60} is unknown. Upgrade Trimwatch.")
+        record = record_of(record, layout | {"model": ESTIMATES[name]}, {})
+    except InvalidInput:
+        raise
+    except (zlib.error, ValueError, TypeError, RecursionError) as error:
+        cause = str(error).lstrip(".") if isinstance(error, Mismatch) else "it cannot be unpacked"
+        raise InvalidInput(f"The file is damaged: {cause}.") from None
+    return _built(kind[METHODS[name].model], record | others)
+
+
+def _built(kind: Any, record: Any) -> Any:
+    """The object of a type that has a record's parts as its fields."""
+    if not isinstance(record, dict | list):
+        return record
+    origin, arguments = get_origin(kind) or kind, get_args(kind)
+    if origin in (Union, UnionType):
+        return _built(arguments[0], record)
+    if isinstance(record, list):
+        return origin(_built(arguments[0], item) for item in record)
+    if origin is dict:
+        return record
+    fields = _field_types(kind)
+    return origin(**{name: _built(fields[name], part) for name, part in record.items()})
+
+
+@cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    origin = get_origin(kind) or kind
+    bound = dict(zip(getattr(origin, "__parameters__", ()), get_args(kind), strict=False))
+    return {name: bound.get(hint, hint) for name, hint in get_type_hints(origin).items()}
+
+
+def _encode_numpy(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    fields = (value.dtype.str, value.shape, value.tobytes())
+    return msgspec.msgpack.Ext(_ARRAY, msgspec.msgpack.encode(fields))
+
+
+def _decode_array(code: int, data: memoryview) -> Any:
+    dtype, shape, content = msgspec.msgpack.decode(data)
+    return np.frombuffer(content, dtype).reshape(shape).copy()
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_encode_numpy)
+_DECODER = msgspec.msgpack.Decoder(dict[str, Any], ext_hook=_decode_array)

@@ -1,0 +1,208 @@
+"""Format 2: every part of a stored fit or model, with its type and shape.
+
+This table is the format, whatever the classes that compute with it look like. To add a part, make
+it a `Maybe`. Any other change needs a new VERSION, a migration and a fixture in tests/formats.
+
+Throughout, p counts the columns (with the response last, if there is one) and k the clusters.
+"""
+
+from trimwatch.algorithms.models.shapes import Layout, Many, Maybe
+
+VERSION = 2
+
+# A row x is standardised as (x - offsets) / (scales * unit). Estimates are in those units.
+_SCALING = {"offsets": "f8 p", "scales": "f8 p", "unit": float}
+_MOMENTS = {"counts": "f8 1 k", "centers": "f8 1 k p", "scatters": "f8 1 k p _"}
+# A row's log density in a cluster is constant - |whitening (x - center)|² / 2.
+_QUADRATICS = {"centers": "f8 1 k p", "whitening": "f8 1 k _ _", "constants": "f8 1 k"}
+# Rising scores of the fitted rows, and how many of those score at least each.
+_REFERENCE = {"levels": "f8 ranks", "at_least": "f8 ranks"}
+
+_TRIMMED = {"scaling": _SCALING, "moments": _MOMENTS, "quadratics": _QUADRATICS, "cutoff": float}
+_CLUSTERS = _TRIMMED | {"is_mixture": bool}
+_LINES = _TRIMMED | {"response_unit": float, "m": Maybe(float), "reaches": Maybe(_QUADRATICS)}
+_POPULATIONS = {"clusters": _CLUSTERS, "reaches": "f8 k"}
+_REWEIGHTED = {
+    "scaling": _SCALING,
+    "densities": _QUADRATICS,
+    "choosers": _QUADRATICS,
+    "squared_reach": float,
+}
+_FUZZY_CENTERS = {
+    "scaling": _SCALING,
+    "centers": "f8 1 k p",
+    "m": float,
+    "variant": str,
+    "eta": float,
+    "spreads": "f8 k",
+}
+_FENCES = {
+    "scaling": _SCALING,
+    "centers": "f8 k p",
+    "power": float,
+    "fences": "f8 k",
+    "is_open": "b1 k",
+    "references": "f8 k",
+}
+
+_SPHERES = {"counts": "f8 k", "centers": "f8 k p", "variances": "f8 k p"}
+_GAUSSIANS = _SPHERES | {
+    "covariances": "f8 k p p",
+    "precisions": "f8 k p p",
+    "log_determinants": "f8 k",
+}
+_SNIPPED = {
+    "scaling": _SCALING,
+    "limits": {"ratio": float, "rounding": "f8 p"},
+    "is_released": bool,
+    "flagging": {
+        "cutoffs": "f8 k",
+        "normal_cutoff": float,
+        "effort": {"far_alone": float, "hope": float, "many_cells": int},
+    },
+}
+_BLOCKS = {
+    "scaling": _SCALING,
+    "centers": "f8 k groups",
+    "column_labels": "i2 p",
+    "rules": {
+        "trim_rows": int,
+        "trim_columns": int,
+        "snips": int,
+        "charge": float,
+        "max_iterations": int,
+        "tolerance": float,
+    },
+    "cost": float,
+    "cap": float,
+    "cutoff": float,
+    "deviation": float,
+    "cell_cutoff": float,
+    "contenders": {"centers": "f8 best _ _", "column_labels": "i2 best p", "caps": "f8 best"},
+}
+
+
+def _projection(directions: str) -> Layout:
+    weights = f"f8 {directions} _"
+    return {"weights": weights, "starts": f"i8 {directions}", "offsets": f"f8 {directions}"}
+
+
+_ENSEMBLE = {
+    # Mixtures on successive runs of the columns, which fill gaps and give the reasons.
+    "guide": {"panels": Many({"centers": "f8 k q", "precisions": "f8 k q q", "constants": "f8 k"})},
+    "views": {
+        "major": _projection("major"),
+        # The first half of a batch is the tight view's, and the second the loose view's.
+        "members": Many(
+            {
+                "centers": "f8 fits k major",
+                "whitening": "f8 fits k major major",
+                "constants": "f8 fits k",
+            }
+        ),
+        "minor": _projection("minor"),
+        "minor_precisions": "f8 2 minor",
+        "relations": _projection("p"),
+    },
+    "middles": "f8 3 1",
+    "weights": "f8 3 1",
+}
+_SCREEN = {
+    "scorer": {
+        "segment_names": Many(str),
+        "standard": {
+            "knees": "f8 p",
+            "centers": "f8 segments p",
+            "scales": "f8 segments p",
+            "soft_from": float,
+        },
+        "ensemble": _ENSEMBLE,
+    },
+    "reference": _REFERENCE,
+    "threshold": float,
+    "cutoff": float,
+}
+
+ESTIMATES: dict[str, Layout] = {
+    "screen": _SCREEN,
+    "tclust": _CLUSTERS,
+    "tkmeans": _CLUSTERS,
+    "mcd": _CLUSTERS,
+    "rlg": _CLUSTERS,
+    "rtclust": _REWEIGHTED,
+    "tclustreg": _LINES,
+    "fuzzy_regression": _LINES,
+    "cmeans": _FUZZY_CENTERS,
+    "fuzzy_outliers": _FENCES,
+    "skmeans": {"clusters": _SPHERES} | _SNIPPED,
+    "sclust": {"clusters": _GAUSSIANS} | _SNIPPED,
+    "snipem": {"clusters": _GAUSSIANS} | _SNIPPED,
+    "stem": {"clusters": _GAUSSIANS} | _SNIPPED,
+    "double_kmeans": _BLOCKS,
+    "snipped_double_kmeans": _BLOCKS,
+    "forward_search": _POPULATIONS,
+    "forward_clusters": _POPULATIONS,
+}
+"""By method: all that a row's score depends on. A fit and a model each hold it as `model`."""
+
+MODEL = {
+    "method": str,
+    "params": dict,
+    "features": Many(str),
+    "types": dict,
+    "id_column": Maybe(str),
+    "seed": int,
+    "data_hash": str,
+    "training_rows": int,
+    "reference": {"levels": "f8 scores", "at_least": "f8 scores"},
+    "default_alert_rate": float,
+    "usual_alert_rate": float,
+    "profile": {"levels": "f8 edges", "edges": "f8 features edges", "counts": "i8 features _"},
+}
+
+_ENVELOPES = {"levels": "f8 _", "values": "f8 _ _", "simulations": int}
+_SEARCH = {
+    "min_distances": "f8 _",
+    "joins": Maybe(int),
+    "joins_at": Maybe(int),
+    "moved_rows": "i8 moves",
+    "moved_at": "i8 moves",
+}
+_TRAJECTORIES = {
+    "steps": "i8 _",
+    "rows": int,
+    "columns": int,
+    "approximate": bool,
+    "searches": Many(_SEARCH),
+    "distinct": "i8 _",
+    "envelopes": _ENVELOPES,
+    "simulated_envelopes": Maybe(_ENVELOPES),
+    "confirmation": Maybe({"steps": "i8 _", "min_distances": "f8 _", "envelopes": _ENVELOPES}),
+    "scaled_min_distances": Maybe("f8 _"),
+    "log_determinants": Maybe("f8 _"),
+    "traces": Maybe("f8 _"),
+    "snapshots": Maybe(
+        {"steps": "i8 _", "covariances": "f8 _ _ _", "rows": "i8 _", "scaled_distances": "f8 _ _"}
+    ),
+}
+
+FIT = {
+    "method": str,
+    "features": Many(str),
+    "objective": Maybe(float),
+    "converged": bool,
+    "iterations": int,
+    "warnings": Many({"code": str, "message": str}),
+    "sizes": Maybe("i8 _"),
+    "centers": Maybe("f8 _ _"),
+    "covariances": Maybe("f8 _ _ _"),
+    "weights": Maybe("f8 _"),
+    "scales": Maybe("f8 _"),
+    "coefficients": Maybe("f8 _ _"),
+    "column_labels": Maybe("i2 _"),
+    "snipped_cells": Maybe("i8 _ 2"),
+    "trajectories": Maybe(_TRAJECTORIES),
+    "tentative_clusters": Maybe(Many("i8 _")),
+    "details": dict,
+}
+"""In the caller's units, under the names of the result. The database has the rest in tables."""

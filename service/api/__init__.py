@@ -1,0 +1,1 @@
+"""The HTTP application: its gate, its errors and its routes."""

@@ -1,0 +1,102 @@
+"""Writing replies, and declaring them for the OpenAPI document."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any, Literal
+
+import numpy as np
+import orjson
+import pyarrow as pa
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from trimwatch.algorithms.kernels.arrays import Indices, Labels
+from trimwatch.service.errors import ServiceError
+from trimwatch.service.tables.downloads import (
+    JSON_ROWS,
+    csv_pieces,
+    json_pieces,
+    list_lengths,
+    parquet_pieces,
+    pieces,
+)
+from trimwatch.service.tables.files.reader import MEDIA_TYPES
+from trimwatch.service.tables.items import Items
+
+PROBLEM_JSON = "application/problem+json"
+Form = Literal["json", "csv", "parquet"]
+
+_FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
+OR_A_FILE: dict[int | str, dict[str, Any]] = {
+    200: {"content": dict.fromkeys(_FILE_TYPES.values(), _BINARY)}
+}
+
+
+def json_reply(content: Any) -> Response:
+    """For large replies, which pydantic would take 40 times as long over. NaN becomes null."""
+    body = orjson.dumps(content, np.ascontiguousarray, orjson.OPT_SERIALIZE_NUMPY)
+    return Response(body, media_type="application/json")
+
+
+def labels_json(labels: Labels) -> orjson.Fragment:
+    """The label of an unused row, -2, is written as null."""
+    text = orjson.dumps(np.ascontiguousarray(labels), option=orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.Fragment(text.replace(b"-2", b"null"))
+
+
+def items_reply(
+    items: Items, chosen: Indices, form: Form, limit: int, cursor: str | None, name: str
+) -> Response:
+    """A page of the chosen items as JSON, or all of them as a file."""
+    if form != "json":
+        return items_file(items, chosen, form, name)
+    start = int(cursor or 0)
+    next_cursor = str(start + limit) if start + limit < len(chosen) else None
+    return items_json({"next_cursor": next_cursor}, items, chosen[start : start + limit])
+
+
+def items_json(fields: Mapping[str, Any], items: Items, chosen: Indices) -> Response:
+    """An object of some fields and `items`, which is streamed if it is long."""
+    parts = chain([orjson.dumps(fields)[:-1] + b',"items":['], json_pieces(items, chosen), [b"]}"])
+    if len(chosen) <= JSON_ROWS:
+        return Response(b"".join(parts), media_type="application/json")
+    return StreamingResponse(parts, media_type="application/json")
+
+
+def items_file(items: Items, chosen: Indices, form: Form, name: str) -> Response:
+    return download(pieces(items, chosen), form, name, list_lengths(items))
+
+
+def download(
+    tables: Iterator[pa.Table], form: Form, name: str, lengths: Mapping[str, int]
+) -> Response:
+    content = csv_pieces(tables, lengths) if form == "csv" else parquet_pieces(tables)
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{form}"'}
+    return StreamingResponse(content, headers=headers, media_type=_FILE_TYPES[form])
+
+
+def problem_reply(error: ServiceError) -> Response:
+    return Response(error.problem.model_dump_json(), error.status, error.headers, PROBLEM_JSON)
+
+
+def problems(*errors: type[ServiceError]) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that can fail in these ways."""
+    by_status = defaultdict(list)
+    for error in errors:
+        by_status[error.status].append(f"`{error.type()}`: {error.__doc__}")
+    content = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {
+        status: {"description": "\n\n".join(lines), "content": content}
+        for status, lines in by_status.items()
+    }
+
+
+def json_body(schema: str, *, or_a_file: bool = False) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads its own body."""
+    content: dict[str, Any] = {
+        "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    }
+    content |= dict.fromkeys(MEDIA_TYPES if or_a_file else (), _BINARY)
+    return {"requestBody": {"required": True, "content": content}}

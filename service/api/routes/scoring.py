@@ -1,0 +1,64 @@
+import time
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from trimwatch.schemas.models import ScoreQuery, Scores
+from trimwatch.service import errors
+from trimwatch.service.api.context import body_of, media_type_of, services_of, workspace_of
+from trimwatch.service.api.replies import OR_A_FILE, items_file, items_json, json_body, problems
+from trimwatch.service.metrics import SCORE_SECONDS
+from trimwatch.service.scoring.score import score
+from trimwatch.service.tables.items import every
+from trimwatch.service.validation import validated
+
+router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
+
+# Handing a few rows to a thread would take longer than scoring them.
+_INLINE_BYTES = 4096
+_NO_QUERY = ScoreQuery()
+_REF = {"name": "ref", "in": "path", "required": True, "schema": {"type": "string"}}
+
+
+def _query_parameters() -> list[dict[str, Any]]:
+    fields = ScoreQuery.model_json_schema()["properties"].items()
+    return [{"name": name, "in": "query", "schema": schema} for name, schema in fields]
+
+
+@router.post(
+    "/{ref}/score",
+    response_model=Scores,
+    responses=OR_A_FILE
+    | problems(errors.MalformedBody, errors.TooLarge, errors.UnsupportedMediaType),
+    openapi_extra=json_body("ScoreRequest", or_a_file=True)
+    | {"parameters": [_REF, *_query_parameters()]},
+)
+async def score_rows(request: Request) -> Response:
+    """Score new rows at once. Columns are matched by name, and every row gets a status."""
+    # This route reads its own parameters: FastAPI would take longer over them than a row takes.
+    began, app, query = time.perf_counter(), services_of(request), _query(request)
+    key = workspace_of(request), request.path_params["ref"].replace("\0", "")
+    model = app.registry.cached(*key) or await run_in_threadpool(app.registry.load, *key)
+    body, media_type = await body_of(request), media_type_of(request)
+
+    def answer() -> Response:
+        scored = score(model, body, media_type, query, app.config)
+        SCORE_SECONDS.observe(time.perf_counter() - began)
+        if query.format == "json":
+            fields = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}
+            return items_json(fields, scored.items, every(scored.items))
+        reply = items_file(scored.items, every(scored.items), query.format, "scores")
+        reply.headers["Trimwatch-Model-Id"] = model.id
+        return reply
+
+    is_small = len(body) <= _INLINE_BYTES and body.startswith(b"{")
+    return answer() if is_small else await run_in_threadpool(answer)
+
+
+def _query(request: Request) -> ScoreQuery:
+    if not request.scope["query_string"]:
+        return _NO_QUERY
+    given = request.query_params
+    lists = {name: given.getlist(name) for name in ("missing", "text") if name in given}
+    return validated(ScoreQuery, {**given, **lists})

@@ -1,1 +1,0 @@
-"""`trimwatch run`: a thin client of the HTTP API."""

@@ -5,19 +5,19 @@ from trimwatch.algorithms.fitting.results import Fit, Monitoring, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED
 from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.methods.double.kmeans import DoubleKMeans, SnippedDoubleKMeans
-from trimwatch.algorithms.methods.forward.clusters import ForwardClusters
-from trimwatch.algorithms.methods.forward.search import ForwardSearch
-from trimwatch.algorithms.methods.fuzzy.c_means import CMeans
-from trimwatch.algorithms.methods.fuzzy.outliers import FuzzyOutliers
-from trimwatch.algorithms.methods.regression.fuzzy import FuzzyRegression
-from trimwatch.algorithms.methods.regression.subspaces import LinearGrouping
-from trimwatch.algorithms.methods.regression.trimmed import TrimmedRegression
-from trimwatch.algorithms.methods.reweighting.method import Rtclust
-from trimwatch.algorithms.methods.screening.method import Screen
+from trimwatch.algorithms.methods.double.double_kmeans import DoubleKMeans, SnippedDoubleKMeans
+from trimwatch.algorithms.methods.forward.forward_clusters import ForwardClusters
+from trimwatch.algorithms.methods.forward.forward_search import ForwardSearch
+from trimwatch.algorithms.methods.fuzzy.cmeans import CMeans
+from trimwatch.algorithms.methods.fuzzy.fuzzy_outliers import FuzzyOutliers
+from trimwatch.algorithms.methods.regression.fuzzy_regression import FuzzyRegression
+from trimwatch.algorithms.methods.regression.rlg import LinearGrouping
+from trimwatch.algorithms.methods.regression.tclustreg import TrimmedRegression
+from trimwatch.algorithms.methods.reweighting.rtclust import Rtclust
+from trimwatch.algorithms.methods.screening.screen import Screen
 from trimwatch.algorithms.methods.snipping.density import log_density
-from trimwatch.algorithms.methods.snipping.gaussian_methods import Sclust, SnipEm, Stem
-from trimwatch.algorithms.methods.snipping.kmeans import SnippedKMeans
+from trimwatch.algorithms.methods.snipping.sclust import Sclust, SnipEm, Stem
+from trimwatch.algorithms.methods.snipping.skmeans import SnippedKMeans
 from trimwatch.algorithms.methods.trimming.mcd import Mcd
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans

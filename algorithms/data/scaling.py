@@ -11,7 +11,7 @@ import numpy as np
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import score, spheres
+from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.starts import distinct_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
@@ -136,7 +136,7 @@ def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Flo
     centers = _pilot_starts(tiles, k)
     spreads = np.ones((len(centers), tiles.columns))
     for survivors in _PILOT_SURVIVORS:
-        values, labels, _ = score(tiles, spheres(centers, spreads[:, None]))
+        values, labels, _ = discriminate(tiles, spheres(centers, spreads[:, None]))
         keep_best(values, labels, tiles.rows, kept)
         fitted = moments(tiles, labels, k, diagonal=True)
         centers = np.where(fitted.counts[..., None] > 0, fitted.centers, centers)

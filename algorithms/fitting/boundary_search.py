@@ -2,25 +2,30 @@
 
 A sample holds too few of them to place a small cluster well, or to tell which stray rows a wide
 one should keep. But the cores of the large clusters stay as they are whatever happens there, so
-their moments can stand in for their rows. What is left, the fringe, is about as cheap to search
+their moments can stand in for their rows. What is left, the boundary, is about as cheap to search
 as a sample, and gives the objective of the whole table.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import are_small
-from trimwatch.algorithms.fitting.search import breed, cost_in_rows
+from trimwatch.algorithms.fitting.search import breed, cost_in_rows, search
+from trimwatch.algorithms.fitting.settings import SearchSettings
+from trimwatch.algorithms.fitting.solving import Solution, best_solution, solve
 from trimwatch.algorithms.fitting.steps import Assignment, join, take
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.moments import Moments, merged, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score, squared_distances
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, squared_distances
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 
@@ -30,34 +35,46 @@ _TAIL_SHARE = 0.04
 _ROWS_PER_ROUND = 32_000
 _FEWEST_STARTS, _MOST_STARTS = 4, 20
 _MOST_ROUNDS, _PARENTS = 3, 3
-_SEATS = 256
+_PROBES = 256
 _GAIN_TO_GO_ON = 1e-4
 
 
-def refined(
+def solve_with_boundary(
+    steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
+) -> Solution:
+    """As `solve`, for Gaussian clusters, and then once more from a better start if there is one."""
+    solution, random = solve(steps, data, settings, attempt), attempt.random()
+    if attempt.effort and (
+        start := _better_start(steps, data.tiles, solution.clusters, attempt.effort, random)
+    ):
+        return best_solution(steps, data, search(steps, data.tiles, settings, random, start, 0.0))
+    return solution
+
+
+def _better_start(
     steps: Concentration, tiles: Tiles, found: Clusters, effort: float, random: Generator
 ) -> Moments | None:
-    """A better start than these Gaussian clusters, if a search of their fringe finds one."""
+    """A better start than these Gaussian clusters, if a search of their boundary finds one."""
     if tiles.rows <= _LEAST_ROWS or found.is_mixture or not _edges_matter(found, steps.k):
         return None
     state = steps.warm([found.moments])
-    values, labels, _ = score(tiles, steps.quadratics(state))
+    values, labels, _ = discriminate(tiles, steps.quadratics(state))
     keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha + _TAIL_SHARE))
     labels[are_small(state.counts[0])[labels]] = TRIMMED
     rows = (labels[0, : tiles.rows] == TRIMMED).nonzero()[0]
     usual = min(_ROWS_PER_ROUND / cost_in_rows(len(rows), tiles.columns), _MOST_STARTS)
     if (starts := round(usual * effort**0.5)) < _FEWEST_STARTS:
         return None
-    fringe, cores = tile(tiles.take(rows)), moments(tiles, labels, steps.k)
-    on_fringe = FringeSteps(steps.k, steps.alpha, steps, tiles.rows, cores)
-    best, merit = None, on_fringe.assign(fringe, state).merits[0]
+    boundary, cores = tile(tiles.take(rows)), moments(tiles, labels, steps.k)
+    on_boundary = BoundarySteps(steps.k, steps.alpha, steps, tiles.rows, cores)
+    best, objective = None, on_boundary.assign(boundary, state).objectives[0]
     if are_small(state.counts[0]).any():
-        state = join([state, on_fringe.in_pockets(fringe, state, starts // 3, random)])
+        state = join([state, on_boundary.in_pockets(boundary, state, starts // 3, random)])
     for _ in range(_MOST_ROUNDS):
-        bred = breed(on_fringe, fringe, state, starts, 0, random)
-        if bred.merits[0] <= merit + _GAIN_TO_GO_ON * tiles.rows:
+        bred = breed(on_boundary, boundary, state, starts, 0, random)
+        if bred.objectives[0] <= objective + _GAIN_TO_GO_ON * tiles.rows:
             break
-        best, merit = take(bred.states, slice(1)), bred.merits[0]
+        best, objective = take(bred.states, slice(1)), bred.objectives[0]
         state = take(bred.states, slice(_PARENTS))
     return best
 
@@ -71,8 +88,8 @@ def _edges_matter(found: Clusters, k: int) -> bool:
 
 
 @dataclass(frozen=True)
-class FringeSteps(Concentration):
-    """The steps of `whole` on the fringe of a table, whose other rows keep their clusters."""
+class BoundarySteps(Concentration):
+    """The steps of `whole` on the boundary of a table, whose other rows keep their clusters."""
 
     whole: Concentration
     table_rows: int
@@ -83,10 +100,12 @@ class FringeSteps(Concentration):
 
     def assign(self, tiles: Tiles, states: Moments) -> Assignment:
         models, (points, owners, weights) = self.quadratics(states), self._stand_ins
-        values, labels, none = score(tiles, models)
+        values, labels, none = discriminate(tiles, models)
         trimmed = self.table_rows - kept_rows(self.table_rows, self.alpha)
         sums = keep_best(values, labels, tiles.rows, tiles.rows - trimmed)
-        own = score(points, models, by_cluster=True).by_cluster[:, owners, np.arange(points.rows)]
+        own = discriminate(points, models, by_cluster=True).by_cluster[
+            :, owners, np.arange(points.rows)
+        ]
         return Assignment(sums + (own * weights).sum(axis=1), labels, none)
 
     def fitted(
@@ -107,7 +126,9 @@ class FringeSteps(Concentration):
         if not len(loose):
             return state
         points = tiles.take(loose)
-        distances = squared_distances(tile(points), points[random.permutation(len(loose))[:_SEATS]])
+        distances = squared_distances(
+            tile(points), points[random.permutation(len(loose))[:_PROBES]]
+        )
         size = min(tiles.columns + 1, len(loose) - 1)
         radii = np.partition(distances, size)[:, size]
         best = radii.argsort(kind="stable")[:count]
@@ -118,7 +139,7 @@ class FringeSteps(Concentration):
 
     @cached_property
     def _stand_ins(self) -> tuple[Tiles, Indices, Floats]:
-        """2p points with the moments of each core, and so with its mean score under any model."""
+        """2p points with the moments of each core, and so with its mean discriminant."""
         owners = self.cores.counts[0].nonzero()[0]
         counts, centers, scatters = (part[0, owners] for part in self.cores)
         (variances, axes), p = decompose(scatters), centers.shape[1]

@@ -23,3 +23,9 @@ def require_kept_rows(table: Table, alpha: float, needed: int, reason: str) -> N
             f"{reason} needs at least {needed} kept rows, but alpha = {alpha:g} keeps {kept} of "
             f"{table.usable_rows} usable rows. Send more rows, or fit a smaller model."
         )
+
+
+def require_rows_for_gaussians(table: Table, k: int, alpha: float) -> None:
+    p = len(table.columns)
+    require_kept_rows(table, alpha, k * (p + 1), f"k = {k} with p = {p} columns")
+    table.require_distinct_rows(k, f"k = {k}")

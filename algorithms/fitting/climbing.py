@@ -22,7 +22,7 @@ _NO_LABELS = np.empty((0, 0), np.int16)
 
 
 class _Runs(NamedTuple):
-    merits: Floats
+    objectives: Floats
     iterations: Indices
     converged: Flags
     heads: Labels
@@ -31,10 +31,10 @@ class _Runs(NamedTuple):
 
 @dataclass(frozen=True)
 class Found(Generic[B]):
-    """Distinct solutions, best first. Each merit belongs to its state: no refit came after it."""
+    """Distinct solutions, best first. Each objective is that of its state, before any refit."""
 
     states: B
-    merits: Floats
+    objectives: Floats
     iterations: Indices
     converged: Flags
     heads: Labels
@@ -53,11 +53,11 @@ class Found(Generic[B]):
     def varied(self, count: int) -> B:
         """Contenders, and then the next best."""
         chosen = _unlike(self.heads, _ALIKE)[: count - count // 3].tolist()
-        chosen += [at for at in range(len(self.merits)) if at not in chosen]
+        chosen += [at for at in range(len(self.objectives)) if at not in chosen]
         return take(self.states, np.array(chosen[:count]))
 
 
-def race(
+def climb_together(
     steps: Steps[B],
     tiles: Tiles,
     states: B,
@@ -78,23 +78,23 @@ def race(
     compared = slice(min(tiles.rows, _COMPARED_ROWS))
     for step, room in enumerate([*places, 0]):
         assignment = steps.assign(tiles, states)
-        merits, labels = np.ascontiguousarray(assignment.merits), assignment.labels
-        converged, ended = np.empty(len(merits), bool), np.empty(len(merits), bool)
-        _mark_converged(merits, before, least_gain, labels, earlier, tiles.rows, converged)
-        running = _distinct_best(merits)
+        objectives, labels = np.ascontiguousarray(assignment.objectives), assignment.labels
+        converged, ended = np.empty(len(objectives), bool), np.empty(len(objectives), bool)
+        _mark_converged(objectives, before, least_gain, labels, earlier, tiles.rows, converged)
+        running = _distinct_best(objectives)
         if merge and step and len(running) > 1:
             running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
-        lead, count = _judge(merits, before, lead, room, running, converged, ended)
-        if count < len(merits):
+        lead, count = _judge(objectives, before, lead, room, running, converged, ended)
+        if count < len(objectives):
             batches.append(states)
-            steps_taken, heads = np.array([step] * len(merits)), labels[:, compared].copy()
-            records.append(_Runs(merits, steps_taken, converged, heads, ended))
+            steps_taken, heads = np.array([step] * len(objectives)), labels[:, compared].copy()
+            records.append(_Runs(objectives, steps_taken, converged, heads, ended))
             if not count:
                 break
             running = running[:count]
             states, assignment = take(states, running), take(assignment, running)
             earlier = earlier.take(running, 0) if len(earlier) else earlier
-        before = assignment.merits
+        before = assignment.objectives
         if len(earlier):
             states = steps.refit_again(tiles, states, assignment, earlier)
         else:
@@ -106,18 +106,20 @@ def race(
     # Of the same solution reached twice, report the run that converged on it.
     finished = runs.ended.nonzero()[0]
     finished = finished[(~runs.converged[finished]).argsort(kind="stable")]
-    merits = runs.merits[finished]
-    support = np.count_nonzero(merits >= lead - _LEVEL * tiles.rows) / len(merits)
-    best = finished[_distinct_best(merits)[:_RANKED]]
-    merits, iterations, converged, heads, _ = take(runs, best)
+    objectives = runs.objectives[finished]
+    support = np.count_nonzero(objectives >= lead - _LEVEL * tiles.rows) / len(objectives)
+    best = finished[_distinct_best(objectives)[:_RANKED]]
+    objectives, iterations, converged, heads, _ = take(runs, best)
     # A start that was dropped can win only by rounding, as in an exact fit: it had no more to gain.
     converged[0] |= iterations[0] < len(places)
-    return Found(take(join(batches), best), merits, iterations, converged, heads, float(support))
+    return Found(
+        take(join(batches), best), objectives, iterations, converged, heads, float(support)
+    )
 
 
 @kernel
 def _mark_converged(
-    merits: Floats,
+    objectives: Floats,
     before: Floats,
     least_gain: float,
     labels: Labels,
@@ -125,17 +127,17 @@ def _mark_converged(
     rows: int,
     converged: Flags,
 ) -> None:
-    """Labels that have not changed show it a step sooner than the merit does."""
-    for start in range(len(merits)):
+    """Labels that have not changed show it a step sooner than the objective does."""
+    for start in range(len(objectives)):
         row = 0
         while len(earlier) and row < rows and labels[start, row] == earlier[start, row]:
             row += 1
-        converged[start] = row == rows or merits[start] - before[start] <= least_gain
+        converged[start] = row == rows or objectives[start] - before[start] <= least_gain
 
 
 @kernel
 def _judge(
-    merits: Floats,
+    objectives: Floats,
     before: Floats,
     lead: float,
     room: int,
@@ -144,33 +146,33 @@ def _judge(
     ended: Flags,
 ) -> tuple[float, int]:
     """Move the starts that go on to the front of `running`. Returns the lead and their number."""
-    for start in range(len(merits)):
-        lead, ended[start] = max(lead, merits[start]), True
+    for start in range(len(objectives)):
+        lead, ended[start] = max(lead, objectives[start]), True
     count = 0
     for start in running:
-        hope = merits[start] + _HOPE * (merits[start] - before[start])
+        hope = objectives[start] + _HOPE * (objectives[start] - before[start])
         if count < room and not converged[start] and hope >= lead:
             running[count], ended[start] = start, False
             count += 1
     return lead, count
 
 
-def _distinct_best(merits: Floats) -> Indices:
-    """Positions by falling merit. Merits equal up to rounding are one solution: the first stays."""
-    order = (-merits).argsort()
-    return order[: _drop_ties(merits, order)]
+def _distinct_best(objectives: Floats) -> Indices:
+    """Positions by falling objective. Of those equal up to rounding, the first stays."""
+    order = (-objectives).argsort()
+    return order[: _drop_ties(objectives, order)]
 
 
 @kernel
-def _drop_ties(merits: Floats, order: Indices) -> int:
+def _drop_ties(objectives: Floats, order: Indices) -> int:
     count, above = 0, np.inf
     for start in order:
-        if count == 0 or above - merits[start] > 1e-11 * abs(merits[start]) + 1e-9:
+        if count == 0 or above - objectives[start] > 1e-11 * abs(objectives[start]) + 1e-9:
             order[count] = start
             count += 1
         else:
             order[count - 1] = min(order[count - 1], start)
-        above = merits[start]
+        above = objectives[start]
     return count
 
 

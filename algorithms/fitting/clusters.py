@@ -12,7 +12,7 @@ from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.statistics import partition_statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_score, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, mixture_discriminants
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,21 @@ class Clusters:
     """What the clusters were fitted from, before any restriction."""
     quadratics: Quadratics
     cutoff: float
-    """The least score of a kept row."""
+    """The least discriminant of a kept row."""
     is_mixture: bool = False
 
     def judge(self, table: Table) -> tuple[Floats, Labels, Floats]:
-        """Each row's score, its best cluster and its distance from that."""
+        """Each row's discriminant, its best cluster and its distance from that."""
         tiles = self.scaling.tiles(table)
-        values, labels, _ = score(tiles, self.quadratics)
+        values, labels, _ = discriminate(tiles, self.quadratics)
         best, nearest = values[0, : tiles.rows], labels[0, : tiles.rows]
         distances = np.sqrt(2 * np.maximum(self.quadratics.constants[0].take(nearest) - best, 0))
         if self.is_mixture:
-            best = mixture_score(tiles, self.quadratics).values[0, : tiles.rows]
+            best = mixture_discriminants(tiles, self.quadratics).values[0, : tiles.rows]
         return best, nearest, distances
 
-    def labels(self, scores: Floats, nearest: Labels) -> Labels:
-        return np.where(scores >= self.cutoff, nearest, np.int16(TRIMMED))
+    def labels(self, discriminants: Floats, nearest: Labels) -> Labels:
+        return np.where(discriminants >= self.cutoff, nearest, np.int16(TRIMMED))
 
 
 class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
@@ -55,15 +55,30 @@ class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
 
 def gaussian_rows(model: Clusters, table: Table) -> Rows:
     """A row's score is minus its part of the log-likelihood."""
-    scores, nearest, distances = model.judge(table)
-    mixed, _, shares = mixture_score(model.scaling.tiles(table), model.quadratics)
-    loss = model.scaling.log_volume - scores
+    discriminants, nearest, distances = model.judge(table)
+    mixed, _, shares = mixture_discriminants(model.scaling.tiles(table), model.quadratics)
+    loss = model.scaling.log_volume - discriminants
     return Rows(
-        label=model.labels(scores, nearest),
+        label=model.labels(discriminants, nearest),
         score=loss,
         loss=loss,
         nearest_cluster=nearest,
         distance=distances,
         log_density=mixed[0, : len(loss)] - model.scaling.log_volume,
         memberships=shares[0, :, : len(loss)].T if model.is_mixture else None,
+    )
+
+
+def distance_rows(model: Clusters, table: Table) -> Rows:
+    """A row's score is its distance from the nearest centre or subspace."""
+    discriminants, nearest, distances = model.judge(table)
+    distances *= model.scaling.unit
+    with np.errstate(over="ignore"):
+        loss = distances**2
+    return Rows(
+        label=model.labels(discriminants, nearest),
+        score=distances,
+        loss=loss,
+        nearest_cluster=nearest,
+        distance=distances,
     )

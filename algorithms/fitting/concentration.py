@@ -1,7 +1,7 @@
 """The steps shared by every method whose clusters are fitted from their moments.
 
-Score the rows, keep the best, take each cluster's moments: the concentration step of Rousseeuw
-and Van Driessen (1999). A method says only how moments become scores.
+Assign the rows, keep the best, take each cluster's moments: the concentration step of Rousseeuw
+and Van Driessen (1999). A method says only how moments become discriminants.
 """
 
 from abc import abstractmethod
@@ -15,7 +15,7 @@ from trimwatch.algorithms.fitting.moves import reseated, shaken, swapped
 from trimwatch.algorithms.fitting.steps import Assignment, Steps, join, take
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.moments import NO_MEMBERSHIPS, Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, score, spheres
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate, spheres
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.starts import random_subsets, spread_centers
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -43,15 +43,15 @@ class Concentration(Steps[Moments]):
         """The fewest rows that determine a cluster."""
         return columns + 1
 
-    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
-        return score(tiles, models)
+    def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
+        return discriminate(tiles, models)
 
-    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
-        """The sums of the kept rows' scores, as log-likelihoods."""
+    def objectives(self, sums: Floats, tiles: Tiles) -> Floats:
+        """The sums of the kept rows' discriminants, as log-likelihoods."""
         return sums
 
     def assign(self, tiles: Tiles, states: Moments) -> Assignment:
-        return self._trimmed(tiles, self.scores(tiles, self.quadratics(states)))
+        return self._trimmed(tiles, self.discriminants(tiles, self.quadratics(states)))
 
     def refit(self, tiles: Tiles, states: Moments, assignment: Assignment) -> Moments:
         return self.fitted(tiles, assignment.labels, assignment.memberships, states)
@@ -82,9 +82,9 @@ class Concentration(Steps[Moments]):
         """Half of the starts from spread-out centres, and half from random subsets."""
         few = tiles.window(max(_SEEDING_ROWS, 16 * self.k))
         centers = spread_centers(few, -(-count // 2), self.k, self.alpha, random)
-        labels = self._trimmed(few, score(few, spheres(centers))).labels
+        labels = self._trimmed(few, discriminate(few, spheres(centers))).labels
         centers = moments(few, labels, self.k, diagonal=True).centers
-        labels = self._trimmed(tiles, score(tiles, spheres(centers))).labels
+        labels = self._trimmed(tiles, discriminate(tiles, spheres(centers))).labels
         subsets = random_subsets(tiles, count // 2, self.k, self.subset_size(tiles.columns), random)
         return self._moments(tiles, np.concatenate([labels, subsets]))
 
@@ -116,10 +116,10 @@ class Concentration(Steps[Moments]):
             starts.append(Moments(counts, centers.take(clusters, 1), scatters.take(clusters, 1)))
         return join(starts)
 
-    def _trimmed(self, tiles: Tiles, scores: Scores) -> Assignment:
+    def _trimmed(self, tiles: Tiles, found: Discriminants) -> Assignment:
         kept = max(kept_rows(tiles.rows, self.alpha), 1)
-        sums = keep_best(scores.values, scores.labels, tiles.rows, kept)
-        return Assignment(self.merits(sums, tiles), scores.labels, scores.by_cluster)
+        sums = keep_best(found.values, found.labels, tiles.rows, kept)
+        return Assignment(self.objectives(sums, tiles), found.labels, found.by_cluster)
 
     def _moments(self, tiles: Tiles, labels: Labels, previous: Moments | None = None) -> Moments:
         """Moments to start from. Every cluster gets some weight, so that none begins dead."""

@@ -1,8 +1,8 @@
-"""The one multi-start driver: many starts race on samples, and the best few see every row."""
+"""The one multi-start driver: many starts climb on samples, and the best few see every row."""
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.climbing import Found, race
+from trimwatch.algorithms.fitting.climbing import Found, climb_together
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import B, Steps, join
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -14,7 +14,7 @@ _ROUNDS = 4
 # The starts in a round, times the rows that each sees: small tables get more starts.
 _ROWS_PER_ROUND = 48_000
 _FEWEST_STARTS, _MOST_STARTS = 11, 96
-_CELLS_PER_HEAT = 1 << 21
+_CELLS_PER_BATCH = 1 << 21
 _PARENTS = 5
 _CONSENSUS = 0.5
 _ROUGH_TOLERANCE = 1e-4
@@ -32,24 +32,26 @@ def search(
 ) -> Found[B]:
     """Find the best solution on all rows, from `warm` and a share `effort` of a full search.
 
-    Starts that cannot reach the merit `lead` are given up early.
+    Starts that cannot reach the objective `lead` are given up early.
     """
-    entrants = [] if warm is None else [warm]
+    candidates = [] if warm is None else [warm]
     rows = max(_SAMPLE_ROWS, 10 * steps.k * tiles.columns)
     is_large = tiles.rows > _FEW_SAMPLES * rows
     if effort > 0 or warm is None:
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
             places = _final_places(len(finalists[0]), 15)
-            found = race(steps, tiles.window(rows), finalists, places, _ROUGH_TOLERANCE, merge=True)
+            found = climb_together(
+                steps, tiles.window(rows), finalists, places, _ROUGH_TOLERANCE, merge=True
+            )
             finalists = found.contenders(3)
-        entrants.append(finalists)
+        candidates.append(finalists)
     tolerance = settings.tolerance
     if tolerance is None:
         tolerance = min(1e-11 * tiles.rows, 1e-5)
-    states = join(entrants)
+    states = join(candidates)
     places = _final_places(len(states[0]), settings.max_iterations)
-    return race(steps, tiles, states, places, tolerance, merge=is_large, lead=lead)
+    return climb_together(steps, tiles, states, places, tolerance, merge=is_large, lead=lead)
 
 
 def _explore(
@@ -61,7 +63,7 @@ def _explore(
     random: np.random.Generator,
     warm: B | None,
 ) -> B:
-    """Race random starts, then rounds that mostly vary the best so far, until most starts agree.
+    """Climb from random starts, then mostly from variations of the best, until most agree.
 
     Each round sees another sample, because one sample can lack the table's best optimum.
     """
@@ -73,10 +75,10 @@ def _explore(
     starts = size if n_starts is None else max(round(n_starts * effort), 1)
     size, sample = min(size, starts), tiles.window(rows)
 
-    heat = max(_CELLS_PER_HEAT // (sample.rows + 3 * steps.k * sample.columns**2), size)
+    batch = max(_CELLS_PER_BATCH // (sample.rows + 3 * steps.k * sample.columns**2), size)
     best = warm
-    for done in range(0, starts, heat):
-        count = min(heat, starts - done)
+    for done in range(0, starts, batch):
+        count = min(batch, starts - done)
         if best is None:
             found = _thin(steps, sample, steps.draw(sample, count, random))
         else:
@@ -111,7 +113,7 @@ def breed(
     random_share: float,
     random: np.random.Generator,
 ) -> Found[B]:
-    """Race the parents against `size` new starts: some random, and the rest their children."""
+    """Climb from the parents and `size` new starts: some random, and the rest their children."""
     drawn = max(round(size * random_share), 1) if random_share else 0
     children = [steps.vary(sample, parents, size - drawn, random)] if size > drawn else []
     strangers = [steps.draw(sample, drawn, random)] if drawn else []
@@ -120,7 +122,7 @@ def breed(
 
 def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:
     places = [max(round(len(states[0]) * share), 2) for share in _SURVIVING_SHARES]
-    return race(steps, sample, states, places, _ROUGH_TOLERANCE)
+    return climb_together(steps, sample, states, places, _ROUGH_TOLERANCE)
 
 
 def _final_places(starts: int, steps: int) -> list[int]:

@@ -32,7 +32,7 @@ class Solution:
     clusters: Clusters
     labels: Labels
     """In canonical order."""
-    score_sum: float
+    discriminant_sum: float
     iterations: int
     converged: bool
     notices: tuple[Notice, ...]
@@ -60,10 +60,10 @@ def solve(
     lead = -np.inf
     if attempt.defends and not attempt.effort:
         own, *others = attempt.warm_starts
-        lead = float(steps.assign(data.tiles, steps.warm([own.model.moments])).merits[0])
+        lead = float(steps.assign(data.tiles, steps.warm([own.model.moments])).objectives[0])
         attempt = replace(attempt, warm_starts=others)
     found = climb(steps, data.tiles, settings, attempt, lead)
-    if found.merits[0] <= lead + _LEAST_GAIN * data.tiles.rows:
+    if found.objectives[0] <= lead + _LEAST_GAIN * data.tiles.rows:
         raise NoGain
     return best_solution(steps, data, found)
 
@@ -90,8 +90,8 @@ def solution_at(
     steps: Concentration, data: Scaled, state: Moments, iterations: int, converged: bool
 ) -> Solution:
     tiles, quadratics = data.tiles, steps.quadratics(state)
-    values, labels, memberships = steps.scores(tiles, quadratics)
-    score_sum = keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))[0]
+    values, labels, memberships = steps.discriminants(tiles, quadratics)
+    discriminant_sum = keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))[0]
     labels = labels[0, : tiles.rows]
     cutoff = np.where(labels >= 0, values[0, : tiles.rows], np.inf).min()
 
@@ -108,4 +108,6 @@ def solution_at(
         is_mixture,
     )
     labels, notices = renumber(labels, order), dropped_clusters(len(order), steps.k)
-    return Solution(clusters, labels, float(score_sum), iterations, converged, notices, order)
+    return Solution(
+        clusters, labels, float(discriminant_sum), iterations, converged, notices, order
+    )

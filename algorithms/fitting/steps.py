@@ -17,7 +17,7 @@ B = TypeVar("B", bound=tuple[Any, ...])
 
 
 class Assignment(NamedTuple):
-    merits: Floats
+    objectives: Floats
     """(starts,) on the scale of a log-likelihood: higher is better, and no step lowers it."""
     labels: Labels
     """(starts, padded rows)"""
@@ -36,7 +36,7 @@ class Steps(ABC, Generic[B]):
 
     @abstractmethod
     def assign(self, tiles: Tiles, states: B) -> Assignment:
-        """Score the rows, and keep the best."""
+        """Assign the rows, and keep the best."""
 
     @abstractmethod
     def refit(self, tiles: Tiles, states: B, assignment: Assignment) -> B:

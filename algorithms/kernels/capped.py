@@ -1,7 +1,7 @@
 """Passes over a table in which no cell costs more than a cap, and a missing one costs a charge.
 
 Centres are (k, columns), with NaN in a column that is to be skipped. Labels are floats here, one
-for each padded row, so that lanes can compare them; a negative one leaves its row out.
+for each padded row, so that vectors can compare them; a negative one leaves its row out.
 """
 
 import numpy as np

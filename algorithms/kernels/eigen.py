@@ -28,7 +28,7 @@ def decompose(matrices: Floats) -> tuple[Floats, Floats]:
     p = matrices.shape[-1]
     flat = matrices.reshape(-1, p, p)
     values, axes = np.empty(flat.shape[:2]), np.empty(flat.shape)
-    # Jacobi takes as long for one matrix as for a full set of lanes.
+    # Jacobi takes as long for one matrix as for a full vector of them.
     if p <= _WIDEST_FOR_JACOBI and 6 * len(flat) >= p - 4:
         spread(_rotate, -(-len(flat) // NARROW), 40 * p * flat.size, flat, values, axes)
     else:

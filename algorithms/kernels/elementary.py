@@ -1,10 +1,10 @@
-"""The exponential and the logarithm on lanes, to within a few units in the last place."""
+"""The exponential and the logarithm on vectors, to within a few units in the last place."""
 
 import math
 
 from trimwatch.algorithms.kernels.compiled import inlined
 from trimwatch.algorithms.kernels.vectors import (
-    Lanes,
+    Vector,
     exponent_of,
     fill,
     if_above,
@@ -19,7 +19,7 @@ _ATANH_SERIES = tuple(2 / power for power in range(19, 0, -2))
 
 
 @inlined
-def exp(values: Lanes) -> Lanes:
+def exp(values: Vector) -> Vector:
     """e to the power of values below 709. Those under -709, and minus infinity, give 0."""
     bounded = if_above(values, _LEAST, values, _LEAST)
     halvings = nearest_whole(bounded * (1 / _LOG_2))
@@ -31,7 +31,7 @@ def exp(values: Lanes) -> Lanes:
 
 
 @inlined
-def log(values: Lanes) -> Lanes:
+def log(values: Vector) -> Vector:
     """The natural logarithm of values from 1e-300 to 1e300."""
     halvings = exponent_of(values * math.sqrt(2.0))
     rest = values * power_of_two(0.0 - halvings)

@@ -1,4 +1,4 @@
-"""Turning Gaussian clusters into the form that the scoring pass reads."""
+"""Turning Gaussian clusters into the form that `discriminate` reads."""
 
 import math
 
@@ -13,7 +13,7 @@ LOG_2PI = math.log(2 * math.pi)
 
 
 def gaussians(weights: Floats, centers: Floats, variances: Floats, axes: Floats) -> Quadratics:
-    """Models that score log(weight * density), from positive variances along the axes.
+    """Models whose discriminant is log(weight * density), from positive variances along axes.
 
     Shapes are (models, k), (models, k, p), (models, k, p) and (models, k, p, p).
     """
@@ -40,7 +40,7 @@ def _factor(
     first: int,
     last: int,
 ) -> None:
-    """Write each precision matrix as W'W with W lower triangular, which halves the scoring."""
+    """Write each precision matrix as W'W with W lower triangular, which halves their cost."""
     _, k, p = variances.shape
     scaled, upper = np.empty((p, p)), np.empty((p, p))
     for model in range(first, last):

@@ -1,4 +1,4 @@
-"""Fuzzy memberships, from each row's score in each cluster."""
+"""Fuzzy memberships, from each row's discriminant in each cluster."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ import numpy as np
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.elementary import exp, log
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, score
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.kernels.vectors import WIDTH, fill, if_above, load, store
@@ -15,26 +15,30 @@ from trimwatch.algorithms.kernels.vectors import WIDTH, fill, if_above, load, st
 _TINY = 1e-150
 
 
-def fuzzy_score(tiles: Tiles, models: Quadratics, m: float, *, raised: bool = False) -> Scores:
-    """Scores whose values are the most that Σ u**m * score can be, over memberships u.
+def fuzzy_discriminants(
+    tiles: Tiles, models: Quadratics, m: float, *, raised: bool = False
+) -> Discriminants:
+    """Its values are the most that Σ u**m * discriminant can be, over memberships u.
 
-    `by_cluster` holds those u, or with `raised` the weights u**m. A row with a score of 0 or
+    `by_cluster` holds those u, or with `raised` the weights u**m. A row whose best is 0 or
     more gains nothing by sharing, so it belongs to its best cluster alone, as all do at m = 1.
     """
-    scores = score(tiles, models, by_cluster=True)
-    tasks = scores.values.size // WIDTH
-    spread(_soften, tasks, 40 * scores.by_cluster.size, *scores, float(m), raised)
-    return scores
+    found = discriminate(tiles, models, by_cluster=True)
+    tasks = found.values.size // WIDTH
+    spread(_soften, tasks, 40 * found.by_cluster.size, *found, float(m), raised)
+    return found
 
 
-def alone(scores: Scores, tiles: Tiles) -> Scores:
-    """The scores of a batch of one model, without the batch and the padding."""
-    values, labels, by_cluster = scores
-    return Scores(values[0, : tiles.rows], labels[0, : tiles.rows], by_cluster[0, :, : tiles.rows])
+def alone(found: Discriminants, tiles: Tiles) -> Discriminants:
+    """The discriminants of a batch of one model, without the batch and the padding."""
+    values, labels, by_cluster = found
+    return Discriminants(
+        values[0, : tiles.rows], labels[0, : tiles.rows], by_cluster[0, :, : tiles.rows]
+    )
 
 
 def fuzzy_spheres(centers: Floats) -> Quadratics:
-    """Scores stay below 0, so that a row on two equal centres is shared between them."""
+    """Discriminants stay below 0, so that a row on two equal centres is shared between them."""
     return Quadratics(centers, *_unit_spheres(centers.shape))
 
 
@@ -53,7 +57,7 @@ def _soften(
     first: int,
     last: int,
 ) -> None:
-    """u is proportional to (best / score) ** (1 / (m - 1)), which never exceeds 1."""
+    """u is proportional to (best / discriminant) ** (1 / (m - 1)), which never exceeds 1."""
     _, k, rows = by_cluster.shape
     soft_below, chosen = (0.0 if m > 1 else -np.inf), np.empty((1, WIDTH))
     for task in range(first, last):

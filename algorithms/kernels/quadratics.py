@@ -1,4 +1,4 @@
-"""Scoring rows against clusters: the pass that every fit spends most of its time in."""
+"""Discriminant functions of rows in clusters: where a fit spends most of its time."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from trimwatch.algorithms.kernels.vectors import WIDTH, fill, if_above, load, st
 
 
 class Quadratics(NamedTuple):
-    """A batch of models. A row's score in a cluster is constant - |whitening (x - center)|² / 2.
+    """A batch of models. A row's discriminant in a cluster is higher the better it fits there:
+    constant - |whitening (x - center)|² / 2.
 
     A Gaussian, a k-means centre, a regression line and a subspace all have this form.
     """
@@ -27,8 +28,8 @@ class Quadratics(NamedTuple):
     """(models, k). A cluster with minus infinity takes no rows."""
 
 
-class Scores(NamedTuple):
-    """Each row's best cluster and its score there. Rows are padded to whole tiles."""
+class Discriminants(NamedTuple):
+    """Each row's best cluster and its discriminant there. Rows are padded to whole tiles."""
 
     values: Floats
     """(models, rows)"""
@@ -39,39 +40,39 @@ class Scores(NamedTuple):
 
 
 def spheres(centers: Floats, scales: Floats | float = 1.0) -> Quadratics:
-    """Clusters that score minus half the squared distance, in units of `scales`."""
+    """Clusters whose discriminant is minus half the squared distance, in units of `scales`."""
     whitening = np.empty((*centers.shape, 1))
     whitening[..., 0] = 1 / scales
     return Quadratics(np.ascontiguousarray(centers), whitening, np.zeros(centers.shape[:2]))
 
 
-def score(tiles: Tiles, models: Quadratics, *, by_cluster: bool = False) -> Scores:
+def discriminate(tiles: Tiles, models: Quadratics, *, by_cluster: bool = False) -> Discriminants:
     count, k = models.constants.shape
     shape = (count, tiles.padded_rows)
     every = np.empty((count, k, tiles.padded_rows) if by_cluster else (0, 0, 0))
-    scores = Scores(np.empty(shape), np.empty(shape, np.int16), every)
+    found = Discriminants(np.empty(shape), np.empty(shape, np.int16), every)
     work = (models.whitening.size / 2 + 8 * count * k) * tiles.rows
-    spread(_score, count * len(tiles.values), work, tiles.values, *models, *scores)
-    return scores
+    spread(_discriminate, count * len(tiles.values), work, tiles.values, *models, *found)
+    return found
 
 
-def mixture_score(tiles: Tiles, models: Quadratics) -> Scores:
-    """As `score`, but values are the log-sum over clusters, and by_cluster each one's share."""
-    scores = score(tiles, models, by_cluster=True)
-    tasks = scores.values.size // WIDTH
-    spread(_mix, tasks, 30 * scores.by_cluster.size, scores.values, scores.by_cluster)
-    return scores
+def mixture_discriminants(tiles: Tiles, models: Quadratics) -> Discriminants:
+    """As `discriminate`, but values are the log-sum over clusters, and by_cluster their shares."""
+    found = discriminate(tiles, models, by_cluster=True)
+    tasks = found.values.size // WIDTH
+    spread(_mix, tasks, 30 * found.by_cluster.size, found.values, found.by_cluster)
+    return found
 
 
 def squared_distances(tiles: Tiles, points: Floats) -> Floats:
     """(points, rows): the squared Euclidean distance from each point to each row."""
-    distances = score(tiles, spheres(points[:, None])).values[:, : tiles.rows]
+    distances = discriminate(tiles, spheres(points[:, None])).values[:, : tiles.rows]
     distances *= -2
     return distances
 
 
 @kernel
-def _score(
+def _discriminate(
     tiles: Floats,
     centers: Floats,
     whitening: Floats,

@@ -1,4 +1,4 @@
-"""Trimming: keeping the rows that score best."""
+"""Trimming: keeping the rows that fit best."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ def kept_rows(rows: int, alpha: float) -> int:
 
 
 def keep_best(values: Floats, labels: Labels, rows: int, kept: int) -> Floats:
-    """Trim, in place, all but each model's `kept` best rows; return the sums of their scores.
+    """Trim, in place, all but each model's `kept` best rows; return the sums of their values.
 
     Both arrays are (models, at least `rows`). Of rows tied at the boundary, the first are kept.
     """

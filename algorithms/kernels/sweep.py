@@ -2,7 +2,7 @@
 
 Let P be the precision matrix and A what it becomes when the absent cells are swept out. Only the
 diagonal of A and its rows for absent cells are held, so switching a cell costs O(p * absent).
-Everything lives in one array of work space, whose rows are padded to whole lanes.
+Everything lives in one array of work space, whose rows are padded to whole vectors.
 """
 
 import numpy as np
@@ -31,7 +31,7 @@ _WILD = 1e6
 
 
 def padded(matrices: Floats) -> Floats:
-    """Precision matrices (k, p, p) as the kernels read them: whole lanes, and the diagonal last."""
+    """Precision matrices (k, p, p) as kernels read them: whole vectors, and the diagonal last."""
     k, p, _ = matrices.shape
     result = np.zeros((k, p + 1, (p // WIDTH + 1) * WIDTH))
     result[:, p] = 1.0
@@ -64,10 +64,10 @@ def open_row(
 @kernel
 def switch(work: Floats, precisions: Floats, cluster: int, cell: int) -> float:
     """Make a kept cell absent, or the reverse. Returns the change in the log determinant."""
-    lanes, own, count = range(0, work.shape[1], WIDTH), SWEPT + cell, int(work[LISTED, 0])
+    chunks, own, count = range(0, work.shape[1], WIDTH), SWEPT + cell, int(work[LISTED, 0])
     was_kept = not work[ABSENT, cell]
     if was_kept:
-        for at in lanes:
+        for at in chunks:
             store(work, (_SPARE, at), load(precisions, (cluster, cell, at)))
         _sweep_out(work, own)
     else:
@@ -77,14 +77,14 @@ def switch(work: Floats, precisions: Floats, cluster: int, cell: int) -> float:
         count -= 1
     pivot = work[own, cell]
     unit, size = 1 / pivot, max(abs(pivot), 1e-290)
-    for at in lanes:
+    for at in chunks:
         line = load(work, (own, at))
         for place in range(1, count + 1):
             other = int(work[LISTED, place])
             less = line * (work[own, other] * unit)
             store(work, (SWEPT + other, at), load(work, (SWEPT + other, at)) - less)
         store(work, (DIAGONAL, at), load(work, (DIAGONAL, at)) - line * (line * unit))
-    for at in lanes:
+    for at in chunks:
         store(work, (own, at), load(work, (own, at)) * (1 / size))
     for place in range(1, count + 1):
         other = int(work[LISTED, place])
@@ -100,18 +100,18 @@ def regress(work: Floats, precisions: Floats, cluster: int, switched: int) -> fl
 
     `switched` is the one cell that has switched since the last call, or -1 to start afresh.
     """
-    p, lanes = precisions.shape[1] - 1, range(0, work.shape[1], WIDTH)
+    p, chunks = precisions.shape[1] - 1, range(0, work.shape[1], WIDTH)
     if switched < 0 or not _follow(work, switched):
-        for at in lanes:
+        for at in chunks:
             store(work, (RESIDUAL, at), load(work, (GAP, at)) * (1.0 - load(work, (ABSENT, at))))
-        for at in lanes:
+        for at in chunks:
             product = fill(0.0)
             for column in range(p):
                 product += load(precisions, (cluster, column, at)) * work[RESIDUAL, column]
             store(work, (_SPARE, at), product)
         _sweep_out(work, PRODUCT)
     squares = fill(0.0)
-    for at in lanes:
+    for at in chunks:
         product, absent = load(work, (PRODUCT, at)), load(work, (ABSENT, at))
         gap, of_kept = load(work, (GAP, at)), product / load(work, (DIAGONAL, at))
         squares += product * if_above(absent, 0.0, 0.0, gap)

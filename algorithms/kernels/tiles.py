@@ -17,7 +17,7 @@ FARTHEST = 1e60
 @dataclass(frozen=True)
 class Tiles:
     values: Floats
-    """(tiles, columns, WIDTH). Lanes past the last row hold values that mean nothing."""
+    """(tiles, columns, WIDTH). Places past the last row hold values that mean nothing."""
     rows: int
 
     @property

@@ -1,4 +1,4 @@
-"""A value of WIDTH floats for kernels, held in vector registers.
+"""A SIMD vector of WIDTH floats for kernels, held in registers.
 
 Arithmetic on it reads like scalar code and acts on every lane. A loop left to the compiler's
 vectoriser keeps its running sums in memory; these stay in registers, which doubles the speed.
@@ -16,44 +16,44 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 32
 NARROW = 8
-"""The lanes of a second kind of value, for work that has few independent items."""
-Lanes = Any
+"""The width of a second kind of vector, for work that has few independent items."""
+Vector = Any
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(64), WIDTH)
 _FUSED = ("contract",)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, width: int) -> None:
-        super().__init__(f"Lanes{width}")
+        super().__init__(f"Vector{width}")
         self.width = width
 
     @property
-    def vector(self) -> Any:
+    def llvm(self) -> Any:
         return ir.VectorType(ir.DoubleType(), self.width)
 
 
-_LANES, _NARROW_LANES = _LanesType(WIDTH), _LanesType(NARROW)
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
+_VECTOR, _NARROW_VECTOR = _VectorType(WIDTH), _VectorType(NARROW)
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 
 
-def _repeat(builder: Any, value: Any, lanes: _LanesType) -> Any:
-    first = builder.insert_element(lanes.vector(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.width)(None))
+def _repeat(builder: Any, value: Any, vector: _VectorType) -> Any:
+    first = builder.insert_element(vector.llvm(ir.Undefined), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.width)(None))
 
 
 def _define(function: Any, arity: int, emit: Callable[..., Any], result: Any = None) -> None:
-    """Teach numba `function` on lanes. Numbers among its arguments fill every lane."""
+    """Teach numba `function` on vectors. Numbers among its arguments fill every lane."""
 
     def result_of(*kinds: Any) -> Any:
-        lanes = {_LANES} if function is fill else {_LANES, _NARROW_LANES}.intersection(kinds)
-        return (result or lanes.pop()) if len(lanes) == 1 else None
+        found = {_VECTOR} if function is fill else {_VECTOR, _NARROW_VECTOR}.intersection(kinds)
+        return (result or found.pop()) if len(found) == 1 else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = [
             value
-            if isinstance(kind, _LanesType)
+            if isinstance(kind, _VectorType)
             else _repeat(
                 builder, context.cast(builder, value, kind, types.float64), signature.return_type
             )
@@ -69,9 +69,9 @@ def _define(function: Any, arity: int, emit: Callable[..., Any], result: Any = N
     type_callable(function)(lambda context: typers[arity])
     if arity == 2:
         for pair in (
-            (_LanesType, _LanesType),
-            (_LanesType, types.Number),
-            (types.Number, _LanesType),
+            (_VectorType, _VectorType),
+            (_VectorType, types.Number),
+            (types.Number, _VectorType),
         ):
             lower_builtin(function, *pair)(lower)
     else:
@@ -98,20 +98,20 @@ load = _in_kernels_only("load")
 load_narrow = _in_kernels_only("load_narrow")
 """As `load`, but NARROW values. They mix with numbers, and not with the wider kind."""
 store = _in_kernels_only("store")
-"""store(array, index, lanes): the reverse of load. An integer array takes the whole parts."""
+"""store(array, index, vector): the reverse of load. An integer array takes the whole parts."""
 fill = _in_kernels_only("fill")
 """fill(number): that number in every lane."""
 if_above = _in_kernels_only("if_above")
 """if_above(a, b, yes, no): yes in the lanes where a > b, and no in the others."""
 total = _in_kernels_only("total")
-"""total(lanes): their sum, as a number."""
+"""total(vector): their sum, as a number."""
 root = _in_kernels_only("root")
 magnitude = _in_kernels_only("magnitude")
 nearest_whole = _in_kernels_only("nearest_whole")
 power_of_two = _in_kernels_only("power_of_two")
-"""power_of_two(lanes): 2 to the power of whole numbers from -1022 to 1023; 0 at -1023."""
+"""power_of_two(vector): 2 to the power of whole numbers from -1022 to 1023; 0 at -1023."""
 exponent_of = _in_kernels_only("exponent_of")
-"""exponent_of(lanes): the floor of the base-2 logarithm of positive numbers."""
+"""exponent_of(vector): the floor of the base-2 logarithm of positive numbers."""
 
 
 def _power_of_two(builder: Any, exponents: Any) -> Any:
@@ -161,9 +161,9 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, width: 
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    lanes = signature.return_type
-    address = _address(context, builder, signature, arguments, lanes.width)
-    return builder.load(address, typ=lanes.vector, align=8)
+    vector = signature.return_type
+    address = _address(context, builder, signature, arguments, vector.width)
+    return builder.load(address, typ=vector.llvm, align=8)
 
 
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -176,17 +176,17 @@ def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 def _can_load(array: Any, index: Any) -> Any:
     is_right = array.layout == "C" and array.ndim == len(index) and array.dtype == types.float64
-    return _LANES if is_right else None
+    return _VECTOR if is_right else None
 
 
-def _can_store(array: Any, index: Any, lanes: Any) -> Any:
-    is_right = array.layout == "C" and array.ndim == len(index) and isinstance(lanes, _LanesType)
+def _can_store(array: Any, index: Any, vector: Any) -> Any:
+    is_right = array.layout == "C" and array.ndim == len(index) and isinstance(vector, _VectorType)
     return types.none if is_right else None
 
 
 type_callable(load)(lambda context: _can_load)
-type_callable(load_narrow)(lambda context: lambda a, b: _can_load(a, b) and _NARROW_LANES)
+type_callable(load_narrow)(lambda context: lambda a, b: _can_load(a, b) and _NARROW_VECTOR)
 type_callable(store)(lambda context: _can_store)
 lower_builtin(load, types.Array, types.BaseTuple)(_load)
 lower_builtin(load_narrow, types.Array, types.BaseTuple)(_load)
-lower_builtin(store, types.Array, types.BaseTuple, _LanesType)(_store)
+lower_builtin(store, types.Array, types.BaseTuple, _VectorType)(_store)

@@ -89,7 +89,9 @@ def _projection(directions: str) -> Layout:
 
 _ENSEMBLE = {
     # Mixtures on successive runs of the columns, which fill gaps and give the reasons.
-    "guide": {"panels": Many({"centers": "f8 k q", "precisions": "f8 k q q", "constants": "f8 k"})},
+    "imputer": {
+        "blocks": Many({"centers": "f8 k q", "precisions": "f8 k q q", "constants": "f8 k"})
+    },
     "views": {
         "major": _projection("major"),
         # The first half of a batch is the tight view's, and the second the loose view's.
@@ -111,7 +113,7 @@ _SCREEN = {
     "scorer": {
         "segment_names": Many(str),
         "standard": {
-            "knees": "f8 p",
+            "cofactors": "f8 p",
             "centers": "f8 segments p",
             "scales": "f8 segments p",
             "soft_from": float,

@@ -17,7 +17,7 @@ from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 
 _RIDGE = 1e-8
 _GLANCE = 512
@@ -113,7 +113,7 @@ class Evidence:
     def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
         """The share of all rows that are too far from their cluster to be in its Gaussian tail."""
         tiles = self._data.tiles
-        p, (values, labels, _) = tiles.columns, score(tiles, models)
+        p, (values, labels, _) = tiles.columns, discriminate(tiles, models)
         nearest = labels[0, : tiles.rows].astype(np.intp)
         squares = 2 * (models.constants[0].take(nearest) - values[0, : tiles.rows])
         # Hotelling's bound, since each covariance is an estimate.

@@ -18,7 +18,7 @@ from benchmarks.harness import (
 from benchmarks.shapes import awkward_tables
 from tests.planted import planted_clusters
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.library import Estimator
 
@@ -125,6 +125,8 @@ def scoring_pass():
         tiles = tile(random.normal(size=(20_000, p)))
         whitening = np.tril(random.normal(size=(1, 5, p, p)))
         models = Quadratics(random.normal(size=(1, 5, p)), whitening, np.zeros((1, 5)))
-        seconds = timed(lambda _, tiles=tiles, models=models: len(score(tiles, models)), 30)[0]
+        seconds = timed(lambda _, tiles=tiles, models=models: len(discriminate(tiles, models)), 30)[
+            0
+        ]
         speed = 20_000 * 5 * (p * (p + 1) + 2 * p) / seconds / 1e9
         row(p, speed, speed / blas)

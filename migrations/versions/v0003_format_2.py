@@ -27,7 +27,7 @@ _FIELDS_BY_POSITION = {
     "limits": ("ratio", "rounding"),
     "rules": ("trim_rows", "trim_columns", "snips", "charge", "max_iterations", "tolerance"),
     "contenders": ("centers", "column_labels", "caps"),
-    "standard": ("knees", "centers", "scales"),
+    "standard": ("cofactors", "centers", "scales"),
     **dict.fromkeys(("quadratics", "densities", "choosers", "reaches"), _QUADRATICS),
     **dict.fromkeys(("major", "minor", "relations"), _PROJECTION),
 }
@@ -110,8 +110,8 @@ def _complete_screen(scorer: Record) -> None:
 
     scorer["standard"]["soft_from"] = 3.0
     ensemble = scorer["ensemble"]
-    ensemble["guide"] = {
-        "panels": each(ensemble["guide"][0], ("centers", "precisions", "constants"))
+    ensemble["imputer"] = {
+        "blocks": each(ensemble.pop("guide")[0], ("centers", "precisions", "constants"))
     }
     ensemble["views"]["members"] = each(ensemble["views"]["members"], _QUADRATICS)
 

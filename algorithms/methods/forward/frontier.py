@@ -17,7 +17,7 @@ class Frontier(NamedTuple):
     """The rows that are to enter, and after them those that are to leave."""
     contested: Indices
     values: Floats
-    lanes: Floats
+    by_lane: Floats
 
 
 def empty_frontier(rows: int) -> Frontier:
@@ -26,7 +26,7 @@ def empty_frontier(rows: int) -> Frontier:
 
 
 @inlined
-def edges(squares: Floats, inside: Floats, lanes: Floats) -> tuple[int, float, float]:
+def edges(squares: Floats, inside: Floats, by_lane: Floats) -> tuple[int, float, float]:
     """The nearest row outside, its squared distance, and that of the farthest member."""
     least, place, most = fill(np.inf), fill(0.0), fill(-np.inf)
     for at in range(0, len(squares), WIDTH):
@@ -36,15 +36,15 @@ def edges(squares: Floats, inside: Floats, lanes: Floats) -> tuple[int, float, f
     for at in range(0, len(squares), WIDTH):
         inner = if_above(load(inside, (at,)), 0.0, load(squares, (at,)), -np.inf)
         most = if_above(inner, most, inner, most)
-    store(lanes, (0, 0), least)
-    store(lanes, (1, 0), place)
-    store(lanes, (2, 0), most)
+    store(by_lane, (0, 0), least)
+    store(by_lane, (1, 0), place)
+    store(by_lane, (2, 0), most)
     nearest, farthest, row = np.inf, -np.inf, len(squares)
     for lane in range(WIDTH):
-        nearest, farthest = min(nearest, lanes[0, lane]), max(farthest, lanes[2, lane])
+        nearest, farthest = min(nearest, by_lane[0, lane]), max(farthest, by_lane[2, lane])
     for lane in range(WIDTH):
-        if lanes[0, lane] == nearest:
-            row = min(row, int(lanes[1, lane]) + lane)
+        if by_lane[0, lane] == nearest:
+            row = min(row, int(by_lane[1, lane]) + lane)
     return row, nearest, farthest
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
-from trimwatch.algorithms.kernels.quadratics import mixture_score, score
+from trimwatch.algorithms.kernels.quadratics import discriminate, mixture_discriminants
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.forward.confirmation import Confirmation, confirm
 from trimwatch.algorithms.methods.forward.envelopes import row_distance
@@ -106,7 +106,7 @@ def _extended(values: Floats, labels: Labels) -> Labels:
     (rows, columns), k = values.shape, int(labels.max()) + 1
     fitted = sample_moments(tile(values[: len(labels)]), labels, k)
     models = normals(fitted)
-    scores, nearest = (part[0, :rows] for part in score(tile(values), models)[:2])
+    scores, nearest = (part[0, :rows] for part in discriminate(tile(values), models)[:2])
     sizes = np.maximum(fitted.counts[0], columns + 1)
     reaches = row_distance(np.full(k, _PLAINLY_OUT / rows), sizes, columns)
     is_near = scores > (models.constants[0] - reaches**2 / 2)[nearest]
@@ -123,8 +123,8 @@ def _one_in_truth(values: Floats, labels: Labels) -> tuple[int, int] | None:
     for pair in combinations(range(labels.max() + 1), 2):
         rows = np.flatnonzero(np.isin(labels, pair))
         tiles, second = tile(values, rows), (labels[rows] == pair[1]).astype(np.int16)
-        apart = mixture_score(tiles, normals(sample_moments(tiles, second, 2))).values
-        whole = score(tiles, normals(sample_moments(tiles, 0 * second, 1))).values
+        apart = mixture_discriminants(tiles, normals(sample_moments(tiles, second, 2))).values
+        whole = discriminate(tiles, normals(sample_moments(tiles, 0 * second, 1))).values
         gains[pair] = (apart - whole)[0, : len(rows)].sum() - np.log(len(rows))
     chance = (columns + 1) * (columns + 2) / 4
     weakest = min(gains, key=gains.__getitem__, default=None)

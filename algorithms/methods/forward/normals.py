@@ -6,7 +6,7 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import least_resolved
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -37,7 +37,7 @@ def normals(fitted: Moments) -> Quadratics:
 def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
     """(k, rows): the squared Mahalanobis distances from each cluster."""
     level = models._replace(constants=np.zeros_like(models.constants))
-    return -2 * score(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
+    return -2 * discriminate(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
 
 
 def squares_from_group(tiles: Tiles, group: Indices) -> Floats:

@@ -19,12 +19,12 @@ from trimwatch.algorithms.fitting.results import (
     renumber,
 )
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.forward.copies import highest_of_copies
 from trimwatch.algorithms.methods.forward.envelopes import envelope, row_tail
-from trimwatch.algorithms.methods.forward.inputs import Searched
 from trimwatch.algorithms.methods.forward.normals import normals, sample_moments
+from trimwatch.algorithms.methods.forward.preparation import Searched
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def as_fit(
 
 def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
     """Where the rule would flag one more row, moved so as to agree with it on the fitted rows."""
-    values, nearest, _ = score(tiles, models)
+    values, nearest, _ = discriminate(tiles, models)
     reaches = []
     for label, constant in enumerate(models.constants[0]):
         near = nearest[0, : tiles.rows] == label

@@ -169,7 +169,7 @@ def _walk(
             else:
                 record.signatures[at, search] = signature
 
-            moving[0], nearest, farthest = edges(squares, inside, room.lanes)
+            moving[0], nearest, farthest = edges(squares, inside, room.by_lane)
             moves, boundary, growth = 1, nearest, steps[at + 1] - size
             if farthest > nearest:
                 moves, boundary = choose(squares, inside, room, nearest, farthest, moves)

@@ -8,8 +8,8 @@ from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Rows
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Labels
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_score, fuzzy_spheres
-from trimwatch.algorithms.kernels.quadratics import Scores
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.quadratics import Discriminants
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.fuzzy.nearest import distances_to, nearest_centers
 
@@ -31,16 +31,16 @@ class Fences:
     references: Floats
     """(k,): the distance at which an outlier's typicality would be 1."""
 
-    def scores(self, tiles: Tiles) -> Scores:
+    def discriminants(self, tiles: Tiles) -> Discriminants:
         models = fuzzy_spheres(self.centers[None])
-        return alone(fuzzy_score(tiles, models, 1 + 2 / self.power), tiles)
+        return alone(fuzzy_discriminants(tiles, models, 1 + 2 / self.power), tiles)
 
     def flags(self, labels: Labels, distances: Floats) -> Flags:
         return distances > np.where(self.is_open, np.inf, self.fences)[labels]
 
     def judge(self, table: Table) -> Rows:
         tiles, unit = self.scaling.tiles(table), self.scaling.unit
-        values, labels, shares = self.scores(tiles)
+        values, labels, shares = self.discriminants(tiles)
         every = distances_to(tiles, self.centers)
         distances = every.min(axis=0)
         flagged = self.flags(labels, distances)
@@ -80,7 +80,7 @@ def fenced(
     model = Fences(data.scaling, centers, power, fences, is_open, fences)
     flagged = model.flags(labels, distances)
     if by_ambiguous_rows and len(centers) > 1:
-        shares = np.sort(model.scores(data.tiles).by_cluster, axis=0)
+        shares = np.sort(model.discriminants(data.tiles).by_cluster, axis=0)
         between = distances[(shares[-1] - shares[-2] <= _AMBIGUOUS_GAP) & ~flagged]
         if len(between):
             model = replace(model, references=np.full(len(centers), between.max()))

@@ -4,7 +4,7 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
-from trimwatch.algorithms.kernels.quadratics import score, spheres, squared_distances
+from trimwatch.algorithms.kernels.quadratics import discriminate, spheres, squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 
@@ -15,7 +15,7 @@ def distances_to(tiles: Tiles, centers: Floats) -> Floats:
 
 def nearest_centers(tiles: Tiles, centers: Floats) -> tuple[Labels, Floats]:
     """Each row's nearest centre, and its distance from that."""
-    values, labels, _ = score(tiles, spheres(centers[None]))
+    values, labels, _ = discriminate(tiles, spheres(centers[None]))
     return labels[0, : tiles.rows], np.sqrt(np.abs(2 * values[0, : tiles.rows]))
 
 

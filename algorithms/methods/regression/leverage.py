@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.cluster_steps import McdSteps
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
-from trimwatch.algorithms.methods.trimming.mcd import McdSteps
 
 _MCD_EFFORT = 0.1
 _ROUGHLY = SearchSettings.parse({"tolerance": 1e-5})
@@ -24,7 +24,7 @@ class Cut(NamedTuple):
     labels: Labels
     """(1, padded rows)"""
     reaches: Quadratics
-    """These score below 0 the rows beyond each cluster's cut."""
+    """These are below 0 for the rows beyond each cluster's cut."""
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Leverage:
             tiles = tile(self.covariates, rows)
             if (core := self._core(tiles, cluster)) is None:
                 continue
-            values, within, _ = score(tiles, core._replace(constants=np.zeros((1, 1))))
+            values, within, _ = discriminate(tiles, core._replace(constants=np.zeros((1, 1))))
             keep_best(values, within, len(rows), kept_rows(len(rows), self.alpha_x))
             is_far = within[0, : len(rows)] == TRIMMED
             labels[0, rows[is_far]] = TRIMMED

@@ -9,9 +9,9 @@ from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
-from trimwatch.algorithms.kernels.memberships import fuzzy_score
+from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, score
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, bound_ratio
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -38,7 +38,7 @@ class LineSteps(Concentration):
     equal_weights: bool = False
     m: float = 1.0
     log_factor: float = 0.0
-    """Added to every score. For m > 1 it decides how fuzzy the fit is."""
+    """Added to every discriminant. For m > 1 it decides how fuzzy the fit is."""
 
     def lines(self, states: Moments) -> LineFits:
         counts, anchors, scatters = states
@@ -59,10 +59,10 @@ class LineSteps(Concentration):
         whitening = normals / np.sqrt(variances)[..., None]
         return Quadratics(np.ascontiguousarray(anchors), whitening[:, :, None], constants)
 
-    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
+    def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
         if self.m == 1:
-            return score(tiles, models)
-        return fuzzy_score(tiles, models, self.m, raised=True)
+            return discriminate(tiles, models)
+        return fuzzy_discriminants(tiles, models, self.m, raised=True)
 
 
 def residuals(lines: Quadratics, tiles: Tiles) -> Floats:

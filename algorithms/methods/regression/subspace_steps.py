@@ -10,7 +10,7 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -44,10 +44,12 @@ class SubspaceSteps(Concentration):
         is_used = np.arange(most) < self.dealt(states.counts, variances)[..., None]
         bases = np.take_along_axis(axes, leading, axis=2) * is_used[..., None]
         shape, centers = (len(bases), tiles.padded_rows), np.ascontiguousarray(states.centers)
-        scores = Scores(np.empty(shape), np.empty(shape, np.int16), np.empty((0, 0, 0)))
+        found = Discriminants(np.empty(shape), np.empty(shape, np.int16), np.empty((0, 0, 0)))
         work = (bases.size + 2 * centers.size) * tiles.rows
-        spread(_score_thin, len(tiles.values), work, tiles.values, centers, bases, *scores[:2])
-        return self._trimmed(tiles, scores)
+        spread(
+            _discriminate_thin, len(tiles.values), work, tiles.values, centers, bases, *found[:2]
+        )
+        return self._trimmed(tiles, found)
 
     def dealt(self, counts: Floats, variances: Floats) -> Indices:
         """(models, k): the dimensions, each given to the cluster that makes best use of it."""
@@ -56,13 +58,13 @@ class SubspaceSteps(Concentration):
             _swap(np.sort(variances).cumsum(axis=-1) * counts[..., None], dealt)
         return dealt
 
-    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
+    def objectives(self, sums: Floats, tiles: Tiles) -> Floats:
         cells = tiles.rows * (tiles.columns - self.dimensions.mean())
         return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells))
 
 
 @kernel
-def _score_thin(
+def _discriminate_thin(
     tiles: Floats,
     centers: Floats,
     bases: Floats,
@@ -115,7 +117,7 @@ def _swap(costs: Floats, dimensions: Indices) -> None:
 def _triangular_normals(
     variances: Floats, axes: Floats, dimensions: Indices, normals: Floats
 ) -> None:
-    """The axes of least variance, turned among themselves into the form that scoring reads."""
+    """The axes of least variance, turned among themselves into the form of Quadratics."""
     models, k, height, p = normals.shape
     for model in range(models):
         for cluster in range(k):

@@ -15,12 +15,12 @@ from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.solving import Solution
 from trimwatch.algorithms.fitting.steps import join, take
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.regression.leverage import Cut, Leverage
-from trimwatch.algorithms.methods.regression.lines import Lines
-from trimwatch.algorithms.methods.regression.solving import climb_lines
+from trimwatch.algorithms.methods.regression.method import Lines
+from trimwatch.algorithms.methods.regression.search import climb_lines
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 
 _SAMPLE_ROWS = 8192
@@ -31,7 +31,7 @@ class _Run(NamedTuple):
     state: Moments
     cut: Cut
     cutoff: float
-    score_sum: float
+    discriminant_sum: float
     kept: int
     iterations: int
     converged: bool
@@ -44,8 +44,8 @@ def solve_twice_trimmed(
     settings: SearchSettings,
     attempt: Attempt[Lines],
 ) -> tuple[Solution, Quadratics]:
-    """Steps with a second cut can lower the objective, so they cannot race. They start from the
-    best fits without it, to all rows and to the rows that are central in the whole table."""
+    """Steps with a second cut can lower the objective, which the search rules out. They start from
+    the best fits without it, to all rows and to the rows that are central in the whole table."""
     tiles = data.tiles.window(max(_SAMPLE_ROWS, 20 * steps.k * data.tiles.columns))
     leverage = Leverage.of(tiles, alpha_x, attempt.random())
     central = np.flatnonzero(leverage.cut(np.zeros((1, tiles.rows), np.int16), 1).labels[0] == 0)
@@ -60,7 +60,7 @@ def solve_twice_trimmed(
         for at in range(len(states.counts))
     ]
     # The rows kept vary with rounding, so the sums themselves cannot be compared.
-    best = max(runs, key=lambda run: round(run.score_sum / run.kept, 10))
+    best = max(runs, key=lambda run: round(run.discriminant_sum / run.kept, 10))
     if tiles.rows < data.tiles.rows:
         leverage = Leverage.of(data.tiles, alpha_x, attempt.random())
         best = _run(steps, data.tiles, best.state, leverage, settings)
@@ -74,7 +74,7 @@ def solve_twice_trimmed(
     solution = Solution(
         Clusters(data.scaling, state, lines, best.cutoff),
         renumber(labels, order),
-        best.score_sum,
+        best.discriminant_sum,
         best.iterations,
         best.converged,
         dropped_clusters(len(order), steps.k),
@@ -86,13 +86,13 @@ def solve_twice_trimmed(
 def _run(
     steps: LineSteps, tiles: Tiles, state: Moments, leverage: Leverage, settings: SearchSettings
 ) -> _Run:
-    """Step until a labelling comes round again, or the mean score stands still."""
+    """Step until a labelling comes round again, or the mean discriminant stands still."""
     tolerance = settings.tolerance
     if tolerance is None:
         tolerance = min(_TOLERANCE_PER_ROW * tiles.rows, 1e-4)
     seen, before = set[int](), -np.inf
     while True:
-        values, labels, _ = score(tiles, steps.quadratics(state))
+        values, labels, _ = discriminate(tiles, steps.quadratics(state))
         keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))
         values, cut = values[0, : tiles.rows], leverage.cut(labels, steps.k)
         kept = values[cut.labels[0, : tiles.rows] >= 0]

@@ -11,7 +11,7 @@ from trimwatch.algorithms.kernels.elementary import log
 from trimwatch.algorithms.kernels.tiles import Tiles, aligned_empty
 from trimwatch.algorithms.kernels.vectors import (
     WIDTH,
-    Lanes,
+    Vector,
     if_above,
     load,
     magnitude,
@@ -33,9 +33,9 @@ _LEVELS = np.array([0.01, 0.1, 0.5, 0.9, 0.99])
 class Standard(NamedTuple):
     """How each segment's cells are standardised. The last segment stands for all rows pooled."""
 
-    knees: Floats
-    """(p,). Where positive, the column is read as asinh(x / knee): a logarithm above the knee,
-    which still takes a zero or a refund."""
+    cofactors: Floats
+    """(p,). Where positive, the column is read as asinh(x / cofactor): a logarithm of large
+    values, which still takes a zero or a refund."""
     centers: Floats
     """(segments + 1, p)"""
     scales: Floats
@@ -45,7 +45,7 @@ class Standard(NamedTuple):
 
     def apply(self, values: Floats, segments: Indices) -> Tiles:
         """Standard cells, each of which depends on its own raw cell alone. NaN stays NaN."""
-        cells = aligned_empty((-(-len(values) // WIDTH), len(self.knees), WIDTH))
+        cells = aligned_empty((-(-len(values) // WIDTH), len(self.cofactors), WIDTH))
         _standardize(values, segments, *self, cells)
         return Tiles(cells, len(values))
 
@@ -54,40 +54,40 @@ class Standard(NamedTuple):
         with np.errstate(over="ignore", invalid="ignore"):
             unsoftened = self.soft_from * np.sinh(cells / self.soft_from)
             values = self.centers[segments] + self.scales[segments] * unsoftened
-            values = np.where(self.knees > 0, self.knees * np.sinh(values), values)
+            values = np.where(self.cofactors > 0, self.cofactors * np.sinh(values), values)
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
 def pooled_standard(table: Table) -> Standard:
     rows = min(max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
     sample = table.values[table.order[:rows]]
-    found = _knees_centers_and_scales(sample)
+    found = _cofactors_centers_and_scales(sample)
     # A sample can show nothing of a sparse column.
     if (is_sparse := found[2] == 0).any():
-        found[:, is_sparse] = _knees_centers_and_scales(table.values[:, is_sparse][table.order])
-    knees, centers, scales = found
-    return Standard(knees, centers[None], np.where(scales > 0, scales, 1.0)[None])
+        found[:, is_sparse] = _cofactors_centers_and_scales(table.values[:, is_sparse][table.order])
+    cofactors, centers, scales = found
+    return Standard(cofactors, centers[None], np.where(scales > 0, scales, 1.0)[None])
 
 
-def _knees_centers_and_scales(values: Floats) -> Floats:
+def _cofactors_centers_and_scales(values: Floats) -> Floats:
     columns = np.sort(values.T.copy())
-    knees = np.array([_knee(column) for column in columns])
-    columns = with_logarithms(columns.T, knees).T
+    cofactors = np.array([_cofactor(column) for column in columns])
+    columns = with_logarithms(columns.T, cofactors).T
     centers = _medians(columns, np.zeros(len(columns), np.int64))
-    return np.array([knees, centers, scales_about(columns.T, centers)])
+    return np.array([cofactors, centers, scales_about(columns.T, centers)])
 
 
-def with_logarithms(values: Floats, knees: Floats) -> Floats:
-    logged, chosen = values.copy("K"), knees > 0
+def with_logarithms(values: Floats, cofactors: Floats) -> Floats:
+    logged, chosen = values.copy("K"), cofactors > 0
     with np.errstate(over="ignore"):
         logged[:, chosen] = np.arcsinh(
-            (values[:, chosen] / knees[chosen]).clip(-_FARTHEST, _FARTHEST)
+            (values[:, chosen] / cofactors[chosen]).clip(-_FARTHEST, _FARTHEST)
         )
     return logged
 
 
-def _knee(ordered: Floats) -> float:
-    """The knee of a sorted column of amounts, and 0 for any other column.
+def _cofactor(ordered: Floats) -> float:
+    """The cofactor of a sorted column of amounts, and 0 for any other column.
 
     Amounts are positive but for a few refunds, and reach much farther above their median than
     below it. Quantiles judge that, so outliers cannot bring a logarithm upon themselves.
@@ -104,12 +104,12 @@ def _knee(ordered: Floats) -> float:
         return 0.0
     # Where zeros are usual, they belong just below the small amounts and not far away.
     has_zeros = len(positive) < (1 - _RARE) * present
-    knees = np.geomspace(least if has_zeros else least / 100, middle, 24)
-    below, above = np.diff(with_logarithms(np.tile(quantiles[::2, None], 24), knees), axis=0)
+    cofactors = np.geomspace(least if has_zeros else least / 100, middle, 24)
+    below, above = np.diff(with_logarithms(np.tile(quantiles[::2, None], 24), cofactors), axis=0)
     if below[0] <= _LONGEST_LEFT_TAIL * above[0]:
-        return float(knees[0])
+        return float(cofactors[0])
     # A full logarithm would make the smallest amounts the outliers.
-    return float(min(knees[below <= _SHORT_LEFT_TAIL * above], default=middle))
+    return float(min(cofactors[below <= _SHORT_LEFT_TAIL * above], default=middle))
 
 
 def scales_about(values: Floats, centers: Floats | float) -> Floats:
@@ -138,7 +138,7 @@ def _medians(ordered: Floats, skipped: Indices) -> Floats:
 def _standardize(
     values: Floats,
     segments: Indices,
-    knees: Floats,
+    cofactors: Floats,
     centers: Floats,
     scales: Floats,
     soft_from: float,
@@ -149,12 +149,12 @@ def _standardize(
         for lane in range(WIDTH):
             # Spare lanes repeat the last row.
             row = min(tile * WIDTH + lane, len(values) - 1)
-            for column in range(len(knees)):
+            for column in range(len(cofactors)):
                 cells[tile, column, lane] = values[row, column]
-        for column in range(len(knees)):
+        for column in range(len(cofactors)):
             value = load(cells, (tile, column, 0))
-            if knees[column] > 0:
-                value = _asinh(value / knees[column])
+            if cofactors[column] > 0:
+                value = _asinh(value / cofactors[column])
             if len(centers) == 1:
                 value = (value - centers[0, column]) * (1 / scales[0, column])
             else:
@@ -166,7 +166,7 @@ def _standardize(
 
 
 @inlined
-def _asinh(values: Lanes) -> Lanes:
+def _asinh(values: Vector) -> Vector:
     size = if_above(magnitude(values), _FARTHEST, _FARTHEST, magnitude(values))
     size = log(size + root(size * size + 1.0))
     return if_above(0.0, values, 0.0 - size, size)

@@ -12,12 +12,12 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score, squared_distances
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
+from trimwatch.algorithms.methods.screening.block_diagonal import Shapes, fit_bulk, shapes_of, split
 from trimwatch.algorithms.methods.screening.members import REPEATS, fit_batch, ordinary_labels
-from trimwatch.algorithms.methods.screening.panels import Shapes, fit_bulk, shapes_of, split
 from trimwatch.algorithms.methods.screening.projection import Projection, projection
-from trimwatch.algorithms.methods.screening.repair import Guide, guide_of, with_plausible_gaps
+from trimwatch.algorithms.methods.screening.repair import Imputer, imputer_of, with_plausible_gaps
 
 _CLUSTER_COUNTS = 2, 4, 8
 _MOST_MAJOR_AXES = 10
@@ -43,7 +43,7 @@ class Views:
         in the loose ones, and half the z² of the row's most broken relation."""
         major, repeats = self.major.of(cells), len(self.members[0].constants) // 2
         sums = np.reshape(
-            sum(score(major, batch).values for batch in self.members), (2, repeats, -1)
+            sum(discriminate(major, batch).values for batch in self.members), (2, repeats, -1)
         )
         losses = self.minor.squares(cells, self.minor_precisions) / 2
         losses[:2] -= sums.sum(axis=1) / (repeats * len(self.members))
@@ -53,31 +53,33 @@ class Views:
 
 @dataclass(frozen=True)
 class Ensemble:
-    guide: Guide
+    imputer: Imputer
     views: Views
     middles: Floats
     """(3, 1): each view's median loss."""
     weights: Floats
 
     def scores(self, cells: Tiles) -> Floats:
-        losses = self.views.losses(self.guide.filled(cells))
+        losses = self.views.losses(self.imputer.filled(cells))
         return np.asarray(((losses - self.middles) * self.weights).max(axis=0))
 
 
 def learn_ensemble(sample: Tiles, amounts: int, random: Generator) -> Ensemble:
     """From a sample of standard cells, of which `amounts` columns are logarithms."""
     cells = _thinned(sample, random)
-    views, guide = _learn(with_plausible_gaps(cells, random), random)
-    middle, high, higher = np.quantile(views.losses(guide.filled(cells)), [0.5, 0.9, 0.97], axis=1)
+    views, imputer = _learn(with_plausible_gaps(cells, random), random)
+    middle, high, higher = np.quantile(
+        views.losses(imputer.filled(cells)), [0.5, 0.9, 0.97], axis=1
+    )
     # Free shapes give ordinary rows a long tail, so those views take their unit farther out.
     units = np.maximum(np.append(high[0], higher[1:]) - middle, [1, 2, 2])
     weights = np.array([1, _LOOSE_WEIGHT, _relation_weight(amounts, cells.columns)]) / units
-    return Ensemble(guide, views, middle[:, None], weights[:, None])
+    return Ensemble(imputer, views, middle[:, None], weights[:, None])
 
 
-def _learn(cells: Tiles, random: Generator) -> tuple[Views, Guide]:
-    panels = split(cells)
-    bulk = fit_bulk(panels)
+def _learn(cells: Tiles, random: Generator) -> tuple[Views, Imputer]:
+    blocks = split(cells)
+    bulk = fit_bulk(blocks)
     centers = [shapes.centers[0] for shapes in bulk]
     axes = projection(centers, [shapes.axes[0] for shapes in bulk])
     variances = np.concatenate([shapes.variances[0] for shapes in bulk])
@@ -95,7 +97,7 @@ def _learn(cells: Tiles, random: Generator) -> tuple[Views, Guide]:
         projection(centers, [_relations(shapes) for shapes in bulk]),
     )
     labels = ordinary_labels(along, batches[1])
-    return views, guide_of(bulk, [shapes_of(panel, labels) for panel in panels])
+    return views, imputer_of(bulk, [shapes_of(block, labels) for block in blocks])
 
 
 def _relations(bulk: Shapes) -> Floats:

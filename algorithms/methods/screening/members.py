@@ -16,12 +16,12 @@ from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import bound_ratio
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.starts import random_subsets
 from trimwatch.algorithms.kernels.tiles import Tiles
-from trimwatch.algorithms.methods.screening.panels import LEAST_VARIANCE
+from trimwatch.algorithms.methods.screening.block_diagonal import LEAST_VARIANCE
 
 REPEATS = 4
 """A batch holds this many tight members, and then as many loose ones."""
@@ -76,6 +76,6 @@ def fit_batch(major: Tiles, minor_variances: Floats, k: int, random: Generator) 
 
 def ordinary_labels(major: Tiles, batch: Batch) -> Labels:
     """(1, padded rows): the clusters of the likeliest loose member, without its worst quarter."""
-    values, labels, _ = score(major, take(batch.clusters, _LOOSE))
+    values, labels, _ = discriminate(major, take(batch.clusters, _LOOSE))
     sums = keep_best(values, labels, major.rows, max(kept_rows(major.rows, 0.25), 1))
     return np.asarray(labels[sums.argmax(), None])

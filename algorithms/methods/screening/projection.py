@@ -1,4 +1,4 @@
-"""Linear functions of a row, each of which reads one panel of its columns."""
+"""Linear functions of a row, each of which reads one block of its columns."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.compiled import inlined, kernel
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles, aligned_empty
-from trimwatch.algorithms.kernels.vectors import WIDTH, Lanes, fill, if_above, load, store
+from trimwatch.algorithms.kernels.vectors import WIDTH, Vector, fill, if_above, load, store
 
 
 class Projection(NamedTuple):
     weights: Floats
-    """(directions, the widest panel's columns)"""
+    """(directions, the widest block's columns)"""
     starts: Indices
     """The column that each direction's first weight belongs to."""
     offsets: Floats
@@ -32,14 +32,14 @@ class Projection(NamedTuple):
         return found
 
 
-def projection(centers: Sequence[Floats], blocks: Sequence[Floats]) -> Projection:
-    """Each panel's square block of directions, applied to a row's gap from the panel's centre."""
+def projection(centers: Sequence[Floats], matrices: Sequence[Floats]) -> Projection:
+    """Each block's square matrix of directions, applied to a row's gap from the block's centre."""
     p, start = sum(map(len, centers)), 0
     found = Projection(np.zeros((p, max(map(len, centers)))), np.empty(p, np.int64), np.empty(p))
-    for center, block in zip(centers, blocks, strict=True):
+    for center, matrix in zip(centers, matrices, strict=True):
         own = slice(start, start + len(center))
-        found.weights[own, : len(center)], found.starts[own] = block, start
-        found.offsets[own], start = -(block * center).sum(axis=1), own.stop
+        found.weights[own, : len(center)], found.starts[own] = matrix, start
+        found.offsets[own], start = -(matrix * center).sum(axis=1), own.stop
     return found
 
 
@@ -86,7 +86,7 @@ def _square(
 @inlined
 def _along(
     tiles: Floats, tile: int, weights: Floats, direction: int, start: int, offset: float
-) -> Lanes:
+) -> Vector:
     along = fill(offset)
     for column in range(min(weights.shape[1], tiles.shape[1] - start)):
         along += weights[direction, column] * load(tiles, (tile, start + column, 0))

@@ -13,16 +13,16 @@ from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
-from trimwatch.algorithms.methods.screening.panels import Shapes, fit_bulk, split
+from trimwatch.algorithms.methods.screening.block_diagonal import Shapes, fit_bulk, split
 from trimwatch.algorithms.methods.screening.projection import projection
 
 _FILLING_ROUNDS = 3
-# In log-likelihood: a cell is blamed if it lies about three deviations from its expected value.
-_PRICE_OF_BLAME = 4.5
+# In log-likelihood: a cell is replaced if it lies about three deviations from its expected value.
+_PENALTY = 4.5
 
 
 class Mixture(NamedTuple):
-    """Gaussian clusters of ordinary rows, on one panel."""
+    """Gaussian clusters of ordinary rows, on one block."""
 
     centers: Floats
     """(k, p)"""
@@ -30,44 +30,45 @@ class Mixture(NamedTuple):
     """(k, p, p)"""
     constants: Floats
 
-    def repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
+    def repaired(self, cells: Floats, explains: bool) -> tuple[Floats, Floats]:
         cells = np.ascontiguousarray(cells)
-        repaired, blame = cells.copy(), np.zeros(cells.shape)
+        repaired, contributions = cells.copy(), np.zeros(cells.shape)
         work = 4 * len(cells) * self.precisions.size
-        spread(_repair, len(cells), work, cells, *self, blames, repaired, blame)
-        return repaired, blame
+        spread(_repair, len(cells), work, cells, *self, explains, repaired, contributions)
+        return repaired, contributions
 
 
-class Guide(NamedTuple):
-    panels: tuple[Mixture, ...]
+class Imputer(NamedTuple):
+    blocks: tuple[Mixture, ...]
 
     def filled(self, cells: Tiles) -> Tiles:
         """The rows with each missing cell at its expected value, given the cells present."""
         if not np.isnan(cells.values).any():
             return cells
-        return tile(self._repaired(cells.as_rows(), blames=False)[0])
+        return tile(self._repaired(cells.as_rows(), explains=False)[0])
 
-    def blame(self, cells: Tiles) -> tuple[Floats, Floats]:
-        """The rows with their implausible cells repaired too, and the z² of each one to blame."""
-        repaired, blame = self._repaired(cells.as_rows(), blames=True)
-        blame[blame < np.minimum(2 * _PRICE_OF_BLAME, blame.max(axis=1, keepdims=True) / 2)] = 0.0
-        return repaired, blame
+    def contributions(self, cells: Tiles) -> tuple[Floats, Floats]:
+        """The rows with their implausible cells repaired too, and the z² of each of those."""
+        repaired, contributions = self._repaired(cells.as_rows(), explains=True)
+        least = np.minimum(2 * _PENALTY, contributions.max(axis=1, keepdims=True) / 2)
+        contributions[contributions < least] = 0.0
+        return repaired, contributions
 
-    def _repaired(self, cells: Floats, blames: bool) -> tuple[Floats, Floats]:
-        ends = np.cumsum([mixture.centers.shape[1] for mixture in self.panels])
-        runs = zip(self.panels, np.hsplit(cells, ends[:-1]), strict=True)
-        parts = [mixture.repaired(run, blames) for mixture, run in runs]
-        repaired, blame = map(np.hstack, zip(*parts, strict=True))
-        return repaired, blame
+    def _repaired(self, cells: Floats, explains: bool) -> tuple[Floats, Floats]:
+        ends = np.cumsum([mixture.centers.shape[1] for mixture in self.blocks])
+        runs = zip(self.blocks, np.hsplit(cells, ends[:-1]), strict=True)
+        parts = [mixture.repaired(run, explains) for mixture, run in runs]
+        repaired, contributions = map(np.hstack, zip(*parts, strict=True))
+        return repaired, contributions
 
 
-def guide_of(*fits: Sequence[Shapes]) -> Guide:
-    """From fits that each have shapes on every panel."""
+def imputer_of(*fits: Sequence[Shapes]) -> Imputer:
+    """From fits that each have shapes on every block."""
     mixtures = []
     for shapes in map(join, zip(*fits, strict=True)):
         constants = np.log(shapes.weights) - (np.log(shapes.variances) + LOG_2PI).sum(axis=1) / 2
         mixtures.append(Mixture(shapes.centers, shapes.precisions, constants))
-    return Guide(tuple(mixtures))
+    return Imputer(tuple(mixtures))
 
 
 def with_plausible_gaps(cells: Tiles, random: Generator) -> Tiles:
@@ -86,7 +87,7 @@ def with_plausible_gaps(cells: Tiles, random: Generator) -> Tiles:
         centers, precisions = [s.centers[0] for s in bulk], [s.precisions[0] for s in bulk]
         surprises = projection(centers, [each / each.diagonal()[:, None] for each in precisions])
         errors = _draws(surprises.of(tile(drawn)).as_rows(), gaps, random)
-        drawn = guide_of(bulk).filled(cells).as_rows() + errors
+        drawn = imputer_of(bulk).filled(cells).as_rows() + errors
     return tile(drawn)
 
 
@@ -105,9 +106,9 @@ def _repair(
     centers: Floats,
     precisions: Floats,
     constants: Floats,
-    blames: bool,
+    explains: bool,
     repaired: Floats,
-    blame: Floats,
+    contributions: Floats,
     first: int,
     last: int,
 ) -> None:
@@ -125,20 +126,20 @@ def _repair(
                 if math.isnan(gaps[i]):
                     gaps[i], freed[missing] = 0.0, i
                     missing += 1
-            if not (missing or blames):
+            if not (missing or explains):
                 break
-            merit = constants[cluster]
+            fit = constants[cluster]
             for i in range(p):
                 pull = 0.0
                 for j in range(p):
                     pull += precisions[cluster, i, j] * gaps[j]
                 pulls[i], pivots[i] = pull, precisions[cluster, i, i]
-                merit -= 0.5 * pull * gaps[i]
+                fit -= 0.5 * pull * gaps[i]
 
             count = -1
-            for turn in range(p if blames else missing):
+            for turn in range(p if explains else missing):
                 if turn >= missing:
-                    merit -= _PRICE_OF_BLAME
+                    fit -= _PENALTY
                     most = -1.0
                     for i in range(p):
                         if pivots[i] > 0 and pulls[i] ** 2 / pivots[i] > most:
@@ -154,14 +155,14 @@ def _repair(
                     pulls[i] -= entry * steps[turn]
                     pivots[i] -= entry * entry
                 pivots[at] = 0.0
-                merit += 0.5 * (steps[turn] ** 2 + LOG_2PI) - math.log(root)
-                if turn >= min(missing - 1 + blames, p - 1) and merit > best:
-                    best, count = merit, turn + 1
+                fit += 0.5 * (steps[turn] ** 2 + LOG_2PI) - math.log(root)
+                if turn >= min(missing - 1 + explains, p - 1) and fit > best:
+                    best, count = fit, turn + 1
             if count < 0:
                 continue
 
             for i in range(p):
-                repaired[row, i], blame[row, i] = cells[row, i], 0.0
+                repaired[row, i], contributions[row, i] = cells[row, i], 0.0
             for turn in range(count - 1, -1, -1):
                 at = freed[turn]
                 for later in range(turn + 1, count):
@@ -169,4 +170,4 @@ def _repair(
                 steps[turn] /= factor[turn, at]
                 repaired[row, at] = centers[cluster, at] + gaps[at] - steps[turn]
                 if turn >= missing:
-                    blame[row, at] = steps[turn] ** 2 * precisions[cluster, at, at]
+                    contributions[row, at] = steps[turn] ** 2 * precisions[cluster, at, at]

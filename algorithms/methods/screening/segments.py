@@ -8,13 +8,13 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.tiles import tile
+from trimwatch.algorithms.methods.screening.block_diagonal import WIDEST_BLOCK, fit_bulk
 from trimwatch.algorithms.methods.screening.columns import (
     Standard,
     pooled_standard,
     scales_about,
     with_logarithms,
 )
-from trimwatch.algorithms.methods.screening.panels import WIDEST_PANEL, fit_bulk
 
 POOLED = -1
 """The segment of a row that has none, or one that the fit never saw."""
@@ -41,15 +41,17 @@ def learn_standard(table: Table) -> Standard:
     pooled = pooled_standard(table)
     if table.segments is None:
         return pooled
-    knees, centers, scales, _ = pooled
+    cofactors, centers, scales, _ = pooled
     rows = table.order[table.segments.codes[table.order] != POOLED]
     with np.errstate(over="ignore"):
-        cells = ((with_logarithms(table.values[rows], knees) - centers) / scales).clip(-1e60, 1e60)
+        cells = ((with_logarithms(table.values[rows], cofactors) - centers) / scales).clip(
+            -1e60, 1e60
+        )
     segments, count = table.segments.codes[rows], len(table.segments.names) + 1
-    shifts, spreads = _by_segment(cells, segments, count, knees > 0)
+    shifts, spreads = _by_segment(cells, segments, count, cofactors > 0)
     with np.errstate(over="ignore"):
         centers, scales = centers + shifts * scales, spreads * scales
-    return Standard(knees, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))
+    return Standard(cofactors, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))
 
 
 def _by_segment(
@@ -62,7 +64,7 @@ def _by_segment(
     within = _scales(residuals)
     stretch = 1 / within
     complete = np.flatnonzero(~np.isnan(residuals).any(axis=1))
-    if 1 < len(within) <= WIDEST_PANEL and len(complete) > 10 * len(within):
+    if 1 < len(within) <= WIDEST_BLOCK and len(complete) > 10 * len(within):
         residuals, sample = residuals[complete] / within, complete[:_SAMPLE_ROWS]
         precision = fit_bulk([tile(residuals[:_SAMPLE_ROWS])])[0].precisions[0]
         # The median value over the median quantity is not the median price. Medians along the

@@ -67,7 +67,7 @@ class Terms(NamedTuple):
     variances: Floats
     """(k, p): each column's own."""
     constants: Floats
-    """(k,): a row's merit at the centre."""
+    """(k,): a row's objective at the centre."""
     prices: Floats
     """(k,)"""
     net_prices: Floats
@@ -79,7 +79,7 @@ class Terms(NamedTuple):
 
 class Choices(NamedTuple):
     labels: Labels
-    merits: Floats
+    objectives: Floats
     """(rows,), less the price of the snips."""
     snipped: Flags
     gains: Floats
@@ -111,7 +111,7 @@ def _choose(
 ) -> None:
     centers, precisions, variances, constants, prices, net_prices, log_references, effort = terms
     far_alone, hope, many_cells = effort
-    labels, merits, snipped, gains = found
+    labels, objectives, snipped, gains = found
     (k, p), is_warm = centers.shape, len(held) > 0
     work, marks = work_space(precisions), np.zeros((4, precisions.shape[2]))
     references, least_price = np.zeros(precisions.shape[2]), np.inf
@@ -150,16 +150,16 @@ def _choose(
             for moves_left in range(0 if reach == STAY else 3 * p, -1, -1):
                 squares = regress(work, precisions, cluster, cell)
                 stand_ins = _appraise(work, marks, references, len(log_references) > 0)
-                merit = constants[cluster] - 0.5 * (cost + squares + stand_ins + missing)
-                merit -= least_price * snips
+                objective = constants[cluster] - 0.5 * (cost + squares + stand_ins + missing)
+                objective -= least_price * snips
                 cell, profit = _best_move(work, marks, p, prices[cluster])
-                if cell < 0 or not moves_left or merit + hope * profit < best:
+                if cell < 0 or not moves_left or objective + hope * profit < best:
                     break
                 cost += switch(work, precisions, cluster, cell)
                 snips += -1 if marks[_SNIPPED, cell] else 1
                 marks[_SNIPPED, cell] = 1.0 - marks[_SNIPPED, cell]
-            if merit > best + 1e-9 or not turn:
-                best, merits[row], labels[row] = merit, merit, cluster
+            if objective > best + 1e-9 or not turn:
+                best, objectives[row], labels[row] = objective, objective, cluster
                 for column in range(p):
                     snipped[row, column] = marks[_SNIPPED, column] > 0
                     is_missing = np.isnan(cells[row, column])

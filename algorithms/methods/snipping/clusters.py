@@ -99,7 +99,7 @@ class Solution(Generic[C]):
     clusters: C
     snips: Snips | None = None
     """None for a start that has not seen these rows."""
-    merit: float = -np.inf
+    objective: float = -np.inf
     """Higher is better. It is minus infinity until the snips meet the budget."""
     price: float | None = None
     """The gain of the best cell that the budget did not reach."""

@@ -11,8 +11,8 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.cluster_steps import McdSteps
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gaussian_rows
-from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import SearchSettings, TrimmedShare
@@ -22,7 +22,7 @@ from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI, covariances, gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, least_resolved
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.trimming.exchanges import exchanged
@@ -56,14 +56,6 @@ def _level_variances(data: Scaled, state: Moments) -> Floats:
     return np.diag(is_level & column_spreads(data.table)[1]).astype(float)
 
 
-class McdSteps(Concentration):
-    effort = 0.5
-
-    def quadratics(self, states: Moments) -> Quadratics:
-        weights = np.ones(states.counts.shape)
-        return gaussians(weights, states.centers, *_variances_and_axes(states.scatters))
-
-
 class Mcd(ClusterMethod[McdSettings]):
     """The centre and covariance of one population, from the rows whose scatter is smallest.
 
@@ -89,14 +81,14 @@ class Mcd(ClusterMethod[McdSettings]):
         raw = solve(steps, prepared, settings, attempt)
         while raw.converged and (state := exchanged(tiles, raw)) is not None:
             better = solution_at(steps, prepared, state, raw.iterations + 1, True)
-            if better.score_sum <= raw.score_sum + 1e-9 * tiles.rows:
+            if better.discriminant_sum <= raw.discriminant_sum + 1e-9 * tiles.rows:
                 break
             raw = better
         kept, p = kept_rows(tiles.rows, settings.alpha), tiles.columns
         log_volume = prepared.scaling.log_volume
         raw_constant = raw.clusters.quadratics.constants[0, 0]
 
-        # Scores are a constant less half the squared distance, and the factor divides the latter.
+        # A discriminant is a constant less half the squared distance, which the factor divides.
         factor = float(consistency_factor(kept / tiles.rows, p))
         reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
         state, labels = raw.clusters.moments, raw.labels
@@ -104,7 +96,7 @@ class Mcd(ClusterMethod[McdSettings]):
         if settings.reweight:
             reach = float(chdtri(p, 1 - _REWEIGHTED_SHARE))
             first = steps.quadratics(state._replace(scatters=state.scatters + levels))
-            values, within, _ = score(tiles, first)
+            values, within, _ = discriminate(tiles, first)
             within[values < first.constants[0, 0] - reach * factor / 2] = TRIMMED
             state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
             factor = float(consistency_factor(_REWEIGHTED_SHARE, p))
@@ -118,7 +110,7 @@ class Mcd(ClusterMethod[McdSettings]):
             notices.append(Notice("exact_fit", message))
         return replace(raw, clusters=clusters, labels=labels).as_fit(
             prepared,
-            raw.score_sum - kept * log_volume,
+            raw.discriminant_sum - kept * log_volume,
             *notices,
             covariances=prepared.scaling.restore_covariances(covariances(variances, axes)[0]),
             statistics={"log_determinant": float(2 * (log_volume - raw_constant) - p * LOG_2PI)},

@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import inlined, kernel
-from trimwatch.algorithms.kernels.quadratics import score, spheres
+from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
@@ -19,8 +19,8 @@ MOST_CLUSTERS = 8
 """Beyond this, plain restarts miss optima that the shared search finds."""
 
 _FIRST_ROWS, _SAMPLE_ROWS = 256, 1024
-# The rows that a heat sees, its steps, and the starts that it lets through.
-_HEATS = ((_FIRST_ROWS, 3, 5), (_SAMPLE_ROWS, 10, 3))
+# The rows that a stage sees, its steps, and the starts that it lets through.
+_STAGES = ((_FIRST_ROWS, 3, 5), (_SAMPLE_ROWS, 10, 3))
 _POOL = 64
 _HOPE = 25
 _STARTS_PER_CLUSTER = 8
@@ -52,14 +52,14 @@ class ResampledMeans:
     def __call__(self, rows: Indices) -> Labels:
         sample = tile(self._values, rows)
         centers = self._pool[self._random.permutation(len(self._pool))[: self._starts]]
-        for seen, steps, places in _HEATS:
+        for seen, steps, places in _STAGES:
             if seen == _FIRST_ROWS or 3 * seen < 2 * sample.rows:
-                heat = sample.window(seen)
-                losses, _ = self._climb(heat, centers, steps)
-                centers = centers[_contenders(centers, losses, heat.rows, places)]
+                window = sample.window(seen)
+                losses, _ = self._climb(window, centers, steps)
+                centers = centers[_contenders(centers, losses, window.rows, places)]
         losses, cutoffs = self._climb(sample, centers, self._max_iterations)
         best = losses.argmin()
-        values, labels, _ = score(self._judged, spheres(centers[best, None]))
+        values, labels, _ = discriminate(self._judged, spheres(centers[best, None]))
         labels[-2 * values > cutoffs[best] * (1 + 1e-12)] = TRIMMED
         return labels[0, : self._judged.rows]
 

@@ -34,12 +34,12 @@ def rival_starts(
         assignment = steps.assign(sample, states)
         labels = assignment.labels[:, : sample.rows].astype(np.int8)
         unlike = np.flatnonzero(~are_alike(cross_tables(own, labels), epsilon))
-        _, distinct = np.unique(-assignment.merits[unlike], return_index=True)
+        _, distinct = np.unique(-assignment.objectives[unlike], return_index=True)
         best = unlike[distinct]
         states, assignment = take(states, best), take(assignment, best)
-        if step + 1 == _MOST_STEPS or (assignment.merits <= before[best] + 1e-6).all():
+        if step + 1 == _MOST_STEPS or (assignment.objectives <= before[best] + 1e-6).all():
             break
-        states, before = steps.refit(sample, states, assignment), assignment.merits
+        states, before = steps.refit(sample, states, assignment), assignment.objectives
     # On all rows a near rival can climb back to the fit, so the starts are unlike each other too.
     starts: list[Fit[Clusters]] = []
     labels, left = labels[best], np.arange(len(best))

@@ -1,7 +1,7 @@
 """TCLUST: trimmed Gaussian clusters under a bound on how much their scatters differ."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -9,25 +9,23 @@ import numpy as np
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.boundary_search import refined
-from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
+from trimwatch.algorithms.fitting.cautions import require_rows_for_gaussians
+from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
-from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
-from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import Ratio
-from trimwatch.algorithms.fitting.solving import best_solution, solve
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
-from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, mixture_score, score
-from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, bound_determinants, bound_ratio
+from trimwatch.algorithms.kernels.gaussians import covariances
+from trimwatch.algorithms.kernels.quadratics import (
+    discriminate,
+)
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.kernels.tiles import Tiles
-from trimwatch.algorithms.methods.trimming.criteria import discriminant_factors, free_parameters
-from trimwatch.algorithms.methods.trimming.k_clusters import KClusterMethod, KClusterSettings
+from trimwatch.algorithms.methods.trimming.method import KClusterMethod, KClusterSettings
+from trimwatch.algorithms.methods.trimming.statistics import discriminant_factors, free_parameters
 
 
 class TclustSettings(KClusterSettings):
@@ -43,30 +41,6 @@ class TclustSettings(KClusterSettings):
     """Give every cluster the weight 1 / k, instead of estimating the weights."""
 
 
-@dataclass(frozen=True)
-class TclustSteps(Concentration):
-    settings: TclustSettings
-
-    def weights(self, counts: Floats) -> Floats:
-        if self.settings.equal_weights:
-            return np.full(counts.shape, 1 / self.k)
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
-
-    def restricted(self, variances: Floats, counts: Floats) -> Floats:
-        settings = self.settings
-        if settings.restriction == "eigenvalue":
-            return bound_ratio(variances, counts, settings.restr_factor)
-        return bound_determinants(variances, counts, settings.restr_factor, settings.shape_factor)
-
-    def quadratics(self, states: Moments) -> Quadratics:
-        variances, axes = decompose(states.scatters)
-        variances = self.restricted(variances, states.counts)
-        return gaussians(self.weights(states.counts), states.centers, variances, axes)
-
-    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
-        return (mixture_score if self.settings.likelihood == "mixture" else score)(tiles, models)
-
-
 class Tclust(KClusterMethod[TclustSettings]):
     """Gaussian clusters of any shape and size, fitted to all but the least likely rows.
 
@@ -79,23 +53,23 @@ class Tclust(KClusterMethod[TclustSettings]):
     example: ClassVar = {"k": 3, "alpha": 0.05}
 
     def steps(self, settings: TclustSettings) -> TclustSteps:
-        return TclustSteps(settings.k, settings.alpha, settings)
+        return TclustSteps(
+            settings.k,
+            settings.alpha,
+            settings.restr_factor,
+            settings.shape_factor if settings.restriction == "determinant" else None,
+            settings.likelihood == "mixture",
+            settings.equal_weights,
+        )
 
     def check(self, table: Table, settings: TclustSettings) -> None:
-        k, p = settings.k, len(table.columns)
-        require_kept_rows(table, settings.alpha, k * (p + 1), f"k = {k} with p = {p} columns")
-        table.require_distinct_rows(k, f"k = {k}")
+        require_rows_for_gaussians(table, settings.k, settings.alpha)
 
     def fit(
         self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         steps = self.steps(settings)
-        solution, random = solve(steps, prepared, settings, attempt), attempt.random()
-        if attempt.effort and (
-            start := refined(steps, prepared.tiles, solution.clusters, attempt.effort, random)
-        ):
-            found = search(steps, prepared.tiles, settings, random, start, 0.0)
-            solution = best_solution(steps, prepared, found)
+        solution = solve_with_boundary(steps, prepared, settings, attempt)
         scaling, (counts, _, scatters) = prepared.scaling, solution.clusters.moments
         free, axes = decompose(scatters)
         variances = steps.restricted(free, counts)
@@ -110,7 +84,7 @@ class Tclust(KClusterMethod[TclustSettings]):
         weights = steps.weights(counts)[0]
         return solution.as_fit(
             prepared,
-            solution.score_sum - kept * scaling.log_volume,
+            solution.discriminant_sum - kept * scaling.log_volume,
             *notices,
             covariances=scaling.restore_covariances(covariances(variances, axes)[0]),
             weights=weights,
@@ -129,7 +103,7 @@ class Tclust(KClusterMethod[TclustSettings]):
         penalty = free_parameters(k, tiles.columns, fit.params) * math.log(kept)
         classified = likelihood
         if model.is_mixture:
-            best = score(tiles, model.quadratics).values[0, : tiles.rows]
+            best = discriminate(tiles, model.quadratics).values[0, : tiles.rows]
             classified = float(best.sum(where=fit.labels[prepared.table.order] >= 0))
             classified -= kept * prepared.scaling.log_volume
         criteria = {"bic": penalty - 2 * likelihood, "icl": penalty - 2 * classified}
@@ -137,8 +111,8 @@ class Tclust(KClusterMethod[TclustSettings]):
 
     def rows(self, fit: Fit[Clusters], table: Table) -> Rows:
         rows, scaling = super().rows(fit, table), fit.model.scaling
-        scores = scaling.log_volume - rows.score
-        extras = discriminant_factors(fit.model, scaling.tiles(table), fit.labels, scores)
+        own = scaling.log_volume - rows.score
+        extras = discriminant_factors(fit.model, scaling.tiles(table), fit.labels, own)
         return replace(rows, extras=rows.extras | extras)
 
     def assign(self, model: Clusters, table: Table) -> Rows:

@@ -8,38 +8,19 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
-from trimwatch.algorithms.fitting.clusters import Clusters
-from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
+from trimwatch.algorithms.fitting.clusters import Clusters, distance_rows
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.solving import solve
-from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, spheres
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.kernels.tiles import Tiles
-from trimwatch.algorithms.methods.trimming.k_clusters import KClusterMethod, KClusterSettings
+from trimwatch.algorithms.methods.trimming.method import KClusterMethod, KClusterSettings
 from trimwatch.algorithms.methods.trimming.resampled_means import MOST_CLUSTERS, ResampledMeans
 
 
 class TrimmedKMeansSettings(KClusterSettings):
     pass
-
-
-class KMeansSteps(Concentration):
-    diagonal = True
-    effort = 0.5
-
-    def quadratics(self, states: Moments) -> Quadratics:
-        return spheres(states.centers)
-
-    def subset_size(self, columns: int) -> int:
-        return 1
-
-    def merits(self, sums: Floats, tiles: Tiles) -> Floats:
-        cells = tiles.rows * tiles.columns
-        return -0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells)
 
 
 class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
@@ -66,7 +47,7 @@ class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
     ) -> Fit[Clusters]:
         solution = solve(self.steps(settings), prepared, settings, attempt)
         rows, unit = prepared.tiles.rows, prepared.scaling.unit
-        kept, squares = kept_rows(rows, settings.alpha), abs(2 * solution.score_sum)
+        kept, squares = kept_rows(rows, settings.alpha), abs(2 * solution.discriminant_sum)
         notices = []
         if squares <= kept * LEAST_VARIANCE:
             notices.append(Notice("exact_fit", "Every kept row lies exactly on its centre."))
@@ -96,14 +77,4 @@ class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
         return ResampledMeans(self.steps(settings), prepared.tiles, judged, *limits, random)
 
     def assign(self, model: Clusters, table: Table) -> Rows:
-        scores, nearest, distances = model.judge(table)
-        distances *= model.scaling.unit
-        with np.errstate(over="ignore"):
-            loss = distances**2
-        return Rows(
-            label=model.labels(scores, nearest),
-            score=distances,
-            loss=loss,
-            nearest_cluster=nearest,
-            distance=distances,
-        )
+        return distance_rows(model, table)

@@ -15,8 +15,8 @@ from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import (
     Quadratics,
-    mixture_score,
-    score,
+    discriminate,
+    mixture_discriminants,
     squared_distances,
 )
 from trimwatch.algorithms.kernels.restriction import bound_determinants, bound_ratio
@@ -39,7 +39,7 @@ def test_gaussian_scores_are_weighted_log_densities(n, p, k):
     x, centers = random.normal(size=(n, p)) * 9, random.normal(size=(2, k, p))
     matrices, weights = random_covariances(random, (2, k), p), random.dirichlet(np.ones(k), 2)
     models = gaussians(weights, centers, *decompose(matrices))
-    hard, soft = score(tile(x), models), mixture_score(tile(x), models)
+    hard, soft = discriminate(tile(x), models), mixture_discriminants(tile(x), models)
     for model in range(2):
         densities = map(multivariate_normal, centers[model], matrices[model])
         joint = np.array([d.logpdf(x).reshape(n) for d in densities]) + np.log(
@@ -55,7 +55,7 @@ def test_a_model_may_have_fewer_directions_than_columns():
     random = np.random.default_rng(0)
     x, center = random.normal(size=(40, 5)), random.normal(size=5)
     rows = np.tril(random.normal(size=(5, 5)))[3:]
-    found = score(tile(x), Quadratics(center[None, None], rows[None, None], np.ones((1, 1))))
+    found = discriminate(tile(x), Quadratics(center[None, None], rows[None, None], np.ones((1, 1))))
     np.testing.assert_allclose(found.values[0, :40], 1 - (((x - center) @ rows.T) ** 2).sum(1) / 2)
 
 

@@ -6,7 +6,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import forward_clusters, forward_search, thread_limit
-from trimwatch.algorithms.methods.forward import grouping, search, strides
+from trimwatch.algorithms.methods.forward import forward_search as search
+from trimwatch.algorithms.methods.forward import grouping, strides
 
 both = pytest.mark.parametrize(
     "method", [forward_search, forward_clusters], ids=["search", "clusters"]

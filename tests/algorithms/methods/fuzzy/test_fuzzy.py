@@ -7,11 +7,11 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import InvalidInput, cmeans, fuzzy_outliers, thread_limit
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_score
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants
 from trimwatch.algorithms.kernels.quadratics import spheres
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.fuzzy.centers import weighted_means
-from trimwatch.algorithms.methods.fuzzy.settling import settle
+from trimwatch.algorithms.methods.fuzzy.acceleration import settle
+from trimwatch.algorithms.methods.fuzzy.steps import weighted_means
 
 X, TRUTH = planted_clusters(1500, 3, 3, noise=0, apart=5)
 
@@ -34,7 +34,7 @@ def test_the_kernel_shares_negative_scores_and_leaves_the_others_crisp(m):
     if m > 1:
         expected[np.ix_(is_soft, [0, 1, 3])] = plain_memberships(-scores[is_soft][:, [0, 1, 3]], m)
     for raised in False, True:
-        values, _, shares = alone(fuzzy_score(tiles, models, m, raised=raised), tiles)
+        values, _, shares = alone(fuzzy_discriminants(tiles, models, m, raised=raised), tiles)
         np.testing.assert_allclose(shares.T, expected ** (m if raised else 1), atol=1e-11)
         np.testing.assert_allclose(values, (expected**m * scores).sum(1), rtol=1e-10)
 

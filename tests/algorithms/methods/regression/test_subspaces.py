@@ -43,9 +43,11 @@ def test_thin_subspaces_assign_rows_by_their_projections():
             ((gaps @ np.linalg.svd(gaps[truth == cluster]).Vh[dimension:].T) ** 2).sum(1)
         )
     steps = SubspaceSteps(3, 0.0, np.array([0, 1, 2]))
-    merits, labels, _ = steps.assign(tiles, moments(tiles, truth[None].astype(np.int16), 3))
+    objectives, labels, _ = steps.assign(tiles, moments(tiles, truth[None].astype(np.int16), 3))
     np.testing.assert_array_equal(labels[0, :300], np.argmin(squares, axis=0))
-    np.testing.assert_allclose(merits, steps.merits(-np.min(squares, axis=0).sum() / 2, tiles))
+    np.testing.assert_allclose(
+        objectives, steps.objectives(-np.min(squares, axis=0).sum() / 2, tiles)
+    )
 
 
 def test_points_alone_are_trimmed_k_means():

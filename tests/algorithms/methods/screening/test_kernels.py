@@ -13,7 +13,7 @@ from trimwatch.algorithms.methods.screening.columns import Standard, scales_abou
 from trimwatch.algorithms.methods.screening.ensemble import learn_ensemble
 from trimwatch.algorithms.methods.screening.groups import ALONE, find_groups
 from trimwatch.algorithms.methods.screening.projection import projection
-from trimwatch.algorithms.methods.screening.repair import Guide, Mixture
+from trimwatch.algorithms.methods.screening.repair import Imputer, Mixture
 
 
 @pytest.fixture
@@ -79,28 +79,28 @@ def mixture(random):
 
 
 def test_gaps_get_the_conditional_mean_of_the_likeliest_cluster(random):
-    guide, covariances = mixture(random)
+    imputer, covariances = mixture(random)
     for count in 1, 2, 3:
         for kept in map(list, combinations(range(4), count)):
             row = np.full(4, np.nan)
             row[kept] = random.normal(0, 2, count)
             best = np.argmax([
                 multivariate_normal(center[kept], covariance[kept][:, kept]).logpdf(row[kept])
-                for center, covariance in zip(guide.centers, covariances, strict=True)
+                for center, covariance in zip(imputer.centers, covariances, strict=True)
             ])  # fmt: skip
-            center, across = guide.centers[best], covariances[best][:, kept]
+            center, across = imputer.centers[best], covariances[best][:, kept]
             expected = center + across @ np.linalg.solve(across[kept], (row - center)[kept])
             np.testing.assert_allclose(
-                Guide((guide,)).filled(tile(row[None])).as_rows()[0], expected
+                Imputer((imputer,)).filled(tile(row[None])).as_rows()[0], expected
             )
 
 
 def test_two_wild_cells_do_not_vouch_for_each_other():
     covariance = np.eye(4)
     covariance[0, 1] = covariance[1, 0] = 0.95
-    guide = Guide((Mixture(np.zeros((1, 4)), np.linalg.inv(covariance)[None], np.zeros(1)),))
-    repaired, blame = guide.blame(tile(np.array([[10, 10, 1, np.nan]])))
-    assert blame[0].nonzero()[0].tolist() == [0, 1]
+    imputer = Imputer((Mixture(np.zeros((1, 4)), np.linalg.inv(covariance)[None], np.zeros(1)),))
+    repaired, contributions = imputer.contributions(tile(np.array([[10, 10, 1, np.nan]])))
+    assert contributions[0].nonzero()[0].tolist() == [0, 1]
     np.testing.assert_allclose(repaired[0], [0, 0, 1, 0], atol=1e-9)
 
 

@@ -10,7 +10,7 @@ from tests.bad_cells import f1, planted_cells, removed
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import InvalidInput, sclust, skmeans, snipem, stem, thread_limit
 from trimwatch.algorithms.data.table import table_to_assign
-from trimwatch.algorithms.methods.snipping import gaussian_search
+from trimwatch.algorithms.methods.snipping import search
 from trimwatch.algorithms.methods.snipping.clusters import Solution
 from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
 
@@ -231,5 +231,5 @@ def test_a_cluster_of_noise_races_on_only_if_the_rival_halves_a_cluster(apart, k
         solution([900.0, 100.0], [[0.0, 0.0], [1.0, 1.0]], [2.0, 40.0]),
         solution([500.0, 500.0], [[0.0, 0.0], [apart, 0.0]], [1.0, 1.0]),
     ]
-    left = gaussian_search._without_noise_clusters(solutions)
+    left = search._without_noise_clusters(solutions)
     assert list(map(id, left)) == [id(solutions[at]) for at in kept]

@@ -48,7 +48,7 @@ def test_conditionals_match_regression_on_the_kept_cells(p):
 
 
 @pytest.mark.parametrize("p", [4, 35])
-def test_a_choice_has_its_merit_and_no_switch_of_one_cell_pays(p):
+def test_a_choice_has_its_objective_and_no_switch_of_one_cell_pays(p):
     (clusters, cells), price = model_and_cells(p), 2.0
     references = np.linspace(-1, 1, p)
     terms = clusters.terms(np.log(clusters.weights), np.full(2, price), references)
@@ -58,16 +58,16 @@ def test_a_choice_has_its_merit_and_no_switch_of_one_cell_pays(p):
     )
     assert found.snipped.any()
 
-    def merit(row, label, mask):
+    def objective(row, label, mask):
         kept, gaps = ~mask & (row == row), np.isnan(row)
         value = density(row, kept, clusters.centers[label], clusters.covariances[label])
         value -= (stand_ins + price)[mask].sum() + (stand_ins + 0.5)[gaps].sum()
         return value + np.log(clusters.weights[label])
 
     for row, label, value, mask, gains in zip(cells[:12], *found, strict=True):
-        assert value == pytest.approx(merit(row, label, mask))
+        assert value == pytest.approx(objective(row, label, mask))
         for column in np.flatnonzero(row == row):
-            change = merit(row, label, mask ^ (np.arange(p) == column)) - value
+            change = objective(row, label, mask ^ (np.arange(p) == column)) - value
             assert change == pytest.approx(-abs(gains[column] - price), abs=1e-6)
 
 
@@ -105,16 +105,16 @@ def test_no_cluster_that_a_row_gives_up_on_would_have_won():
     clusters, cells = model_and_cells(6, k=8)
     cells = np.nan_to_num(cells)
 
-    def merits(some):
+    def objectives(some):
         return choose(
             cells,
             some.terms(np.zeros(len(some.counts)), np.full(len(some.counts), 5.0), NO_REFERENCES),
             None,
             ANYWHERE,
-        ).merits
+        ).objectives
 
-    alone = np.max([merits(clusters.take(np.array([at]))) for at in range(8)], axis=0)
-    np.testing.assert_allclose(merits(clusters), alone)
+    alone = np.max([objectives(clusters.take(np.array([at]))) for at in range(8)], axis=0)
+    np.testing.assert_allclose(objectives(clusters), alone)
 
 
 def test_the_kept_moments_of_spheres_match_their_twin():

@@ -6,11 +6,11 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import tclust
-from trimwatch.algorithms.fitting.boundary_search import FringeSteps
+from trimwatch.algorithms.fitting.boundary_search import BoundarySteps
+from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.moves import swapped
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.trimming.tclust import TclustSettings, TclustSteps
 
 
 def test_a_swap_joins_the_halves_of_one_group_and_parts_two_that_share_a_cluster():
@@ -21,17 +21,20 @@ def test_a_swap_joins_the_halves_of_one_group_and_parts_two_that_share_a_cluster
     assert np.median([adjusted_rand_score(truth, child) for child in children]) > 0.95
 
 
-def test_a_step_on_the_fringe_is_a_step_on_the_whole_table():
+def test_a_step_on_the_boundary_is_a_step_on_the_whole_table():
     x, truth = planted_clusters(2000, 4, 3, stretch=2)
-    whole, tiles = TclustSteps(3, 0.05, TclustSettings(k=3)), tile(x)
+    whole, tiles = TclustSteps(3, 0.05, 12.0), tile(x)
     state = moments(tiles, truth[None].astype(np.int16), 3)
     assignment = whole.assign(tiles, state)
-    is_fringe = (assignment.labels[0, :2000] < 0) | (np.arange(2000) < 300)
-    cores = np.where(is_fringe, -1, assignment.labels[:, :2000]).astype(np.int16)
-    steps, fringe = FringeSteps(3, 0.05, whole, 2000, moments(tiles, cores, 3)), tile(x[is_fringe])
-    found = steps.assign(fringe, state)
-    assert found.merits == pytest.approx(assignment.merits, rel=1e-12)
-    refits = steps.refit(fringe, state, found), whole.refit(tiles, state, assignment)
+    is_boundary = (assignment.labels[0, :2000] < 0) | (np.arange(2000) < 300)
+    cores = np.where(is_boundary, -1, assignment.labels[:, :2000]).astype(np.int16)
+    steps, boundary = (
+        BoundarySteps(3, 0.05, whole, 2000, moments(tiles, cores, 3)),
+        tile(x[is_boundary]),
+    )
+    found = steps.assign(boundary, state)
+    assert found.objectives == pytest.approx(assignment.objectives, rel=1e-12)
+    refits = steps.refit(boundary, state, found), whole.refit(tiles, state, assignment)
     for ours, theirs in zip(*refits, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-10)
 

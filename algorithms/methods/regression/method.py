@@ -24,11 +24,11 @@ from trimwatch.algorithms.fitting.settings import (
 )
 from trimwatch.algorithms.fitting.solving import Solution
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_score
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
-from trimwatch.algorithms.methods.regression.design import joined, require_sound_design
+from trimwatch.algorithms.methods.regression.preparation import joined, require_sound_design
 from trimwatch.algorithms.methods.regression.steps import RESOLUTION, LineSteps, residuals
 from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
@@ -59,13 +59,13 @@ class Lines:
     moments: Moments
     quadratics: Quadratics
     cutoff: float
-    """The least score of a kept row."""
+    """The least discriminant of a kept row."""
     response_unit: float
-    """The unit that the scores measure the response in."""
+    """The unit that the discriminants measure the response in."""
     m: float | None = None
     """None for a method that has no memberships."""
     reaches: Quadratics | None = None
-    """These score below 0 the rows whose covariates are too far out for a cluster."""
+    """These are below 0 for the rows whose covariates are too far out for a cluster."""
 
 
 def of_own_cluster(by_cluster: Floats, labels: Labels) -> Floats:
@@ -93,7 +93,7 @@ def fit_of_lines(
         residual_variances = variances * square
     sizes = cluster_sizes(labels, len(counts))
     return Fit(
-        objective=solution.score_sum - int(sizes.sum()) * math.log(response_unit),
+        objective=solution.discriminant_sum - int(sizes.sum()) * math.log(response_unit),
         converged=bool(solution.converged or is_exact),
         iterations=solution.iterations,
         warnings=tuple(notices),
@@ -125,10 +125,12 @@ class LineMethod(Method[L, P, Lines], Generic[L, P]):
 
     def assign(self, model: Lines, table: Table) -> Rows:
         tiles, unit = model.scaling.tiles(joined(table)), model.scaling.scales[-1]
-        values, nearest, shares = alone(fuzzy_score(tiles, model.quadratics, model.m or 1.0), tiles)
+        values, nearest, shares = alone(
+            fuzzy_discriminants(tiles, model.quadratics, model.m or 1.0), tiles
+        )
         levels = (values < model.cutoff).astype(np.int8)
         if model.reaches is not None:
-            within = score(tiles, model.reaches, by_cluster=True).by_cluster[0]
+            within = discriminate(tiles, model.reaches, by_cluster=True).by_cluster[0]
             levels[(levels == 0) & (of_own_cluster(within, nearest) < 0)] = 2
         errors = residuals(model.quadratics, tiles)
         own, loss = of_own_cluster(errors, nearest), math.log(model.response_unit) - values

@@ -14,15 +14,7 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
-from trimwatch.algorithms.methods.snipping.ascent import Ascent
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
-from trimwatch.algorithms.methods.snipping.gaussian_search import (
-    Start,
-    explore,
-    finish,
-    race,
-    sample_of,
-)
 from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
 from trimwatch.algorithms.methods.snipping.method import (
     SnippedModel,
@@ -35,6 +27,13 @@ from trimwatch.algorithms.methods.snipping.preparation import (
     pilot_settings,
     prepare_cells,
 )
+from trimwatch.algorithms.methods.snipping.search import (
+    Start,
+    explore,
+    finish,
+    sample_of,
+    shortlist,
+)
 from trimwatch.algorithms.methods.snipping.settings import (
     GaussianSettings,
     SclustSettings,
@@ -43,6 +42,7 @@ from trimwatch.algorithms.methods.snipping.settings import (
 from trimwatch.algorithms.methods.snipping.spheres import usual_starts
 from trimwatch.algorithms.methods.snipping.starts import given_centers
 from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
+from trimwatch.algorithms.methods.snipping.steps import Ascent
 
 Model = SnippedModel[Gaussians]
 G = TypeVar("G", bound=GaussianSettings)
@@ -79,7 +79,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         plain = prepare_cells(table, grid)
         prepared = Piloted(**vars(plain), log_references=np.zeros(len(table.columns)), pilot=pilot)
         ascent = prepared.ascent(pilot).on(sample_of(prepared.sheet, pilot.clusters))
-        finalists = race(ascent, prepared.drawn(pilot, Attempt(seed)))
+        finalists = shortlist(ascent, prepared.drawn(pilot, Attempt(seed)))
         prepared = replace(prepared, finalists=[Solution(f.clusters, f.snips) for f in finalists])
         if pilot.scale == "none":
             return prepared
@@ -91,7 +91,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
         ascent = prepared.ascent(settings)
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
-        finalists = race(ascent.on(sample), starts)
+        finalists = shortlist(ascent.on(sample), starts)
         solution = finish(ascent, sample, finalists)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
@@ -154,12 +154,12 @@ def _given(prepared: Piloted, settings: GaussianSettings) -> list[Start]:
 
 
 def _objective(prepared: Piloted, solution: Start) -> float:
-    """The merit in the caller's units. Unscaled, the reference variances are 1 in those."""
+    """The objective in the caller's units. Unscaled, the reference variances are 1 in those."""
     assert solution.snips is not None
     kept, scaling = solution.snips.labels >= 0, prepared.scaling
     absent = np.count_nonzero((solution.snips.mask | np.isnan(prepared.sheet.values))[kept])
     shift = absent * math.log(scaling.unit) - np.count_nonzero(kept) * scaling.log_volume
-    return float(solution.merit + shift)
+    return float(solution.objective + shift)
 
 
 class Sclust(GaussianMethod[SclustSettings]):

@@ -14,8 +14,8 @@ from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Cells, Fit, Point, Reasons, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.methods.double.fitting import Prepared, fit_blocks, prepare_blocks
 from trimwatch.algorithms.methods.double.model import BlockModel
+from trimwatch.algorithms.methods.double.search import Prepared, fit_blocks, prepare_blocks
 from trimwatch.algorithms.methods.double.settings import (
     DoubleKMeansSettings,
     DoubleSettings,

@@ -11,6 +11,7 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
+from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics, cluster_sizes
@@ -28,7 +29,6 @@ from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.fuzzy.fences import Fences, fenced
 from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size
-from trimwatch.algorithms.methods.trimming.tkmeans import KMeansSteps
 from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.monitoring.evidence import Evidence
 
@@ -147,7 +147,7 @@ def _fit_at(centers: Floats, data: Scaled, settings: FuzzyOutliersSettings) -> F
     message = "Cluster {} flags nothing: the quartiles of its distances are equal."
     given = {"given_order": order} if settings.centers else {}
     return Fit(
-        objective=-2 * float(model.scores(data.tiles).values.sum()) * unit * unit,
+        objective=-2 * float(model.discriminants(data.tiles).values.sum()) * unit * unit,
         warnings=tuple(Notice("no_fence", message.format(at)) for at in model.is_open.nonzero()[0]),
         statistics={"contamination": float(flagged.mean())},
         labels=data.table.in_callers_order(labels),

@@ -64,7 +64,7 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         best = (
             search.released(rules, limits) if settings.release else search.on(prepared.sheet, rules)
         )
-        return as_fit(prepared, settings, best, limits, -best.merit * unit * unit)
+        return as_fit(prepared, settings, best, limits, -best.objective * unit * unit)
 
     def statistics(self, prepared: Prepared, fit: Fit[Model]) -> Statistics:
         clusters, snips = fit.model.clusters, snips_of(fit, prepared.table)
@@ -90,7 +90,7 @@ class _Search:
         blocks, runs = search_spheres(sheet, self.k, rules, self.starts, self.random, self.warm)
         return replace(
             as_spheres(self.prepared, sheet, blocks.centers[0], runs.labels[0], rules.snips),
-            merit=-float(runs.costs[0]),
+            objective=-float(runs.costs[0]),
             iterations=int(runs.iterations[0]),
             converged=bool(runs.iterations[0] < rules.max_iterations),
         )
@@ -104,7 +104,9 @@ class _Search:
             replace(self, starts=self.starts // 3 + 1, warm=[]),
         )
         rivals = self.on(sample, rules), brief.on(sample, lightened(rules))
-        best = max((self._lifted(sample, one, limits) for one in rivals), key=lambda one: one.merit)
+        best = max(
+            (self._lifted(sample, one, limits) for one in rivals), key=lambda one: one.objective
+        )
         return best if sample is whole else self._lifted(whole, replace(best, snips=None), limits)
 
     def _lifted(self, sheet: Sheet, start: Solution[Spheres], limits: Limits) -> Solution[Spheres]:
@@ -113,4 +115,4 @@ class _Search:
         snipped = np.count_nonzero(snips.mask[snips.labels >= 0], axis=0)
         cost = clusters.kept_moments(sheet.values, snips)[2].sum()
         cost += CUTOFF**2 * (snipped * self.prepared.variances).sum()
-        return replace(start, clusters=clusters, snips=snips, merit=-float(cost))
+        return replace(start, clusters=clusters, snips=snips, objective=-float(cost))

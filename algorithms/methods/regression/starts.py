@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.fitting.climbing import race
+from trimwatch.algorithms.fitting.climbing import climb_together
 from trimwatch.algorithms.fitting.steps import join
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, Scores, mixture_score
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, mixture_discriminants
 from trimwatch.algorithms.kernels.starts import random_subsets
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
@@ -29,11 +29,11 @@ _LEAST_SHARE = 0.02
 
 @dataclass(frozen=True)
 class _MixtureSteps(LineSteps):
-    def scores(self, tiles: Tiles, models: Quadratics) -> Scores:
-        scores = mixture_score(tiles, models)
+    def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
+        found = mixture_discriminants(tiles, models)
         # Such shares hardly move a line, and the moments pass over a row that has none.
-        scores.by_cluster[...] *= scores.by_cluster > _LEAST_SHARE
-        return scores
+        found.by_cluster[...] *= found.by_cluster > _LEAST_SHARE
+        return found
 
 
 def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments:
@@ -47,10 +47,10 @@ def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments
     grown = replace(steps, k=k + max(int(_SPLIT_SHARE * k), 1))
     for _ in range(min(k - 2, _MOST_CYCLES)):
         more = _climbed(grown, sample, _split(steps, found[-1], grown.k - k, random))
-        shares = grown.scores(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
+        shares = grown.discriminants(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
         fewer = _chosen(more, np.array([_most_needed(each, k) for each in shares]))
         found.append(steps.refit(sample, fewer, steps.assign(sample, fewer)))
-    best = race(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
+    best = climb_together(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
     # Where there is only one line, a sample flatters its slices.
     return join([best, crisp.warm([single])])
 
@@ -59,9 +59,9 @@ def _climbed(steps: LineSteps, tiles: Tiles, states: Moments) -> Moments:
     before = np.full(len(states.counts), -np.inf)
     for _ in range(_STEPS):
         assignment = steps.assign(tiles, states)
-        if (assignment.merits - before).max() < _LEAST_GAIN * tiles.rows:
+        if (assignment.objectives - before).max() < _LEAST_GAIN * tiles.rows:
             break
-        states, before = steps.refit(tiles, states, assignment), assignment.merits
+        states, before = steps.refit(tiles, states, assignment), assignment.objectives
     return states
 
 

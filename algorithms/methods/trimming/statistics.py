@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.kernels.quadratics import score
+from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 _DOUBTFUL_ODDS = 0.1
@@ -29,21 +29,21 @@ def free_parameters(k: int, p: int, params: dict[str, Any]) -> float:
 
 
 def discriminant_factors(
-    model: Clusters, tiles: Tiles, labels: Labels, scores: Floats
+    model: Clusters, tiles: Tiles, labels: Labels, discriminants: Floats
 ) -> dict[str, NDArray[Any]]:
     """The log odds of the second best decision on each row against the one taken.
 
     For a kept row that is its second best cluster, and for a trimmed row it is keeping it.
     García-Escudero, Gordaliza, Matrán and Mayo-Iscar (2011).
     """
-    found, rows = score(tiles, model.quadratics, by_cluster=True), slice(tiles.rows)
+    found, rows = discriminate(tiles, model.quadratics, by_cluster=True), slice(tiles.rows)
     best, nearest = found.values[0, rows], found.labels[0, rows]
     by_cluster = found.by_cluster[0, :, rows]
     by_cluster[nearest, np.arange(tiles.rows)] = -np.inf
     is_trimmed = labels == TRIMMED
     with np.errstate(invalid="ignore"):
         factors = np.where(
-            is_trimmed, np.minimum(scores - model.cutoff, 0), by_cluster.max(axis=0) - best
+            is_trimmed, np.minimum(discriminants - model.cutoff, 0), by_cluster.max(axis=0) - best
         )
     has_none = ~np.isfinite(factors)
     second = np.where(is_trimmed, nearest, by_cluster.argmax(axis=0))

@@ -11,7 +11,7 @@ from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import least_resolved
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -46,7 +46,7 @@ def squared_reach(columns: int, alpha_l: float) -> float:
 
 def place(tiles: Tiles, models: Quadratics) -> tuple[Labels, Floats]:
     """Each row's cluster, and its squared Mahalanobis distance from that."""
-    values, labels, _ = score(tiles, models)
+    values, labels, _ = discriminate(tiles, models)
     own = labels[0, : tiles.rows]
     return own, np.maximum(2 * (models.constants[0].take(own) - values[0, : tiles.rows]), 0)
 

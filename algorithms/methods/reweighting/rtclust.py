@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.scaling import Scaled, Scaling
+from trimwatch.algorithms.data.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.cautions import dropped_clusters
-from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
+from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
+from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -30,26 +31,26 @@ from trimwatch.algorithms.fitting.settings import (
     Scale,
     SearchSettings,
     TrimmedShare,
+    largest,
 )
+from trimwatch.algorithms.fitting.solving import Solution
 from trimwatch.algorithms.fitting.statistics import partition_statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import covariances
-from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_score
-from trimwatch.algorithms.methods.reweighting.choice import before_masking, safest_start
-from trimwatch.algorithms.methods.reweighting.loop import (
+from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_discriminants
+from trimwatch.algorithms.methods.reweighting.recommendation import before_masking, safest_start
+from trimwatch.algorithms.methods.reweighting.steps import (
     Ellipsoids,
     place,
     require_some,
     reweight,
     squared_reach,
 )
-from trimwatch.algorithms.methods.trimming.tclust import Tclust, TclustSettings
 from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.evidence import Evidence
 
-_TCLUST = Tclust()
 _ROWS_PER_COLUMN = 10
 
 
@@ -67,8 +68,9 @@ class RtclustSettings(SearchSettings):
     """The steps from alpha down to alpha_l."""
     scale: Scale = "auto"
 
-    def initial(self) -> TclustSettings:
-        return TclustSettings(**self.model_dump(exclude={"alpha_l", "rules", "steps"}))
+    def initial(self) -> Self:
+        """The same for all settings that share their initial TCLUST fit."""
+        return self.model_copy(update={"alpha_l": 0.0, "rules": "improved", "steps": 0})
 
 
 @dataclass(frozen=True)
@@ -87,18 +89,24 @@ class _Prepared:
     data: Scaled
     seed: int
     is_grid: bool
-    initial_evidence: dict[TclustSettings, Statistics] = field(default_factory=dict)
-    initial_fits: dict[TclustSettings, Fit[Clusters]] = field(default_factory=dict)
+    initial_evidence: dict[RtclustSettings, Statistics] = field(default_factory=dict)
+    initial_fits: dict[RtclustSettings, Solution] = field(default_factory=dict)
 
-    def initial(self, settings: TclustSettings) -> Fit[Clusters]:
-        if settings not in self.initial_fits:
-            self.initial_fits[settings] = _TCLUST.fit(self.data, settings, Attempt(self.seed))
-        return self.initial_fits[settings]
+    def initial(self, settings: RtclustSettings) -> Solution:
+        if (key := settings.initial()) not in self.initial_fits:
+            steps, attempt = _initial_steps(settings), Attempt[Any](self.seed)
+            self.initial_fits[key] = solve_with_boundary(steps, self.data, settings, attempt)
+        return self.initial_fits[key]
 
-    def evidence(self, settings: TclustSettings) -> Statistics:
-        if self.is_grid and settings not in self.initial_evidence:
-            self.initial_evidence[settings] = Evidence(self.data.table).of(self.initial(settings))
-        return self.initial_evidence.get(settings, {})
+    def evidence(self, settings: RtclustSettings) -> Statistics:
+        if (key := settings.initial()) not in self.initial_evidence and self.is_grid:
+            fit = self.initial(settings).as_fit(self.data, 0.0)
+            self.initial_evidence[key] = Evidence(self.data.table).of(fit)
+        return self.initial_evidence.get(key, {})
+
+
+def _initial_steps(settings: RtclustSettings) -> TclustSteps:
+    return TclustSteps(settings.k, settings.alpha, settings.restr_factor)
 
 
 class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
@@ -126,18 +134,18 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
                 f"alpha_l = {settings.alpha_l:g} must be below alpha = {settings.alpha:g}, the "
                 "initial trimming."
             )
-        _TCLUST.check(table, settings.initial())
+        require_rows_for_gaussians(table, settings.k, settings.alpha)
 
     def prepare(self, table: Table, grid: Sequence[RtclustSettings], seed: int) -> _Prepared:
-        data = _TCLUST.prepare(table, [point.initial() for point in grid], seed)
-        return _Prepared(data, seed, len(grid) > 1)
+        scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
+        return _Prepared(scaled(table, scaling), seed, len(grid) > 1)
 
     def fit(
         self, prepared: _Prepared, settings: RtclustSettings, attempt: Attempt[ReweightedClusters]
     ) -> Fit[ReweightedClusters]:
         tiles, scaling = prepared.data.tiles, prepared.data.scaling
-        initial, improved = prepared.initial(settings.initial()), settings.rules == "improved"
-        start = _ellipsoids(initial, settings.initial())
+        initial, improved = prepared.initial(settings), settings.rules == "improved"
+        start = _ellipsoids(initial, _initial_steps(settings))
         ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
 
         found, reach = ended.ellipsoids, squared_reach(tiles.columns, settings.alpha_l)
@@ -176,12 +184,12 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
     def statistics(self, prepared: _Prepared, fit: Fit[ReweightedClusters]) -> Statistics:
         """k and alpha are chosen by the initial fits: the final ones differ in their rows."""
         found = partition_statistics(prepared.data, fit.model.choosers, fit.labels)
-        return found | prepared.evidence(self.settings.parse(fit.params).initial())
+        return found | prepared.evidence(self.settings.parse(fit.params))
 
     def assign(self, model: ReweightedClusters, table: Table) -> Rows:
         tiles = model.scaling.tiles(table)
         nearest, squares = place(tiles, model.choosers)
-        density = mixture_score(tiles, model.densities).values[0, : tiles.rows]
+        density = mixture_discriminants(tiles, model.densities).values[0, : tiles.rows]
         distances = np.sqrt(squares)
         return Rows(
             label=np.where(squares <= model.squared_reach, nearest, np.int16(TRIMMED)),
@@ -199,9 +207,8 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
         return decide(self, points, rules)
 
 
-def _ellipsoids(initial: Fit[Clusters], settings: TclustSettings) -> Ellipsoids:
-    steps = _TCLUST.steps(settings)
-    counts, centers, scatters = initial.model.moments
+def _ellipsoids(initial: Solution, steps: TclustSteps) -> Ellipsoids:
+    counts, centers, scatters = initial.clusters.moments
     variances, axes = decompose(scatters)
     return Ellipsoids(steps.weights(counts), centers, steps.restricted(variances, counts), axes)
 

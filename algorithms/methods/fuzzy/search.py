@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_score, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants, fuzzy_spheres
 from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import Tiles
-from trimwatch.algorithms.methods.fuzzy.centers import FuzzySteps, fuzzy_step
-from trimwatch.algorithms.methods.fuzzy.choice import USUAL_M
-from trimwatch.algorithms.methods.fuzzy.settling import Settled, settle
-from trimwatch.algorithms.methods.trimming.tkmeans import KMeansSteps
+from trimwatch.algorithms.methods.fuzzy.acceleration import Settled, settle
+from trimwatch.algorithms.methods.fuzzy.steps import FuzzySteps, fuzzy_step
+from trimwatch.algorithms.monitoring.fuzzifier import USUAL_M
 
 _FALLING_M = (USUAL_M, 1.7, 1.5, 1.35, 1.2, 1.1, 1.0)
 _SEARCHED_ROWS, _TRIAL_ROWS = 20_000, 4096
@@ -26,7 +26,7 @@ _ROUGH_SEARCH = {"tolerance": 1e-3, "max_iterations": 6}
 _FEW_CLUSTERS, _FEW_ROWS = 4, 2048
 _SEEDS_PER_CLUSTER = 4
 # The rows that each step sees, and the starts that go on from it.
-_HEATS = (256, None), (256, 8), (_FEW_ROWS, 3), (_FEW_ROWS, 1)
+_STAGES = (256, None), (256, 8), (_FEW_ROWS, 3), (_FEW_ROWS, 1)
 
 
 class FuzzyFit(NamedTuple):
@@ -67,9 +67,9 @@ def _rough_centers(
 ) -> Floats:
     steps = FuzzySteps(k, m)
     if settings.n_starts is None and k <= _FEW_CLUSTERS and tiles.rows <= _FEW_ROWS:
-        # Here a race would cost more than all the rest, and hardly ever has another winner.
+        # Here the shared search costs more than all the rest, and hardly ever finds better.
         centers = steps.draw(tiles, _SEEDS_PER_CLUSTER * k, random).centers
-        for rows, survivors in _HEATS:
+        for rows, survivors in _STAGES:
             objectives, centers = fuzzy_step(tiles.window(rows), m, centers)
             centers = centers[objectives.argsort(kind="stable")[:survivors]]
         return centers
@@ -98,7 +98,9 @@ def _fit(
 def _fit_from(centers: Floats, tiles: Tiles, m: float, tolerance: float, most: int) -> FuzzyFit:
     settled = settle(partial(fuzzy_step, tiles, m), centers, tolerance, most)
     centers, k = settled.centers, centers.shape[1]
-    weights = alone(fuzzy_score(tiles, fuzzy_spheres(centers), m, raised=True), tiles).by_cluster
+    weights = alone(
+        fuzzy_discriminants(tiles, fuzzy_spheres(centers), m, raised=True), tiles
+    ).by_cluster
     sums = np.einsum("kr,kr->k", weights, squared_distances(tiles, centers[0]))
     spreads = np.maximum(sums / np.maximum(weights.sum(axis=1), 1e-300), LEAST_VARIANCE)
     top = float((weights.max(axis=0) ** (1 / m)).sum()) / tiles.rows

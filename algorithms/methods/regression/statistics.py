@@ -10,7 +10,7 @@ from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
-from trimwatch.algorithms.methods.regression.lines import Lines
+from trimwatch.algorithms.methods.regression.method import Lines
 from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
 
 _CORE_SHARE = 0.99

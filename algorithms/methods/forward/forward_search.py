@@ -17,10 +17,10 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.curves import trajectories_of, watched
 from trimwatch.algorithms.methods.forward.grouping import Grouping, effort_for, find_groups
-from trimwatch.algorithms.methods.forward.inputs import as_published, improved
 from trimwatch.algorithms.methods.forward.normals import labelled
 from trimwatch.algorithms.methods.forward.one_population import MOST_EXACT_ROWS, one_population
 from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
+from trimwatch.algorithms.methods.forward.preparation import as_published, improved
 from trimwatch.algorithms.methods.forward.simulation import (
     Simulations,
     check_simulations,

@@ -1,4 +1,4 @@
-"""The search for snipped Gaussian clusters: starts race on a sample, and one sees every row."""
+"""The search for snipped Gaussian clusters: starts compete on a sample, and one sees every row."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,15 +10,16 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.fitting.block_search import Sheet
 from trimwatch.algorithms.fitting.cells import column_medians
+from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.search import search
+from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.snipping.ascent import Ascent
 from trimwatch.algorithms.methods.snipping.clusters import Solution
 from trimwatch.algorithms.methods.snipping.gaussians import SMALL_SHARE, Gaussians
 from trimwatch.algorithms.methods.snipping.preparation import Prepared
 from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres
 from trimwatch.algorithms.methods.snipping.starts import as_spheres, lightened
-from trimwatch.algorithms.methods.trimming.tclust import TclustSettings, TclustSteps
+from trimwatch.algorithms.methods.snipping.steps import Ascent
 
 Start = Solution[Gaussians]
 
@@ -28,11 +29,11 @@ _ROUNDING = 1e-6
 _WORST_SHARE = 0.02
 _SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
 # After so many more rounds, so many starts go on.
-_HEATS = ((3, 4), (5, 2))
+_STAGES = ((3, 4), (5, 2))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
 _ROWS_PER_AXIS = 6
 # The |z| beyond which a cell is mended, and the share of rows that TCLUST then trims. The second
-# spares a small cluster that the guide took for bad cells.
+# spares a small cluster that the pilot took for bad cells.
 _MENDINGS = ((4.0, 0.1), (50.0, 0.03))
 
 
@@ -49,7 +50,7 @@ def explore(
         return round_ones
     light = replace(ascent, rules=lightened(ascent.rules))
     small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
-    running = race(ascent, round_ones + small_ones, _HEATS[:1])
+    running = shortlist(ascent, round_ones + small_ones, _STAGES[:1])
     if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:
         return running
     return running[:3] + _from_tclust(ascent, running[0].clusters, k, random)
@@ -64,7 +65,7 @@ def _from_kmeans(
     found: dict[bytes, Start] = {}
     for centers, labels in zip(blocks.centers, runs.labels, strict=True):
         sizes = (np.sort(np.bincount(labels + 1)[1:]) * 50 // len(labels)).tobytes()
-        if len(found) < _HEATS[0][1] and sizes not in found:
+        if len(found) < _STAGES[0][1] and sizes not in found:
             solution = as_spheres(prepared, sheet, centers, labels, rules.snips)
             spheres, ratio = solution.clusters, ascent.limits.ratio
             scatters = spheres.variances[..., None] * np.eye(centers.shape[1])
@@ -73,25 +74,27 @@ def _from_kmeans(
     return list(found.values())
 
 
-def _from_tclust(ascent: Ascent, guide: Gaussians, k: int, random: Generator) -> list[Start]:
+def _from_tclust(ascent: Ascent, pilot: Gaussians, k: int, random: Generator) -> list[Start]:
     """Long or overlapping clusters, which k-means cuts across. Even a wrong partition mends the
     worst cells well enough for TCLUST, whose search is far wider, to find them."""
     cells, limits = ascent.sheet.values, ascent.limits
-    found = guide.conditionals(cells, guide.flag(cells))
-    settings = TclustSettings.parse({"k": k, "restr_factor": limits.ratio, "tolerance": ROUGH})
+    found = pilot.conditionals(cells, pilot.flag(cells))
+    settings = SearchSettings.parse({"tolerance": ROUGH})
     starts = []
     for farthest, alpha in _MENDINGS:
         is_sound = (cells - found.expected) ** 2 < farthest**2 * found.variances
         mended = tile(np.where(is_sound, cells, found.expected))
-        best = search(TclustSteps(k, alpha, settings), mended, settings, random, effort=0.7).states
+        best = search(
+            TclustSteps(k, alpha, limits.ratio), mended, settings, random, effort=0.7
+        ).states
         counts, centers, scatters = (part[0, best.counts[0] > 0] for part in best)
         scatters += np.diag(limits.rounding)
         starts.append(Solution(Gaussians.restricted(counts, centers, scatters, limits.ratio)))
     return starts
 
 
-def race(
-    ascent: Ascent, starts: Sequence[Start], heats: Sequence[tuple[int, int]] = _HEATS
+def shortlist(
+    ascent: Ascent, starts: Sequence[Start], heats: Sequence[tuple[int, int]] = _STAGES
 ) -> list[Start]:
     """The best few after some rounds, best first."""
     running = list(starts)
@@ -115,12 +118,12 @@ def _without_noise_clusters(solutions: list[Start]) -> list[Start]:
 
 
 def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
-    """The best of each partition. Of merits that are equal but for rounding, the first stays."""
+    """The best of each partition. Of objectives equal but for rounding, the first stays."""
     distinct: list[Start] = []
     for one in solutions:
-        if all(abs(one.merit - other.merit) > _ROUNDING for other in distinct):
+        if all(abs(one.objective - other.objective) > _ROUNDING for other in distinct):
             distinct.append(one)
-    distinct.sort(key=lambda one: -one.merit)
+    distinct.sort(key=lambda one: -one.objective)
     return [
         one
         for at, one in enumerate(distinct)
@@ -169,7 +172,7 @@ def _winner(holder: Start, rival: Start) -> Start:
     """Modelling rows of noise always pays better than snipping them, but costs a true cluster."""
     if rival.clusters.is_background.sum() > holder.clusters.is_background.sum():
         return holder
-    return rival if rival.merit > holder.merit + _ROUNDING else holder
+    return rival if rival.objective > holder.objective + _ROUNDING else holder
 
 
 def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
@@ -183,8 +186,8 @@ def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
     if k * clusters.weights[small] > SMALL_SHARE:
         return
     others = clusters.take(np.delete(np.arange(k), small))
-    merits = np.where(best.snips.labels < 0, np.inf, others.judged(cells).merits)
-    worst = merits.argsort(kind="stable")[: math.ceil(_WORST_SHARE * len(cells))]
+    objectives = np.where(best.snips.labels < 0, np.inf, others.judged(cells).objectives)
+    worst = objectives.argsort(kind="stable")[: math.ceil(_WORST_SHARE * len(cells))]
     for rows in np.flatnonzero(best.snips.labels == small), worst:
         counts, centers = clusters.counts.copy(), clusters.centers.copy()
         scatters = clusters.covariances.copy()

@@ -15,23 +15,23 @@ from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
 from trimwatch.algorithms.fitting.settings import Scale
 from trimwatch.algorithms.fitting.solving import solve
-from trimwatch.algorithms.kernels.memberships import fuzzy_score
+from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.fuzzy.choice import (
-    before_awcd_grows,
-    decide_m_last,
-    fuzzifier_notices,
-)
-from trimwatch.algorithms.methods.regression.design import standardized
-from trimwatch.algorithms.methods.regression.evidence import crisp_statistics
-from trimwatch.algorithms.methods.regression.lines import (
+from trimwatch.algorithms.methods.regression.method import (
     LineMethod,
     Lines,
     LineSettings,
     fit_of_lines,
 )
-from trimwatch.algorithms.methods.regression.solving import has_many_coefficients, solve_lines
+from trimwatch.algorithms.methods.regression.preparation import standardized
+from trimwatch.algorithms.methods.regression.search import has_many_coefficients, solve_lines
+from trimwatch.algorithms.methods.regression.statistics import crisp_statistics
 from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
+from trimwatch.algorithms.monitoring.fuzzifier import (
+    before_awcd_grows,
+    decide_m_last,
+    fuzzifier_notices,
+)
 
 _FALLING_M = (1.3, 1.2, 1.1, 1.0)
 _COMPARED_ROWS = 4096
@@ -63,7 +63,7 @@ class _Prepared:
 
 
 def _steps(settings: FuzzyRegressionSettings, m: float, unit: float) -> LineSteps:
-    """Scores that measure the standardised response in `unit`. With no cluster weights they have
+    """Steps that measure the standardised response in `unit`. With no cluster weights they have
     no term for them at all, not even log(1 / k)."""
     k, is_equal = settings.k, not settings.cluster_weights
     log_factor = math.log(unit) + is_equal * math.log(k)
@@ -134,7 +134,7 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
 def _fuzziness(data: Scaled, fit: Fit[Lines], m: float) -> Statistics:
     labels, lines = fit.labels[data.table.order], fit.model.quadratics
     is_kept, k = labels >= 0, lines.constants.shape[1]
-    shares = fuzzy_score(data.tiles, lines, m).by_cluster[0, :, : len(labels)]
+    shares = fuzzy_discriminants(data.tiles, lines, m).by_cluster[0, :, : len(labels)]
     tops = shares.max(axis=0)[is_kept]
     is_collapsed = False
     if k > 1 and m > 1:

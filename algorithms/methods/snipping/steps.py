@@ -37,7 +37,7 @@ class Ascent:
         return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))
 
     def climb(self, start: Solution[Gaussians], rounds: int) -> Solution[Gaussians]:
-        """Alternate snipping and EM. No round lowers the merit.
+        """Alternate snipping and EM. No round lowers the objective.
 
         Most rounds only adjust each row's snips. Rows try every cluster again whenever the gains
         have halved, and before the climb is called converged.
@@ -48,37 +48,37 @@ class Ascent:
         for _ in range(min(rounds, self.rules.max_iterations - start.iterations)):
             if best.converged:
                 break
-            if best.snips is not None and best.merit > -np.inf:
+            if best.snips is not None and best.objective > -np.inf:
                 clusters = clusters.refitted(cells, best.snips, self.limits, found)
             reach = ANYWHERE if gain <= gain_to_look_at else NEARBY
             snips, price = self._snip(clusters, best.snips, best.price, reach)
             found = clusters.conditionals(cells, snips)
-            merit = self._merit(clusters, snips, found)
+            objective = self._objective(clusters, snips, found)
             # Gains do not quite add up within a row, so the new snips can be worse than the old.
-            if best.snips is not None and merit < best.merit:
+            if best.snips is not None and objective < best.objective:
                 snips = best.snips
                 found = clusters.conditionals(cells, snips)
-                merit = self._merit(clusters, snips, found)
-            gain = merit - best.merit
+                objective = self._objective(clusters, snips, found)
+            gain = objective - best.objective
             if reach == ANYWHERE:
                 gain_to_look_at = max(gain / 2, enough)
             clusters, snips = without_empty(clusters, snips)
             if len(clusters.counts) < found.hidden.shape[1]:
                 found = None
             converged = gain <= enough and reach == ANYWHERE
-            best = Solution(clusters, snips, merit, price, best.iterations + 1, converged)
+            best = Solution(clusters, snips, objective, price, best.iterations + 1, converged)
         return best
 
     def released(self, start: Solution[Gaussians]) -> Solution[Gaussians]:
-        """With no budget to hold their number level, snips are charged to the merit."""
+        """With no budget to hold their number level, snips are charged to the objective."""
         cells, clusters = self.sheet.values, start.clusters
         held = start.snips
         if held is None and self.rules.trim_rows:
             held = self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
         clusters, snips = release(cells, clusters, held, self.limits)
-        merit = self._merit(clusters, snips, clusters.conditionals(cells, snips))
-        merit -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
-        return replace(start, clusters=clusters, snips=snips, merit=merit)
+        objective = self._objective(clusters, snips, clusters.conditionals(cells, snips))
+        objective -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
+        return replace(start, clusters=clusters, snips=snips, objective=objective)
 
     def _snip(
         self, clusters: Gaussians, held: Snips | None, price: float | None, reach: int
@@ -101,11 +101,11 @@ class Ascent:
         """The rows' choices with the worst trimmed, and the gains of the others' cells."""
         cells, prices = self.sheet.values, np.full(len(clusters.counts), price)
         terms = clusters.terms(self._bonuses(clusters), prices, self.log_references)
-        labels, merits, wanted, gains = choose(cells, terms, held, reach)
+        labels, objectives, wanted, gains = choose(cells, terms, held, reach)
         if held is not None and reach == STAY:
             labels = held.labels
         elif self.rules.trim_rows:
-            keep_best(merits[None], labels[None], len(cells), len(cells) - self.rules.trim_rows)
+            keep_best(objectives[None], labels[None], len(cells), len(cells) - self.rules.trim_rows)
         gains[labels == TRIMMED] = np.nan
         return Snips(labels, wanted), gains
 
@@ -114,7 +114,7 @@ class Ascent:
         rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
         return np.asarray(np.log(clusters.weights) - rounding / 2)
 
-    def _merit(self, clusters: Gaussians, snips: Snips, found: Conditionals) -> float:
+    def _objective(self, clusters: Gaussians, snips: Snips, found: Conditionals) -> float:
         kept = (snips.labels >= 0)[:, None]
         snipped = np.count_nonzero(snips.mask & kept, axis=0)
         missing = np.zeros_like(snipped)

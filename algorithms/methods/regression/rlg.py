@@ -16,7 +16,7 @@ from trimwatch.algorithms.data.scaling import (
 )
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
-from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters
+from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, distance_rows
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import (
@@ -34,7 +34,6 @@ from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.regression.subspace_steps import SubspaceSteps
-from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 
 _SAMPLE_ROWS = 2048
 
@@ -105,7 +104,7 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
         for at in solution.order:
             leading = axes[at, (-variances[at]).argsort(kind="stable")[: dimensions[at]]]
             bases.append(_in_callers_units(leading, scaling.scales).tolist())
-        squares, notices = abs(2 * solution.score_sum), [*few_rows(prepared.table)]
+        squares, notices = abs(2 * solution.discriminant_sum), [*few_rows(prepared.table)]
         if squares <= prepared.tiles.rows * LEAST_VARIANCE:
             notices.append(Notice("exact_fit", "Every kept row lies exactly on its subspace."))
         within_ss = squares * scaling.unit * scaling.unit
@@ -122,7 +121,7 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
         return model.scaling.unit
 
     def assign(self, model: Clusters, table: Table) -> Rows:
-        return TrimmedKMeans().assign(model, table)
+        return distance_rows(model, table)
 
 
 def _in_callers_units(axes: Floats, scales: Floats) -> Floats:

@@ -23,19 +23,19 @@ from trimwatch.algorithms.fitting.settings import (
     SearchSettings,
     largest,
 )
-from trimwatch.algorithms.kernels.memberships import fuzzy_score, fuzzy_spheres
-from trimwatch.algorithms.methods.fuzzy.choice import (
+from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.methods.fuzzy.acceleration import settle
+from trimwatch.algorithms.methods.fuzzy.model import FuzzyCenters, Variant
+from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size, distances_to
+from trimwatch.algorithms.methods.fuzzy.search import fit_fuzzy, have_twins
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.monitoring.fuzzifier import (
     USUAL_M,
     decide_m_last,
     fuzzifier_notices,
     nearest_usual_m,
 )
-from trimwatch.algorithms.methods.fuzzy.fitting import fit_fuzzy, have_twins
-from trimwatch.algorithms.methods.fuzzy.model import FuzzyCenters, Variant
-from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size, distances_to
-from trimwatch.algorithms.methods.fuzzy.settling import settle
-from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.monitoring.rules import reading
 
 _LEAST_SHARE = 0.02
@@ -146,7 +146,7 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
 
     def assign(self, model: FuzzyCenters, table: Table) -> Rows:
         tiles, unit = model.scaling.tiles(table), model.scaling.unit
-        _, labels, shares = fuzzy_score(tiles, fuzzy_spheres(model.centers), model.m)
+        _, labels, shares = fuzzy_discriminants(tiles, fuzzy_spheres(model.centers), model.m)
         every, labels = distances_to(tiles, model.centers[0]), labels[0, : tiles.rows]
         with np.errstate(over="ignore"):
             distances, loss = every.min(axis=0) * unit, model.costs(tiles)[0] * unit * unit

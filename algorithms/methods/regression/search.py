@@ -11,7 +11,7 @@ from trimwatch.algorithms.fitting.solving import Solution, best_solution, climb
 from trimwatch.algorithms.fitting.steps import join
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.tiles import Tiles
-from trimwatch.algorithms.methods.regression.seeding import mixture_starts
+from trimwatch.algorithms.methods.regression.starts import mixture_starts
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 
 _FEW_COEFFICIENTS = 12

@@ -17,8 +17,8 @@ from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.copies import without_copies
 from trimwatch.algorithms.methods.forward.curves import envelopes_at, trajectories_of
 from trimwatch.algorithms.methods.forward.grouping import effort_for, find_groups
-from trimwatch.algorithms.methods.forward.inputs import improved
 from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
+from trimwatch.algorithms.methods.forward.preparation import improved
 from trimwatch.algorithms.methods.forward.projection import searched_columns
 from trimwatch.algorithms.methods.forward.rounds import SAMPLE_ROWS, Effort
 from trimwatch.algorithms.methods.forward.simulation import Simulations, simulated_envelopes

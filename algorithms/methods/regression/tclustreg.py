@@ -9,15 +9,15 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.fitting.settings import TrimmedShare
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.regression.design import standardized
-from trimwatch.algorithms.methods.regression.evidence import crisp_statistics
-from trimwatch.algorithms.methods.regression.lines import (
+from trimwatch.algorithms.methods.regression.method import (
     LineMethod,
     Lines,
     LineSettings,
     fit_of_lines,
 )
-from trimwatch.algorithms.methods.regression.solving import solve_lines
+from trimwatch.algorithms.methods.regression.preparation import standardized
+from trimwatch.algorithms.methods.regression.search import solve_lines
+from trimwatch.algorithms.methods.regression.statistics import crisp_statistics
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 from trimwatch.algorithms.methods.regression.twice_trimmed import solve_twice_trimmed
 

@@ -116,7 +116,7 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
         standard, segments = learn_standard(table), segments_among(names, table)
         sample = table.order[:_SAMPLE_ROWS]
         cells = standard.apply(table.values[sample], segments[sample])
-        amounts, random = int(np.count_nonzero(standard.knees)), np.random.default_rng(seed)
+        amounts, random = int(np.count_nonzero(standard.cofactors)), np.random.default_rng(seed)
         scorer = Scorer(names, standard, learn_ensemble(cells, amounts, random))
         return Scored(table, scorer, scorer.scores(table.values, segments)[table.order])
 
@@ -133,7 +133,7 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
             notices.append(Notice("wide_table", message))
         cutoff = float(ordered[int((1 - _TRIMMED_SHARE) * (rows - 1))])
         model = Screener(scorer, reference_of(ordered, threshold), threshold, cutoff)
-        logged = [table.columns[at] for at in np.flatnonzero(scorer.standard.knees)]
+        logged = [table.columns[at] for at in np.flatnonzero(scorer.standard.cofactors)]
         return Fit(
             objective=None,
             warnings=(*notices, *ties),
@@ -176,10 +176,14 @@ class Screen(Method[ScreenSettings, Scored, Screener]):
     def reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
         scorer, observed = model.scorer, table.values[rows]
         segments = segments_among(scorer.segment_names, table)[rows]
-        repaired, blame = scorer.ensemble.guide.blame(scorer.standard.apply(observed, segments))
-        columns = np.argsort(-blame, axis=1, kind="stable")[:, :_MOST_REASONS]
+        repaired, contributions = scorer.ensemble.imputer.contributions(
+            scorer.standard.apply(observed, segments)
+        )
+        columns = np.argsort(-contributions, axis=1, kind="stable")[:, :_MOST_REASONS]
         chosen = np.arange(len(rows))[:, None], columns
-        shares = blame[chosen] / np.maximum(blame.sum(axis=1, keepdims=True), 1e-300)
+        shares = contributions[chosen] / np.maximum(
+            contributions.sum(axis=1, keepdims=True), 1e-300
+        )
         return Reasons(
             column=np.where(shares > _LEAST_SHARE * shares[:, :1], columns, -1),
             observed=observed[chosen],

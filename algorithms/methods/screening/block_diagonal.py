@@ -10,12 +10,12 @@ from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, score, spheres
+from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, spheres
 from trimwatch.algorithms.kernels.restriction import bound_ratio
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
-WIDEST_PANEL = 40
+WIDEST_BLOCK = 40
 LEAST_VARIANCE = 1e-3
 """In standard cells. No relation between columns counts as tighter than this."""
 
@@ -25,7 +25,7 @@ _BULK_STEPS, _FEWEST_BULK_STEPS = 8, 2
 
 
 class Shapes(NamedTuple):
-    """The k clusters of one panel."""
+    """The k clusters of one block."""
 
     weights: Floats
     centers: Floats
@@ -43,33 +43,35 @@ class Shapes(NamedTuple):
         return gaussians(*(part[None] for part in self))
 
 
-def panels_of(columns: int) -> list[slice]:
-    count = -(-columns // WIDEST_PANEL)
+def blocks_of(columns: int) -> list[slice]:
+    count = -(-columns // WIDEST_BLOCK)
     return [slice(*run) for run in pairwise(columns * at // count for at in range(count + 1))]
 
 
 def split(tiles: Tiles) -> list[Tiles]:
-    return [Tiles(tiles.values[:, run].copy(), tiles.rows) for run in panels_of(tiles.columns)]
+    return [Tiles(tiles.values[:, run].copy(), tiles.rows) for run in blocks_of(tiles.columns)]
 
 
-def fit_bulk(panels: Sequence[Tiles]) -> list[Shapes]:
-    """One Gaussian on each panel, all fitted to the same nine tenths of the rows."""
-    rows, bulk = panels[0].rows, list[Shapes]()
+def fit_bulk(blocks: Sequence[Tiles]) -> list[Shapes]:
+    """One Gaussian on each block, all fitted to the same nine tenths of the rows."""
+    rows, bulk = blocks[0].rows, list[Shapes]()
     # Many columns make the first, spherical, trimming nearly right.
-    for _ in range(max(_BULK_STEPS // len(panels), _FEWEST_BULK_STEPS)):
+    for _ in range(max(_BULK_STEPS // len(blocks), _FEWEST_BULK_STEPS)):
         models = [shapes.quadratics for shapes in bulk] or [
-            spheres(np.zeros((1, 1, panel.columns))) for panel in panels
+            spheres(np.zeros((1, 1, block.columns))) for block in blocks
         ]
-        values = np.sum([score(*pair).values for pair in zip(panels, models, strict=True)], axis=0)
+        values = np.sum(
+            [discriminate(*pair).values for pair in zip(blocks, models, strict=True)], axis=0
+        )
         labels = np.zeros(values.shape, np.int16)
         keep_best(values, labels, rows, max(kept_rows(rows, _BULK_ALPHA), 1))
-        bulk = [shapes_of(panel, labels) for panel in panels]
+        bulk = [shapes_of(block, labels) for block in blocks]
     return bulk
 
 
-def shapes_of(panel: Tiles, labels: Labels) -> Shapes:
+def shapes_of(block: Tiles, labels: Labels) -> Shapes:
     """Of the clusters that have rows under the labels (1, padded rows)."""
-    found = moments(panel, labels, int(labels.max()) + 1)
+    found = moments(block, labels, int(labels.max()) + 1)
     counts, centers, scatters = (part[found.counts > 0] for part in found)
     variances, axes = decompose(scatters)
     variances = np.maximum(bound_ratio(variances[None], counts[None], _RATIO)[0], LEAST_VARIANCE)

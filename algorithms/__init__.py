@@ -5,6 +5,7 @@ from trimwatch.algorithms.fitting.results import Fit, Monitoring, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED
 from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.methods.catalog import METHODS
 from trimwatch.algorithms.methods.double.double_kmeans import DoubleKMeans, SnippedDoubleKMeans
 from trimwatch.algorithms.methods.forward.forward_clusters import ForwardClusters
 from trimwatch.algorithms.methods.forward.forward_search import ForwardSearch
@@ -22,7 +23,6 @@ from trimwatch.algorithms.methods.trimming.mcd import Mcd
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 
-# The table of methods. The service offers every estimator here, and compiles them in this order.
 tclust = Estimator(Tclust())
 screen = Estimator(Screen())
 tkmeans = Estimator(TrimmedKMeans())
@@ -41,12 +41,6 @@ double_kmeans = Estimator(DoubleKMeans())
 snipped_double_kmeans = Estimator(SnippedDoubleKMeans())
 forward_search = Estimator(ForwardSearch())
 forward_clusters = Estimator(ForwardClusters())
-
-METHODS = {
-    value.method.name: value.method
-    for value in list(globals().values())
-    if type(value) is Estimator
-}
 
 __all__ = [
     "METHODS",

@@ -37,6 +37,15 @@ class MovedColumn:
     expected_median: float
 
 
+@dataclass(frozen=True)
+class Drift:
+    rows: int
+    scored_rows: int
+    observed_alert_rate: float | None
+    expected_alert_rate: float
+    moved_columns: list[MovedColumn]
+
+
 def profile(table: Table) -> Profile:
     sample = table.values[table.order[:_SAMPLE_ROWS]]
     edges = np.array([_quantiles(column) for column in sample.T])

@@ -9,11 +9,10 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import msgspec
 import numpy as np
 
-from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, MODEL, VERSION
-from trimwatch.algorithms.models.model import Detector
+from trimwatch.algorithms.methods.catalog import METHODS
+from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, VERSION
 from trimwatch.algorithms.models.shapes import Layout, Mismatch, record_of
 
 _SIGNATURE = b"TRIMWATCH"
@@ -23,30 +22,21 @@ _MOST_BYTES = 2**32
 
 def encode_fit(fit: Fit[Any]) -> bytes:
     """Without its parameters, labels and statistics."""
-    return _encode(fit, FIT)
+    return encode(fit, FIT)
 
 
 def decode_fit(content: bytes, **others: Any) -> Fit[Any]:
     """`others` are the fields that `encode_fit` leaves out."""
-    fit: Fit[Any] = _decode(content, FIT, Fit, others)
+    fit: Fit[Any] = decode(content, FIT, Fit, others)
     return fit
 
 
-def encode_model(model: Detector[Any]) -> bytes:
-    return _encode(model, MODEL)
-
-
-def decode_model(content: bytes) -> Detector[Any]:
-    model: Detector[Any] = _decode(content, MODEL, Detector, {})
-    return model
-
-
-def _encode(value: Fit[Any] | Detector[Any], layout: Layout) -> bytes:
+def encode(value: Any, layout: Layout) -> bytes:
     record = record_of(value, layout | {"model": ESTIMATES[value.method]}, {})
     return _SIGNATURE + bytes([VERSION]) + zlib.compress(_ENCODER.encode(record), 1)
 
 
-def _decode(content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any]) -> Any:
+def decode(content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any]) -> Any:
     start = len(_SIGNATURE) + 1
     if len(content) < start or not content.startswith(_SIGNATURE):
         raise InvalidInput("This is not a Trimwatch model file.")

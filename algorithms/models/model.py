@@ -2,23 +2,34 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.data.batch import Batch
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
+from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
-from trimwatch.algorithms.fitting.results import Fit, M, Rows
-from trimwatch.algorithms.models.drift import Profile, profile
+from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
+from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.methods.catalog import METHODS
+from trimwatch.algorithms.models.drift import Drift, Profile, moved_columns, partial_rows, profile
+from trimwatch.algorithms.models.encoding import decode, encode
+from trimwatch.algorithms.models.items import flagged_cells, row_items
+from trimwatch.algorithms.models.layouts import MODEL
+from trimwatch.algorithms.models.scores import Scores
 
 DEFAULT_ALERT_RATE = 0.01
 
 
-@dataclass(frozen=True, kw_only=True)
-class Detector(Generic[M]):
-    """It holds summaries of the training rows, and none of the rows."""
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Model(Generic[M]):
+    """A fit, frozen to score new rows. It holds summaries of the training rows, and no row."""
 
     method: str
     params: dict[str, Any]
@@ -37,7 +48,68 @@ class Detector(Generic[M]):
     """The share of the training rows that is flagged when no alert rate is asked for."""
     profile: Profile
 
-    def notices(self, alert_rate: float | None) -> list[Notice]:
+    def __repr__(self) -> str:
+        return f"<Model {self.method} of {self.training_rows:,} rows: {listed(self.features, 6)}>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model to a file, for `trimwatch.load`."""
+        Path(path).write_bytes(encode_model(self))
+
+    @cached_property
+    def roles(self) -> Roles:
+        roles = Roles.of(self.features, self.params, self.id_column)
+        kind = self.types.get(roles.segment_by or "")
+        return replace(roles, segments_are_numbers=kind not in NOT_NUMBERS)
+
+    @property
+    def accepts(self) -> Accepts:
+        return METHODS[self.method].accepts
+
+    def score_batch(self, batch: Batch, alert_rate: float | None = None) -> Scores:
+        """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""
+        method, table = METHODS[self.method], batch.table
+        with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.
+            rows = method.assign(self.model, table)
+            rows = _with_alerts(self.reference, rows, alert_rate, self.default_alert_rate)
+            cells = method.assign_cells(self.model, table)
+        if (partial := partial_rows(self.profile, table)) is not None:
+            rows = replace(rows, statuses=rows.statuses | {"partial": partial})
+        items = row_items(rows, table, batch.ids, self._reasons, batch.unreadable)
+        if cells is not None:
+            items["cells"] = flagged_cells(cells, table)
+        alerts = 0 if rows.flagged is None else int(np.count_nonzero(rows.flagged & table.usable))
+        drift = Drift(
+            rows=len(table.values),
+            scored_rows=table.usable_rows,
+            observed_alert_rate=alerts / table.usable_rows if table.usable_rows else None,
+            expected_alert_rate=alert_rate or self.usual_alert_rate,
+            moved_columns=moved_columns(self.profile, table),
+        )
+        return Scores(items, drift, [*batch.notices, *self._notices(alert_rate)])
+
+    def warm_up(self) -> None:
+        """Load every kernel that scoring calls, so that no later row waits for one."""
+        self._reasons(self._typical_row, np.zeros(1, np.int64))
+        self.score_batch(Batch(self._typical_row, None))
+
+    @cached_property
+    def _typical_row(self) -> Table:
+        response = None if self.roles.response is None else np.zeros(1)
+        segments = None if self.roles.segment_by is None else Segments.of([""])
+        values = self.profile.medians[None]
+        return table_to_assign(values, self.features, self.accepts, response, segments)
+
+    def _reasons(self, table: Table, rows: Indices) -> Reasons | None:
+        return (
+            METHODS[self.method].reasons(self.model, table, rows) if len(rows) else self._no_reasons
+        )
+
+    @cached_property
+    def _no_reasons(self) -> Reasons | None:
+        """What the method gives for no rows, which is the usual case and is asked once."""
+        return METHODS[self.method].reasons(self.model, self._typical_row, np.zeros(0, np.int64))
+
+    def _notices(self, alert_rate: float | None) -> list[Notice]:
         least = self.reference.least_p_value
         if (alert_rate or self.default_alert_rate) >= least:
             return []
@@ -45,14 +117,14 @@ class Detector(Generic[M]):
         return [Notice("few_rows", message)]
 
 
-def detector(
+def model_of(
     method: Method[Any, Any, M],
     fit: Fit[M],
     table: Table,
     types: dict[str, str],
     id_column: str | None,
     seed: int,
-) -> Detector[M]:
+) -> Model[M]:
     if not method.assigns:
         raise InvalidInput(f"{method.name} cannot assign new rows, so it makes no model.")
     model = method.scoring_model(fit, table)
@@ -62,7 +134,7 @@ def detector(
     reference = reference_of(np.sort(scores), float(scores.min(where=is_flagged, initial=np.inf)))
     flagged = _with_alerts(reference, rows, None, DEFAULT_ALERT_RATE).flagged
     assert flagged is not None
-    return Detector(
+    return Model(
         method=fit.method,
         params=fit.params,
         features=fit.features,
@@ -88,13 +160,18 @@ def _data_hash(table: Table) -> str:
     return digest.hexdigest()
 
 
-def judge(
-    method: Method[Any, Any, M], found: Detector[M], table: Table, alert_rate: float | None = None
-) -> Rows:
-    """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""
-    return _with_alerts(
-        found.reference, method.assign(found.model, table), alert_rate, found.default_alert_rate
-    )
+def encode_model(model: Model[Any]) -> bytes:
+    return encode(model, MODEL)
+
+
+def decode_model(content: bytes) -> Model[Any]:
+    model: Model[Any] = decode(content, MODEL, Model, {})
+    return model
+
+
+def load(path: str | PathLike[str]) -> Model[Any]:
+    """Read a model that `Model.save` wrote. The file holds only data, and no code is run."""
+    return decode_model(Path(path).read_bytes())
 
 
 def _with_alerts(

@@ -12,6 +12,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from trimwatch.algorithms.kernels.arrays import Indices, Labels
+from trimwatch.algorithms.models.items import Items
 from trimwatch.service.errors import ServiceError
 from trimwatch.service.tables.downloads import (
     JSON_ROWS,
@@ -22,7 +23,6 @@ from trimwatch.service.tables.downloads import (
     pieces,
 )
 from trimwatch.service.tables.files.reader import MEDIA_TYPES
-from trimwatch.service.tables.items import Items
 
 PROBLEM_JSON = "application/problem+json"
 Form = Literal["json", "csv", "parquet"]

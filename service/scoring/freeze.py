@@ -2,8 +2,7 @@
 
 import sqlalchemy as sa
 
-from trimwatch.algorithms.models.encoding import encode_model
-from trimwatch.algorithms.models.model import detector
+from trimwatch.algorithms.models.model import encode_model, model_of
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.storage import models
@@ -19,7 +18,7 @@ def freeze(engine: sa.Engine, workspace: str, request: ModelRequest, **key_colum
     fit, table, dataset = found.fit, found.table, found.dataset
     types = {name: dataset.types[name] for name in found.roles.needed}
     id_column = stored.id_column or dataset.reading.row_ids_from or None
-    model = detector(stored.method, fit, table, dict(types), id_column, stored.seed)
+    model = model_of(stored.method, fit, table, dict(types), id_column, stored.seed)
     source = {"job_id": stored.job_id, "fit": stored.index, "created_at": now().isoformat()}
     description = {n: v for n, v in vars(model).items() if n in Model.model_fields} | source
     payload = encode_model(model)

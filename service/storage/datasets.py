@@ -1,18 +1,19 @@
 """Stored tables, as compressed Arrow chunks."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 import sqlalchemy as sa
 
+from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.datasets import Dataset, Reading
 from trimwatch.service.errors import DatasetInUse, NotFound
 from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.storage.schema import dataset_chunks, datasets
-from trimwatch.service.tables.typed import ROW_IDS, column_types
 
 # Small chunks stay in the processor's cache, but each costs a call for every column.
 _BYTES_PER_COLUMN, _SMALLEST_CHUNK, _LARGEST_CHUNK = 1 << 16, 1 << 19, 1 << 23
@@ -31,7 +32,7 @@ def describe(table: pa.Table, reading: Reading) -> Dataset:
         id=new_id(),
         rows=len(table),
         columns=list(types),
-        types=types,
+        types=cast(Any, types),  # The readers have made text of times.
         has_row_ids=ROW_IDS in table.column_names,
         reading=reading,
         created_at=now(),

@@ -13,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.service.tables.items import Items, Lists, Values, as_objects, as_table
+from trimwatch.algorithms.models.items import Items, Lists, Values, as_objects, as_table
 
 _PIECE_ROWS = 65_536
 JSON_ROWS = 2000

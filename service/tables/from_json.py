@@ -6,12 +6,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.roles import ROW_IDS, check_names
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.files.identifiers import is_id_name
 from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size, refuse_infinite
+from trimwatch.service.tables.typed import check_size, refuse_infinite
 
 
 def reading_of(table: pa.Table) -> Reading:

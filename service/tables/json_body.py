@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
+from trimwatch.algorithms.data.roles import check_names
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
-from trimwatch.service.tables.typed import check_names
 
 Fields = dict[str, msgspec.Raw]
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.data.columns import extract
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table, table_to_fit
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.monitoring.grid import Grid
 from trimwatch.algorithms.monitoring.plan import Plan, plan
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.features import Roles, extract
 
 
 def method_named(name: str) -> AnyMethod:

@@ -1,21 +1,23 @@
 """Reading a finished job."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
 
+from trimwatch.algorithms.data.columns import extract
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.models.items import Items, cell_items, fitted_row_items
+from trimwatch.algorithms.report.subject import Subject
 from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
 from trimwatch.service.storage import datasets, fits, jobs
-from trimwatch.service.tables.features import Roles, extract
-from trimwatch.service.tables.items import Items, cell_items, row_items
 from trimwatch.service.work.resolve import method_named
 
 
@@ -99,8 +101,7 @@ def with_table(stored: StoredFit) -> FitWithTable:
 def rows_of(stored: StoredFit) -> Items:
     """Recomputed from the fit and not stored; cached, because callers page through them."""
     found = with_table(stored)
-    explain = partial(stored.method.reasons, found.fit.model)
-    return row_items(stored.method.rows(found.fit, found.table), found.table, found.ids, explain)
+    return fitted_row_items(stored.method, found.fit, found.table, found.ids)
 
 
 @lru_cache(maxsize=2)
@@ -109,6 +110,19 @@ def cells_of(stored: StoredFit) -> Items:
     if (cells := method.cells(found.fit, found.table)) is None:
         raise InvalidRequest(f"{method.name} judges whole rows, not cells. See this job's /rows.")
     return cell_items(cells, found.table, found.ids)
+
+
+def subject_of(stored: StoredFit) -> Subject:
+    def fit_at(index: int) -> Fit[Any] | None:
+        with stored.engine.connect() as db:
+            return fits.load(db, stored.job_id, range(index, index + 1))[0].fit
+
+    with stored.engine.connect() as db:
+        grid = monitoring(db, succeeded(db, stored.workspace, stored.job_id))
+    found, items = with_table(stored), rows_of(stored)
+    return Subject(
+        stored.method, found.fit, found.table, items, grid, stored.index, fit_at, stored.job_id
+    )
 
 
 def forget_results() -> None:

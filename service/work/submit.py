@@ -8,6 +8,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
+from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.schemas.datasets import Dataset
@@ -16,7 +17,6 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull
 from trimwatch.service.storage import datasets, jobs, units
 from trimwatch.service.storage.idempotency import KeyColumns
-from trimwatch.service.tables.features import Roles, choose_features
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body

@@ -6,7 +6,7 @@ import pytest
 from trimwatch.algorithms import METHODS, InvalidInput
 from trimwatch.algorithms.data.table import table_to_fit
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.models.model import detector
+from trimwatch.algorithms.models.model import model_of
 from trimwatch.algorithms.monitoring.plan import plan
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("name", METHODS)]
@@ -74,7 +74,7 @@ def use(method, data, params):
     estimator.cells(fit, data)
     if method.assigns:
         assert np.isfinite(estimator.assign(fit, data).score[table.usable]).all()
-        assert detector(method, fit, table).reference.at_least[-1] == 0  # None is infinite.
+        assert model_of(method, fit, table).reference.at_least[-1] == 0  # None is infinite.
 
 
 @pytest.mark.parametrize("table", TABLES)

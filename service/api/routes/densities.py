@@ -2,17 +2,17 @@ import numpy as np
 from fastapi import APIRouter, Response
 
 from trimwatch.algorithms import log_density
+from trimwatch.algorithms.data.columns import column_types, extract
+from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Accepts
+from trimwatch.algorithms.models.items import Values, identity
 from trimwatch.schemas.densities import Densities, DensityRequest
 from trimwatch.service.api.context import App, Body
 from trimwatch.service.api.replies import items_json, json_body, problems
 from trimwatch.service.errors import MalformedBody, TooLarge
-from trimwatch.service.tables.features import Roles, choose_features, extract
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table
-from trimwatch.service.tables.items import Values, identity
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.typed import column_types
 from trimwatch.service.validation import validated
 
 router = APIRouter(tags=["densities"])

@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from trimwatch.algorithms.models.items import every, select_rows
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.monitoring import Monitoring
 from trimwatch.schemas.results import Cell, Fit, Row
@@ -16,7 +17,6 @@ from trimwatch.service.api.replies import (
 )
 from trimwatch.service.errors import JobNotSucceeded, NotFound
 from trimwatch.service.tables.downloads import point_items
-from trimwatch.service.tables.items import every, select_rows
 from trimwatch.service.work import results
 
 router = APIRouter(

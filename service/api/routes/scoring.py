@@ -4,13 +4,13 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from trimwatch.algorithms.models.items import every
 from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
 from trimwatch.service.api.context import body_of, media_type_of, services_of, workspace_of
 from trimwatch.service.api.replies import OR_A_FILE, items_file, items_json, json_body, problems
 from trimwatch.service.metrics import SCORE_SECONDS
 from trimwatch.service.scoring.score import score
-from trimwatch.service.tables.items import every
 from trimwatch.service.validation import validated
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
@@ -43,7 +43,7 @@ async def score_rows(request: Request) -> Response:
     body, media_type = await body_of(request), media_type_of(request)
 
     def answer() -> Response:
-        scored = score(model, body, media_type, query, app.config)
+        scored = score(model.model, body, media_type, query, app.config)
         SCORE_SECONDS.observe(time.perf_counter() - began)
         if query.format == "json":
             fields = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}

@@ -1,13 +1,13 @@
 """Parquet and Arrow files, whose columns come typed."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
+from trimwatch.algorithms.data.columns import dates_as_text, from_decimal, typed
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.typed import check_size
@@ -60,26 +60,14 @@ def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config)
         batch.validate(full=True)
         size += sum(map(_full_size, batch.columns))
         _check_bytes(size, config)
-        columns = list(map(_simple, schema.names, batch.columns))
+        columns = list(map(dates_as_text, map(typed, schema.names, batch.columns)))
         kept.append(pa.RecordBatch.from_arrays(columns, schema.names))
         hold(kept[-1].nbytes)
     if not rows:
         raise InvalidRequest("The table has no rows.")
     columns = pa.Table.from_batches(kept).columns
-    columns = [_from_decimal(c) if pa.types.is_decimal(c.type) else c for c in columns]
+    columns = [from_decimal(c) if pa.types.is_decimal(c.type) else c for c in columns]
     return pa.table(columns, schema.names, metadata=schema.metadata)
-
-
-def _from_decimal(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Whole numbers stay exact, as they may be ids: as integers, or past 64 bits as text."""
-    try:
-        whole = column.cast(pa.decimal256(76, 0))
-    except pa.ArrowInvalid:
-        return column.cast(pa.float64(), safe=False)
-    for kind in pa.int64(), pa.uint64():
-        with suppress(pa.ArrowInvalid):
-            return whole.cast(kind)
-    return whole.cast(pa.large_string())
 
 
 def _is_text(kind: pa.DataType) -> bool:
@@ -95,20 +83,3 @@ def _full_size(column: pa.Array) -> int:
 def _check_bytes(size: int, config: Config) -> None:
     if size > 2 * config.max_body_bytes:
         raise TooLarge(f"The table unpacks to over the limit of {2 * config.max_body_bytes} bytes.")
-
-
-def _simple(name: str, column: pa.Array) -> pa.Array:
-    column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
-    kind, types = column.type, pa.types
-    if types.is_decimal(kind):
-        return column  # Its type depends on every batch.
-    if types.is_floating(kind) or types.is_null(kind):
-        return column.cast(pa.float64(), safe=False)
-    if types.is_integer(kind) or types.is_boolean(kind):
-        return column if kind == pa.uint64() else column.cast(pa.int64())
-    try:
-        return column.cast(pa.large_string())
-    except pa.ArrowException:
-        raise InvalidRequest(
-            f"Column {name!r} is of type {kind}. A cell must be a number, text or a date."
-        ) from None

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.files.identifiers import is_id_name
 from trimwatch.service.tables.files.layout import Layout
 from trimwatch.service.tables.files.numbers import looks_numeric
 from trimwatch.service.tables.files.trailers import is_note

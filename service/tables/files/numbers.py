@@ -8,19 +8,12 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.columns import TRUTHS
 from trimwatch.service.errors import InvalidRequest
 
 MISSING_WORDS = frozenset(
     ["", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "-nan", "null", "none", "\\n"]
 ) | {"?", "-", "--", "–", "—", ".", "missing", "#div/0!", "#value!", "#ref!", "#num!", "#wert!"}
-TRUTHS: dict[str, str | None] = {
-    "true": "1",
-    "false": "0",
-    "wahr": "1",
-    "falsch": "0",
-    "vrai": "1",
-    "faux": "0",
-}
 _GAPS = " '’\u00a0\u202f\u2009"
 _CURRENCY = "[$€£¥₹]|EUR|USD|GBP|CHF"
 _BLANKS = "[ \u00a0\u202f]*"

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from trimwatch.algorithms.data.identifiers import with_pandas_index, with_row_ids
+from trimwatch.algorithms.data.roles import ROW_IDS, Roles, check_names
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
-from trimwatch.service.tables.features import Roles
 from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
 from trimwatch.service.tables.files.delimited import read_delimited
-from trimwatch.service.tables.files.identifiers import with_pandas_index, with_row_ids
 from trimwatch.service.tables.files.text_table import typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
-from trimwatch.service.tables.typed import ROW_IDS, check_names, check_size
+from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
 Bytes = bytes | bytearray

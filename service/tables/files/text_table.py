@@ -7,17 +7,16 @@ from itertools import compress, repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.data.roles import Roles, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.kernels.threads import usable_cores
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.features import Roles
-from trimwatch.service.tables.files.identifiers import is_id_name
 from trimwatch.service.tables.files.layout import Layout
 from trimwatch.service.tables.files.numbers import TextColumn, choose_decimals
 from trimwatch.service.tables.files.trailers import count_trailers, without_blank_rows
-from trimwatch.service.tables.typed import check_names
 
 _USUAL_DECIMALS: dict[str | None, str] = {",": ".", "space": ".", ";": ","}
 

@@ -5,8 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
-from trimwatch.service.report.plot import ALERT, MUTED, Plot, Section, Trace, axes, drawable, label
-from trimwatch.service.report.subject import Subject
+from trimwatch.algorithms.report.plot import (
+    ALERT,
+    MUTED,
+    Plot,
+    Section,
+    Trace,
+    axes,
+    drawable,
+    label,
+)
+from trimwatch.algorithms.report.subject import Subject
 
 _MOST_ROWS, _MOST_COLUMNS = 400, 120
 

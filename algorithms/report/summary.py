@@ -1,18 +1,45 @@
 """A fit in plain words."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.schemas.results import Summary
-from trimwatch.service.report.subject import Subject
-from trimwatch.service.tables.items import numbers
+from trimwatch.algorithms.models.items import numbers
+from trimwatch.algorithms.report.subject import Subject
 
 _TOP_ROWS = 10
+
+
+@dataclass(frozen=True)
+class TopRow:
+    row: int
+    id: str | int | float | None
+    score: float
+    why: str
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """Its texts are for people, and may change."""
+
+    fit: int
+    finding: str
+    choice: str | None
+    """Which grid point this is, and why it is recommended if it is."""
+    warnings: list[Notice]
+    top_rows_are: str
+    top_rows: list[TopRow]
+
+    def __repr__(self) -> str:
+        warnings = [f"Warning: {notice.message}" for notice in self.warnings]
+        rows = [f"  {top.id}  score {top.score:.4g}  {top.why}".rstrip() for top in self.top_rows]
+        lines = [self.finding, self.choice, *warnings, f"{self.top_rows_are}:", *rows]
+        return "\n".join(filter(None, lines))
 
 
 def summarize(subject: Subject) -> Summary:
@@ -23,17 +50,19 @@ def summarize(subject: Subject) -> Summary:
         which = {0: "none is", 1: "the first is"}.get(flagged, f"the first {flagged} are")
         title += f"; {'all are' if flagged >= len(top) else which} flagged"
     facts = zip(
-        top.tolist(), subject.ids(top), subject.scores[top], _whys(subject, top), strict=True
+        top.tolist(),
+        subject.ids(top),
+        subject.scores[top].tolist(),
+        _whys(subject, top),
+        strict=True,
     )
-    return Summary.model_validate(
-        {
-            "fit": subject.stored.index,
-            "finding": " ".join(_sentences(subject)),
-            "choice": _choice(subject),
-            "warnings": [asdict(notice) for notice in subject.fit.warnings],
-            "top_rows_are": title,
-            "top_rows": [dict(zip(("row", "id", "score", "why"), f, strict=True)) for f in facts],
-        }
+    return Summary(
+        fit=subject.index,
+        finding=" ".join(_sentences(subject)),
+        choice=_choice(subject),
+        warnings=list(subject.fit.warnings),
+        top_rows_are=title,
+        top_rows=[TopRow(*row) for row in facts],
     )
 
 
@@ -78,7 +107,7 @@ def _choice(subject: Subject) -> str | None:
     if not axes:
         return None
     place = ", ".join(f"{axis} = {subject.fit.params[axis]}" for axis in axes)
-    if recommended and recommended["index"] == subject.stored.index:
+    if recommended and recommended["index"] == subject.index:
         return f"This is the recommended fit, at {place}. {recommended['reason']}"
     return f"This is the fit at {place}."
 
@@ -87,7 +116,7 @@ def _whys(subject: Subject, rows: Indices) -> list[str]:
     if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
         pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
         return [_contrast(subject.fit.params["response"], *pair) for pair in pairs]
-    reasons = subject.stored.method.reasons(subject.fit.model, subject.table, rows)
+    reasons = subject.method.reasons(subject.fit.model, subject.table, rows)
     if (reasons := reasons or _against_centers(subject, rows)) is None:
         return [""] * len(rows)
     names = subject.table.columns

@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from markupsafe import Markup
 
-from trimwatch.service.report import forward, grids, matrices, partitions
-from trimwatch.service.report.subject import Subject
-from trimwatch.service.report.summary import summarize
+from trimwatch.algorithms.report import forward, grids, matrices, partitions
+from trimwatch.algorithms.report.subject import Subject
+from trimwatch.algorithms.report.summary import summarize
 
 _SOURCES = (forward, matrices, partitions, grids)
 
@@ -23,7 +23,7 @@ def render(subject: Subject) -> str:
     fit = subject.fit
     return _template().render(
         fit=fit,
-        job_id=subject.stored.job_id,
+        job_id=subject.job_id,
         params={name: v for name, v in fit.params.items() if isinstance(v, str | int | float)},
         summary=summarize(subject),
         sections=sections,
@@ -35,7 +35,7 @@ def render(subject: Subject) -> str:
 
 @cache
 def _template() -> jinja2.Template:
-    source = files("trimwatch.service.report").joinpath("page.html").read_text("utf-8")
+    source = files("trimwatch.algorithms.report").joinpath("page.html").read_text("utf-8")
     return jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
 
 

@@ -5,21 +5,22 @@ They are kept as columns, and become JSON or Arrow only for the rows that are as
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from trimwatch.algorithms.data.columns import Ids
+from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.results import Cells, Reasons, Rows
+from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.results import Cells, Fit, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
-from trimwatch.service.errors import InvalidRequest
 
-Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
 Explain = Callable[[Table, Indices], Reasons | None]
 
 _OPTIONAL = ("flagged", "nearest_cluster", "p_value", "distance", "log_density", "memberships")
@@ -196,7 +197,7 @@ def select_rows(
     items: Items, flagged: bool | None, trimmed: bool | None, by_score: bool
 ) -> Indices:
     if flagged is not None and "flagged" not in items:
-        raise InvalidRequest(
+        raise InvalidInput(
             "This method flags no rows: its trimming level is your choice, not a finding. Use "
             "trimmed=true for the rows that it left out, or the method `screen` to get alerts."
         )
@@ -212,3 +213,8 @@ def numbers(items: Items, name: str) -> NDArray[np.float64]:
     column = items[name]
     assert isinstance(column, Values)
     return np.where(False if column.is_null is None else column.is_null, np.nan, column.values)
+
+
+def fitted_row_items(method: AnyMethod, fit: Fit[Any], table: Table, ids: Ids) -> Items:
+    """What a fit says of each row of its own table."""
+    return row_items(method.rows(fit, table), table, ids, partial(method.reasons, fit.model))

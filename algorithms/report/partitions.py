@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
-from trimwatch.service.report.plot import (
+from trimwatch.algorithms.report.plot import (
     ALERT,
     Plot,
     Section,
@@ -18,7 +18,7 @@ from trimwatch.service.report.plot import (
     line,
     rule,
 )
-from trimwatch.service.report.subject import Subject
+from trimwatch.algorithms.report.subject import Subject
 
 _MOST_ROWS, _MOST_COLUMNS, _BINS = 1200, 4, 60
 _DOT = {"size": 5, "opacity": 0.65}

@@ -1,5 +1,6 @@
 """What a report is about: one fit, its table and its verdicts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,19 +8,25 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
-from trimwatch.service.tables.items import Items, numbers
-from trimwatch.service.work.results import StoredFit, monitoring, rows_of, succeeded, with_table
+from trimwatch.algorithms.models.items import Items, numbers
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    stored: StoredFit
+    method: AnyMethod
     fit: Fit[Any]
     table: Table
     items: Items
     monitoring: dict[str, Any]
+    """The grid's axes, its points without their fits, and the recommendation, as plain values."""
+    index: int
+    """The fit's place on the grid."""
+    fit_at: Callable[[int], Fit[Any] | None]
+    """Fetches another point's fit, if it has one. Only a few are asked for, and only by plots."""
+    job_id: str | None = None
 
     @cached_property
     def scores(self) -> Floats:
@@ -63,10 +70,3 @@ class Subject:
 
     def ids(self, rows: Indices) -> list[Any]:
         return self.items["id"].plain(rows)
-
-
-def subject_of(stored: StoredFit) -> Subject:
-    with stored.engine.connect() as db:
-        grid = monitoring(db, succeeded(db, stored.workspace, stored.job_id))
-    found = with_table(stored)
-    return Subject(stored, found.fit, found.table, rows_of(stored), grid)

@@ -1,14 +1,13 @@
 """Plots along a job's grid."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
-from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.report.plot import (
+from trimwatch.algorithms.report.plot import (
     ALERT,
     MUTED,
     Plot,
@@ -20,7 +19,7 @@ from trimwatch.service.report.plot import (
     line,
     rule,
 )
-from trimwatch.service.report.subject import Subject
+from trimwatch.algorithms.report.subject import Subject
 
 _LEADING = (
     "min_d",
@@ -79,7 +78,7 @@ def sections(subject: Subject) -> Iterator[Section]:
     given = {name: values for name, values in subject.monitoring["axes"].items() if len(values) > 1}
     if not given:
         return
-    chosen = np.unravel_index(subject.stored.index, [len(values) for values in given.values()])
+    chosen = np.unravel_index(subject.index, [len(values) for values in given.values()])
     grid = _Grid(given, subject.monitoring["points"], tuple(map(int, chosen)))
     # Counts of clusters make good rows and separate lines; the other axes make good curves.
     names = sorted(given, key=lambda name: (name.partition("_")[0] == "k", -len(given[name])))
@@ -101,7 +100,7 @@ def sections(subject: Subject) -> Iterator[Section]:
         + "Levels of trimming do not compare in height, so look for the bend.",
         [_curves(grid, "objective", names[0], *names[1:][-1:])],
     )
-    if subject.stored.method.assigns:
+    if subject.method.assigns:
         yield _row_paths(subject, grid, names[0])
 
 
@@ -176,11 +175,8 @@ def _row_paths(subject: Subject, grid: _Grid, along: str) -> Section:
     table, paths = subject.table.take(rows), np.full((len(rows), len(steps)), np.nan)
     measure = "distance" if "distance" in subject.items else "score"
     for at, index in enumerate(points[steps].tolist()):
-        try:
-            model = replace(subject.stored, index=index).fit().model
-        except InvalidRequest:  # This point has no fit.
-            continue
-        paths[:, at] = getattr(subject.stored.method.assign(model, table), measure)
+        if (fit := subject.fit_at(index)) is not None:
+            paths[:, at] = getattr(subject.method.assign(fit.model, table), measure)
     x = [grid.axes[along][step] for step in steps]
     traces = [
         line(

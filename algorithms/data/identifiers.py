@@ -1,4 +1,4 @@
-"""Telling a file's ids from its measurements."""
+"""Telling a table's ids from its measurements."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.service.tables.typed import ROW_IDS
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")
 _ID_NAME = re.compile(
@@ -70,7 +70,8 @@ def with_row_ids(
     found = [n for n, c in columns.items() if n in index_names or _holds_ids(n, c, n == first)]
     if len(found) == len(columns):
         found = [name for name in found if is_id_name(name) or name in index_names]
-    labels = [first] if ids is None and columns[first].type == pa.large_string() else []
+    is_label = columns[first].type == pa.large_string() or pa.types.is_temporal(columns[first].type)
+    labels = [first] if ids is None and is_label else []
     source = next((name for name in found + labels if _is_unique(columns[name])), None)
     if source is None and ids is None:
         source = next((name for name in found + labels if _is_nearly_unique(columns[name])), None)
@@ -82,7 +83,8 @@ def with_row_ids(
 
 
 def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
-    if is_id_name(name) or column.type == pa.large_string() or column.null_count == len(column):
+    is_numeric = pa.types.is_integer(column.type) or column.type == pa.float64()
+    if is_id_name(name) or not is_numeric or column.null_count == len(column):
         return is_id_name(name)
     if column.type == pa.float64() and not _DATE_NAME.search(name):
         return False

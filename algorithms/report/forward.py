@@ -6,8 +6,8 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.trajectories import Envelopes, Trajectories
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.service.report.plot import ALERT, MUTED, Plot, Section, Trace, axes, color, line
-from trimwatch.service.report.subject import Subject
+from trimwatch.algorithms.report.plot import ALERT, MUTED, Plot, Section, Trace, axes, color, line
+from trimwatch.algorithms.report.subject import Subject
 
 _MOST_POINTS, _MOST_STAYS, _MOST_ROWS = 60_000, 3000, 150
 _SIZE = "rows in the subset"

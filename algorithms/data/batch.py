@@ -1,22 +1,18 @@
 """The rows to score. Unlike in a stored table, a bad row is marked and the others go on."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.columns import Ids, column_types, extract, segments_of
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
 from trimwatch.algorithms.data.table import Accepts, Table, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
-from trimwatch.service.config import Config
-from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.features import Roles, extract, segments_of
-from trimwatch.service.tables.files.reader import ReadFile
-from trimwatch.service.tables.items import Ids
-from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.typed import ROW_IDS, check_size, column_types
 
 
 @dataclass(frozen=True)
@@ -27,18 +23,27 @@ class Batch:
     notices: tuple[Notice, ...] = ()
 
 
-def batch_from_file(file: ReadFile, roles: Roles, accepts: Accepts) -> Batch:
-    table, types = file.table, column_types(file.table)
-    _require(roles.needed, types)
-    if text := [name for name in roles.numeric if types[name] == "text"]:
-        raise InvalidRequest(f"The model needs numbers in {listed(text)}, but the file has text.")
+def batch_of_columns(
+    table: pa.Table, roles: Roles, accepts: Accepts, unreadable: Flags | None = None
+) -> Batch:
+    types = column_types(table)
+    require_columns(roles.needed, types)
+    for kind, held in NOT_NUMBERS.items():
+        if names := [name for name in roles.numeric if types[name] == kind]:
+            raise InvalidInput(
+                f"The model needs numbers in {listed(names)}, but the table has {held}."
+            )
     roles = roles if roles.ids in types else replace(roles, ids=ROW_IDS)
-    found, ids = extract([table], len(table), roles, accepts)
-    return _batch(found, ids, None if file.unreadable is None else np.asarray(file.unreadable))
+    return _batch(*extract([table], len(table), roles, accepts), unreadable)
 
 
-def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Config) -> Batch:
-    rows = JsonRows(fields, config)
+def batch_of_rows(
+    pieces: Iterable[list[Any]], names: Sequence[str] | None, roles: Roles, accepts: Accepts
+) -> Batch:
+    """Rows that are dictionaries, or lists in the order of `names`. The pieces are used up.
+
+    They go round Arrow, which would take longer over one row than the scoring does.
+    """
     numeric, needed = roles.numeric, roles.needed
     wanted = [*needed, roles.ids] if roles.ids else needed
     parts: list[tuple[Floats, Flags]] = []
@@ -46,10 +51,8 @@ def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Conf
     ids: list[Any] = []
     present: set[str] = set()
     has_objects = False
-    for start, batch in rows.batches():
-        check_size(start + len(batch), len(numeric), config)
-        if not start:
-            names = rows.columns or _usual_names(batch, roles)
+    for batch in pieces:
+        names = names or _usual_names(batch, roles)
         has_objects = has_objects or dict in map(type, batch)
         columns, misfits = _columns(batch, names, wanted, present)
         parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
@@ -57,15 +60,15 @@ def batch_from_json(fields: Fields, roles: Roles, accepts: Accepts, config: Conf
         ids += columns[roles.ids] if roles.ids else []
     # An object's absent key is a missing cell, whatever the other rows hold.
     if not has_objects:
-        _require(needed, names)
-        present.update(names)
+        require_columns(needed, names or ())
+        present.update(names or ())
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
     features = len(roles.features)
     response = None if roles.response is None else numbers[:, features].copy()
     codes = segments_of(segments, roles.segments_are_numbers) if roles.segment_by else None
     table = table_to_assign(numbers[:, :features], roles.features, accepts, response, codes)
-    found = _batch(table, ids if roles.ids in present else rows.row_ids, unreadable)
+    found = _batch(table, ids if roles.ids in present else None, unreadable)
     if absent := [name for name in needed if name not in present]:
         message = f"No row has the key {listed(absent)}, which the model needs."
         return replace(found, notices=(Notice("absent_columns", message),))
@@ -78,9 +81,9 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
     return Batch(replace(table, usable=table.usable & ~unreadable), ids, unreadable)
 
 
-def _require(needed: Sequence[str], given: Container[str]) -> None:
+def require_columns(needed: Sequence[str], given: Container[str]) -> None:
     if absent := [name for name in needed if name not in given]:
-        raise InvalidRequest(f"The table lacks the column {listed(absent)}, which the model needs.")
+        raise InvalidInput(f"The table lacks the column {listed(absent)}, which the model needs.")
 
 
 def _usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from trimwatch.algorithms.data.columns import dates_as_text, from_decimal, typed
+from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.typed import check_size
@@ -24,6 +25,8 @@ def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:
         text = [field.name for field in file.schema_arrow if _is_text(field.type)]
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
         return _plain(file.schema_arrow, file.iter_batches(), config)
+    except InvalidInput:
+        raise
     except (pa.ArrowException, OSError, ValueError):
         raise MalformedBody("The body is not a whole Parquet file.") from None
 
@@ -36,6 +39,8 @@ def read_arrow(body: bytes | bytearray, config: Config) -> pa.Table:
             return _plain(stream.schema, stream, config)
         file = pa.ipc.open_file(pa.py_buffer(body))
         return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
+    except InvalidInput:
+        raise
     except (pa.ArrowException, OSError, ValueError):
         raise MalformedBody("The body is not a whole Arrow file or stream.") from None
 

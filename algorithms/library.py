@@ -8,6 +8,11 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput, listed
 from trimwatch.algorithms.data.table import Segments, Table, table_to_assign, table_to_fit
+from trimwatch.algorithms.fitting.abilities import (
+    assigning,
+    fitted_cells_of,
+    reasons_of,
+)
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.results import Cells, Fit, M, Monitoring, Reasons, Rows
 from trimwatch.algorithms.fitting.settings import column_roles
@@ -62,7 +67,7 @@ class Estimator(Generic[M]):
 
     def cells(self, fit: Fit[M], data: Any) -> Cells | None:
         """The cells that a fit snipped or flagged in the data that it was fitted to."""
-        return self.method.cells(fit, self._table(data, fit.params, fit.features))
+        return fitted_cells_of(self.method, fit, self._table(data, fit.params, fit.features))
 
     def reasons(self, fit: Fit[M], data: Any, rows: Sequence[int]) -> Reasons | None:
         """The columns that make these rows of the data outlying, if the method can tell."""
@@ -70,12 +75,12 @@ class Estimator(Generic[M]):
         chosen = np.asarray(rows, np.int64)
         if not np.isin(chosen, np.flatnonzero(table.usable)).all():
             raise InvalidInput("`rows` must number rows of the data that the method can use.")
-        return self.method.reasons(fit.model, table, chosen)
+        return reasons_of(self.method, fit.model, table, chosen)
 
     def assign(self, fit: Fit[M], data: Any) -> Rows:
         """Judge new rows, which have the columns of the fitted data."""
         table = self._table(data, fit.params, fit.features)
-        return _of_usable(self.method.assign(fit.model, table), table)
+        return _of_usable(assigning(self.method).assign(fit.model, table), table)
 
     def _table(
         self, data: Any, params: Mapping[str, Any], features: Sequence[str] | None = None

@@ -7,6 +7,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.statistics import partition_statistics
@@ -41,7 +42,7 @@ class Clusters:
         return np.where(discriminants >= self.cutoff, nearest, np.int16(TRIMMED))
 
 
-class ClusterMethod(Method[S, Scaled, Clusters], Generic[S]):
+class ClusterMethod(Method[S, Scaled, Clusters], Assigns[Clusters], Generic[S]):
     model = Clusters
 
     def distance_unit(self, model: Clusters) -> float:

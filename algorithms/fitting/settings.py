@@ -4,6 +4,8 @@ The library, the HTTP validation and the OpenAPI document all read these models.
 """
 
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -17,22 +19,39 @@ USUAL_COUNTS = (1, 2, 3, 4, 5, 6)
 """The numbers of clusters that are tried when the caller names none."""
 
 
-class PerJob:
-    """Marks a parameter that is the same at every point of a grid."""
+class Role(Enum):
+    """What a parameter is for. Code that serves every method asks for this, never for a name."""
+
+    CLUSTERS = auto()
+    BLOCKS = auto()
+    """A number of groups of rows, or of columns, in a method that groups both. Rows come first."""
+    TRIMMING = auto()
+    """The share of the rows or cells to leave out."""
+    FURTHER_TRIMMING = auto()
+    """Any other amount to leave out."""
+    RESTRICTION = auto()
+    """The bound on the ratio of the clusters' spreads."""
+    STARTS = auto()
+    RESPONSE = auto()
+    SEGMENTS = auto()
+    """This and RESPONSE name a column, which is then no feature."""
+    PER_JOB = auto()
+    """It is the same at every point of a grid."""
+    NAMES_ROWS = auto()
+    """It refers to rows of the table, and so means nothing for a resample."""
 
 
-class NamesRows:
-    """Marks a parameter that refers to rows of the table, and so means nothing for a resample."""
-
-
-ClusterCount = Annotated[int, Field(ge=1, le=MOST_CLUSTERS, description="The number of clusters.")]
-TrimmedShare = Annotated[
-    float, Field(ge=0, le=0.5, description="The share of rows left out of the fit.")
+ClusterCount = Annotated[
+    int, Role.CLUSTERS, Field(ge=1, le=MOST_CLUSTERS, description="The number of clusters.")
 ]
+Share = Annotated[float, Field(ge=0, le=0.5, description="The share of rows left out of the fit.")]
+TrimmedShare = Annotated[Share, Role.TRIMMING]
 Ratio = Annotated[float, Field(ge=1, le=LOOSEST_RATIO)]
+RestrictionFactor = Annotated[Ratio, Role.RESTRICTION]
+Starts = Annotated[int | None, Role.STARTS]
 Scale = Annotated[
     Literal["auto", "none"],
-    PerJob,
+    Role.PER_JOB,
     Field(
         description="`auto` makes the result free of the columns' units; `none` uses them as is."
     ),
@@ -48,6 +67,26 @@ class Settings(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    @classmethod
+    @cache
+    def names(cls, *roles: Role) -> tuple[str, ...]:
+        """The parameters that have these roles, by role and then as declared."""
+        fields = cls.model_fields
+        return tuple(name for role in roles for name in fields if role in fields[name].metadata)
+
+    @classmethod
+    def name_of(cls, *roles: Role) -> str:
+        """The first of `names`, or else "", which is in no mapping of parameters."""
+        return next(iter(cls.names(*roles)), "")
+
+    def value_of(self, *roles: Role) -> Any:
+        return vars(self).get(self.name_of(*roles))
+
+    @property
+    def clusters(self) -> int:
+        """The most groups of rows that a fit has."""
+        return self.value_of(Role.CLUSTERS, Role.BLOCKS) or 1
 
     @classmethod
     def parse(cls, params: Mapping[str, Any]) -> Self:
@@ -92,7 +131,7 @@ def _plain(value: Any) -> Any:
 class SearchSettings(Settings):
     """The parameters of a method that iterates from random starts."""
 
-    n_starts: int | None = Field(None, ge=1, le=100_000)
+    n_starts: Starts = Field(None, ge=1, le=100_000)
     """Random starts. By default as many as a fixed amount of work allows: more on small tables."""
     max_iterations: int = Field(200, ge=1, le=100_000)
     """The most steps that a start takes on the whole table."""

@@ -58,7 +58,7 @@ def solve(
     steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
     lead = -np.inf
-    if attempt.defends and not attempt.effort:
+    if attempt.has_incumbent and not attempt.effort:
         own, *others = attempt.warm_starts
         lead = float(steps.assign(data.tiles, steps.warm([own.model.moments])).objectives[0])
         attempt = replace(attempt, warm_starts=others)

@@ -17,6 +17,9 @@ from numpy.typing import NDArray
 from trimwatch.algorithms.data.columns import Ids
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import (
+    reasons_of,
+)
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Cells, Fit, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
@@ -217,4 +220,4 @@ def numbers(items: Items, name: str) -> NDArray[np.float64]:
 
 def fitted_row_items(method: AnyMethod, fit: Fit[Any], table: Table, ids: Ids) -> Items:
     """What a fit says of each row of its own table."""
-    return row_items(method.rows(fit, table), table, ids, partial(method.reasons, fit.model))
+    return row_items(method.rows(fit, table), table, ids, partial(reasons_of, method, fit.model))

@@ -13,6 +13,11 @@ from trimwatch.algorithms.data.batch import Batch
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.fitting.abilities import (
+    assigned_cells_of,
+    assigning,
+    reasons_of,
+)
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
@@ -69,9 +74,9 @@ class Model(Generic[M]):
         """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""
         method, table = METHODS[self.method], batch.table
         with np.errstate(invalid="ignore", over="ignore"):  # Unusable rows hold NaN and infinity.
-            rows = method.assign(self.model, table)
+            rows = assigning(method).assign(self.model, table)
             rows = _with_alerts(self.reference, rows, alert_rate, self.default_alert_rate)
-            cells = method.assign_cells(self.model, table)
+            cells = assigned_cells_of(method, self.model, table)
         if (partial := partial_rows(self.profile, table)) is not None:
             rows = replace(rows, statuses=rows.statuses | {"partial": partial})
         items = row_items(rows, table, batch.ids, self._reasons, batch.unreadable)
@@ -101,13 +106,17 @@ class Model(Generic[M]):
 
     def _reasons(self, table: Table, rows: Indices) -> Reasons | None:
         return (
-            METHODS[self.method].reasons(self.model, table, rows) if len(rows) else self._no_reasons
+            reasons_of(METHODS[self.method], self.model, table, rows)
+            if len(rows)
+            else self._no_reasons
         )
 
     @cached_property
     def _no_reasons(self) -> Reasons | None:
         """What the method gives for no rows, which is the usual case and is asked once."""
-        return METHODS[self.method].reasons(self.model, self._typical_row, np.zeros(0, np.int64))
+        return reasons_of(
+            METHODS[self.method], self.model, self._typical_row, np.zeros(0, np.int64)
+        )
 
     def _notices(self, alert_rate: float | None) -> list[Notice]:
         least = self.reference.least_p_value
@@ -127,8 +136,8 @@ def model_of(
 ) -> Model[M]:
     if not method.assigns:
         raise InvalidInput(f"{method.name} cannot assign new rows, so it makes no model.")
-    model = method.scoring_model(fit, table)
-    rows = method.assign(model, table)
+    model = assigning(method).scoring_model(fit, table)
+    rows = assigning(method).assign(model, table)
     scores = rows.score[table.usable]
     is_flagged = rows.flagged is not None and rows.flagged[table.usable]
     reference = reference_of(np.sort(scores), float(scores.min(where=is_flagged, initial=np.inf)))

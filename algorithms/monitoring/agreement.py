@@ -75,7 +75,7 @@ def best_matching(table: Indices) -> tuple[Indices, Indices]:
     return rows[shared], columns[shared]
 
 
-def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
+def compare_neighbors(points: Sequence[Point[M]], grid: Grid, count_axis: str) -> list[Point[M]]:
     """Give each point its cluster map, and its agreement with the point before it on each axis."""
     compared: list[Point[M]] = []
     new_numbers = count()
@@ -90,7 +90,11 @@ def compare_neighbors(points: Sequence[Point[M]], grid: Grid) -> list[Point[M]]:
             table = cross_table(point.fit.labels, before.labels)
             ours, theirs = best_matching(table[1:, 1:])
             found = _agreement(table, point.fit, before, ours, theirs)
-            if axis == "k" and point.fit.objective is not None and before.objective is not None:
+            if (
+                axis == count_axis
+                and point.fit.objective is not None
+                and before.objective is not None
+            ):
                 found["objective_change"] = point.fit.objective - before.objective
             statistics |= {f"{name}_{axis}": value for name, value in found.items()}
             for cluster, match in zip(ours.tolist(), theirs, strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
-from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
+from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
@@ -16,14 +16,14 @@ from trimwatch.algorithms.monitoring.rules import (
     elbow,
     first_of,
     nearest_value,
-    readings,
     simplest,
+    statistics_along,
     usual,
 )
 from trimwatch.algorithms.monitoring.solutions import stable_solutions
 
-_COUNTS = ("k", "k_rows", "k_columns")
-_TRIMMING = ("alpha", "alpha_x", "trim_rows", "trim_columns")
+_COUNTS = (Role.CLUSTERS, Role.BLOCKS)
+_TRIMMING = (Role.TRIMMING, Role.FURTHER_TRIMMING)
 _MOST_RUNNERS_UP = 4
 
 Points = Sequence[Point[Any]]
@@ -44,9 +44,10 @@ def decide(
     cannot sway the choice, and every other open axis is nearest its default.
     """
     rules, varied = rules or {}, varied_axes(points)
-    order = dict.fromkeys([*rules, *_COUNTS, *_TRIMMING, *varied])
+    order = dict.fromkeys([*rules, *method.settings.names(*_COUNTS, *_TRIMMING), *varied])
     remaining, choices, counting = points, {}, _counting(method, points)
-    by_evidence = {"k": counting.choose_k, "alpha": counting.choose_alpha}
+    k, alpha, restriction = _main_axes(method)
+    by_evidence = {k: counting.choose_k, alpha: counting.choose_alpha}
     for axis in (axis for axis in order if axis in varied):
         curve = curve_along(method, remaining, axis)
         own = [table[axis] for table in (rules, by_evidence) if axis in table]
@@ -56,10 +57,10 @@ def decide(
             remaining = [point for point in remaining if point.params[axis] == value]
     best = remaining[0]
     found = _joined(points, best, choices)
-    if {"k", "restr_factor"} <= set(varied):
-        others = [axis for axis in varied if axis not in ("k", "restr_factor")]
+    if {k, restriction} <= set(varied):
+        others = [axis for axis in varied if axis not in (k, restriction)]
         plane = [p for p in points if all(p.params[axis] == best.params[axis] for axis in others)]
-        found = replace(found, solutions=stable_solutions(plane))
+        found = replace(found, solutions=stable_solutions(plane, k, restriction))
     return found
 
 
@@ -79,39 +80,41 @@ def _held(method: AnyMethod, points: Points, *free: str) -> Points:
         if axis not in free:
             values = _sorted({point.params[axis] for point in points})
             usual_value = nearest_value(values, _default(method, axis))
-            held = values[-1] if axis in _TRIMMING else usual_value
+            held = values[-1] if axis in method.settings.names(*_TRIMMING) else usual_value
             points = [point for point in points if point.params[axis] == held]
     return points
 
 
 def _counting(method: AnyMethod, points: Points) -> Counting:
     """Where the grid tries several restrictions, the method's own BIC can find the right one."""
-    points = _held(method, points, "k", "alpha", "restr_factor")
-    if "restr_factor" not in varied_axes(points) or not readings(points, "bic"):
-        return Counting(_held(method, points, "k", "alpha"), "partition_bic", "partition BIC")
-    worst_first = sorted(readings(points, "bic"), key=lambda pair: -pair[1])
-    best = {(p.params.get("k"), p.params.get("alpha")): p for p, _ in worst_first}
-    return Counting(list(best.values()), "bic", "BIC")
+    k, alpha, restriction = _main_axes(method)
+    points = _held(method, points, k, alpha, restriction)
+    if restriction not in varied_axes(points) or not statistics_along(points, "bic"):
+        points = _held(method, points, k, alpha)
+        return Counting(method.settings, points, "partition_bic", "partition BIC")
+    worst_first = sorted(statistics_along(points, "bic"), key=lambda pair: -pair[1])
+    best = {(p.params.get(k), p.params.get(alpha)): p for p, _ in worst_first}
+    return Counting(method.settings, list(best.values()), "bic", "BIC")
 
 
 def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
     bic = criterion("bic", "BIC")
     objective = elbow("objective", "objective", rises=method.maximizes)
-    if axis in _COUNTS:
+    if axis in method.settings.names(*_COUNTS):
         return [bic, objective, _clear_silhouette, simplest]
-    if axis in _TRIMMING:
+    if axis in method.settings.names(*_TRIMMING):
         # Even clean data loses its longest distance at the first step, hence the sharper bend.
         rules = [elbow("max_d", "greatest kept distance", 8)]
         # Likelihoods at two trimming levels sum over different rows, and are never compared.
         rules += [] if method.maximizes else [objective]
     else:
-        rules = [bic] if axis == "restr_factor" else []
+        rules = [bic] if axis in method.settings.names(Role.RESTRICTION) else []
     return [*rules, usual(_default(method, axis))]
 
 
 def _clear_silhouette(curve: Curve, axis: str) -> Recommendation | None:
     """Below 0.5, a silhouette is as likely to come from cutting up one cloud."""
-    if not any(value >= 0.5 for _, value in readings(curve, "silhouette")):
+    if not any(value >= 0.5 for _, value in statistics_along(curve, "silhouette")):
         return None
     return criterion("silhouette", "silhouette", 0.05, highest=True)(curve, axis)
 
@@ -155,6 +158,11 @@ def _sorted(values: Iterable[Any]) -> list[Any]:
 
 def k_by_alpha(method: AnyMethod, points: Points) -> Points:
     """The points along k at each alpha, with every other axis held."""
-    alphas = {point.params["alpha"] for point in points}
-    levels = ([point for point in points if point.params["alpha"] == alpha] for alpha in alphas)
-    return [point for level in levels for point in curve_along(method, level, "k")]
+    k, alpha, _ = _main_axes(method)
+    shares = {point.params[alpha] for point in points}
+    levels = ([point for point in points if point.params[alpha] == share] for share in shares)
+    return [point for level in levels for point in curve_along(method, level, k)]
+
+
+def _main_axes(method: AnyMethod) -> list[str]:
+    return [*map(method.settings.name_of, (Role.CLUSTERS, Role.TRIMMING, Role.RESTRICTION))]

@@ -15,13 +15,14 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import UNUSED
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
     criterion,
     is_same_partition,
-    reading,
     setting,
+    statistic_of,
     used_clusters,
 )
 
@@ -33,13 +34,16 @@ _LEAST_LEAD_PER_ROW = 2.0
 class Counting:
     """Rules for the axes k and alpha, given points that differ in nothing else that matters."""
 
-    def __init__(self, points: Sequence[Point[Any]], name: str, words: str) -> None:
+    def __init__(
+        self, settings: type[Settings], points: Sequence[Point[Any]], name: str, words: str
+    ) -> None:
+        self._k, self._trimming = settings.name_of(Role.CLUSTERS), settings.name_of(Role.TRIMMING)
         self._name, self._words = name, words
         self._levels: dict[float, list[Point[Any]]] = {}
-        for point in sorted(points, key=lambda p: (_alpha(p), p.params.get("k") or 0)):
-            if reading(point, name) is None or reading(point, "outlying_share") is None:
+        for point in sorted(points, key=lambda p: (self._alpha(p), p.params.get(self._k) or 0)):
+            if statistic_of(point, name) is None or statistic_of(point, "outlying_share") is None:
                 continue
-            level = self._levels.setdefault(_alpha(point), [])
+            level = self._levels.setdefault(self._alpha(point), [])
             # With clusters left empty, a fit is only a second try at a smaller k.
             if not level or used_clusters(point) > used_clusters(level[-1]):
                 level.append(point)
@@ -47,9 +51,11 @@ class Counting:
     def choose_k(self, curve: Curve, axis: str) -> Recommendation | None:
         if not self._levels:
             return None
-        first, last = self._readings[0], self._readings[-1]
-        words = self._words + (f" at {setting(last, 'alpha')}" if len(self._levels) > 1 else "")
-        level = self._levels[_alpha(last)]
+        first, last = self._candidates[0], self._candidates[-1]
+        words = self._words + (
+            f" at {setting(last, self._trimming)}" if len(self._levels) > 1 else ""
+        )
+        level = self._levels[self._alpha(last)]
         fair = [
             point for point in level if last is first or point.params[axis] <= last.params[axis]
         ]
@@ -59,7 +65,7 @@ class Counting:
             text = f"{setting(first, axis)} treats the smallest cluster as outliers"
             choice = replace(choice, runners_up=(RunnerUp(first.index, text),))
         elif lighter := self._with_less_trimming(last):
-            text = f"{setting(lighter, axis)} is best at {setting(lighter, 'alpha')}"
+            text = f"{setting(lighter, axis)} is best at {setting(lighter, self._trimming)}"
             others = [other for other in choice.runners_up[:1] if other.index != lighter.index]
             choice = replace(choice, runners_up=(*others, RunnerUp(lighter.index, text)))
         if choice.is_decisive and (doubt := self._doubt(max(p.params[axis] for p in curve))):
@@ -67,14 +73,14 @@ class Counting:
         return choice
 
     def choose_alpha(self, curve: Curve, axis: str) -> Recommendation | None:
-        known = self._readings[-1:] if self._levels else []
+        known = self._candidates[-1:] if self._levels else []
         reference = next(
-            (p for p in known if p.params.get("k") == curve[0].params.get("k")), curve[-1]
+            (p for p in known if p.params.get(self._k) == curve[0].params.get(self._k)), curve[-1]
         )
-        if reading(reference, "outlying_share") is None:
+        if statistic_of(reference, "outlying_share") is None:
             return None
         share = _outlying(reference)
-        enough = [point for point in curve if _alpha(point) >= share - 1e-9]
+        enough = [point for point in curve if self._alpha(point) >= share - 1e-9]
         if not enough:
             heaviest = setting(curve[-1], axis)
             reason = f"{share:.1%} of the rows lie far out, more than {heaviest} trims"
@@ -103,7 +109,7 @@ class Counting:
         )
 
     @cached_property
-    def _readings(self) -> list[Point[Any]]:
+    def _candidates(self) -> list[Point[Any]]:
         """The fewest clusters that enough trimming shows, and then each that is added."""
         found = [min(self._votes, key=used_clusters)]
         for level in reversed(self._levels.values()):
@@ -116,21 +122,24 @@ class Counting:
     def _votes(self) -> list[Point[Any]]:
         """The best point at each alpha that trims all the outliers, the heaviest first."""
         heaviest, *others = map(self._best, reversed(self._levels))
-        return [heaviest, *(point for point in others if _alpha(point) >= _outlying(heaviest))]
+        return [heaviest, *(point for point in others if self._alpha(point) >= _outlying(heaviest))]
 
     def _doubt(self, most_clusters: int) -> str | None:
-        count = used_clusters(self._readings[-1])
+        count = used_clusters(self._candidates[-1])
         if count == most_clusters > 3:
             return "the grid tries no more clusters"
         if 2 * sum(used_clusters(point) > count for point in self._votes) > len(self._votes):
             return "most other trimming levels favour more clusters"
         return None
 
+    def _alpha(self, point: Point[Any]) -> float:
+        return point.params.get(self._trimming) or 0.0
+
     def _best(self, alpha: float) -> Point[Any]:
         return min(self._levels[alpha], key=self._criterion)
 
     def _criterion(self, point: Point[Any]) -> float:
-        return reading(point, self._name) or 0.0
+        return statistic_of(point, self._name) or 0.0
 
     def _adds_a_cluster(self, point: Point[Any], base: Point[Any]) -> bool:
         if point.fit is None or not (added := max(used_clusters(point) - used_clusters(base), 0)):
@@ -139,8 +148,8 @@ class Counting:
         rows, sizes = np.count_nonzero(labels != UNUSED), np.sort(np.bincount(labels[labels >= 0]))
         # A true cluster accounts for about its own rows; one that spans noise, for far more.
         explained = (_outlying(base) - _outlying(point)) * rows / max(sizes[:added].sum(), 1)
-        widest, usual = (reading(p, "widest_spread") or 0 for p in (point, base))
-        level = self._levels[_alpha(point)]
+        widest, usual = (statistic_of(p, "widest_spread") or 0 for p in (point, base))
+        level = self._levels[self._alpha(point)]
         # Cutting up a skewed cloud gains a little, and a cluster apart gains on each of its rows.
         bar = self._criterion(point) + _LEAST_LEAD_PER_ROW * sizes[:added].sum()
         return bool(
@@ -151,14 +160,12 @@ class Counting:
         )
 
     def _with_less_trimming(self, chosen: Point[Any]) -> Point[Any] | None:
-        """The next reading of the curves towards alpha = 0 (García-Escudero et al., 2011)."""
-        lighter = (self._best(alpha) for alpha in reversed(self._levels) if alpha < _alpha(chosen))
+        """The next choice from the curves towards alpha = 0 (García-Escudero et al., 2011)."""
+        lighter = (
+            self._best(alpha) for alpha in reversed(self._levels) if alpha < self._alpha(chosen)
+        )
         return next((p for p in lighter if used_clusters(p) > used_clusters(chosen)), None)
 
 
-def _alpha(point: Point[Any]) -> float:
-    return point.params.get("alpha") or 0.0
-
-
 def _outlying(point: Point[Any]) -> float:
-    return reading(point, "outlying_share") or 0.0
+    return statistic_of(point, "outlying_share") or 0.0

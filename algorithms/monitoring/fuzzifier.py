@@ -6,7 +6,7 @@ from dataclasses import replace
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.monitoring.choosing import Points, sentence
-from trimwatch.algorithms.monitoring.rules import Curve, Rule, reading, setting, usual
+from trimwatch.algorithms.monitoring.rules import Curve, Rule, setting, statistic_of, usual
 
 USUAL_M = 2.0
 _AWCD_GROWTH = 1.2
@@ -32,12 +32,12 @@ def decide_m_last(
     wanted = next(point.params for point in crispest if point.index == others.index)
     curve = [point for point in points if point.params | {"m": wanted["m"]} == wanted]
     clauses = [others.reason[:-1]] if len(crispest) > 1 else []
-    if reading(curve[0], "collapsed"):
+    if statistic_of(curve[0], "collapsed"):
         reason = sentence([*clauses, "the fit collapses even at the lowest m"])
         return replace(others, reason=reason, is_decisive=False)
     if len(curve) == 1:
         return others
-    choice = rule([point for point in curve if not reading(point, "collapsed")], "m") or others
+    choice = rule([point for point in curve if not statistic_of(point, "collapsed")], "m") or others
     runners_up = [replace(rival, reason=sentence([rival.reason])) for rival in choice.runners_up]
     return replace(
         others,
@@ -56,10 +56,10 @@ def nearest_usual_m(curve: Curve, axis: str) -> Recommendation | None:
 
 def before_awcd_grows(curve: Curve, axis: str) -> Recommendation:
     """The highest m before the pooled AWCD takes off (Farcomeni and Dotto, 2018)."""
-    best, bound = curve[0], _AWCD_GROWTH * (reading(curve[0], "pooled_awcd") or 0.0)
+    best, bound = curve[0], _AWCD_GROWTH * (statistic_of(curve[0], "pooled_awcd") or 0.0)
     runners_up: tuple[RunnerUp, ...] = ()
     for point in curve[1:]:
-        if (reading(point, "pooled_awcd") or 0.0) > bound:
+        if (statistic_of(point, "pooled_awcd") or 0.0) > bound:
             break
         runners_up, best = (RunnerUp(best.index, f"{setting(best, axis)} is crisper"),), point
     reason = f"{setting(best, axis)} is the fuzziest that keeps the pooled AWCD low"

@@ -2,8 +2,7 @@
 
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -37,17 +36,6 @@ class Grid:
     def is_corner(self, index: int) -> bool:
         return not self._beside(index, -1).keys() & self._beside(index, 1).keys()
 
-    def k(self, index: int) -> int:
-        """A point's k, if that is an axis. Along it a fit says least of its neighbours'."""
-        return self._ks[index]
-
-    def by_k(self, points: Iterable[int]) -> list[list[int]]:
-        """The points, in groups that share a k."""
-        groups = defaultdict[int, list[int]](list)
-        for index in points:
-            groups[self.k(index)].append(index)
-        return list(groups.values())
-
     def steps(self, index: int, other: int) -> int:
         """The steps from neighbour to neighbour between two points."""
         return sum(self._gaps(index, other))
@@ -59,10 +47,6 @@ class Grid:
 
     def _gaps(self, index: int, other: int) -> list[int]:
         return [abs(a - b) for a, b in zip(self._places[index], self._places[other], strict=True)]
-
-    @cached_property
-    def _ks(self) -> list[int]:
-        return [point.get("k") or 0 for point in self]
 
     @cached_property
     def _places(self) -> list[tuple[int, ...]]:

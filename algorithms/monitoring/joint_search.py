@@ -2,7 +2,7 @@
 
 A random search ends in a slightly different optimum at each point, and along a grid that noise
 looks like structure. So points start from their neighbours' fits, and gains spread until no
-neighbour has anything better to offer. That also lets most points do with little or no search.
+neighbour has anything better to give. That also lets most points do with little or no search.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from typing import Any
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.monitoring.lineages import Lineages, has_small_cluster
+from trimwatch.algorithms.monitoring.paths import SolutionPaths, has_small_cluster
 from trimwatch.algorithms.monitoring.plan import Plan
 
 _FULL_SEARCHES_PER_GRID = 3
@@ -19,13 +19,13 @@ _WITH_SMALL_CLUSTERS = 7
 _LEAST_EFFORT = 0.07
 # With no fitted neighbour of the same k.
 _EFFORT_ALONE = 0.4
-_CHALLENGE_EFFORT = 0.1
-_POINTS_PER_CHALLENGE = 3
+_RESTART_EFFORT = 0.1
+_POINTS_PER_RESTART = 3
 _MOST_SWEEPS = 4
 _LEAST_GAIN = 1e-7
 _GAIN_TO_PASS_ON = 1e-4
 
-Offer = tuple[int, int]
+WarmStart = tuple[int, int]
 """A point, and the neighbour whose fit it may start from."""
 
 
@@ -34,18 +34,18 @@ class JointSearch:
         self.fits: dict[int, Fit[Any]] = {}
         """The best fit so far at each point."""
         self._plan, self._grid, self._table, self._prepared = plan, plan.grid, table, prepared
-        self._lineages = Lineages(plan, table, self.fits)
+        self._paths = SolutionPaths(plan, table, self.fits)
         self._searched: list[int] = []
-        self._taken: set[Offer] = set()
+        self._taken: set[WarmStart] = set()
 
     def order(self, unit: Sequence[int]) -> Iterator[int]:
         """The points, each to be fitted before the next is asked for.
 
-        Lineages grow from both ends, so that few points are first fitted from the wrong one.
+        Paths grow from both ends, so that few points are first fitted from the wrong one.
         """
-        for first, *rest in self._grid.by_k(unit):
+        for first, *rest in self._plan.by_k(unit):
             yield first
-            if rest and self._lineages.has(first):
+            if rest and self._paths.has(first):
                 ends = first, rest[-1]
                 rest.sort(key=lambda index: min(self._grid.steps(index, end) for end in ends))
             yield from rest
@@ -53,9 +53,9 @@ class JointSearch:
     def fit(self, index: int) -> None:
         """Fit a point for the first time."""
         fitted = [other for other in self._neighbors(index) if other in self.fits]
-        alike = [other for other in fitted if self._grid.k(other) == self._grid.k(index)]
-        if alike and self._lineages.has(alike[0]):
-            fitted, fit = alike, self._attempt(index, self._lineages.one_of_each(alike), 0.0)
+        alike = [other for other in fitted if self._plan.k(other) == self._plan.k(index)]
+        if alike and self._paths.has(alike[0]):
+            fitted, fit = alike, self._attempt(index, self._paths.one_of_each(alike), 0.0)
         else:
             fit = self._attempt(index, fitted, self._effort(index, alike))
         self._taken.update((index, other) for other in fitted)
@@ -63,16 +63,16 @@ class JointSearch:
 
     def adopt(self, index: int, fit: Fit[Any]) -> None:
         self.fits[index] = fit
-        self._lineages.add(index, [at for at in self._neighbors(index) if at in self.fits])
+        self._paths.add(index, [at for at in self._neighbors(index) if at in self.fits])
 
-    def offers(self) -> list[Offer]:
+    def untried_starts(self) -> list[WarmStart]:
         """All that the first fits did not take up."""
         pairs = ((index, other) for index in self.fits for other in self._neighbors(index))
         return [pair for pair in pairs if pair not in self._taken]
 
-    def polish(self, offers: Iterable[Offer]) -> None:
-        """Try the offers, and pass each gain on."""
-        pending = set(offers)
+    def polish(self, starts: Iterable[WarmStart]) -> None:
+        """Try the warm starts, and pass each gain on."""
+        pending = set(starts)
         for sweep in range(_MOST_SWEEPS):
             for index in sorted(self.fits, reverse=sweep % 2 == 0):
                 others = [other for other in self._neighbors(index) if (index, other) in pending]
@@ -81,12 +81,12 @@ class JointSearch:
                 if others and self._improves(index, others, 0.0):
                     pending.update((other, index) for other in self._neighbors(index))
 
-    def challenge(self) -> None:
-        """Search at the points of lineages that no search has come near."""
-        for _ in range(-(-len(self.fits) // _POINTS_PER_CHALLENGE)):
-            if (index := self._lineages.most_in_doubt(self._searched)) is None:
+    def restart(self) -> None:
+        """Search at the points of paths that no search has come near."""
+        for _ in range(-(-len(self.fits) // _POINTS_PER_RESTART)):
+            if (index := self._paths.most_in_doubt(self._searched)) is None:
                 return
-            if self._improves(index, [], _CHALLENGE_EFFORT):
+            if self._improves(index, [], _RESTART_EFFORT):
                 self.polish((other, index) for other in self._neighbors(index))
 
     def _neighbors(self, index: int) -> list[int]:
@@ -113,7 +113,7 @@ class JointSearch:
         if gain > _LEAST_GAIN:
             self.fits[index] = rival
         if gain > _GAIN_TO_PASS_ON:
-            self._lineages.add(index, others)
+            self._paths.add(index, others)
         return gain > _GAIN_TO_PASS_ON
 
     def _attempt(self, index: int, starts: Sequence[int], effort: float) -> Fit[Any]:
@@ -121,23 +121,23 @@ class JointSearch:
             self._searched.append(index)
         # Each point draws other starts, so that the grid as a whole searches widely.
         seed, warm = self._plan.seed + (index << 64), [self.fits[at] for at in starts]
-        attempt = Attempt(seed, warm, effort, defends=index in starts)
+        attempt = Attempt(seed, warm, effort, has_incumbent=index in starts)
         return self._plan.method.fit(self._prepared, self._plan.settings[index], attempt)
 
     def _may_help(self, other: int, index: int) -> bool:
         if other not in self.fits:
             return False
-        offer, holder = self.fits[other], self.fits[index]
+        neighbor, incumbent = self.fits[other], self.fits[index]
         # More clusters must never fit worse than fewer.
-        if offer.cluster_count < holder.cluster_count and self._gain(offer, holder) > 0:
+        if neighbor.cluster_count < incumbent.cluster_count and self._gain(neighbor, incumbent) > 0:
             return True
-        return self._lineages.is_due_a_trial(other, index)
+        return self._paths.is_due_a_trial(other, index)
 
-    def _gain(self, rival: Fit[Any], holder: Fit[Any]) -> float:
-        if rival.objective is None or holder.objective is None:
+    def _gain(self, rival: Fit[Any], incumbent: Fit[Any]) -> float:
+        if rival.objective is None or incumbent.objective is None:
             return 0.0
         maximizes = self._plan.method.maximizes
-        gain = (rival.objective - holder.objective) * (1 if maximizes else -1)
+        gain = (rival.objective - incumbent.objective) * (1 if maximizes else -1)
         # A log-likelihood shifts with the units and a sum of squares scales with them.
-        size = self._table.usable_rows if maximizes else abs(holder.objective)
+        size = self._table.usable_rows if maximizes else abs(incumbent.objective)
         return gain / size if size else 0.0

@@ -1,6 +1,7 @@
 """What a job is to fit: the grid with every point's settings, checked before any work."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import AnyMethod
-from trimwatch.algorithms.fitting.settings import PerJob, Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.grid import Grid, parse_grid
 from trimwatch.algorithms.monitoring.resampling import Stability
 
@@ -46,7 +47,7 @@ class Plan:
             most = min(most, -(-len(self.grid) // _UNITS_WITH_STABILITY))
         pieces = [
             piece.tolist()
-            for points in self.grid.by_k(range(len(self.grid)))
+            for points in self.by_k(range(len(self.grid)))
             for piece in np.array_split(points, -(-len(points) // most))
         ]
         together = round(most / len(pieces[0]))
@@ -55,11 +56,26 @@ class Plan:
             for at in range(0, len(pieces), together)
         ]
 
+    def k(self, index: int) -> int:
+        """A point's number of clusters. Along that axis a fit says least of its neighbours'."""
+        return self._ks[index]
+
+    def by_k(self, points: Iterable[int]) -> list[list[int]]:
+        """The points, in groups that share a k."""
+        groups = defaultdict[int, list[int]](list)
+        for index in points:
+            groups[self.k(index)].append(index)
+        return list(groups.values())
+
+    @cached_property
+    def _ks(self) -> list[int]:
+        return [settings.value_of(Role.CLUSTERS) or 0 for settings in self.settings]
+
     def estimated_seconds(self, rows: int, columns: int) -> float:
         """A rough time on one core, good enough to tell small jobs from large ones."""
         seconds = 0.0
         for settings in self.settings:
-            k, starts = getattr(settings, "k", None) or 3, getattr(settings, "n_starts", None) or 0
+            k, starts = settings.clusters, settings.value_of(Role.STARTS) or 0
             row_steps = 20 * rows + (400 + 4 * starts) * min(
                 rows + 500, max(1000, 10 * k * columns)
             )
@@ -88,11 +104,10 @@ def plan(
     most_points: int = MOST_POINTS,
     stability: Stability | None = None,
 ) -> Plan:
-    fields = method.settings.model_fields
     for name in axes:
         if name in params:
             raise InvalidInput(f"{name!r} is in both params and grid. Give it in one of them.")
-        if name in fields and PerJob in fields[name].metadata:
+        if name in method.settings.names(Role.PER_JOB):
             raise InvalidInput(f"{name!r} cannot be a grid axis. Give it in params.")
     given = {**params, **axes}
     defaults = {

@@ -12,8 +12,12 @@ from pydantic import Field
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import (
+    ResamplesQuickly,
+    assigning,
+)
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
-from trimwatch.algorithms.fitting.settings import NamesRows, Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Indices, Labels
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, distances
@@ -113,8 +117,9 @@ class Resampler:
         shortcuts = {
             index: self._method.sample_fitter(prepared, settings, judged, self._random(index))
             for index, settings in points.items()
+            if isinstance(self._method, ResamplesQuickly)
         }
-        slow = {index: points[index] for index, fitter in shortcuts.items() if fitter is None}
+        slow = {index: points[index] for index in points if shortcuts.get(index) is None}
         found: dict[int, tuple[list[Labels], ...]] = {index: ([], [], []) for index in points}
         random = self._random()
 
@@ -161,7 +166,7 @@ class Resampler:
 
     def _labels(self, prepared: Any, settings: Settings, seed: int, effort: float) -> Labels:
         fit = self._method.fit(prepared, settings, Attempt(seed, effort=effort))
-        rows = self._method.assign(fit.model, self._judged)
+        rows = assigning(self._method).assign(fit.model, self._judged)
         # A fit that trimmed nothing has no cut-off for the rows that it never saw.
         if rows.nearest_cluster is not None and TRIMMED not in fit.labels:
             return rows.nearest_cluster.copy()
@@ -179,8 +184,7 @@ class Resampler:
 
 
 def _afresh(settings: Settings) -> Settings:
-    fields = type(settings).model_fields
-    tied = {name for name in settings.model_fields_set if NamesRows in fields[name].metadata}
+    tied = settings.model_fields_set.intersection(settings.names(Role.NAMES_ROWS))
     return (
         settings.parse(settings.model_dump(exclude_unset=True, exclude=tied)) if tied else settings
     )

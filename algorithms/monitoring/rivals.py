@@ -8,9 +8,13 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import (
+    FindsRivals,
+    assigning,
+)
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
-from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.monitoring.agreement import cross_table
 from trimwatch.algorithms.monitoring.distances import are_alike
@@ -41,11 +45,11 @@ class Rivals:
 
     def _optima(self, fit: Fit[Any], random: np.random.Generator) -> list[Fit[Any]]:
         method, settings = self.method, self.settings
-        starts = method.rival_starts(self.prepared, settings, fit, self.epsilon, random)
-        if starts is not None:
+        if isinstance(method, FindsRivals):
+            starts = method.rival_starts(self.prepared, settings, fit, self.epsilon, random)
             attempts = [Attempt(0, [start], 0.0) for start in starts]
-        elif "n_starts" in type(settings).model_fields:
-            settings = settings.model_copy(update={"n_starts": 1})
+        elif name := settings.name_of(Role.STARTS):
+            settings = settings.model_copy(update={name: 1})
             attempts = [
                 Attempt(seed) for seed in random.integers(2**63, size=_SINGLE_STARTS).tolist()
             ]
@@ -62,7 +66,7 @@ class Rivals:
 
     def _gap(self, *fits: Fit[Any]) -> Statistics:
         order = self.table.order
-        losses = [self.method.assign(fit.model, self.table).loss for fit in fits]
+        losses = [assigning(self.method).assign(fit.model, self.table).loss for fit in fits]
         if losses[0] is None:
             return {}
         labels = np.array([fit.labels[order] for fit in fits])

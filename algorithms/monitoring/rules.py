@@ -24,7 +24,7 @@ STRONG_EVIDENCE = 6.0
 _SAME_PARTITION = 0.95
 
 
-def reading(point: Point[Any], name: str) -> float | None:
+def statistic_of(point: Point[Any], name: str) -> float | None:
     """A point's statistic, or its "objective", if that is a finite number."""
     if point.fit is None:
         return None
@@ -32,8 +32,8 @@ def reading(point: Point[Any], name: str) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
-def readings(curve: Curve, name: str) -> list[tuple[Point[Any], float]]:
-    return [(point, value) for point in curve if (value := reading(point, name)) is not None]
+def statistics_along(curve: Curve, name: str) -> list[tuple[Point[Any], float]]:
+    return [(point, value) for point in curve if (value := statistic_of(point, name)) is not None]
 
 
 def setting(point: Point[Any], axis: str) -> str:
@@ -56,7 +56,9 @@ def criterion(
     """
 
     def choose(curve: Curve, axis: str) -> Recommendation | None:
-        found = [(point, -value if highest else value) for point, value in readings(curve, name)]
+        found = [
+            (point, -value if highest else value) for point, value in statistics_along(curve, name)
+        ]
         if len(found) < 2:
             return None
         least = min(value for _, value in found)
@@ -88,7 +90,7 @@ def elbow(name: str, words: str, sharpness: float = 3.0, *, rises: bool = False)
     """
 
     def choose(curve: Curve, axis: str) -> Recommendation | None:
-        found = readings(curve, name)
+        found = statistics_along(curve, name)
         if len(found) < 3:
             return None
         points, values = [point for point, _ in found], np.array([value for _, value in found])

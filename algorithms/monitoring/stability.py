@@ -53,9 +53,9 @@ def with_refits(fit: Fit[M], refits: Refits, options: Stability) -> Fit[M]:
     return replace(fit, details=fit.details | {_HELD: held})
 
 
-def settled(fit: Fit[M], walked: Fit[M], table: Table, options: Stability) -> Fit[M]:
-    """A point's final fit, with all that the refits held by its `walked` fit say of it."""
-    held, labels = walked.details[_HELD], fit.labels[table.order[:JUDGED_ROWS]]
+def settled(fit: Fit[M], first: Fit[M], table: Table, options: Stability) -> Fit[M]:
+    """A point's final fit, with all that the refits held by its first fit say of it."""
+    held, labels = first.details[_HELD], fit.labels[table.order[:JUDGED_ROWS]]
     clusters = max(int(fit.labels.max()) + 1, 0)
     jaccards = np.full((len(held["distinct"]), clusters), np.nan)
     if jaccards.size:

@@ -9,8 +9,9 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Recommends
 from trimwatch.algorithms.fitting.results import Fit, Monitoring, Point
-from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
@@ -22,7 +23,7 @@ from trimwatch.algorithms.monitoring.stability import settled, with_refits
 
 
 class Study:
-    """A plan carried out on a table: `walk` each unit, in any order or process, then `finish`."""
+    """A plan carried out on a table: each `fit_unit`, in any order or process, then `finish`."""
 
     def __init__(self, plan: Plan, table: Table) -> None:
         self.plan, self.table = plan, table
@@ -30,10 +31,10 @@ class Study:
 
     def run(self, on_point: Callable[[], None] = lambda: None) -> Monitoring[Any]:
         return self.finish(
-            [point for unit in self.plan.units for point in self.walk(unit, on_point)]
+            [point for unit in self.plan.units for point in self.fit_unit(unit, on_point)]
         )
 
-    def walk(
+    def fit_unit(
         self, unit: Sequence[int], on_point: Callable[[], None] = lambda: None
     ) -> list[Point[Any]]:
         errors, search = dict(self._errors), JointSearch(self.plan, self.table, self._prepared)
@@ -45,8 +46,8 @@ class Study:
                     errors[index] = str(error)
             if not self.plan.stability:
                 on_point()
-        search.polish(search.offers())
-        search.challenge()
+        search.polish(search.untried_starts())
+        search.restart()
         points = [self._point(index, search.fits.get(index), errors.get(index)) for index in unit]
         if self.plan.stability:
             points = self._resampled(points, self.plan.stability)
@@ -54,24 +55,25 @@ class Study:
                 on_point()
         return points
 
-    def finish(self, walked: Sequence[Point[Any]]) -> Monitoring[Any]:
+    def finish(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
         """Polish across the units' borders, and compute what needs every point."""
-        walked = sorted(walked, key=lambda point: point.index)
-        if not any(point.fit for point in walked):
-            raise InvalidInput(walked[0].error)
-        points = self._polished(walked) if len(self.plan.units) > 1 else walked
+        first_pass = sorted(first_pass, key=lambda point: point.index)
+        if not any(point.fit for point in first_pass):
+            raise InvalidInput(first_pass[0].error)
+        points = self._polished(first_pass) if len(self.plan.units) > 1 else first_pass
         if options := self.plan.stability:
             points = [
                 replace(now, fit=settled(now.fit, before.fit, self.table, options))
                 if now.fit and before.fit
                 else now
-                for now, before in zip(points, walked, strict=True)
+                for now, before in zip(points, first_pass, strict=True)
             ]
-        points = compare_neighbors(points, self.plan.grid)
-        fitted = [point for point in points if point.fit is not None]
         method, recommended = self.plan.method, None
+        points = compare_neighbors(points, self.plan.grid, method.settings.name_of(Role.CLUSTERS))
+        fitted = [point for point in points if point.fit is not None]
         if len(points) > 1:
-            recommended = method.recommend(fitted) or decide(method, fitted)
+            own = method.recommend(fitted) if isinstance(method, Recommends) else None
+            recommended = own or decide(method, fitted)
         return Monitoring(self.plan.grid.axes, points, recommended)
 
     @cached_property
@@ -96,16 +98,18 @@ class Study:
             for point in points
         ]
 
-    def _polished(self, walked: list[Point[Any]]) -> list[Point[Any]]:
+    def _polished(self, first_pass: list[Point[Any]]) -> list[Point[Any]]:
         search = JointSearch(self.plan, self.table, self._prepared)
-        for point in walked:
+        for point in first_pass:
             if point.fit is not None:
                 search.adopt(point.index, point.fit)
         unit_of = {index: number for number, unit in enumerate(self.plan.units) for index in unit}
-        search.polish((at, other) for at, other in search.offers() if unit_of[at] != unit_of[other])
+        search.polish(
+            (at, other) for at, other in search.untried_starts() if unit_of[at] != unit_of[other]
+        )
         return [
             point if (fit := search.fits.get(at)) is point.fit else self._point(at, fit, None)
-            for at, point in enumerate(walked)
+            for at, point in enumerate(first_pass)
         ]
 
     def _point(self, index: int, fit: Fit[Any] | None, error: str | None) -> Point[Any]:

@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.abilities import (
+    assigning,
+)
+from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.report.plot import (
     ALERT,
@@ -81,7 +85,8 @@ def sections(subject: Subject) -> Iterator[Section]:
     chosen = np.unravel_index(subject.index, [len(values) for values in given.values()])
     grid = _Grid(given, subject.monitoring["points"], tuple(map(int, chosen)))
     # Counts of clusters make good rows and separate lines; the other axes make good curves.
-    names = sorted(given, key=lambda name: (name.partition("_")[0] == "k", -len(given[name])))
+    counts = subject.method.settings.names(Role.CLUSTERS, Role.BLOCKS)
+    names = sorted(given, key=lambda name: (name in counts, -len(given[name])))
     agreement = [f"kept_ari_{name}" for name in names[:2]]
     caption = "Red marks the fit that this page shows. Look for where a statistic stops changing."
     for title, wanted in ("Along the grid", [*_LEADING, *agreement]), ("Stability", _STABILITY):
@@ -176,7 +181,7 @@ def _row_paths(subject: Subject, grid: _Grid, along: str) -> Section:
     measure = "distance" if "distance" in subject.items else "score"
     for at, index in enumerate(points[steps].tolist()):
         if (fit := subject.fit_at(index)) is not None:
-            paths[:, at] = getattr(subject.method.assign(fit.model, table), measure)
+            paths[:, at] = getattr(assigning(subject.method).assign(fit.model, table), measure)
     x = [grid.axes[along][step] for step in steps]
     traces = [
         line(

@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.fitting.abilities import (
+    reasons_of,
+)
 from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
@@ -116,7 +119,7 @@ def _whys(subject: Subject, rows: Indices) -> list[str]:
     if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
         pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
         return [_contrast(subject.fit.params["response"], *pair) for pair in pairs]
-    reasons = subject.method.reasons(subject.fit.model, subject.table, rows)
+    reasons = reasons_of(subject.method, subject.fit.model, subject.table, rows)
     if (reasons := reasons or _against_centers(subject, rows)) is None:
         return [""] * len(rows)
     names = subject.table.columns

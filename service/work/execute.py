@@ -52,7 +52,7 @@ def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int, threads:
     progress = _Progress(engine, job_id, unit)
     with thread_limit(threads):
         if task["kind"] == "fit":
-            _store(engine, job_id, unit, study.walk(task["points"], progress.advance))
+            _store(engine, job_id, unit, study.fit_unit(task["points"], progress.advance))
         elif task["kind"] == "finish":
             _finish(engine, job, study, progress)
         else:

@@ -1,5 +1,6 @@
 """Refusing a job that would not fit in memory or in the database."""
 
+from trimwatch.algorithms.fitting.abilities import JudgesCells
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.service.config import Config
 from trimwatch.service.errors import TooLarge
@@ -10,7 +11,7 @@ def check_footprint(plan: Plan, rows: int, columns: int, config: Config) -> None
     clusters = [getattr(settings, "k", None) or 1 for settings in plan.settings]
     # Each point keeps a label for every row, and each cluster's matrix in three forms.
     stored = sum(2 * rows + 24 * k * columns**2 for k in clusters)
-    if plan.method.judges_cells:
+    if isinstance(plan.method, JudgesCells):
         stored += len(clusters) * 2 * rows * columns
     working = 8 * rows * (3 * columns + 2 * max(clusters) + 12) + 600 * max(clusters) * columns**2
     for kind, size, limit in (

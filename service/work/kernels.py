@@ -9,6 +9,7 @@ from numba.core import event
 
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.algorithms.kernels.compiled import CACHE, package_digest
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
@@ -72,6 +73,6 @@ def _run_example(method: AnyMethod, *, with_stability: bool) -> None:
     estimator.reasons(fit, _EXAMPLE, [0])
     # A grid and resampling have kernels of their own.
     params = dict(method.example)
-    grid = {"k": [params.pop("k"), 4]} if "k" in params else {}
+    grid = {k: [params.pop(k), 4] for k in method.settings.names(Role.CLUSTERS) if k in params}
     stability = {"resamples": 2} if method.assigns and with_stability else None
     estimator.monitor(_EXAMPLE, grid, stability=stability, **params)

@@ -10,6 +10,9 @@ import sqlalchemy as sa
 from trimwatch.algorithms.data.columns import extract
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import (
+    fitted_cells_of,
+)
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.models.items import Items, cell_items, fitted_row_items
@@ -107,7 +110,7 @@ def rows_of(stored: StoredFit) -> Items:
 @lru_cache(maxsize=2)
 def cells_of(stored: StoredFit) -> Items:
     found, method = with_table(stored), stored.method
-    if (cells := method.cells(found.fit, found.table)) is None:
+    if (cells := fitted_cells_of(method, found.fit, found.table)) is None:
         raise InvalidRequest(f"{method.name} judges whole rows, not cells. See this job's /rows.")
     return cell_items(cells, found.table, found.ids)
 

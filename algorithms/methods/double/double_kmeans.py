@@ -8,6 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Accepts, Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
 from trimwatch.algorithms.fitting.cells import CellVerdicts, cell_mask
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
@@ -23,12 +24,18 @@ from trimwatch.algorithms.methods.double.settings import (
 )
 from trimwatch.algorithms.methods.double.statistics import block_statistics
 from trimwatch.algorithms.monitoring.choosing import curve_along, decide
-from trimwatch.algorithms.monitoring.rules import criterion, readings
+from trimwatch.algorithms.monitoring.rules import criterion, statistics_along
 
 D = TypeVar("D", bound=DoubleSettings)
 
 
-class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
+class DoubleMethod(
+    Method[D, Prepared, BlockModel],
+    Assigns[BlockModel],
+    Explains[BlockModel],
+    Recommends[BlockModel],
+    Generic[D],
+):
     model = BlockModel
     accepts = Accepts(missing_cells=True, constant_columns=True)
     maximizes = False
@@ -81,7 +88,7 @@ class DoubleMethod(Method[D, Prepared, BlockModel], Generic[D]):
             line = [point for point in points if point.params["k_columns"] == k_columns]
             plane += curve_along(self, line, "k_rows")
         best: dict[int, Point[BlockModel]] = {}
-        for point, _ in sorted(readings(plane, "bic"), key=lambda pair: pair[1]):
+        for point, _ in sorted(statistics_along(plane, "bic"), key=lambda pair: pair[1]):
             best.setdefault(point.params["k_rows"], point)
         profile, bic = [best[k_rows] for k_rows in sorted(best)], criterion("bic", "BIC")
         return decide(self, points, {"k_rows": lambda _, axis: bic(profile, axis)})
@@ -110,7 +117,7 @@ class DoubleKMeans(DoubleMethod[DoubleKMeansSettings]):
     relative_cost = 0.1
 
 
-class SnippedDoubleKMeans(DoubleMethod[SnippedDoubleKMeansSettings]):
+class SnippedDoubleKMeans(DoubleMethod[SnippedDoubleKMeansSettings], JudgesCells[BlockModel]):
     """Groups of rows and groups of columns, with one centre for each block, fitted without the
     worst share alpha of the cells.
 

@@ -1,18 +1,26 @@
 """The parameters of double k-means."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from trimwatch.algorithms.fitting.cells import SnippedShare
-from trimwatch.algorithms.fitting.settings import MOST_CLUSTERS, Scale, Settings
+from trimwatch.algorithms.fitting.settings import (
+    MOST_CLUSTERS,
+    Role,
+    Scale,
+    Settings,
+    Starts,
+)
 
 
 class DoubleSettings(Settings):
-    k_rows: int = Field(ge=1, le=MOST_CLUSTERS)
+    k_rows: Annotated[int, Role.BLOCKS] = Field(ge=1, le=MOST_CLUSTERS)
     """The number of groups of rows."""
-    k_columns: int = Field(ge=1, le=MOST_CLUSTERS)
+    k_columns: Annotated[int, Role.BLOCKS] = Field(ge=1, le=MOST_CLUSTERS)
     """The number of groups of columns."""
     scale: Scale = "none"
-    n_starts: int | None = Field(None, ge=1, le=100_000)
+    n_starts: Starts = Field(None, ge=1, le=100_000)
     """Random starts; by default 96."""
     max_iterations: int = Field(200, ge=1, le=100_000)
     """The most rounds that a start takes."""
@@ -22,19 +30,27 @@ class DoubleSettings(Settings):
     @property
     def trimmed(self) -> tuple[int, int]:
         """The numbers of rows and of columns."""
-        return getattr(self, "trim_rows", 0), getattr(self, "trim_columns", 0)
+        return 0, 0
 
     @property
     def snipped_share(self) -> float | None:
-        return getattr(self, "alpha", None)
+        return None
 
 
 class DoubleKMeansSettings(DoubleSettings):
-    trim_rows: int = Field(0, ge=0)
+    trim_rows: Annotated[int, Role.FURTHER_TRIMMING] = Field(0, ge=0)
     """The number of rows left out of the fit."""
-    trim_columns: int = Field(0, ge=0)
+    trim_columns: Annotated[int, Role.FURTHER_TRIMMING] = Field(0, ge=0)
     """The number of columns left out of the fit."""
+
+    @property
+    def trimmed(self) -> tuple[int, int]:
+        return self.trim_rows, self.trim_columns
 
 
 class SnippedDoubleKMeansSettings(DoubleSettings):
-    alpha: SnippedShare = 0.05
+    alpha: Annotated[SnippedShare, Role.TRIMMING] = 0.05
+
+    @property
+    def snipped_share(self) -> float:
+        return self.alpha

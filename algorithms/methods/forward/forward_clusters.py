@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.fitting.settings import Settings, Starts
 from trimwatch.algorithms.fitting.trajectories import Curve
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.copies import without_copies
@@ -25,7 +25,7 @@ from trimwatch.algorithms.methods.forward.simulation import Simulations, simulat
 
 
 class ForwardClustersSettings(Settings):
-    n_starts: int | None = Field(None, ge=1, le=5000)
+    n_starts: Starts = Field(None, ge=1, le=5000)
     """Searches in each round. By default 500; from 1,000 rows on, at most 200."""
     initial_size: int | None = Field(None, ge=2)
     """The rows in a random start. By default one more than the columns that are searched."""

@@ -12,7 +12,7 @@ from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.fitting.settings import NamesRows, PerJob, Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.curves import trajectories_of, watched
@@ -31,7 +31,7 @@ _MOST_OUTLIERS = 0.25
 
 
 class ForwardSearchSettings(Settings):
-    start_rows: Annotated[list[int] | None, PerJob, NamesRows] = None
+    start_rows: Annotated[list[int] | None, Role.PER_JOB, Role.NAMES_ROWS] = None
     """The first subset: at least one row more than there are columns. By default central rows."""
     rules: Literal["improved", "published"] = "improved"
     """`improved` reports a large second population as a cluster, smooths coarse columns, counts

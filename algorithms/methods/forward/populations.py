@@ -8,6 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import (
@@ -83,7 +84,7 @@ def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
     return np.array(reaches)
 
 
-class PopulationMethod(Method[S, Scaled, Populations], Generic[S]):
+class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Generic[S]):
     model = Populations
     uses_warm_starts = False
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import few_rows
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
@@ -36,7 +37,7 @@ from trimwatch.algorithms.monitoring.fuzzifier import (
     fuzzifier_notices,
     nearest_usual_m,
 )
-from trimwatch.algorithms.monitoring.rules import reading
+from trimwatch.algorithms.monitoring.rules import statistic_of
 
 _LEAST_SHARE = 0.02
 
@@ -69,7 +70,9 @@ class _Prepared(Scaled):
         return {"single_cluster_bic": Evidence(self.table).of(single).get("partition_bic")}
 
 
-class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
+class CMeans(
+    Method[CMeansSettings, _Prepared, FuzzyCenters], Assigns[FuzzyCenters], Recommends[FuzzyCenters]
+):
     """Round clusters that share the rows: each row has a membership in every cluster.
 
     The objective is the weighted sum of squared distances, in scaled units; lower is better.
@@ -168,7 +171,7 @@ class CMeans(Method[CMeansSettings, _Prepared, FuzzyCenters]):
     def recommend(self, points: Sequence[Point[FuzzyCenters]]) -> Recommendation | None:
         choice = decide_m_last(partial(decide, self), points, nearest_usual_m)
         best = next(point for point in points if point.index == choice.index)
-        ours, single = reading(best, "partition_bic"), reading(best, "single_cluster_bic")
+        ours, single = statistic_of(best, "partition_bic"), statistic_of(best, "single_cluster_bic")
         if ours is None or single is None or ours <= single or best.params["k"] == 1:
             return choice
         reason = f"{choice.reason[:-1]}, though a single cluster fits better."

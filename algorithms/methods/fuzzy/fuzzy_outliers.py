@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.method import Attempt, Method
@@ -18,7 +19,7 @@ from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics, cluster_
 from trimwatch.algorithms.fitting.settings import (
     MOST_CLUSTERS,
     ClusterCount,
-    PerJob,
+    Role,
     Scale,
     SearchSettings,
     TrimmedShare,
@@ -34,9 +35,9 @@ from trimwatch.algorithms.monitoring.evidence import Evidence
 
 
 class FuzzyOutliersSettings(SearchSettings):
-    k: ClusterCount | None = None
+    k: Annotated[ClusterCount | None, Role.CLUSTERS] = None
     """The number of centres to fit by trimmed k-means."""
-    centers: Annotated[list[list[float]] | None, PerJob] = Field(
+    centers: Annotated[list[list[float]] | None, Role.PER_JOB] = Field(
         None, min_length=1, max_length=MOST_CLUSTERS
     )
     """Centres to use as they are, each with one value for each feature. Nothing is then scaled."""
@@ -50,6 +51,10 @@ class FuzzyOutliersSettings(SearchSettings):
     """What an outlier's distance is compared with: the fence, or the farthest row inside it that
     lies between two clusters."""
     scale: Scale = "auto"
+
+    @property
+    def clusters(self) -> int:
+        return self.k or len(self.centers or ())
 
     @model_validator(mode="after")
     def _one_source_of_centers(self) -> Self:
@@ -65,7 +70,7 @@ class _Prepared(Scaled):
     evidence: Evidence | None
 
 
-class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences]):
+class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences], Assigns[Fences]):
     """Fuzzy memberships in given or robustly fitted centres, cut down for outlying rows.
 
     A row is flagged when it lies beyond its nearest centre's fence, Q3 + 1.5 (Q3 - Q1) of the

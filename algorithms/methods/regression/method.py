@@ -11,14 +11,15 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
 from trimwatch.algorithms.fitting.method import Method, P
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Rows, cluster_sizes
 from trimwatch.algorithms.fitting.settings import (
     ClusterCount,
-    PerJob,
-    Ratio,
+    RestrictionFactor,
+    Role,
     SearchSettings,
     TrimmedShare,
 )
@@ -32,19 +33,19 @@ from trimwatch.algorithms.methods.regression.preparation import joined, require_
 from trimwatch.algorithms.methods.regression.steps import RESOLUTION, LineSteps, residuals
 from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
-from trimwatch.algorithms.monitoring.rules import reading
+from trimwatch.algorithms.monitoring.rules import statistic_of
 
 _LEAST_WEIGHT = 0.05
 
 
 class LineSettings(SearchSettings):
-    response: Annotated[str, PerJob] = Field(min_length=1)
+    response: Annotated[str, Role.RESPONSE, Role.PER_JOB] = Field(min_length=1)
     """The column to predict. The features are the covariates."""
     k: ClusterCount
     alpha: TrimmedShare = 0.05
-    restr_factor: Ratio = 5.0
+    restr_factor: RestrictionFactor = 5.0
     """The most that the lines' residual variances may differ by, as a factor."""
-    intercept: Annotated[bool, PerJob] = True
+    intercept: Annotated[bool, Role.PER_JOB] = True
     """Without it, every line passes through the origin."""
 
 
@@ -112,7 +113,7 @@ def fit_of_lines(
     )
 
 
-class LineMethod(Method[L, P, Lines], Generic[L, P]):
+class LineMethod(Method[L, P, Lines], Assigns[Lines], Recommends[Lines], Generic[L, P]):
     model = Lines
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
@@ -160,7 +161,8 @@ class LineMethod(Method[L, P, Lines], Generic[L, P]):
         sound = [
             point
             for point in k_by_alpha(self, points)
-            if (reading(point, "min_weight") or 0) >= min(_LEAST_WEIGHT, 0.3 / point.params["k"])
+            if (statistic_of(point, "min_weight") or 0)
+            >= min(_LEAST_WEIGHT, 0.3 / point.params["k"])
         ]
-        counting = Counting(sound, "bic", "BIC")
+        counting = Counting(self.settings, sound, "bic", "BIC")
         return decide(self, points, {"k": counting.choose_k, "alpha": counting.choose_alpha})

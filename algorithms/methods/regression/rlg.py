@@ -21,7 +21,7 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import (
     MOST_CLUSTERS,
-    PerJob,
+    Role,
     Scale,
     SearchSettings,
     TrimmedShare,
@@ -39,7 +39,7 @@ _SAMPLE_ROWS = 2048
 
 
 class LinearGroupingSettings(SearchSettings):
-    dimensions: Annotated[list[Annotated[int, Field(ge=0)]], PerJob] = Field(
+    dimensions: Annotated[list[Annotated[int, Field(ge=0)]], Role.PER_JOB] = Field(
         min_length=1, max_length=MOST_CLUSTERS
     )
     """One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on."""
@@ -47,7 +47,7 @@ class LinearGroupingSettings(SearchSettings):
     scale: Scale = "auto"
 
     @property
-    def k(self) -> int:
+    def clusters(self) -> int:
         return len(self.dimensions)
 
 
@@ -79,23 +79,23 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
                 f"`dimensions` holds {max(dimensions)}, but with p = {p} columns that vary, a "
                 f"subspace has at most {p - 1} dimensions."
             )
-        needed = sum(dimensions) + settings.k
+        needed = sum(dimensions) + settings.clusters
         require_kept_rows(table, settings.alpha, needed, f"dimensions = {dimensions}")
-        table.require_distinct_rows(settings.k, f"dimensions = {dimensions}")
+        table.require_distinct_rows(settings.clusters, f"dimensions = {dimensions}")
 
     def prepare(self, table: Table, grid: Sequence[LinearGroupingSettings], seed: int) -> Scaled:
         first, alpha = grid[0], largest(grid, "alpha")
         if first.scale == "auto" and any(first.dimensions):
             return scaled(table, _extents(table, column_spreads(table)[0], alpha))
-        return scaled(table, choose_scaling(table, first.scale, first.k, alpha))
+        return scaled(table, choose_scaling(table, first.scale, first.clusters, alpha))
 
     def fit(
         self, prepared: Scaled, settings: LinearGroupingSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         dimensions, scaling = np.array(settings.dimensions), prepared.scaling
         # A subspace can span two smaller ones, so optima multiply with the clusters.
-        effort = min(max(0.6 * settings.k - 1.35, 0.45), 3.0)
-        steps = SubspaceSteps(settings.k, settings.alpha, dimensions, effort)
+        effort = min(max(0.6 * settings.clusters - 1.35, 0.45), 3.0)
+        steps = SubspaceSteps(settings.clusters, settings.alpha, dimensions, effort)
         found = climb(steps, prepared.tiles, settings, attempt)
         state = take(found.states, slice(1))
         solution = best_solution(steps, prepared, found)

@@ -1,13 +1,16 @@
 """Trimmed clusterwise regression."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
-from trimwatch.algorithms.fitting.settings import TrimmedShare
+from trimwatch.algorithms.fitting.settings import (
+    Role,
+    Share,
+)
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.regression.method import (
     LineMethod,
@@ -23,7 +26,7 @@ from trimwatch.algorithms.methods.regression.twice_trimmed import solve_twice_tr
 
 
 class TrimmedRegressionSettings(LineSettings):
-    alpha_x: TrimmedShare = 0.0
+    alpha_x: Annotated[Share, Role.FURTHER_TRIMMING] = 0.0
     """The share of each cluster that is also left out, for its outlying covariates."""
     equal_weights: bool = False
     """Give every cluster the weight 1 / k, instead of estimating the weights."""

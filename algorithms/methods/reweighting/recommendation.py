@@ -7,7 +7,13 @@ from typing import Any
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.monitoring.agreement import cross_table
-from trimwatch.algorithms.monitoring.rules import Curve, Rule, is_same_partition, reading, setting
+from trimwatch.algorithms.monitoring.rules import (
+    Curve,
+    Rule,
+    is_same_partition,
+    setting,
+    statistic_of,
+)
 
 _LEAST_SHARE_KEPT = 0.8
 
@@ -44,7 +50,9 @@ def before_masking(curve: Curve, axis: str) -> Recommendation:
     falling = curve[::-1]
     rows = _usable_rows(curve[0])
     tails = [rows * point.params[axis] for point in falling]
-    excess = [(reading(p, "discarded") or 0) - tail for p, tail in zip(falling, tails, strict=True)]
+    excess = [
+        (statistic_of(p, "discarded") or 0) - tail for p, tail in zip(falling, tails, strict=True)
+    ]
     at, why = 0, "is the lowest tried, and masks no outliers"
     while at + 1 < len(falling):
         usual = median(excess[: at + 1])
@@ -57,7 +65,9 @@ def before_masking(curve: Curve, axis: str) -> Recommendation:
         at += 1
     best = falling[at]
     runners_up = tuple(
-        RunnerUp(point.index, f"{setting(point, axis)} discards {reading(point, 'discarded')} rows")
+        RunnerUp(
+            point.index, f"{setting(point, axis)} discards {statistic_of(point, 'discarded')} rows"
+        )
         for point in falling[max(at - 1, 0) : at + 2]
         if point is not best
     )

@@ -10,6 +10,7 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
@@ -27,7 +28,7 @@ from trimwatch.algorithms.fitting.results import (
 from trimwatch.algorithms.fitting.settings import (
     USUAL_COUNTS,
     ClusterCount,
-    Ratio,
+    RestrictionFactor,
     Scale,
     SearchSettings,
     TrimmedShare,
@@ -60,7 +61,7 @@ class RtclustSettings(SearchSettings):
     """The trimming of the initial fit. It must exceed the share of outliers."""
     alpha_l: float = Field(0.025, ge=1e-300, lt=1)
     """The tail of each Gaussian cluster that is discarded in the end."""
-    restr_factor: Ratio = 12.0
+    restr_factor: RestrictionFactor = 12.0
     """The most that the eigenvalues of the initial fit may differ by, as a factor."""
     rules: Literal["improved", "published"] = "improved"
     """`improved` assigns rows by density, not distance, and corrects for the discarded tail."""
@@ -109,7 +110,11 @@ def _initial_steps(settings: RtclustSettings) -> TclustSteps:
     return TclustSteps(settings.k, settings.alpha, settings.restr_factor)
 
 
-class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
+class Rtclust(
+    Method[RtclustSettings, _Prepared, ReweightedClusters],
+    Assigns[ReweightedClusters],
+    Recommends[ReweightedClusters],
+):
     """Gaussian clusters that trim heavily at first, and then estimate the contamination.
 
     The objective is the log-likelihood of the rows that are kept in the end; it is not what the
@@ -201,7 +206,9 @@ class Rtclust(Method[RtclustSettings, _Prepared, ReweightedClusters]):
         )
 
     def recommend(self, points: Sequence[Point[ReweightedClusters]]) -> Recommendation | None:
-        counting = Counting(k_by_alpha(self, points), "partition_bic", "partition BIC")
+        counting = Counting(
+            self.settings, k_by_alpha(self, points), "partition_bic", "partition BIC"
+        )
         start = safest_start(counting.choose_alpha)
         rules = {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
         return decide(self, points, rules)

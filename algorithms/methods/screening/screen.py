@@ -9,10 +9,11 @@ from pydantic import Field, model_validator
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Accepts, Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Explains
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, Reasons, Rows
-from trimwatch.algorithms.fitting.settings import PerJob, Settings
+from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.methods.screening.alerts import budget_of, threshold_for
 from trimwatch.algorithms.methods.screening.columns import Standard
@@ -34,7 +35,7 @@ class ScreenSettings(Settings):
     """The share of rows to flag. Null when `top_n` is given."""
     top_n: int | None = Field(None, ge=1)
     """The number of rows to flag, in place of `alert_rate`."""
-    segment_by: Annotated[str | None, PerJob] = None
+    segment_by: Annotated[str | None, Role.SEGMENTS, Role.PER_JOB] = None
     """A column, such as the product. Each row is judged against the rows that share its value."""
 
     @model_validator(mode="before")
@@ -89,7 +90,7 @@ class Scored:
     """Of the usable rows, in canonical order."""
 
 
-class Screen(Method[ScreenSettings, Scored, Screener]):
+class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explains[Screener]):
     """Rank the rows of a raw table by how outlying they are, and flag and explain the top ones.
 
     It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score

@@ -10,6 +10,7 @@ from scipy.special import ndtr
 from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.scaling import Scaling
 from trimwatch.algorithms.data.table import Accepts, Table
+from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows
 from trimwatch.algorithms.fitting.cells import (
     CellVerdicts,
@@ -29,7 +30,7 @@ from trimwatch.algorithms.fitting.results import (
     numbering,
     renumber,
 )
-from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
+from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.methods.snipping.choice import Snips
 from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, Solution
@@ -37,7 +38,7 @@ from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
 from trimwatch.algorithms.methods.snipping.release import release
 from trimwatch.algorithms.methods.snipping.settings import SnippingSettings
 from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.monitoring.rules import Curve, reading, setting
+from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
 
 P = TypeVar("P", bound=Prepared)
 
@@ -94,11 +95,18 @@ class SnippedModel(Generic[C]):
         return values, cells, self.clusters.flag(cells, rule=self.flagging)
 
 
-class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
+class SnippingMethod(
+    Method[S, P, SnippedModel[C]],
+    Assigns[SnippedModel[C]],
+    Explains[SnippedModel[C]],
+    JudgesCells[SnippedModel[C]],
+    Recommends[SnippedModel[C]],
+    Generic[S, P, C],
+):
     accepts = Accepts(missing_cells=True)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {"k": [*USUAL_COUNTS]} if "k" in self.settings.model_fields else {}
+        return {name: [*USUAL_COUNTS] for name in self.settings.names(Role.CLUSTERS)}
 
     def check(self, table: Table, settings: S) -> None:
         settings.check(table)
@@ -143,7 +151,7 @@ class SnippingMethod(Method[S, P, SnippedModel[C]], Generic[S, P, C]):
 
 def _covers_contamination(curve: Curve, axis: str) -> Recommendation | None:
     """The least level that snips about as many cells as are outlying at the highest."""
-    if (share := reading(curve[-1], "contamination")) is None:
+    if (share := statistic_of(curve[-1], "contamination")) is None:
         return None
     # Clean cells are flagged once in a thousand.
     enough = [point for point in curve if point.params[axis] >= 0.9 * share - 0.002]

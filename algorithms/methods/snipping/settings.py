@@ -11,11 +11,11 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cells import MOST_SNIPPED, SnippedShare, cell_mask
 from trimwatch.algorithms.fitting.settings import (
     ClusterCount,
-    NamesRows,
-    PerJob,
-    Ratio,
+    RestrictionFactor,
+    Role,
     Scale,
     Settings,
+    Starts,
 )
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.methods.snipping.density import inverted
@@ -29,21 +29,21 @@ Label = Annotated[int, Field(ge=TRIMMED, lt=2**15)]
 
 
 class SnippingSettings(Settings):
-    alpha: SnippedShare | None = None
+    alpha: Annotated[SnippedShare | None, Role.TRIMMING] = None
     """The share of the present cells to snip. Without it the fit starts at 0.1 and is released,
     or snips as many cells as `initial_snipped_cells` has."""
     release: bool | None = None
     """End by snipping just the cells that are outlying. By default, only if no level is given."""
-    trim_rows: int | None = Field(None, ge=0)
+    trim_rows: Annotated[int | None, Role.FURTHER_TRIMMING] = Field(None, ge=0)
     """Whole rows to leave out. By default as many as the start has, or else none (stem: 5%)."""
-    initial_snipped_cells: Annotated[list[Pair] | None, PerJob, NamesRows] = None
+    initial_snipped_cells: Annotated[list[Pair] | None, Role.PER_JOB, Role.NAMES_ROWS] = None
     """The [row, column] pairs of one more start. A row with all its cells listed is trimmed."""
-    initial_labels: Annotated[list[Label | None] | None, PerJob, NamesRows] = None
+    initial_labels: Annotated[list[Label | None] | None, Role.PER_JOB, Role.NAMES_ROWS] = None
     """Each row's cluster in that start; -1 for a trimmed row."""
-    initial_centers: Annotated[list[list[float]] | None, PerJob] = None
+    initial_centers: Annotated[list[list[float]] | None, Role.PER_JOB] = None
     """The centres of one more start, a row for each cluster."""
     scale: Scale = "auto"
-    n_starts: int | None = Field(None, ge=1, le=100_000)
+    n_starts: Starts = Field(None, ge=1, le=100_000)
     """Random starts; by default 36, and more if k is over 3."""
     max_iterations: int = Field(200, ge=1, le=100_000)
     """The most rounds that a start takes on the whole table."""
@@ -59,10 +59,6 @@ class SnippingSettings(Settings):
         is_open = params.get("alpha") is None and params.get("initial_snipped_cells") is None
         filled = {**params, "alpha": PILOT_ALPHA} if is_open else {**params}
         return filled | {"release": is_open} if params.get("release") is None else filled
-
-    @property
-    def clusters(self) -> int:
-        return int(getattr(self, "k", 1))
 
     def default_trimming(self, rows: int) -> int:
         return 0
@@ -140,9 +136,9 @@ class SkmeansSettings(SnippingSettings):
 
 
 class GaussianSettings(SnippingSettings):
-    restr_factor: Ratio = 1000.0
+    restr_factor: RestrictionFactor = 1000.0
     """The most that eigenvalues may differ by. A tight bound cannot hold strong correlation."""
-    initial_covariances: Annotated[list[list[list[float]]] | None, PerJob] = None
+    initial_covariances: Annotated[list[list[list[float]]] | None, Role.PER_JOB] = None
     """A matrix for each of `initial_centers`."""
 
     def rows_for_a_cluster(self, columns: int) -> int:

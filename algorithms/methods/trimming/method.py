@@ -8,6 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import FindsRivals
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.results import Fit
@@ -31,7 +32,7 @@ class KClusterSettings(SearchSettings):
 K = TypeVar("K", bound=KClusterSettings)
 
 
-class KClusterMethod(ClusterMethod[K], Generic[K]):
+class KClusterMethod(ClusterMethod[K], FindsRivals[K, Scaled, Clusters], Generic[K]):
     @abstractmethod
     def steps(self, settings: K) -> Concentration: ...
 

@@ -15,7 +15,7 @@ from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
-from trimwatch.algorithms.fitting.settings import Ratio
+from trimwatch.algorithms.fitting.settings import Ratio, RestrictionFactor
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import covariances
@@ -29,7 +29,7 @@ from trimwatch.algorithms.methods.trimming.statistics import discriminant_factor
 
 
 class TclustSettings(KClusterSettings):
-    restr_factor: Ratio = 12.0
+    restr_factor: RestrictionFactor = 12.0
     """The most that the clusters' eigenvalues, or determinants, may differ by, as a factor."""
     restriction: Literal["eigenvalue", "determinant"] = "eigenvalue"
     """What `restr_factor` bounds."""

@@ -7,6 +7,7 @@ import numpy as np
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import ResamplesQuickly
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, distance_rows
@@ -23,7 +24,9 @@ class TrimmedKMeansSettings(KClusterSettings):
     pass
 
 
-class TrimmedKMeans(KClusterMethod[TrimmedKMeansSettings]):
+class TrimmedKMeans(
+    KClusterMethod[TrimmedKMeansSettings], ResamplesQuickly[TrimmedKMeansSettings, Scaled]
+):
     """Round clusters of like size, fitted to all but the farthest share alpha of the rows.
 
     The objective is the mean squared distance of the kept rows from their centres, in scaled

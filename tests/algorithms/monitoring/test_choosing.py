@@ -55,7 +55,9 @@ def test_stable_solutions_are_ranked_with_their_ranges():
         for k, line in cells.items()
         for at, (clusters, bic) in enumerate(line)
     ]
-    assert [tuple(vars(solution).values()) for solution in stable_solutions(points)] == [
+    assert [
+        tuple(vars(solution).values()) for solution in stable_solutions(points, "k", "restr_factor")
+    ] == [
         (4, (4, 4), (4, 16), False),
         (7, (1, 16), (1, 16), True),
         (3, (1, 1), (1, 1), False),

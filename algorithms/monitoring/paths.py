@@ -1,8 +1,8 @@
 """Sparing a grid the work whose outcome its neighbouring points have just shown.
 
 On a large table one solution mostly runs on through many points, changing only at its edges: a
-lineage. A search or an offer that failed at one of its points all but always fails at the next.
-Where a rival does beat it, that is likeliest at an end, so the searches go there.
+solution path. A search or a warm start that failed at one of its points all but always fails at
+the next. Where a rival does beat it, that is likeliest at an end, so the searches go there.
 """
 
 from collections import Counter
@@ -19,60 +19,60 @@ from trimwatch.algorithms.monitoring.plan import Plan
 _LEAST_ROWS = 4096
 _LEAST_OVERLAP = 0.95
 _STRAY_SHARE = 0.002
-_FEWEST_OFFERS_PER_TRIAL, _TRIALS_PER_K = 4, 6
-# As a share of an axis: how far along its lineage a search vouches for the points.
+_FEWEST_STARTS_PER_TRIAL, _TRIALS_PER_K = 4, 6
+# As a share of an axis: how far along its path a search vouches for the points.
 _REACH = 0.3
 
 
-class Lineages:
+class SolutionPaths:
     """Of the points in `fits`. There are none unless their clusters are clouds of rows."""
 
     def __init__(self, plan: Plan, table: Table, fits: Mapping[int, Fit[Any]]) -> None:
         self._applies = plan.method.uses_warm_starts and table.usable_rows >= _LEAST_ROWS
-        self._grid, self._fits = plan.grid, fits
+        self._plan, self._grid, self._fits = plan, plan.grid, fits
         # The finer the grid, the less one point differs from the next.
-        per_k = len(plan.grid) // len(plan.grid.axes.get("k", [0]))
-        self._offers_per_trial = max(per_k // _TRIALS_PER_K, _FEWEST_OFFERS_PER_TRIAL)
-        self._founders: dict[int, Fit[Any]] = {}
-        self._offers = Counter[tuple[Fit[Any], Fit[Any]]]()
+        per_k = len(plan.by_k(range(len(plan.grid)))[0])
+        self._starts_per_trial = max(per_k // _TRIALS_PER_K, _FEWEST_STARTS_PER_TRIAL)
+        self._origins: dict[int, Fit[Any]] = {}
+        self._starts = Counter[tuple[Fit[Any], Fit[Any]]]()
 
     def has(self, index: int) -> bool:
-        return index in self._founders
+        return index in self._origins
 
     def add(self, index: int, others: Sequence[int]) -> None:
-        """A point's new fit joins the first of these that it continues, or founds a lineage."""
+        """A point's new fit joins the first of these that it continues, or begins a path."""
         fit = self._fits[index]
         if self._applies and has_point_clusters(fit):
-            alike = (other for other in others if self._grid.k(other) == self._grid.k(index))
-            kin = (self._founders[other] for other in alike if _continues(fit, self._fits[other]))
-            founder = next(kin, fit)
-            # One lineage has beaten another, and may well do so at the next point too.
-            self._offers.pop((founder, self._founders.get(index, fit)), None)
-            self._founders[index] = founder
+            alike = (other for other in others if self._plan.k(other) == self._plan.k(index))
+            kin = (self._origins[other] for other in alike if _continues(fit, self._fits[other]))
+            origin = next(kin, fit)
+            # One path has beaten another, and may well do so at the next point too.
+            self._starts.pop((origin, self._origins.get(index, fit)), None)
+            self._origins[index] = origin
 
     def one_of_each(self, indices: Sequence[int]) -> list[int]:
-        return list({self._founders[index]: index for index in reversed(indices)}.values())
+        return list({self._origins[index]: index for index in reversed(indices)}.values())
 
     def is_due_a_trial(self, other: int, index: int) -> bool:
-        """Count the offer of another point's fit, and say whether to refit from it."""
+        """Count a chance to start from another point's fit, and say whether to refit from it."""
         if not self.has(index):
             return True
-        pair = self._founders[other], self._founders[index]
-        if pair[0] is pair[1] or self._grid.k(other) < self._grid.k(index):
+        pair = self._origins[other], self._origins[index]
+        if pair[0] is pair[1] or self._plan.k(other) < self._plan.k(index):
             return False
-        self._offers[pair] += 1
-        return self._offers[pair] % self._offers_per_trial == 1
+        self._starts[pair] += 1
+        return self._starts[pair] % self._starts_per_trial == 1
 
     def most_in_doubt(self, searched: Sequence[int]) -> int | None:
-        """The point farthest from any search in its lineage, unless all are near one."""
+        """The point farthest from any search in its path, unless all are near one."""
 
         def doubt(index: int) -> float:
-            gaps = [(self._grid.distance(index, at), self._founders.get(at)) for at in searched]
-            own = (gap for gap, founder in gaps if founder is self._founders[index])
+            gaps = [(self._grid.distance(index, at), self._origins.get(at)) for at in searched]
+            own = (gap for gap, origin in gaps if origin is self._origins[index])
             gap = min(own, default=_REACH + min(gap for gap, _ in gaps))
             return 2 * gap if has_small_cluster(self._fits[index]) else gap
 
-        worst = max(self._founders, key=doubt, default=None)
+        worst = max(self._origins, key=doubt, default=None)
         return worst if worst is not None and doubt(worst) >= _REACH else None
 
 

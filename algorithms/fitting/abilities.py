@@ -1,0 +1,93 @@
+"""What a method may be able to do beyond fitting. It inherits each one that it implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.results import Cells, Fit, M, Point, Reasons, Rows
+from trimwatch.algorithms.fitting.settings import Settings
+from trimwatch.algorithms.kernels.arrays import Indices, Labels
+
+S = TypeVar("S", bound=Settings)
+P = TypeVar("P")
+
+
+class Assigns(ABC, Generic[M]):
+    """Judges rows that it was not fitted to, as saved models and stability need."""
+
+    @abstractmethod
+    def assign(self, model: M, table: Table) -> Rows:
+        """Judge each row on its own. Unusable rows may get anything."""
+
+    def scoring_model(self, fit: Fit[M], table: Table) -> M:
+        """The model to store for judging new rows, if that is not the fit's own."""
+        return fit.model
+
+
+class Explains(ABC, Generic[M]):
+    @abstractmethod
+    def reasons(self, model: M, table: Table, rows: Indices) -> Reasons:
+        """The columns that make these usable rows outlying."""
+
+
+class JudgesCells(ABC, Generic[M]):
+    @abstractmethod
+    def cells(self, fit: Fit[M], table: Table) -> Cells:
+        """The cells that a fit snipped or flagged in its own table."""
+
+    @abstractmethod
+    def assign_cells(self, model: M, table: Table) -> Cells:
+        """The cells of any rows that a scoring model flags."""
+
+
+class Recommends(ABC, Generic[M]):
+    @abstractmethod
+    def recommend(self, points: Sequence[Point[M]]) -> Recommendation | None:
+        """The best of a grid's fitted points; None leaves that to the usual rules.
+
+        To replace the rule of some axes, return `monitoring.choosing.decide(self, points, rules)`.
+        """
+
+
+class ResamplesQuickly(ABC, Generic[S, P]):
+    @abstractmethod
+    def sample_fitter(
+        self, prepared: P, settings: S, judged: int, random: np.random.Generator
+    ) -> Callable[[Indices], Labels] | None:
+        """A quicker way for stability than `prepare`, `fit` and `assign`, if these settings allow.
+
+        The function fits some rows and labels the first `judged`, both in canonical order.
+        """
+
+
+class FindsRivals(ABC, Generic[S, P, M]):
+    """Without this, stability looks for other optima by single random starts."""
+
+    @abstractmethod
+    def rival_starts(
+        self, prepared: P, settings: S, fit: Fit[M], epsilon: float, random: np.random.Generator
+    ) -> Sequence[Fit[M]]:
+        """Warm starts near the best optima that differ from a fit in over epsilon of the rows."""
+
+
+def assigning(method: object) -> Assigns[Any]:
+    if not isinstance(method, Assigns):
+        raise InvalidInput("This method cannot judge rows that it was not fitted to.")
+    return method
+
+
+def reasons_of(method: object, model: Any, table: Table, rows: Indices) -> Reasons | None:
+    return method.reasons(model, table, rows) if isinstance(method, Explains) else None
+
+
+def fitted_cells_of(method: object, fit: Fit[Any], table: Table) -> Cells | None:
+    return method.cells(fit, table) if isinstance(method, JudgesCells) else None
+
+
+def assigned_cells_of(method: object, model: Any, table: Table) -> Cells | None:
+    return method.assign_cells(model, table) if isinstance(method, JudgesCells) else None

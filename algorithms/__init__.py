@@ -1,11 +1,11 @@
 """Robust clustering and outlier screening on arrays: `tclust(data, k=3, alpha=0.1)`."""
 
+from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.results import Fit, Monitoring, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED
 from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.methods.catalog import METHODS
 from trimwatch.algorithms.methods.double.double_kmeans import DoubleKMeans, SnippedDoubleKMeans
 from trimwatch.algorithms.methods.forward.forward_clusters import ForwardClusters
 from trimwatch.algorithms.methods.forward.forward_search import ForwardSearch

@@ -9,9 +9,9 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 import msgspec
 import numpy as np
 
+from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.methods.catalog import METHODS
 from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, VERSION
 from trimwatch.algorithms.models.shapes import Layout, Mismatch, record_of
 

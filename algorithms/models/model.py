@@ -9,6 +9,7 @@ from typing import Any, Generic
 
 import numpy as np
 
+from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.batch import Batch
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
@@ -22,7 +23,6 @@ from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.methods.catalog import METHODS
 from trimwatch.algorithms.models.drift import Drift, Profile, moved_columns, partial_rows, profile
 from trimwatch.algorithms.models.encoding import decode, encode
 from trimwatch.algorithms.models.items import flagged_cells, row_items

@@ -30,13 +30,14 @@ class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
 
     def __init__(self, function: Any, file: str) -> None:
         self._lineno, self._digest = function.__code__.co_firstlineno, _digest(Path(file))
+        self._folder = CACHE / f"{Path(file).parent.name}-{self._digest}"
 
     @classmethod
     def from_function(cls, function: Any, file: str) -> "_Locator":
         return cls(function, file)
 
     def get_cache_path(self) -> str:
-        return str(CACHE / self._digest)
+        return str(self._folder)
 
     def get_source_stamp(self) -> str:
         return self._digest

@@ -117,7 +117,7 @@ def test_no_job_waits_while_other_methods_compile(sqlite_url, tmp_path, server, 
     server.run(**SMALL)
     (cache := tmp_path / "cache").mkdir()
     for entry in CACHE.iterdir():
-        if not any(any(entry.glob(f"{family}_*")) for family in ("fuzzy", "forward")):
+        if not entry.name.startswith(("fuzzy-", "forward-")):
             (cache / entry.name).symlink_to(entry)
     with Server(sqlite_url, workers=1, cache_dir=cache) as new:
         cold = [new.submit(**example_request(METHODS[m])) for m in ("cmeans", "forward_search")]

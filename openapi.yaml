@@ -54,7 +54,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -290,7 +293,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -403,7 +409,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -468,7 +477,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -525,7 +537,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -587,7 +602,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -666,7 +684,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -755,7 +776,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -905,7 +929,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1027,7 +1054,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1106,7 +1136,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1185,7 +1218,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1264,7 +1300,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1351,7 +1390,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1447,7 +1489,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1519,7 +1564,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1632,7 +1680,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1694,7 +1745,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1751,7 +1805,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1813,7 +1870,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -1972,7 +2032,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -2100,7 +2163,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -2155,7 +2221,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -2211,7 +2280,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -2276,7 +2348,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:
@@ -2335,7 +2410,10 @@ paths:
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
 
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.'
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
           content:
             application/problem+json:
               schema:

@@ -135,10 +135,23 @@ class Busy(ServiceError):
     headers: ClassVar = {"Retry-After": "5"}
 
 
+class NotReady(ServiceError):
+    """No worker has made this answer yet."""
+
+    status = 503
+    headers: ClassVar = {"Retry-After": "5"}
+
+
 class TimedOut(ServiceError):
     """The job ran past its time limit."""
 
     status = 504
+
+
+def error_of(problem: Problem) -> ServiceError:
+    """The error that a stored problem came from."""
+    kinds = {kind.type(): kind for kind in ServiceError.__subclasses__()}
+    return kinds[problem.type](problem.detail)
 
 
 class CannotStart(Exception):

@@ -10,4 +10,7 @@ WAIT_SECONDS = Histogram("trimwatch_wait_seconds", "How long a job was queued.",
 FIT_SECONDS = Histogram(
     "trimwatch_fit_seconds", "How long a unit of a job ran.", ["method"], buckets=_SECONDS
 )
+OUTPUT_SECONDS = Histogram(
+    "trimwatch_output_seconds", "How long an output took to make.", ["method"], buckets=_SECONDS
+)
 SCORE_SECONDS = Histogram("trimwatch_score_seconds", "How long scoring took.", buckets=_SECONDS)

@@ -15,7 +15,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from trimwatch.algorithms.data.columns import Ids
-from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import (
     reasons_of,
@@ -131,11 +130,11 @@ def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:
     """Structs are made and written several times as fast as dictionaries."""
     if not len(at):
         return []
-    return list(map(_struct(tuple(items)), *(column.plain(at) for column in items.values())))
+    return list(map(item_type(tuple(items)), *(column.plain(at) for column in items.values())))
 
 
 @cache
-def _struct(fields: tuple[str, ...]) -> type[msgspec.Struct]:
+def item_type(fields: tuple[str, ...]) -> type[msgspec.Struct]:
     return msgspec.defstruct("Item", fields, gc=False)
 
 
@@ -194,21 +193,6 @@ def _statuses(table: Table, rows: Rows, unused: Flags | None, unreadable: Flags 
     if unreadable is not None:
         codes[unreadable] = _STATUSES.index("unreadable")
     return Values(codes, names=(*_STATUSES, *rows.statuses))
-
-
-def select_rows(
-    items: Items, flagged: bool | None, trimmed: bool | None, by_score: bool
-) -> Indices:
-    if flagged is not None and "flagged" not in items:
-        raise InvalidInput(
-            "This method flags no rows: its trimming level is your choice, not a finding. Use "
-            "trimmed=true for the rows that it left out, or the method `screen` to get alerts."
-        )
-    chosen = every(items)
-    for name, wanted in ("flagged", flagged), ("trimmed", trimmed):
-        if wanted is not None:
-            chosen = chosen[numbers(items, name)[chosen] == wanted]
-    return chosen[(-numbers(items, "score")[chosen]).argsort(kind="stable")] if by_score else chosen
 
 
 def numbers(items: Items, name: str) -> NDArray[np.float64]:

@@ -23,7 +23,6 @@ from trimwatch.service.api.routes import (
     jobs,
     methods,
     models,
-    reports,
     results,
     scoring,
     trajectories,
@@ -42,10 +41,10 @@ def create_app() -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
-    shared = problems(errors.InvalidRequest, *anywhere, errors.Busy)
+    shared = problems(errors.InvalidRequest, *anywhere, errors.Busy, errors.NotReady)
     # Routes are tried in order, and scoring is the one that must be quick.
     app.include_router(scoring.router, prefix="/v1", responses=shared)
-    for resource in jobs, results, reports, trajectories, models, datasets, densities, methods:
+    for resource in jobs, results, trajectories, models, datasets, densities, methods:
         checks = [Depends(refuse_unknown_query)]
         app.include_router(resource.router, prefix="/v1", responses=shared, dependencies=checks)
     app.include_router(health.router, responses=problems(errors.NotLocal))

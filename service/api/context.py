@@ -14,8 +14,8 @@ from trimwatch.service.api.gate import WORKSPACE
 from trimwatch.service.api.replies import Form
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
-from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage.idempotency import Idempotency
+from trimwatch.service.storage.registry import Registry
 from trimwatch.service.tables.uploads import hold
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting

@@ -20,10 +20,9 @@ def as_service_error(error: Exception) -> errors.ServiceError:
             return error
         case InvalidInput():
             return errors.InvalidRequest(str(error))
-        case (
-            RequestValidationError(_errors=[{"type": "json_invalid"}])
-            | HTTPException(status_code=400)
-        ):
+        case RequestValidationError() if error.errors()[0]["type"] == "json_invalid":
+            return errors.MalformedBody("The body is not valid JSON.")
+        case HTTPException(status_code=400):
             return errors.MalformedBody("The body is not valid JSON.")
         case RequestValidationError():
             return invalid(error.errors())

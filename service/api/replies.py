@@ -11,15 +11,16 @@ import pyarrow as pa
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from trimwatch.algorithms.kernels.arrays import Indices, Labels
-from trimwatch.algorithms.models.items import Items
+from trimwatch.algorithms.kernels.arrays import Labels
+from trimwatch.algorithms.models.items import Items, as_objects, every
 from trimwatch.service.errors import ServiceError
+from trimwatch.service.storage.outputs import Selection
 from trimwatch.service.tables.downloads import (
     JSON_ROWS,
-    csv_pieces,
+    file_pieces,
     json_pieces,
     list_lengths,
-    parquet_pieces,
+    object_lists,
     pieces,
 )
 from trimwatch.service.tables.files.reader import MEDIA_TYPES
@@ -46,33 +47,40 @@ def labels_json(labels: Labels) -> orjson.Fragment:
     return orjson.Fragment(text.replace(b"-2", b"null"))
 
 
-def items_reply(
-    items: Items, chosen: Indices, form: Form, limit: int, cursor: str | None, name: str
+def stored_reply(
+    chosen: Selection, form: Form, limit: int, cursor: str | None, name: str
 ) -> Response:
     """A page of the chosen items as JSON, or all of them as a file."""
     if form != "json":
-        return items_file(items, chosen, form, name)
+        return download(chosen.pieces(0, len(chosen)), form, name, chosen.lengths)
     start = int(cursor or 0)
-    next_cursor = str(start + limit) if start + limit < len(chosen) else None
-    return items_json({"next_cursor": next_cursor}, items, chosen[start : start + limit])
+    stop = min(start + limit, len(chosen))
+    fields = {"next_cursor": str(stop) if stop < len(chosen) else None}
+    return _listing(fields, object_lists(chosen.pieces(start, stop)), stop - start)
 
 
-def items_json(fields: Mapping[str, Any], items: Items, chosen: Indices) -> Response:
+def items_json(fields: Mapping[str, Any], items: Items) -> Response:
+    rows = every(items)
+    lists = (as_objects(items, rows[at : at + JSON_ROWS]) for at in range(0, len(rows), JSON_ROWS))
+    return _listing(fields, lists, len(rows))
+
+
+def _listing(fields: Mapping[str, Any], lists: Iterator[list[Any]], count: int) -> Response:
     """An object of some fields and `items`, which is streamed if it is long."""
-    parts = chain([orjson.dumps(fields)[:-1] + b',"items":['], json_pieces(items, chosen), [b"]}"])
-    if len(chosen) <= JSON_ROWS:
+    parts = chain([orjson.dumps(fields)[:-1] + b',"items":['], json_pieces(lists), [b"]}"])
+    if count <= JSON_ROWS:
         return Response(b"".join(parts), media_type="application/json")
     return StreamingResponse(parts, media_type="application/json")
 
 
-def items_file(items: Items, chosen: Indices, form: Form, name: str) -> Response:
-    return download(pieces(items, chosen), form, name, list_lengths(items))
+def items_file(items: Items, form: Form, name: str) -> Response:
+    return download(pieces(items), form, name, list_lengths(items))
 
 
 def download(
     tables: Iterator[pa.Table], form: Form, name: str, lengths: Mapping[str, int]
 ) -> Response:
-    content = csv_pieces(tables, lengths) if form == "csv" else parquet_pieces(tables)
+    content = file_pieces(tables, form, lengths)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{form}"'}
     return StreamingResponse(content, headers=headers, media_type=_FILE_TYPES[form])
 

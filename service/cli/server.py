@@ -24,10 +24,10 @@ from trimwatch.service.api.gate import Gate
 from trimwatch.service.config import Config
 from trimwatch.service.errors import CannotStart
 from trimwatch.service.logs import log_as_json
-from trimwatch.service.scoring.registry import Registry
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import OUTAGES, close, connect, lock_all, starting
 from trimwatch.service.storage.migrate import migrate
+from trimwatch.service.storage.registry import Registry
 from trimwatch.service.tables.uploads import Uploads
 from trimwatch.service.work.deadlines import enforce_deadlines
 from trimwatch.service.work.forking import remove_template_socket

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 
 from trimwatch.service.errors import CannotStart, Unavailable
 from trimwatch.service.storage.disk import BUSY_WAIT_MS, PAGE_BYTES, Disk
@@ -173,6 +174,11 @@ def lock_all(db: sa.Connection) -> None:
     """Wait for any other process that has called this, until its transaction ends."""
     is_sqlite = db.dialect.name == "sqlite"
     db.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else "SELECT pg_advisory_xact_lock(74776174)")
+
+
+def upsert(db: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can be told what to do on a conflict."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def reason_of(outage: BaseException) -> str:

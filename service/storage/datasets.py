@@ -43,13 +43,18 @@ def encode(table: pa.Table) -> list[pa.Buffer]:
     """Do this before the transaction, which holds up other writers for as long as it lasts."""
     size = min(max(_BYTES_PER_COLUMN * table.num_columns, _SMALLEST_CHUNK), _LARGEST_CHUNK)
     step = max(size * len(table) // max(table.nbytes, 1), 1)
-    chunks = []
-    for start in range(0, len(table), step):
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, table.schema, options=_LZ4) as writer:
-            writer.write_table(table.slice(start, step).combine_chunks())
-        chunks.append(sink.getvalue())
-    return chunks
+    return [to_chunk(table.slice(start, step)) for start in range(0, len(table), step)]
+
+
+def to_chunk(table: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema, options=_LZ4) as writer:
+        writer.write_table(table.combine_chunks())
+    return sink.getvalue()
+
+
+def from_chunk(payload: bytes) -> pa.Table:
+    return pa.ipc.open_stream(payload, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
 
 
 def insert(
@@ -86,9 +91,7 @@ def pieces(db: sa.Connection, dataset: Dataset) -> Iterator[pa.Table]:
     while rows < dataset.rows:
         if (payload := db.scalar(_CHUNK, {"id": dataset.id, "at": chunk})) is None:
             raise NotFound(f"Data set {dataset.id!r} has been deleted.")
-        piece = pa.ipc.open_stream(
-            payload, options=pa.ipc.IpcReadOptions(use_threads=False)
-        ).read_all()
+        piece = from_chunk(payload)
         chunk, rows = chunk + 1, rows + len(piece)
         yield piece
 

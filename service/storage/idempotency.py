@@ -32,19 +32,21 @@ class Idempotency:
         """What this request has already made in the table, or else what `make` makes."""
         if self.key is None:
             return make({})
-        if (earlier := self._earlier(table, get)) is not None:
+        if (earlier := self.earlier(table, get)) is not None:
             return earlier
         try:
             return make({"idempotency_key": self.key, "request_hash": self._request_hash})
         except (sa.exc.IntegrityError, ServiceError):
             # A simultaneous copy of the request may have taken the key, or the queue's last place.
-            if (earlier := self._earlier(table, get)) is None:
+            if (earlier := self.earlier(table, get)) is None:
                 raise
             return earlier
 
-    def _earlier(
+    def earlier(
         self, table: sa.Table, get: Callable[[sa.Connection, str, str], Made]
     ) -> Made | None:
+        if self.key is None:
+            return None
         has_key = (table.c.workspace == self.workspace) & (table.c.idempotency_key == self.key)
         request_hash = self._request_hash  # It can take seconds, so no connection is held for it.
         with self.engine.connect() as db:

@@ -4,12 +4,11 @@ import re
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model
 from trimwatch.service.errors import NotFound
-from trimwatch.service.storage.database import new_id, newest_first
+from trimwatch.service.storage.database import new_id, newest_first, upsert
 from trimwatch.service.storage.schema import model_names, models
 
 ID = re.compile("[0-9a-f]{32}")
@@ -34,10 +33,10 @@ def insert(
 ) -> Model:
     """Add the next version of a name, and point the name at it."""
     key = {"workspace": workspace, "name": name}
-    upsert = (sqlite if db.dialect.name == "sqlite" else postgresql).insert(model_names)
     following = model_names.c.last_version + 1
     version = db.scalar(
-        upsert.values(key | {"last_version": 1, "current_version": 1})
+        upsert(db, model_names)
+        .values(key | {"last_version": 1, "current_version": 1})
         .on_conflict_do_update(
             index_elements=list(key), set_={"last_version": following, "current_version": following}
         )

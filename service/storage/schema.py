@@ -103,6 +103,17 @@ units = sa.Table(
     _required("attempts", sa.Integer),
     _required("points_done", sa.Integer),
     _required("is_stored", sa.Boolean),
+    sa.Column("error", sa.JSON(none_as_null=True)),
+)
+
+outputs = sa.Table(
+    "outputs",
+    metadata,
+    _key("job_id", owner="jobs.id"),
+    _key("unit", sa.Integer),
+    _key("name"),
+    _key("chunk", sa.Integer),
+    _required("payload", sa.LargeBinary),
 )
 
 fits = sa.Table(

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import msgspec
@@ -12,27 +12,57 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.items import Items, Lists, Values, as_objects, as_table
+from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, item_type
 
 _PIECE_ROWS = 65_536
 JSON_ROWS = 2000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
-def pieces(items: Items, chosen: Indices) -> Iterator[pa.Table]:
+def pieces(items: Items) -> Iterator[pa.Table]:
+    chosen = every(items)
     for start in range(0, max(len(chosen), 1), _PIECE_ROWS):
         yield as_table(items, chosen[start : start + _PIECE_ROWS])
 
 
-def json_pieces(items: Items, chosen: Indices) -> Iterator[bytes]:
-    """The inside of a JSON array, in pieces small enough to let other threads run between."""
-    for start in range(0, len(chosen), JSON_ROWS):
-        objects = as_objects(items, chosen[start : start + JSON_ROWS])
-        yield b"," * (start > 0) + msgspec.json.encode(objects)[1:-1]
+def json_pieces(lists: Iterable[list[Any]]) -> Iterator[bytes]:
+    """The inside of a JSON array. Lists of JSON_ROWS let other threads run between."""
+    for number, objects in enumerate(lists):
+        yield b"," * (number > 0) + msgspec.json.encode(objects)[1:-1]
 
 
-def csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:
+def object_lists(tables: Iterable[pa.Table]) -> Iterator[list[Any]]:
+    for table in tables:
+        for batch in table.combine_chunks().to_batches(JSON_ROWS):
+            if len(batch):
+                yield _plain(batch.to_struct_array())
+
+
+def _plain(array: pa.Array) -> list[Any]:
+    """As `to_pylist`, but several times as fast, and with a struct for each dictionary."""
+    if pa.types.is_struct(array.type):
+        return list(map(item_type(tuple(array.type.names)), *map(_plain, array.flatten())))
+    if pa.types.is_large_list(array.type):
+        offsets = array.offsets.to_numpy()
+        entries = _plain(array.values[offsets[0] : offsets[-1]])
+        found: list[Any] = [entries[a:b] for a, b in pairwise((offsets - offsets[0]).tolist())]
+    else:
+        # With a null among them, integers would become floats.
+        is_filled = array.null_count and pa.types.is_integer(array.type)
+        found = (array.fill_null(0) if is_filled else array).to_numpy(False).tolist()
+    if array.null_count:
+        for at in np.flatnonzero(array.is_null().to_numpy(False)).tolist():
+            found[at] = None
+    return found
+
+
+def file_pieces(
+    tables: Iterator[pa.Table], form: str, lengths: Mapping[str, int]
+) -> Iterator[bytes]:
+    return _csv_pieces(tables, lengths) if form == "csv" else _parquet_pieces(tables)
+
+
+def _csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:
     for number, table in enumerate(tables):
         flat = _flattened(table, lengths)
         names = _as_text(pa.array(list(flat), pa.string())).to_pylist()
@@ -41,7 +71,7 @@ def csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterat
         yield sink.getvalue()
 
 
-def parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
+def _parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
     sink, first = _Tap(), next(tables)
     with pyarrow.parquet.ParquetWriter(sink, first.schema) as writer:
         for table in chain([first], tables):

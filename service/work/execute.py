@@ -3,7 +3,7 @@
 import time
 from dataclasses import asdict
 from functools import cache, lru_cache
-from typing import Any, assert_never
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -14,6 +14,7 @@ from trimwatch.algorithms.monitoring.study import Study
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, units
 from trimwatch.service.storage.database import connect
+from trimwatch.service.work.outputs import make_output, output_task
 from trimwatch.service.work.resolve import stored_plan, table_of
 
 _PROGRESS_SECONDS = 0.25
@@ -36,27 +37,26 @@ def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
     engine = _engine_for(url)
     try:
-        _execute(engine, workspace, job_id, unit, threads)
+        with thread_limit(threads):
+            _execute(engine, workspace, job_id, unit)
     finally:
         if engine.name == "postgresql":  # Idle processes would use up its connections.
             engine.dispose()
 
 
-def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int, threads: int) -> None:
-    job, plan = _planned(engine, workspace, job_id)
+def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int) -> None:
     with engine.connect() as db:
         task = units.tasks(db, job_id)[unit]
+    if task["kind"] == "output":
+        return make_output(engine, workspace, job_id, unit, task)
+    job, plan = _planned(engine, workspace, job_id)
+    with engine.connect() as db:
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
-    study = Study(plan, table)
-    progress = _Progress(engine, job_id, unit)
-    with thread_limit(threads):
-        if task["kind"] == "fit":
-            _store(engine, job_id, unit, study.fit_unit(task["points"], progress.advance))
-        elif task["kind"] == "finish":
-            _finish(engine, job, study, progress)
-        else:
-            assert_never(task)
+    study, progress = Study(plan, table), _Progress(engine, job_id, unit)
+    if task["kind"] == "fit":
+        return _store(engine, job_id, unit, study.fit_unit(task["points"], progress.advance))
+    return _finish(engine, job, study, dataset.rows, progress)
 
 
 def _store(engine: sa.Engine, job_id: str, unit: int, points: list[Point[Any]]) -> None:
@@ -68,7 +68,9 @@ def _store(engine: sa.Engine, job_id: str, unit: int, points: list[Point[Any]]) 
             units.update(db, job_id, unit, is_stored=True, points_done=len(points))
 
 
-def _finish(engine: sa.Engine, job: Job, study: Study, progress: "_Progress") -> None:
+def _finish(
+    engine: sa.Engine, job: Job, study: Study, row_count: int, progress: "_Progress"
+) -> None:
     stored = _stored_points(engine, job.id, study.plan)
     monitoring = study.finish(stored) if stored else study.run(progress.advance)
     pairs = zip(stored, monitoring.points, strict=False)
@@ -81,6 +83,10 @@ def _finish(engine: sa.Engine, job: Job, study: Study, progress: "_Progress") ->
         if jobs.end(db, job.id, "succeeded", recommended=recommended, warnings=warnings):
             fits.save(db, job.id, rows)
             fits.amend(db, job.id, amended.values())
+            # The rows are made after the job has succeeded, so that it succeeds no later.
+            if recommended or len(monitoring.points) == 1:
+                index = recommended["index"] if recommended else 0
+                units.add_output(db, job.id, output_task(job, row_count, index, "rows"))
 
 
 def _stored_points(engine: sa.Engine, job_id: str, plan: Plan) -> list[Point[Any]]:

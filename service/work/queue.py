@@ -7,10 +7,12 @@ import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 
 from trimwatch.service.storage import units
+from trimwatch.service.storage.database import new_id
 
 QueueName = Literal["quick", "bulk", "compiling"]
 """The first two each have their own processes, so that a big grid never holds up a small job.
-A unit that finds a kernel uncompiled moves to the third, which has a lane for each method."""
+In the third each unit has a process to itself, and waits only for those of its own partition.
+It takes the units that find a kernel uncompiled, and those that make a large table's outputs."""
 
 APPLICATION = "trimwatch"
 WORKFLOW = "run_unit"
@@ -40,7 +42,9 @@ class Queue:
             self._client.register_queue(
                 name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
             )
-        self._client.register_queue("compiling", partition_worker_concurrency=1)
+        self._client.register_queue(
+            "compiling", partition_worker_concurrency=1, polling_interval_sec=2 * _POLL_SECONDS
+        )
 
     def add(
         self, db: sa.Connection, name: QueueName, job_id: str, tasks: Mapping[int, units.Task]
@@ -50,18 +54,32 @@ class Queue:
         for unit in tasks:
             self._enqueue(db, name, job_id, unit)
 
-    def move_to_compiling(self, db: sa.Connection, lane: str, job_id: str, unit: int) -> None:
-        self._enqueue(db, "compiling", job_id, unit, lane)
+    def add_output(self, db: sa.Connection, job_id: str, task: units.MakeOutput) -> QueueName:
+        """Someone waits for it, so it never joins the bulk queue, which may hold hours of work."""
+        unit = units.output_unit(task["fit"], task["output"])
+        name: QueueName = "quick" if task["is_small"] else "compiling"
+        self._enqueue(db, name, job_id, unit, None if task["is_small"] else "outputs")
+        return name
+
+    def move_to_compiling(self, db: sa.Connection, partition: str, job_id: str, unit: int) -> None:
+        self._enqueue(db, "compiling", job_id, unit, partition)
 
     def _enqueue(
-        self, db: sa.Connection, name: QueueName, job_id: str, unit: int, lane: str | None = None
+        self,
+        db: sa.Connection,
+        name: QueueName,
+        job_id: str,
+        unit: int,
+        partition: str | None = None,
     ) -> None:
+        # DBOS runs an id only once, and an output that has failed can be asked for again.
+        turn = f":{new_id()}" if units.makes_output(unit) else ""
         options = EnqueueOptions(
             workflow_name=WORKFLOW,
             queue_name=name,
-            workflow_id=f"{job_id}:{unit}:{name}",
+            workflow_id=f"{job_id}:{unit}:{name}{turn}",
             app_version=VERSION,
         )
-        if lane is not None:
-            options["queue_partition_key"] = lane
+        if partition is not None:
+            options["queue_partition_key"] = partition
         self._client.enqueue_in_transaction(db, options, name, job_id, unit)

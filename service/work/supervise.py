@@ -15,6 +15,7 @@ from trimwatch.service.errors import (
     InternalError,
     InvalidRequest,
     ServiceError,
+    Unavailable,
 )
 from trimwatch.service.storage import jobs, units
 from trimwatch.service.storage.database import OUTAGES, now, reason_of
@@ -44,7 +45,7 @@ class Supervisor:
         self.stopping = threading.Event()
 
     def run(self, name: QueueName, job_id: str, unit: int) -> None:
-        """Return only once the unit is stored or moved, or its job has ended. It may run twice."""
+        """Return only once the unit is stored or moved, or is not wanted. It may run twice."""
         failure: ServiceError | None = None
         is_new_attempt = True
         while True:
@@ -53,8 +54,11 @@ class Supervisor:
                     with self._slot(name) as slot:
                         failure = self._attempt(name, slot, job_id, unit, is_new_attempt)
                 self._conclude(job_id, unit, failure)
-                return self._on_change(job_id)
+                self._on_change(job_id)
+                return self._make_outputs(name, job_id) if unit == units.LAST else None
             except OUTAGES as error:
+                if units.makes_output(unit):  # Tell those who wait. They can ask again.
+                    failure = Unavailable("The database is down, full or busy. Try again shortly.")
                 is_new_attempt = False  # Waiting for the database is no fault of the unit's.
                 log.warning(
                     "The database failed; trying again: %s",
@@ -64,12 +68,26 @@ class Supervisor:
                 self.stopping.wait(1)
             except Exception as error:
                 self._halt_if_stopping()
-                if self._has_ended(job_id):  # Deleting a job takes its rows from under its fits.
+                if not self._is_wanted(
+                    job_id, unit
+                ):  # Deleting a job takes its rows from under its fits.
                     return self._on_change(job_id)
                 log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
                 self.stopping.wait(0 if failure is None else 1)
                 failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
             self._halt_if_stopping()
+
+    def _make_outputs(self, name: QueueName, job_id: str) -> None:
+        """Those that the job's last unit asked for. Queueing a small one takes longer than it."""
+        with self._engine.connect() as db:
+            awaited = units.awaited_outputs(db, job_id)
+        for unit, task in awaited.items():
+            if task["is_small"]:
+                self.run(name, job_id, unit)
+            else:
+                with self._engine.begin() as db:
+                    queued = self._queue.add_output(db, job_id, task)
+                self._queue.wake(queued)
 
     @contextmanager
     def _slot(self, name: QueueName) -> Iterator[Slot]:
@@ -95,15 +113,16 @@ class Supervisor:
             return FitCrashed(
                 f"The job's work was cut off {_MOST_ATTEMPTS} times. Submit it again."
             )
+        seconds = metrics.OUTPUT_SECONDS if units.makes_output(unit) else metrics.FIT_SECONDS
         for _ in range(2):
             self._halt_if_stopping()
             # A fit that begins while other slots are idle takes their cores too.
             threads = max(self._config.workers // len(self._busy), 1)
             try:
-                with metrics.FIT_SECONDS.labels(begun.method).time():
+                with seconds.labels(begun.method).time():
                     url = self._config.database_url
                     slot.call(execute, url, begun.workspace, job_id, unit, threads)
-                    return self._watch(slot, job_id, begun)
+                    return self._watch(slot, job_id, unit, begun)
             except ProcessDied:
                 self._halt_if_stopping()
                 log.warning("A fitting process died", extra={"job_id": job_id})
@@ -112,7 +131,7 @@ class Supervisor:
                     self._queue.move_to_compiling(db, f"{begun.method}:{name}", job_id, unit)
                 self._queue.wake("compiling")
                 return None
-            except InvalidInput as error:
+            except (InvalidInput, InvalidRequest) as error:
                 return InvalidRequest(str(error))
             except MemoryError:
                 return FitCrashed(
@@ -120,7 +139,7 @@ class Supervisor:
                 )
         return FitCrashed("The fit's process died twice, perhaps for lack of memory.")
 
-    def _watch(self, slot: Slot, job_id: str, begun: units.Begun) -> ServiceError | None:
+    def _watch(self, slot: Slot, job_id: str, unit: int, begun: units.Begun) -> ServiceError | None:
         while True:
             left = (begun.deadline - now()).total_seconds()
             if slot.returned(min(max(left, 0), _WATCH_SECONDS)):
@@ -129,25 +148,29 @@ class Supervisor:
                 slot.kill()
                 return jobs.timed_out()
             # A job that this very process has just finished looks ended too, hence the grace.
-            if self._has_ended(job_id):
+            if not self._is_wanted(job_id, unit):
                 if not slot.returned(_WATCH_SECONDS):
                     slot.kill()
                 return None
 
-    def _has_ended(self, job_id: str) -> bool:
+    def _is_wanted(self, job_id: str, unit: int) -> bool:
         with suppress(*OUTAGES), self._engine.connect() as db:
-            return not jobs.is_unended(db, job_id)
-        return False
+            return units.is_wanted(db, job_id, unit)
+        return True
 
     def _conclude(self, job_id: str, unit: int, failure: ServiceError | None) -> None:
-        if failure is None and unit == units.LAST:
+        if failure is None and unit <= units.LAST:
             return
         with self._engine.begin() as db:
-            if failure is not None:
+            if failure is None:
+                if jobs.update_unended(db, job_id) and all(units.stored(db, job_id).values()):
+                    self._queue.add(db, "bulk", job_id, units.FINISH)
+            elif units.makes_output(unit):
+                log.warning("An output failed: %s", failure.type(), extra={"job_id": job_id})
+                units.fail(db, job_id, unit, failure)
+            else:
                 log.warning("Job failed: %s", failure.type(), extra={"job_id": job_id})
                 jobs.fail(db, job_id, failure)
-            elif jobs.update_unended(db, job_id) and all(units.stored(db, job_id).values()):
-                self._queue.add(db, "bulk", job_id, units.FINISH)
 
     def _halt_if_stopping(self) -> None:
         """Returning would mark the unit done. It must stay pending, for another worker."""

@@ -33,7 +33,7 @@ def compute_densities(app: App, body: Body) -> Response:
     table, ids = extract([sent], len(sent), Roles(features), Accepts(missing_cells=True))
     empty_row = np.nan if request.empty_row is None else request.empty_row
     densities = log_density(table.values, request.mean, request.covariance, empty_row=empty_row)
-    items = identity(rows := np.arange(len(sent)), ids)
+    items = identity(np.arange(len(sent)), ids)
     items["log_density"] = Values(densities)
     items["present_cells"] = Values(np.count_nonzero(~np.isnan(table.values), axis=1))
-    return items_json({"features": features}, items, rows)
+    return items_json({"features": features}, items)

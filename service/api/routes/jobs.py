@@ -1,8 +1,6 @@
-import asyncio
 import logging
 import re
 import time
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -22,6 +20,7 @@ from trimwatch.service.api.context import (
     Workspace,
 )
 from trimwatch.service.api.replies import json_body, problems
+from trimwatch.service.api.waiting import poll
 from trimwatch.service.errors import (
     JobEnded,
     KeyReused,
@@ -32,14 +31,12 @@ from trimwatch.service.errors import (
 )
 from trimwatch.service.storage import jobs, schema
 from trimwatch.service.storage.database import deleting
-from trimwatch.service.work.results import forget_results
 from trimwatch.service.work.submit import submit
 
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
 _LONGEST_WAIT = 55  # Proxies commonly give up at 60 s, and the job's id would then be lost.
-_POLL_SECONDS = 0.1
 _WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
 
 
@@ -113,16 +110,16 @@ def delete_job(app: App, workspace: Workspace, job_id: Id) -> None:
     """Remove a job, its results and any table that came inside it. A running job is stopped."""
     with deleting(app.engine) as db:
         jobs.delete(db, workspace, job_id)
-    forget_results()
 
 
 async def _wait(app: Services, workspace: str, job: Job, deadline: float) -> Job:
-    with app.waiting.on(job.id) as changed:
-        while job.status in jobs.UNENDED and (left := deadline - time.monotonic()) > 0:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), min(left, _POLL_SECONDS))
-            changed.clear()
-            job = await run_in_threadpool(_read, app, workspace, job.id)
+    def look() -> Job | None:
+        nonlocal job
+        job = _read(app, workspace, job.id)
+        return None if job.status in jobs.UNENDED else job
+
+    if job.status in jobs.UNENDED:
+        await poll(app, job.id, deadline, look)
     return job
 
 

@@ -1,15 +1,18 @@
 from typing import Annotated
 
+import orjson
 from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
 
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model, ModelRequest
 from trimwatch.service import errors
 from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Workspace
 from trimwatch.service.api.replies import json_body, problems
-from trimwatch.service.scoring.freeze import freeze
+from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.storage import models, schema
-from trimwatch.service.storage.database import deleting
+from trimwatch.service.storage.database import deleting, now
+from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.json_body import decode_object
 from trimwatch.service.validation import validated
 
@@ -24,14 +27,25 @@ router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.
     ),
     openapi_extra=json_body("ModelRequest"),
 )
-def create_model(
+async def create_model(
     app: App, workspace: Workspace, body: Body, once: Once, response: Response
 ) -> Model:
     """Freeze a fit as the next version of a name."""
-    request = validated(ModelRequest, decode_object(body, app.config))
-    model = once.create(
-        schema.models, models.get, lambda key: freeze(app.engine, workspace, request, **key)
-    )
+    request = validated(ModelRequest, await run_in_threadpool(decode_object, body, app.config))
+    if models.ID.fullmatch(request.name):
+        raise errors.InvalidRequest("`name` looks like an id. Choose another.")
+
+    def store(key_columns: KeyColumns) -> Model:
+        source = {"job_id": job.id, "fit": index, "created_at": now().isoformat()}
+        facts = orjson.loads(outputs.document("description")) | source
+        payload = outputs.document("model")
+        with app.engine.begin() as db:
+            return models.insert(db, workspace, request.name, facts, payload, **key_columns)
+
+    # A retry finds its model even if the job has been deleted since.
+    if (model := await run_in_threadpool(once.earlier, schema.models, models.get)) is None:
+        job, index, outputs = await outputs_of(app, workspace, request.job_id, request.fit, "model")
+        model = await run_in_threadpool(once.create, schema.models, models.get, store)
     app.registry.forget(model.id)
     response.headers["Location"] = f"/v1/models/{model.id}"
     return model

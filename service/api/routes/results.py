@@ -1,23 +1,25 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
 
-from trimwatch.algorithms.models.items import every, select_rows
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.monitoring import Monitoring
-from trimwatch.schemas.results import Cell, Fit, Row
+from trimwatch.schemas.results import Cell, Fit, Row, Summary
 from trimwatch.service.api.context import App, Format, Id, Limit, RowCursor, Workspace
 from trimwatch.service.api.replies import (
     OR_A_FILE,
     download,
-    items_reply,
     json_reply,
     labels_json,
     problems,
+    stored_reply,
 )
-from trimwatch.service.errors import JobNotSucceeded, NotFound
+from trimwatch.service.api.waiting import outputs_of
+from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
+from trimwatch.service.storage import results
 from trimwatch.service.tables.downloads import point_items
-from trimwatch.service.work import results
 
 router = APIRouter(
     prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)
@@ -32,9 +34,10 @@ FitIndex = Annotated[
 @router.get("/result", response_model=Fit)
 def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
     """One fit."""
-    stored = results.stored_fit(app.engine, workspace, job_id, fit)
-    found = stored.fit()
-    parts = vars(found) | {"index": stored.index, "labels": labels_json(found.labels)}
+    with app.engine.connect() as db:
+        job, index = results.chosen(db, workspace, job_id, fit)
+        found = results.fit(db, job, index)
+    parts = vars(found) | {"index": index, "labels": labels_json(found.labels)}
     fields = Fit.model_fields.items()
     given = {n: parts[n] for n, field in fields if field.is_required() or parts[n] is not None}
     return json_reply(given | found.details)
@@ -51,7 +54,7 @@ def get_monitoring(app: App, workspace: Workspace, job_id: Id, form: Format = "j
 
 
 @router.get("/rows", response_model=Page[Row], responses=OR_A_FILE)
-def list_rows(
+async def list_rows(
     app: App,
     workspace: Workspace,
     job_id: Id,
@@ -64,13 +67,22 @@ def list_rows(
     form: Format = "json",
 ) -> Response:
     """What one fit says of each row."""
-    items = results.rows_of(results.stored_fit(app.engine, workspace, job_id, fit))
-    chosen = select_rows(items, flagged, trimmed, order == "score")
-    return items_reply(items, chosen, form, limit, cursor, "rows")
+    *_, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
+
+    def reply() -> Response:
+        chosen = outputs.select(f"rows by {order}", flagged=flagged, trimmed=trimmed)
+        if flagged is not None and "flagged" not in chosen.filters:
+            raise InvalidRequest(
+                "This method flags no rows: its trimming level is your choice, not a finding. Use "
+                "trimmed=true for the rows that it left out, or the method `screen` to get alerts."
+            )
+        return stored_reply(chosen, form, limit, cursor, "rows")
+
+    return await run_in_threadpool(reply)
 
 
 @router.get("/cells", response_model=Page[Cell], responses=OR_A_FILE)
-def list_cells(
+async def list_cells(
     app: App,
     workspace: Workspace,
     job_id: Id,
@@ -80,5 +92,28 @@ def list_cells(
     form: Format = "json",
 ) -> Response:
     """The cells that one fit snipped or flagged."""
-    items = results.cells_of(results.stored_fit(app.engine, workspace, job_id, fit))
-    return items_reply(items, every(items), form, limit, cursor, "cells")
+    job, _, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
+
+    def reply() -> Response:
+        if not outputs.has("cells"):
+            raise InvalidRequest(
+                f"{job.request.method} judges whole rows, not cells. See this job's /rows."
+            )
+        return stored_reply(outputs.select("cells"), form, limit, cursor, "cells")
+
+    return await run_in_threadpool(reply)
+
+
+@router.get("/summary", response_model=Summary)
+async def get_summary(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
+    """What one fit found, in plain words, with its top rows."""
+    *_, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
+    summary = await run_in_threadpool(outputs.document, "summary")
+    return Response(summary, media_type="application/json")
+
+
+@router.get("/report", response_class=HTMLResponse)
+async def get_report(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
+    """The summary and the plots, as one HTML page that needs no network."""
+    *_, outputs = await outputs_of(app, workspace, job_id, fit, "report")
+    return HTMLResponse(await run_in_threadpool(outputs.document, "report"))

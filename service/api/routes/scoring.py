@@ -4,13 +4,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from trimwatch.algorithms.models.items import every
 from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
 from trimwatch.service.api.context import body_of, media_type_of, services_of, workspace_of
 from trimwatch.service.api.replies import OR_A_FILE, items_file, items_json, json_body, problems
 from trimwatch.service.metrics import SCORE_SECONDS
-from trimwatch.service.scoring.score import score
+from trimwatch.service.tables.scoring import score
 from trimwatch.service.validation import validated
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
@@ -47,8 +46,8 @@ async def score_rows(request: Request) -> Response:
         SCORE_SECONDS.observe(time.perf_counter() - began)
         if query.format == "json":
             fields = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}
-            return items_json(fields, scored.items, every(scored.items))
-        reply = items_file(scored.items, every(scored.items), query.format, "scores")
+            return items_json(fields, scored.items)
+        reply = items_file(scored.items, query.format, "scores")
         reply.headers["Trimwatch-Model-Id"] = model.id
         return reply
 

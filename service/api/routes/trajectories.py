@@ -10,7 +10,7 @@ from trimwatch.service.api.context import App, Id, Workspace
 from trimwatch.service.api.replies import json_reply, problems
 from trimwatch.service.api.routes.results import FitIndex
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
-from trimwatch.service.work import results
+from trimwatch.service.storage import results
 
 router = APIRouter(
     prefix="/jobs/{job_id}/trajectories",
@@ -76,7 +76,8 @@ def get_search(
 
 
 def _stored(app: App, workspace: str, job_id: str, index: int | None) -> parts.Trajectories:
-    fit = results.stored_fit(app.engine, workspace, job_id, index).fit()
+    with app.engine.connect() as db:
+        fit = results.fit(db, *results.chosen(db, workspace, job_id, index))
     if fit.trajectories is None:
         raise InvalidRequest(f"{fit.method} has no trajectories. A forward search has them.")
     return fit.trajectories

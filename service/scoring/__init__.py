@@ -1,1 +1,0 @@
-"""Making models from fits, and scoring new rows against them."""

@@ -1,0 +1,45 @@
+"""Reading a finished job."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.schemas.jobs import Job
+from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
+from trimwatch.service.storage import fits, jobs
+
+
+def succeeded(db: sa.Connection, workspace: str, job_id: str) -> Job:
+    job = jobs.get(db, workspace, job_id)
+    if job.status in jobs.UNENDED:
+        raise JobNotSucceeded(f"Job {job_id} is {job.status}. Ask for it with `Prefer: wait=60`.")
+    if job.status != "succeeded":
+        reason = f"failed: {job.error.detail}" if job.error else "was cancelled."
+        raise JobNotSucceeded(f"Job {job_id} {reason}")
+    return job
+
+
+def monitoring(db: sa.Connection, job: Job) -> dict[str, Any]:
+    points = fits.summaries(db, job.id)
+    return {"axes": job.request.grid, "points": points, "recommended": jobs.recommended(db, job.id)}
+
+
+def chosen(db: sa.Connection, workspace: str, job_id: str, index: int | None) -> tuple[Job, int]:
+    """A succeeded job and the fit asked for; by default the only one, or the recommended one."""
+    job = succeeded(db, workspace, job_id)
+    last = job.progress.total - 1
+    if index is None and last > 0:
+        if (recommended := jobs.recommended(db, job.id)) is None:
+            raise InvalidRequest(f"No fit is recommended. Choose one with `fit`, from 0 to {last}.")
+        index = recommended["index"]
+    if index is not None and index > last:
+        raise InvalidRequest(f"`fit` is {index}, but this job's fits are numbered 0 to {last}.")
+    return job, index or 0
+
+
+def fit(db: sa.Connection, job: Job, index: int) -> Fit[Any]:
+    [point] = fits.load(db, job.id, range(index, index + 1))
+    if point.fit is None:
+        raise InvalidRequest(f"Point {index} could not be fitted: {point.error}")
+    return point.fit

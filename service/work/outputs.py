@@ -1,0 +1,83 @@
+"""Making what is read from a fit. Only here is a table loaded again after its job has ended."""
+
+from typing import Any, assert_never
+
+import orjson
+import sqlalchemy as sa
+
+from trimwatch.algorithms.data.columns import Ids, extract
+from trimwatch.algorithms.data.roles import Roles
+from trimwatch.algorithms.fitting.abilities import fitted_cells_of
+from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.models.items import cell_items, every, fitted_row_items
+from trimwatch.algorithms.models.model import encode_model, model_of
+from trimwatch.algorithms.report.page import render
+from trimwatch.algorithms.report.subject import Subject
+from trimwatch.algorithms.report.summary import summarize
+from trimwatch.schemas.jobs import Job
+from trimwatch.schemas.models import Model
+from trimwatch.service.storage import datasets, fits, jobs, outputs, results, units
+from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list
+from trimwatch.service.work.resolve import method_named
+
+_SMALL_CELLS = 300_000  # Outputs of a larger table would hold up the small jobs.
+
+
+def output_task(job: Job, rows: int, fit: int, output: units.OutputName) -> units.MakeOutput:
+    # A row's verdict costs as much as some ten cells.
+    is_small = rows * (len(job.request.features or ()) + 10) <= _SMALL_CELLS
+    return units.MakeOutput(kind="output", fit=fit, output=output, is_small=is_small)
+
+
+def make_output(
+    engine: sa.Engine, workspace: str, job_id: str, unit: int, task: units.MakeOutput
+) -> None:
+    with engine.connect() as db:
+        job = jobs.get(db, workspace, job_id)
+    chunks = _encode(engine, workspace, job, task)
+    with engine.begin() as db:
+        if units.mark_stored(db, job.id, unit):
+            outputs.insert(db, job.id, unit, chunks)
+
+
+def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput) -> Chunks:
+    def fit_at(index: int) -> Fit[Any] | None:
+        with engine.connect() as db:
+            return fits.load(db, job.id, range(index, index + 1))[0].fit
+
+    request, method = job.request, method_named(job.request.method)
+    with engine.connect() as db:
+        fit, grid = results.fit(db, job, task["fit"]), results.monitoring(db, job)
+        roles = Roles.of(fit.features, fit.params, request.id_column)
+        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        table, ids = extract(datasets.pieces(db, dataset), dataset.rows, roles, method.accepts)
+
+    def subject() -> Subject:
+        items = fitted_row_items(method, fit, table, ids)
+        return Subject(method, fit, table, items, grid, task["fit"], fit_at, job.id)
+
+    match task["output"]:
+        case "rows":
+            return _verdicts(subject(), ids)
+        case "report":
+            return encode_document("report", render(subject()).encode())
+        case "model":
+            types: dict[str, str] = {name: dataset.types[name] for name in roles.needed}
+            id_column = request.id_column or dataset.reading.row_ids_from or None
+            model = model_of(method, fit, table, types, id_column, request.seed)
+            facts = {name: v for name, v in vars(model).items() if name in Model.model_fields}
+            described = encode_document("description", orjson.dumps(facts))
+            return described | encode_document("model", encode_model(model))
+        case other:
+            assert_never(other)
+
+
+def _verdicts(subject: Subject, ids: Ids) -> Chunks:
+    items, chunks = subject.items, encode_document("summary", orjson.dumps(summarize(subject)))
+    filters = [name for name in ("flagged", "trimmed") if name in items]
+    chunks |= encode_list("rows by row", items, every(items), filters)
+    chunks |= encode_list("rows by score", items, (-subject.scores).argsort(kind="stable"), filters)
+    if (cells := fitted_cells_of(subject.method, subject.fit, subject.table)) is not None:
+        items = cell_items(cells, subject.table, ids)
+        chunks |= encode_list("cells", items, every(items), [])
+    return chunks

@@ -8,6 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import (
+    WINSORIZED_AT,
+    mean_deviations,
+    robust_scales,
+    sorted_medians,
+)
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.moments import moments
@@ -86,45 +92,39 @@ def common_unit(whole: Scaling) -> Scaling:
 
 def column_spreads(table: Table, most_levels: int = 10) -> tuple[Scaling, Flags]:
     """Each column's median and spread, from a sample, and whether the column is discrete."""
-    sample = np.sort(table.values[table.order[:_SAMPLE_ROWS]].T)
-    found = []
-    for column, values in enumerate(sample):
-        values = values[: np.searchsorted(values, np.inf)]
-        if not len(values) or values[0] == values[-1]:
-            values = table.values[:, column][table.usable]
-            values = np.sort(values[~np.isnan(values)])
-        found.append(_median_and_spread(values, most_levels))
-    medians, spreads, discrete = map(np.array, zip(*found, strict=True))
-    return Scaling(medians, spreads), discrete
+    found = _medians_and_spreads(table.values[table.order[:_SAMPLE_ROWS]], most_levels)
+    # A sample can show nothing of a sparse column.
+    for column in np.flatnonzero(found[1] == 0):
+        whole = table.values[:, column][table.order, None]
+        found[:, column] = _medians_and_spreads(whole, most_levels)[:, 0]
+    medians, spreads, is_discrete = found
+    return Scaling(medians, np.where(spreads > 0, spreads, 1.0)), is_discrete > 0
 
 
 def pooled_scaling(table: Table) -> Scaling:
     """One offset and one unit for all the columns, for a method that pools their cells."""
-    values = np.sort(table.values[table.order[:_SAMPLE_ROWS]], axis=None)
-    median, spread, _ = _median_and_spread(values[: np.searchsorted(values, np.inf)], 0)
-    columns = len(table.columns)
-    return Scaling(np.full(columns, median), np.ones(columns), spread)
+    cells, columns = table.values[table.order[:_SAMPLE_ROWS]], len(table.columns)
+    median, spread, _ = _medians_and_spreads(cells.reshape(-1, 1), 0)[:, 0]
+    return Scaling(np.full(columns, median), np.ones(columns), float(spread) or 1.0)
 
 
-def _median_and_spread(values: Floats, most_levels: int) -> tuple[float, float, bool]:
-    """Of sorted values. Halves are taken first, so that no finite value overflows."""
-    median = _middle(values)
-    halves = values / 2 - median / 2
-    sizes = np.sort(np.abs(halves))
-    is_discrete = bool(np.count_nonzero(values[1:] != values[:-1]) < most_levels)
-    if not sizes[-1]:
-        return median, 1.0, is_discrete
-    spread = 1.4826 * _middle(sizes)
-    if is_discrete or not spread:
-        # These spreads are means, which one wild cell would own.
-        typical = float(sizes[(np.searchsorted(sizes, 0, "right") + len(sizes) - 1) // 2])
-        tamed = np.clip(halves, -20 * typical, 20 * typical) / typical
-        spread = typical * float(tamed.std() if is_discrete else 1.2533 * np.abs(tamed).mean())
-    return median, min(max(2 * spread, 1e-300), 1e300), is_discrete
-
-
-def _middle(ordered: Floats) -> float:
-    return float(ordered[(len(ordered) - 1) // 2] / 2 + ordered[len(ordered) // 2] / 2)
+def _medians_and_spreads(cells: Floats, most_levels: int) -> Floats:
+    """(3, columns), the last being 1 for a discrete column. A constant column's spread is 0."""
+    lines = np.sort(cells.T.copy())
+    medians, is_discrete = (
+        sorted_medians(lines),
+        (lines[:, 1:] > lines[:, :-1]).sum(axis=1) < most_levels,
+    )
+    halves = (lines / 2 - medians[:, None] / 2).T  # So that no finite value overflows.
+    spreads = robust_scales(halves)
+    # The MAD of a few levels jumps from one to the next, so they get a standard deviation.
+    for column in np.flatnonzero(is_discrete & (spreads > 0)):
+        typical = mean_deviations(halves[:, column, None])[1][0]
+        reach = WINSORIZED_AT * min(typical, 1e300)
+        spreads[column] = typical * np.nanstd(halves[:, column].clip(-reach, reach) / typical)
+    return np.array(
+        [medians, np.where(spreads > 0, 2 * spreads.clip(5e-301, 5e299), 0.0), is_discrete]
+    )
 
 
 def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Floats:

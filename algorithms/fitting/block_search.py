@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.ranking import as_objectives, distinct_best
 from trimwatch.algorithms.fitting.steps import join, take
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.blocks import START_CAP, Blocks, Rules, Runs, descend
@@ -136,12 +137,7 @@ def _run(
         runs,
     )
     spread(descend, count, 20 * count * k * sheet.values.size, *arguments)
-    # Costs that are equal but for rounding are one solution, and its first finder stands for it.
-    order = runs.costs.argsort(kind="stable")
-    costs = runs.costs[order]
-    is_new = np.ones(count, bool)
-    is_new[1:] = costs[1:] > costs[:-1] * (1 + 1e-9)
-    best = np.minimum.reduceat(order, is_new.nonzero()[0])
+    best = distinct_best(as_objectives(runs.costs))
     return take(blocks, best), take(runs, best)
 
 

@@ -27,19 +27,6 @@ def standardized(values: Floats, scaling: Scaling) -> Floats:
     return cells.clip(-FARTHEST, FARTHEST, out=cells)
 
 
-def column_medians(cells: Floats) -> Floats:
-    """Of the present cells; 0 for a column with none."""
-    ordered = np.sort(cells.T)
-    present = np.count_nonzero(ordered == ordered, axis=1)
-    middle = np.maximum([(present - 1) // 2, present // 2], 0)
-    return np.asarray(np.nan_to_num(ordered[np.arange(len(ordered)), middle].mean(axis=0)))
-
-
-def robust_spreads(residuals: Floats) -> Floats:
-    """Each column's standard deviation about 0, by the median size of its present cells."""
-    return 1.4826 * column_medians(np.abs(residuals))
-
-
 def cell_pairs(table: Table, mask: Flags) -> Indices:
     """The marked cells of rows in canonical order, as the caller's sorted (row, column) pairs."""
     rows, columns = mask.nonzero()

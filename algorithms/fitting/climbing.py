@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.ranking import distinct_best
 from trimwatch.algorithms.fitting.steps import B, Steps, join, take
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
@@ -57,6 +58,19 @@ class Found(Generic[B]):
         return take(self.states, np.array(chosen[:count]))
 
 
+def climb_each(
+    steps: Steps[B], tiles: Tiles, states: B, most_steps: int, tolerance: float = -np.inf
+) -> B:
+    """Step every state, dropping none, until none gains `tolerance` per row."""
+    before = np.full(len(states[0]), -np.inf)
+    for _ in range(most_steps):
+        assignment = steps.assign(tiles, states)
+        if (assignment.objectives - before).max() < tolerance * tiles.rows:
+            break
+        states, before = steps.refit(tiles, states, assignment), assignment.objectives
+    return states
+
+
 def climb_together(
     steps: Steps[B],
     tiles: Tiles,
@@ -81,7 +95,7 @@ def climb_together(
         objectives, labels = np.ascontiguousarray(assignment.objectives), assignment.labels
         converged, ended = np.empty(len(objectives), bool), np.empty(len(objectives), bool)
         _mark_converged(objectives, before, least_gain, labels, earlier, tiles.rows, converged)
-        running = _distinct_best(objectives)
+        running = distinct_best(objectives)
         if merge and step and len(running) > 1:
             running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
         lead, count = _judge(objectives, before, lead, room, running, converged, ended)
@@ -108,7 +122,7 @@ def climb_together(
     finished = finished[(~runs.converged[finished]).argsort(kind="stable")]
     objectives = runs.objectives[finished]
     support = np.count_nonzero(objectives >= lead - _LEVEL * tiles.rows) / len(objectives)
-    best = finished[_distinct_best(objectives)[:_RANKED]]
+    best = finished[distinct_best(objectives)[:_RANKED]]
     objectives, iterations, converged, heads, _ = take(runs, best)
     # A start that was dropped can win only by rounding, as in an exact fit: it had no more to gain.
     converged[0] |= iterations[0] < len(places)
@@ -155,25 +169,6 @@ def _judge(
             running[count], ended[start] = start, False
             count += 1
     return lead, count
-
-
-def _distinct_best(objectives: Floats) -> Indices:
-    """Positions by falling objective. Of those equal up to rounding, the first stays."""
-    order = (-objectives).argsort()
-    return order[: _drop_ties(objectives, order)]
-
-
-@kernel
-def _drop_ties(objectives: Floats, order: Indices) -> int:
-    count, above = 0, np.inf
-    for start in order:
-        if count == 0 or above - objectives[start] > 1e-11 * abs(objectives[start]) + 1e-9:
-            order[count] = start
-            count += 1
-        else:
-            order[count - 1] = min(order[count - 1], start)
-        above = objectives[start]
-    return count
 
 
 @kernel

@@ -6,8 +6,7 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import (
     Discriminants,
@@ -20,7 +19,6 @@ from trimwatch.algorithms.kernels.restriction import (
     LEAST_VARIANCE,
     bound_determinants,
     bound_ratio,
-    least_resolved,
 )
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -44,9 +42,7 @@ class McdSteps(Concentration):
     effort = 0.5
 
     def quadratics(self, states: Moments) -> Quadratics:
-        variances, axes = decompose(states.scatters)
-        variances = np.maximum(variances, least_resolved(variances))
-        return gaussians(np.ones(states.counts.shape), states.centers, variances, axes)
+        return Gaussians.of(*states).floored().quadratics
 
 
 @dataclass(frozen=True)
@@ -57,20 +53,18 @@ class TclustSteps(Concentration):
     is_mixture: bool = False
     equal_weights: bool = False
 
-    def weights(self, counts: Floats) -> Floats:
-        if self.equal_weights:
-            return np.full(counts.shape, 1 / self.k)
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
-
-    def restricted(self, variances: Floats, counts: Floats) -> Floats:
+    def restricted(self, free: Gaussians) -> Gaussians:
+        weights, centers, variances, axes = free
         if self.shape_factor is None:
-            return bound_ratio(variances, counts, self.restr_factor)
-        return bound_determinants(variances, counts, self.restr_factor, self.shape_factor)
+            variances = bound_ratio(variances, weights, self.restr_factor)
+        else:
+            variances = bound_determinants(variances, weights, self.restr_factor, self.shape_factor)
+        if self.equal_weights:
+            weights = np.full(weights.shape, 1 / self.k)
+        return Gaussians(weights, centers, variances, axes)
 
     def quadratics(self, states: Moments) -> Quadratics:
-        variances, axes = decompose(states.scatters)
-        variances = self.restricted(variances, states.counts)
-        return gaussians(self.weights(states.counts), states.centers, variances, axes)
+        return self.restricted(Gaussians.of(*states)).quadratics
 
     def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
         return (mixture_discriminants if self.is_mixture else discriminate)(tiles, models)

@@ -1,7 +1,7 @@
 """What trimmed k-means, TCLUST and the MCD share: clusters with a centre and a distance."""
 
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic, Protocol
 
 import numpy as np
 
@@ -9,9 +9,16 @@ from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.method import Method, S
-from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
+from trimwatch.algorithms.fitting.results import (
+    Fit,
+    Rows,
+    Statistics,
+    cluster_sizes,
+    numbering,
+    renumber,
+)
 from trimwatch.algorithms.fitting.statistics import partition_statistics
-from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, mixture_discriminants
 
@@ -40,6 +47,38 @@ class Clusters:
 
     def labels(self, discriminants: Floats, nearest: Labels) -> Labels:
         return np.where(discriminants >= self.cutoff, nearest, np.int16(TRIMMED))
+
+
+class Standardized(Protocol):
+    @property
+    def table(self) -> Table: ...
+    @property
+    def scaling(self) -> Scaling: ...
+
+
+def numbered(labels: Labels, centers: Floats) -> tuple[Indices, Labels]:
+    """The clusters that have rows, in the order of their new numbers, and the new labels."""
+    order = numbering(cluster_sizes(labels, len(centers)), centers)
+    return order, renumber(labels, order)
+
+
+def fit_of_clusters(
+    data: Standardized,
+    labels: Labels,
+    centers: Floats,
+    covariances: Floats | None = None,
+    **parts: Any,
+) -> Fit[Any]:
+    """From numbered clusters in standardised units and canonical order to the caller's own."""
+    table, scaling = data.table, data.scaling
+    return Fit(
+        labels=table.in_callers_order(labels),
+        sizes=cluster_sizes(labels, len(centers)),
+        # A regression's response comes after the features.
+        centers=scaling.restore_centers(centers)[:, : len(table.columns)],
+        covariances=None if covariances is None else scaling.restore_covariances(covariances),
+        **parts,
+    )
 
 
 class ClusterMethod(Method[S, Scaled, Clusters], Assigns[Clusters], Generic[S]):

@@ -9,16 +9,15 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.cautions import dropped_clusters
 from trimwatch.algorithms.fitting.climbing import Found
-from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.clusters import Clusters, fit_of_clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes, numbering, renumber
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
-from trimwatch.algorithms.fitting.steps import take
+from trimwatch.algorithms.fitting.steps import take, take_clusters
 from trimwatch.algorithms.kernels.arrays import Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -40,15 +39,14 @@ class Solution:
     """The place that each cluster had in the search."""
 
     def as_fit(self, data: Scaled, objective: float, *notices: Notice, **parts: Any) -> Fit[Any]:
-        centers = self.clusters.quadratics.centers[0]
-        return Fit(
+        return fit_of_clusters(
+            data,
+            self.labels,
+            self.clusters.quadratics.centers[0],
             objective=objective,
             converged=self.converged,
             iterations=self.iterations,
             warnings=self.notices + notices,
-            labels=data.table.in_callers_order(self.labels),
-            sizes=cluster_sizes(self.labels, len(centers)),
-            centers=data.scaling.restore_centers(centers),
             model=self.clusters,
             **parts,
         )
@@ -102,8 +100,8 @@ def solution_at(
     order = numbering(np.where(alive, 2 * sizes + 1, 2 * sizes), state.centers[0])
     clusters = Clusters(
         data.scaling,
-        Moments(*(part.take(order, 1) for part in state)),
-        Quadratics(*(part.take(order, 1) for part in quadratics)),
+        take_clusters(state, order),
+        take_clusters(quadratics, order),
         float(cutoff),
         is_mixture,
     )

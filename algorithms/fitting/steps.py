@@ -64,3 +64,8 @@ def join(batches: Sequence[B]) -> B:
     if len(batches) == 1:
         return batches[0]
     return type(batches[0])(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+def take_clusters(batch: B, clusters: Indices) -> B:
+    """Some clusters of every model in a batch."""
+    return type(batch)(*[part.take(clusters, 1) for part in batch])

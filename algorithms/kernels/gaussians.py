@@ -1,33 +1,71 @@
-"""Turning Gaussian clusters into the form that `discriminate` reads."""
+"""Gaussian clusters, and the forms of them that the kernels read."""
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
+from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.quadratics import Quadratics
+from trimwatch.algorithms.kernels.restriction import bound_ratio, least_resolved
 from trimwatch.algorithms.kernels.threads import spread
 
 LOG_2PI = math.log(2 * math.pi)
 
 
-def gaussians(weights: Floats, centers: Floats, variances: Floats, axes: Floats) -> Quadratics:
-    """Models whose discriminant is log(weight * density), from positive variances along axes.
+class Gaussians(NamedTuple):
+    """The k clusters of one model, or of each in a batch: every shape may begin with (models,)."""
 
-    Shapes are (models, k), (models, k, p), (models, k, p) and (models, k, p, p).
-    """
-    whitening, constants = np.zeros(axes.shape), np.empty(weights.shape)
-    work = 2 * axes.size * axes.shape[-1]
-    spread(_factor, len(weights), work, weights, variances, axes, whitening, constants)
-    return Quadratics(centers, whitening, constants)
+    weights: Floats
+    """(k,)"""
+    centers: Floats
+    """(k, p)"""
+    variances: Floats
+    """(k, p): the eigenvalues of the covariance."""
+    axes: Floats
+    """(k, p, p): its eigenvectors, as rows."""
 
+    @classmethod
+    def of(cls, counts: Floats, centers: Floats, scatters: Floats) -> Self:
+        """The likeliest for these moments. They may be singular until bounded or floored."""
+        return cls(counts / counts.sum(axis=-1, keepdims=True), centers, *decompose(scatters))
 
-def covariances(variances: Floats, axes: Floats) -> Floats:
-    """The matrices (..., p, p) with these variances along these axes."""
-    scaled = axes * np.sqrt(variances)[..., None]
-    matrices: Floats = np.einsum("...ai,...aj->...ij", scaled, scaled)
-    return matrices
+    def bounded(self, ratio: float) -> Self:
+        """The likeliest whose eigenvalues differ by at most this factor."""
+        k, p = self.variances.shape[-2:]
+        bounded = bound_ratio(self.variances.reshape(-1, k, p), self.weights.reshape(-1, k), ratio)
+        return self._replace(variances=bounded.reshape(self.variances.shape))
+
+    def floored(self) -> Self:
+        """A flat direction gets a tiny width, so that rows off it are far but finite."""
+        return self._replace(variances=np.maximum(self.variances, least_resolved(self.variances)))
+
+    @property
+    def covariances(self) -> Floats:
+        return self._matrices(self.variances)
+
+    @property
+    def precisions(self) -> Floats:
+        return self._matrices(1 / self.variances)
+
+    @property
+    def log_determinants(self) -> Floats:
+        return np.asarray(np.log(self.variances).sum(axis=-1))
+
+    @property
+    def quadratics(self) -> Quadratics:
+        """As a batch, whose discriminants are log(weight * density)."""
+        weights, centers, variances, axes = self if self.axes.ndim == 4 else (a[None] for a in self)
+        whitening, constants = np.zeros(axes.shape), np.empty(weights.shape)
+        work = 2 * axes.size * axes.shape[-1]
+        spread(_factor, len(weights), work, weights, variances, axes, whitening, constants)
+        return Quadratics(centers, whitening, constants)
+
+    def _matrices(self, eigenvalues: Floats) -> Floats:
+        scaled = self.axes * np.sqrt(eigenvalues)[..., None]
+        return np.asarray(np.einsum("...ai,...aj->...ij", scaled, scaled))
 
 
 @kernel

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.robust import robust_scales
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads, pooled_scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks, snip_budget
 from trimwatch.algorithms.fitting.cells import cell_pairs, standardized
 from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.ranking import as_objectives, is_better
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes, numbering, renumber
 from trimwatch.algorithms.fitting.steps import join, take
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
@@ -60,7 +62,9 @@ def fit_blocks(
     warm = join([fit.model.contenders for fit in others]) if others else None
     starts = round((settings.n_starts or _STARTS) * (attempt.effort if alike else 1))
     blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
-    if holder is not None and runs.costs[0] >= holder.model.cost * (1 - 1e-9):
+    if holder is not None and not is_better(
+        *as_objectives(np.array([runs.costs[0], holder.model.cost]))
+    ):
         return holder
     return _as_fit(prepared, settings, rules, take(blocks, slice(_CONTENDERS)), runs)
 
@@ -68,6 +72,7 @@ def fit_blocks(
 def _as_fit(
     prepared: Prepared, settings: DoubleSettings, rules: Rules, blocks: Blocks, runs: Runs
 ) -> Fit[BlockModel]:
+    """Not by `fit_of_clusters`: a block's centre spans columns, so it has no one column's unit."""
     centers, labels, column_labels = _numbered(
         blocks.centers[0], runs.labels[0], blocks.column_labels[0]
     )
@@ -82,7 +87,9 @@ def _as_fit(
     if rules.trim_rows:
         # The slack covers another order of summing when the same row is judged again.
         cutoff = np.where(errors == errors, errors, rules.charge).sum(axis=1).max() * (1 + 1e-12)
-    deviation = _deviation(errors)
+    deviation = 1.0
+    if not np.isnan(errors).all():
+        deviation = max(float(robust_scales(residuals.reshape(-1, 1))[0]), 1e-12)
     scaling, cap = prepared.scaling, float(blocks.caps[0])
     cost = float(runs.costs[0])
     model = BlockModel(
@@ -106,15 +113,6 @@ def _as_fit(
         },
         model=model,
     )
-
-
-def _deviation(errors: Floats) -> float:
-    """By the median of the squared errors, or their mean if most cells fit exactly."""
-    present = errors[errors == errors]
-    if not len(present):
-        return 1.0
-    typical = 1.4826**2 * np.partition(present, len(present) // 2)[len(present) // 2]
-    return max(float(np.sqrt(typical or np.minimum(present, 1.0).mean())), 1e-12)
 
 
 def _numbered(

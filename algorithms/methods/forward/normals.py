@@ -3,11 +3,9 @@
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
-from trimwatch.algorithms.kernels.restriction import least_resolved
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 
@@ -27,11 +25,7 @@ def sample_moments(tiles: Tiles, labels: Labels, k: int) -> Moments:
 
 
 def normals(fitted: Moments) -> Quadratics:
-    """A flat direction gets a tiny width, so that rows off it are far but finite."""
-    variances, axes = decompose(fitted.scatters)
-    variances = np.maximum(variances, least_resolved(variances))
-    weights = fitted.counts / fitted.counts.sum()
-    return gaussians(weights, fitted.centers, variances, axes)
+    return Gaussians.of(*fitted).floored().quadratics
 
 
 def squares_from(tiles: Tiles, models: Quadratics) -> Floats:

@@ -9,15 +9,13 @@ import numpy as np
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
-from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.clusters import Clusters, fit_of_clusters, numbered
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import (
     Fit,
     Rows,
     Statistics,
     cluster_sizes,
-    numbering,
-    renumber,
 )
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
@@ -44,8 +42,7 @@ def as_fit(
     labels = highest_of_copies(table, searched_table.in_callers_order(labels)[table.order])
     k = int(labels.max()) + 1
     _, centers, covariances = sample_moments(data.tiles, labels, k)
-    order = numbering(cluster_sizes(labels, k), centers[0])
-    labels = renumber(labels, order)
+    order, labels = numbered(labels, centers[0])
     in_callers_order = table.in_callers_order(labels)
     # Blurred values give the model its width in a coarse column, but are not what is reported.
     fitted = sample_moments(
@@ -54,13 +51,13 @@ def as_fit(
     sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
     outliers = len(labels) - int(sizes.sum())
     counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
-    return Fit(
+    return fit_of_clusters(
+        data,
+        labels,
+        centers[0, order],
+        covariances[0, order],
         objective=None,
         statistics=statistics | counts,
-        labels=in_callers_order,
-        sizes=sizes,
-        centers=data.scaling.restore_centers(centers[0, order]),
-        covariances=data.scaling.restore_covariances(covariances[0, order]),
         weights=sizes / sizes.sum(),
         model=Populations(
             Clusters(data.scaling, fitted, models, -np.inf), _reaches(data.tiles, models, labels)

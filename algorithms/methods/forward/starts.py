@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.fitting.cells import column_medians
+from trimwatch.algorithms.data.robust import column_medians, robust_scales
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.tiles import FARTHEST, tile
@@ -22,8 +22,7 @@ def robust_start(values: Floats) -> Indices:
     rows = max(_MOST_ROWS_TIMES_PAIRS // max(len(pairs), 1), 10 * values.shape[1])
     gaps = np.ascontiguousarray(values[: min(rows, _MOST_ROWS)].T)
     gaps = gaps - _medians(gaps)
-    spreads = 1.4815 * _medians(np.abs(gaps))
-    spreads = np.where(spreads > 0, spreads, 1.2533 * np.abs(gaps).mean(axis=1, keepdims=True))
+    spreads = robust_scales(gaps.T)[:, None]
     with np.errstate(over="ignore"):
         z = (gaps / np.where(spreads > 0, spreads, 1.0)).clip(-FARTHEST, FARTHEST)
     scores = np.abs(z[0]) if len(z) == 1 else np.zeros(z.shape[1])

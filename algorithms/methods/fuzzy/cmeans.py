@@ -13,6 +13,7 @@ from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import few_rows
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.recommendation import Recommendation
@@ -121,7 +122,10 @@ class CMeans(
         if ((sizes > 0) & (sizes < _LEAST_SHARE * tiles.rows / settings.k)).any():
             message = "A few rows have a centre to themselves. For outliers, use fuzzy_outliers."
             notices.append(Notice("tiny_cluster", message))
-        return Fit(
+        return fit_of_clusters(
+            prepared,
+            labels,
+            model.centers[0],
             objective=settled.objective * square,
             converged=settled.converged,
             iterations=settled.iterations,
@@ -131,9 +135,6 @@ class CMeans(
                 "mean_top_membership": fuzzy.top_membership,
                 "collapsed": int(is_collapsed),
             },
-            labels=prepared.table.in_callers_order(labels),
-            sizes=sizes,
-            centers=scaling.restore_centers(model.centers[0]),
             scales=scaling.scales,
             details={"gamma": model.spreads * square},
             model=model,

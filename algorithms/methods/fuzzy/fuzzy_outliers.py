@@ -13,9 +13,10 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
-from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import (
     MOST_CLUSTERS,
     ClusterCount,
@@ -151,13 +152,13 @@ def _fit_at(centers: Floats, data: Scaled, settings: FuzzyOutliersSettings) -> F
     )
     message = "Cluster {} flags nothing: the quartiles of its distances are equal."
     given = {"given_order": order} if settings.centers else {}
-    return Fit(
+    return fit_of_clusters(
+        data,
+        labels,
+        model.centers,
         objective=-2 * float(model.discriminants(data.tiles).values.sum()) * unit * unit,
         warnings=tuple(Notice("no_fence", message.format(at)) for at in model.is_open.nonzero()[0]),
         statistics={"contamination": float(flagged.mean())},
-        labels=data.table.in_callers_order(labels),
-        sizes=cluster_sizes(labels, len(centers)),
-        centers=data.scaling.restore_centers(model.centers),
         scales=data.scaling.scales,
         details={"fences": model.fences * unit, **given},
         model=model,

@@ -13,9 +13,10 @@ from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.method import Method, P
 from trimwatch.algorithms.fitting.recommendation import Recommendation
-from trimwatch.algorithms.fitting.results import Fit, Point, Rows, cluster_sizes
+from trimwatch.algorithms.fitting.results import Fit, Point, Rows
 from trimwatch.algorithms.fitting.settings import (
     ClusterCount,
     RestrictionFactor,
@@ -92,9 +93,12 @@ def fit_of_lines(
         slopes = -normals[:, :-1] * (unit / scaling.scales[:-1])
         intercepts = anchors[:, -1] - (slopes * anchors[:, :-1]).sum(axis=1)
         residual_variances = variances * square
-    sizes = cluster_sizes(labels, len(counts))
-    return Fit(
-        objective=solution.discriminant_sum - int(sizes.sum()) * math.log(response_unit),
+    kept = int(np.count_nonzero(labels >= 0))
+    return fit_of_clusters(
+        data,
+        labels,
+        centers,
+        objective=solution.discriminant_sum - kept * math.log(response_unit),
         converged=bool(solution.converged or is_exact),
         iterations=solution.iterations,
         warnings=tuple(notices),
@@ -103,9 +107,6 @@ def fit_of_lines(
             "pooled_awcd": float(np.average(free, weights=counts)) * square,
             "restriction_active": int(not np.allclose(variances, free, rtol=1e-9, atol=0)),
         },
-        labels=data.table.in_callers_order(labels),
-        sizes=sizes,
-        centers=scaling.restore_centers(centers)[:, :-1],
         weights=weights,
         coefficients=np.column_stack([intercepts, slopes]),
         details={"residual_variances": residual_variances},

@@ -5,11 +5,12 @@ by splitting its widest lines and dropping its least needed ones.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.fitting.climbing import climb_together
+from trimwatch.algorithms.fitting.climbing import climb_each, climb_together
 from trimwatch.algorithms.fitting.steps import join
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments, moments
@@ -42,27 +43,18 @@ def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments
     sample = tiles.window(max(_LEAST_ROWS, _ROWS_PER_COEFFICIENT * k * tiles.columns))
     drawn = moments(sample, random_subsets(sample, 1, k, 3 * sample.columns, random), k)
     whole = moments(sample, np.zeros((1, sample.padded_rows), np.int16), 1)
-    single = _climbed(replace(crisp, k=1), sample, whole)
-    found = [_climbed(steps, sample, join([_slices(crisp, sample, single), drawn]))]
+    climbed = partial(climb_each, most_steps=_STEPS, tolerance=_LEAST_GAIN)
+    single = climbed(replace(crisp, k=1), sample, whole)
+    found = [climbed(steps, sample, join([_slices(crisp, sample, single), drawn]))]
     grown = replace(steps, k=k + max(int(_SPLIT_SHARE * k), 1))
     for _ in range(min(k - 2, _MOST_CYCLES)):
-        more = _climbed(grown, sample, _split(steps, found[-1], grown.k - k, random))
+        more = climbed(grown, sample, _split(steps, found[-1], grown.k - k, random))
         shares = grown.discriminants(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
         fewer = _chosen(more, np.array([_most_needed(each, k) for each in shares]))
         found.append(steps.refit(sample, fewer, steps.assign(sample, fewer)))
     best = climb_together(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
     # Where there is only one line, a sample flatters its slices.
     return join([best, crisp.warm([single])])
-
-
-def _climbed(steps: LineSteps, tiles: Tiles, states: Moments) -> Moments:
-    before = np.full(len(states.counts), -np.inf)
-    for _ in range(_STEPS):
-        assignment = steps.assign(tiles, states)
-        if (assignment.objectives - before).max() < _LEAST_GAIN * tiles.rows:
-            break
-        states, before = steps.refit(tiles, states, assignment), assignment.objectives
-    return states
 
 
 def _slices(steps: LineSteps, tiles: Tiles, single: Moments) -> Moments:

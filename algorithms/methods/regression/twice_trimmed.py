@@ -8,12 +8,12 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.cautions import dropped_clusters
-from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.clusters import Clusters, numbered
 from trimwatch.algorithms.fitting.method import Attempt
-from trimwatch.algorithms.fitting.results import cluster_sizes, numbering, renumber
+from trimwatch.algorithms.fitting.ranking import distinct_best
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.solving import Solution
-from trimwatch.algorithms.fitting.steps import join, take
+from trimwatch.algorithms.fitting.steps import join, take, take_clusters
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
@@ -60,27 +60,22 @@ def solve_twice_trimmed(
         for at in range(len(states.counts))
     ]
     # The rows kept vary with rounding, so the sums themselves cannot be compared.
-    best = max(runs, key=lambda run: round(run.discriminant_sum / run.kept, 10))
+    best = runs[distinct_best(np.array([run.discriminant_sum / run.kept for run in runs]))[0]]
     if tiles.rows < data.tiles.rows:
         leverage = Leverage.of(data.tiles, alpha_x, attempt.random())
         best = _run(steps, data.tiles, best.state, leverage, settings)
-    labels = best.cut.labels[0, : data.tiles.rows]
-    order = numbering(cluster_sizes(labels, steps.k), best.state.centers[0])
-    state = Moments(*(part.take(order, 1) for part in best.state))
-    lines, reaches = (
-        Quadratics(*(part.take(order, 1) for part in models))
-        for models in (steps.quadratics(best.state), best.cut.reaches)
-    )
+    order, labels = numbered(best.cut.labels[0, : data.tiles.rows], best.state.centers[0])
+    lines = take_clusters(steps.quadratics(best.state), order)
     solution = Solution(
-        Clusters(data.scaling, state, lines, best.cutoff),
-        renumber(labels, order),
+        Clusters(data.scaling, take_clusters(best.state, order), lines, best.cutoff),
+        labels,
         best.discriminant_sum,
         best.iterations,
         best.converged,
         dropped_clusters(len(order), steps.k),
         order,
     )
-    return solution, reaches
+    return solution, take_clusters(best.cut.reaches, order)
 
 
 def _run(

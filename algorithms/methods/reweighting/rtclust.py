@@ -14,6 +14,7 @@ from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -22,8 +23,6 @@ from trimwatch.algorithms.fitting.results import (
     Rows,
     Statistics,
     cluster_sizes,
-    numbering,
-    renumber,
 )
 from trimwatch.algorithms.fitting.settings import (
     USUAL_COUNTS,
@@ -36,13 +35,13 @@ from trimwatch.algorithms.fitting.settings import (
 )
 from trimwatch.algorithms.fitting.solving import Solution
 from trimwatch.algorithms.fitting.statistics import partition_statistics
+from trimwatch.algorithms.fitting.steps import take_clusters
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import covariances
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_discriminants
 from trimwatch.algorithms.methods.reweighting.recommendation import before_masking, safest_start
 from trimwatch.algorithms.methods.reweighting.steps import (
-    Ellipsoids,
+    choosers,
     place,
     require_some,
     reweight,
@@ -150,20 +149,23 @@ class Rtclust(
     ) -> Fit[ReweightedClusters]:
         tiles, scaling = prepared.data.tiles, prepared.data.scaling
         initial, improved = prepared.initial(settings), settings.rules == "improved"
-        start = _ellipsoids(initial, _initial_steps(settings))
+        start = _initial_steps(settings).restricted(Gaussians.of(*initial.clusters.moments))
         ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
 
-        found, reach = ended.ellipsoids, squared_reach(tiles.columns, settings.alpha_l)
-        nearest, squares = place(tiles, found.quadratics(improved))
+        found, reach = ended.gaussians, squared_reach(tiles.columns, settings.alpha_l)
+        nearest, squares = place(tiles, choosers(found.quadratics, improved))
         labels = np.where(squares <= reach, nearest, np.int16(TRIMMED))
-        sizes = cluster_sizes(labels, len(ended.is_stale))
-        require_some(kept := int(sizes.sum()), settings.alpha_l)
-        order = numbering(sizes, found.centers[0])
-        found = Ellipsoids(*(part.take(order, 1) for part in vars(found).values()))
-        model = ReweightedClusters(scaling, found.quadratics(), found.quadratics(improved), reach)
-        labels, sizes = renumber(labels, order), sizes[order]
+        require_some(kept := int(np.count_nonzero(labels >= 0)), settings.alpha_l)
+        order, labels = numbered(labels, found.centers[0])
+        found, sizes = take_clusters(found, order), cluster_sizes(labels, len(order))
+        densities = found.quadratics
+        model = ReweightedClusters(scaling, densities, choosers(densities, improved), reach)
         likelihood = (sizes * model.densities.constants[0]).sum() - squares[labels >= 0].sum() / 2
-        return Fit(
+        return fit_of_clusters(
+            prepared.data,
+            labels,
+            found.centers[0],
+            found.covariances[0],
             objective=float(likelihood) - kept * scaling.log_volume,
             converged=initial.converged,
             iterations=initial.iterations + settings.steps,
@@ -176,10 +178,6 @@ class Rtclust(
                 "discarded": tiles.rows - kept,
                 "min_weight": float(sizes.min() / tiles.rows),
             },
-            labels=prepared.data.table.in_callers_order(labels),
-            sizes=sizes,
-            centers=scaling.restore_centers(found.centers[0]),
-            covariances=scaling.restore_covariances(covariances(found.variances, found.axes)[0]),
             weights=sizes / tiles.rows,
             scales=scaling.scales,
             details={"contamination_path": ended.path, "distance_cutoff": reach**0.5},
@@ -212,12 +210,6 @@ class Rtclust(
         start = safest_start(counting.choose_alpha)
         rules = {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
         return decide(self, points, rules)
-
-
-def _ellipsoids(initial: Solution, steps: TclustSteps) -> Ellipsoids:
-    counts, centers, scatters = initial.clusters.moments
-    variances, axes = decompose(scatters)
-    return Ellipsoids(steps.weights(counts), centers, steps.restricted(variances, counts), axes)
 
 
 def _doubts(sizes: Indices, is_stale: Flags, columns: int) -> list[Notice]:

@@ -9,7 +9,7 @@ from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import least_resolved
@@ -18,22 +18,9 @@ from trimwatch.algorithms.kernels.tiles import Tiles
 
 
 @dataclass(frozen=True)
-class Ellipsoids:
-    """Gaussian clusters as a batch of one model: (1, k), (1, k, p), (1, k, p) and (1, k, p, p)."""
-
-    weights: Floats
-    centers: Floats
-    variances: Floats
-    axes: Floats
-
-    def quadratics(self, by_density: bool = True) -> Quadratics:
-        models = gaussians(self.weights, self.centers, self.variances, self.axes)
-        return models if by_density else models._replace(constants=np.zeros(self.weights.shape))
-
-
-@dataclass(frozen=True)
 class Reweighted:
-    ellipsoids: Ellipsoids
+    gaussians: Gaussians
+    """A batch of one model."""
     path: Floats
     """The share of rows beyond the cut-off at each step."""
     is_stale: Flags
@@ -42,6 +29,15 @@ class Reweighted:
 
 def squared_reach(columns: int, alpha_l: float) -> float:
     return float(chdtri(columns, alpha_l))
+
+
+def choosers(densities: Quadratics, by_density: bool) -> Quadratics:
+    """What picks a row's cluster: its density there, or else its distance."""
+    return (
+        densities
+        if by_density
+        else densities._replace(constants=np.zeros(densities.constants.shape))
+    )
 
 
 def place(tiles: Tiles, models: Quadratics) -> tuple[Labels, Floats]:
@@ -57,12 +53,12 @@ def require_some(count: int, alpha_l: float) -> None:
 
 
 def reweight(
-    tiles: Tiles, start: Ellipsoids, alpha: float, alpha_l: float, steps: int, improved: bool
+    tiles: Tiles, start: Gaussians, alpha: float, alpha_l: float, steps: int, improved: bool
 ) -> Reweighted:
     (_, k, p), rows = start.centers.shape, tiles.rows
     reach, current, path = squared_reach(p, alpha_l), start, []
     for level in np.linspace(alpha, alpha_l, steps + 1)[1:]:
-        labels, squares = place(tiles, current.quadratics(by_density=improved))
+        labels, squares = place(tiles, choosers(current.quadratics, improved))
         inside = int(np.count_nonzero(squares <= reach))
         require_some(inside, alpha_l)
         # Both sets hold the nearest rows, so their intersection is the smaller of them.
@@ -79,6 +75,6 @@ def reweight(
         stale = (counts <= p) | (variances <= least_resolved(variances)).any(axis=-1)
         centers[stale], axes[stale] = current.centers[stale], current.axes[stale]
         variances[stale] = current.variances[stale]
-        current = Ellipsoids(counts / used * (inside / rows), centers, variances, axes)
+        current = Gaussians(counts / used * (inside / rows), centers, variances, axes)
         path.append(1 - inside / rows)
     return Reweighted(current, np.array(path), stale[0])

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, spheres
-from trimwatch.algorithms.kernels.restriction import bound_ratio
+from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -24,25 +21,6 @@ _BULK_ALPHA = 0.1
 _BULK_STEPS, _FEWEST_BULK_STEPS = 8, 2
 
 
-class Shapes(NamedTuple):
-    """The k clusters of one block."""
-
-    weights: Floats
-    centers: Floats
-    variances: Floats
-    """(k, p), along the axes."""
-    axes: Floats
-    """(k, p, p), as rows."""
-
-    @property
-    def precisions(self) -> Floats:
-        return covariances(1 / self.variances, self.axes)
-
-    @property
-    def quadratics(self) -> Quadratics:
-        return gaussians(*(part[None] for part in self))
-
-
 def blocks_of(columns: int) -> list[slice]:
     count = -(-columns // WIDEST_BLOCK)
     return [slice(*run) for run in pairwise(columns * at // count for at in range(count + 1))]
@@ -52,12 +30,12 @@ def split(tiles: Tiles) -> list[Tiles]:
     return [Tiles(tiles.values[:, run].copy(), tiles.rows) for run in blocks_of(tiles.columns)]
 
 
-def fit_bulk(blocks: Sequence[Tiles]) -> list[Shapes]:
+def fit_bulk(blocks: Sequence[Tiles]) -> list[Gaussians]:
     """One Gaussian on each block, all fitted to the same nine tenths of the rows."""
-    rows, bulk = blocks[0].rows, list[Shapes]()
+    rows, bulk = blocks[0].rows, list[Gaussians]()
     # Many columns make the first, spherical, trimming nearly right.
     for _ in range(max(_BULK_STEPS // len(blocks), _FEWEST_BULK_STEPS)):
-        models = [shapes.quadratics for shapes in bulk] or [
+        models = [fitted.quadratics for fitted in bulk] or [
             spheres(np.zeros((1, 1, block.columns))) for block in blocks
         ]
         values = np.sum(
@@ -65,17 +43,16 @@ def fit_bulk(blocks: Sequence[Tiles]) -> list[Shapes]:
         )
         labels = np.zeros(values.shape, np.int16)
         keep_best(values, labels, rows, max(kept_rows(rows, _BULK_ALPHA), 1))
-        bulk = [shapes_of(block, labels) for block in blocks]
+        bulk = [gaussians_of(block, labels) for block in blocks]
     return bulk
 
 
-def shapes_of(block: Tiles, labels: Labels) -> Shapes:
+def gaussians_of(block: Tiles, labels: Labels) -> Gaussians:
     """Of the clusters that have rows under the labels (1, padded rows)."""
     found = moments(block, labels, int(labels.max()) + 1)
     counts, centers, scatters = (part[found.counts > 0] for part in found)
-    variances, axes = decompose(scatters)
-    variances = np.maximum(bound_ratio(variances[None], counts[None], _RATIO)[0], LEAST_VARIANCE)
-    return Shapes(counts / counts.sum(), centers, _evened(variances, counts), axes)
+    fitted = Gaussians.of(counts, centers, scatters).bounded(_RATIO)
+    return fitted._replace(variances=_evened(np.maximum(fitted.variances, LEAST_VARIANCE), counts))
 
 
 def _evened(variances: Floats, counts: Floats) -> Floats:

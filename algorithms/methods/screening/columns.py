@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import mean_deviations, sorted_medians
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.compiled import inlined, kernel
@@ -73,7 +74,7 @@ def _cofactors_centers_and_scales(values: Floats) -> Floats:
     columns = np.sort(values.T.copy())
     cofactors = np.array([_cofactor(column) for column in columns])
     columns = with_logarithms(columns.T, cofactors).T
-    centers = _medians(columns, np.zeros(len(columns), np.int64))
+    centers = sorted_medians(columns)
     return np.array([cofactors, centers, scales_about(columns.T, centers)])
 
 
@@ -118,20 +119,8 @@ def scales_about(values: Floats, centers: Floats | float) -> Floats:
     It is never below the typical deviation that is not zero, or a rare 0/1 column would outweigh
     every other. Halves are taken first, so that no finite value overflows.
     """
-    sizes = np.sort(np.abs(values / 2 - centers / 2).T.copy())
-    typical = _medians(sizes, np.count_nonzero(sizes == 0, axis=1))
-    with np.errstate(over="ignore", invalid="ignore"):
-        capped = np.minimum(sizes / typical[:, None], 20)
-        means = np.nansum(capped, axis=1) / np.count_nonzero(capped == capped, axis=1)
-        scales = (2 * typical * np.maximum(1.2533 * means, 1.0)).clip(1e-300, 1e300)
-    return np.where(typical > 0, scales, 0.0)
-
-
-def _medians(ordered: Floats, skipped: Indices) -> Floats:
-    """Of sorted lines, without their first `skipped` values and their NaN."""
-    ends = skipped + np.count_nonzero(ordered == ordered, axis=1)
-    middles = np.column_stack([ends - 1, ends]).clip(0, 2 * ordered.shape[1] - 1) // 2
-    return np.asarray((np.take_along_axis(ordered, middles, axis=1) / 2).sum(axis=1))
+    means, typical = mean_deviations(values / 2 - centers / 2)
+    return np.where(typical > 0, 2 * np.maximum(means, typical).clip(5e-301, 5e299), 0.0)
 
 
 @kernel

@@ -12,9 +12,10 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
-from trimwatch.algorithms.methods.screening.block_diagonal import Shapes, fit_bulk, shapes_of, split
+from trimwatch.algorithms.methods.screening.block_diagonal import fit_bulk, gaussians_of, split
 from trimwatch.algorithms.methods.screening.members import REPEATS, fit_batch, ordinary_labels
 from trimwatch.algorithms.methods.screening.projection import Projection, projection
 from trimwatch.algorithms.methods.screening.repair import Imputer, imputer_of, with_plausible_gaps
@@ -80,9 +81,9 @@ def learn_ensemble(sample: Tiles, amounts: int, random: Generator) -> Ensemble:
 def _learn(cells: Tiles, random: Generator) -> tuple[Views, Imputer]:
     blocks = split(cells)
     bulk = fit_bulk(blocks)
-    centers = [shapes.centers[0] for shapes in bulk]
-    axes = projection(centers, [shapes.axes[0] for shapes in bulk])
-    variances = np.concatenate([shapes.variances[0] for shapes in bulk])
+    centers = [fitted.centers[0] for fitted in bulk]
+    axes = projection(centers, [fitted.axes[0] for fitted in bulk])
+    variances = np.concatenate([fitted.variances[0] for fitted in bulk])
     count = min(max(cells.rows // _ROWS_PER_MAJOR_AXIS, 2), _MOST_MAJOR_AXES)
     major, minor = np.split((-variances).argsort(kind="stable"), [count])
 
@@ -94,13 +95,13 @@ def _learn(cells: Tiles, random: Generator) -> tuple[Views, Imputer]:
         tuple(batch.clusters for batch in batches),
         take(axes, minor),
         precisions.reshape(2, REPEATS, len(minor)).mean(axis=1),
-        projection(centers, [_relations(shapes) for shapes in bulk]),
+        projection(centers, [_relations(fitted) for fitted in bulk]),
     )
     labels = ordinary_labels(along, batches[1])
-    return views, imputer_of(bulk, [shapes_of(block, labels) for block in blocks])
+    return views, imputer_of(bulk, [gaussians_of(block, labels) for block in blocks])
 
 
-def _relations(bulk: Shapes) -> Floats:
+def _relations(bulk: Gaussians) -> Floats:
     """For each column, what gives its z given the others, shrunk by the share unexplained."""
     precision, variances = bulk.precisions[0], (bulk.axes[0].T ** 2 * bulk.variances).sum(axis=1)
     explained = np.maximum(1 - 1 / (variances * precision.diagonal()), 0)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.climbing import climb_each
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 from trimwatch.algorithms.kernels.restriction import bound_ratio
@@ -46,15 +46,13 @@ class _Steps(Concentration):
     minor_variances: Floats
 
     def batch(self, states: Moments) -> Batch:
-        counts, centers, scatters = states
-        major, axes = decompose(scatters)
+        counts, (weights, centers, major, axes) = states.counts, Gaussians.of(*states)
         free = np.dstack([major, np.tile(self.minor_variances, (*counts.shape, 1))])
         tight = bound_ratio(free[_TIGHT], counts[_TIGHT], _TIGHT_RATIO)
         loose = bound_ratio(free[_LOOSE], counts[_LOOSE], _LOOSE_RATIO)
         bounded = np.maximum(np.vstack([tight, loose]), LEAST_VARIANCE)
         major, minor = np.dsplit(bounded, [centers.shape[2]])
-        weights = counts / counts.sum(axis=1, keepdims=True)
-        return Batch(gaussians(weights, centers, major.copy(), axes), minor[:, 0])
+        return Batch(Gaussians(weights, centers, major.copy(), axes).quadratics, minor[:, 0])
 
     def quadratics(self, states: Moments) -> Quadratics:
         return self.batch(states).clusters
@@ -66,8 +64,7 @@ def fit_batch(major: Tiles, minor_variances: Floats, k: int, random: Generator) 
     k = min(k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
     steps = _Steps(k, _ALPHA, minor_variances)
     states = moments(tiles, random_subsets(tiles, 2 * REPEATS, k, tiles.columns + 1, random), k)
-    for _ in range(_STEPS):
-        states = steps.refit(tiles, states, steps.assign(tiles, states))
+    states = climb_each(steps, tiles, states, _STEPS)
     batch, counts = steps.batch(states), states.counts[_LOOSE]
     least = np.minimum(_LEAST_LOOSE_WEIGHT * counts.sum(axis=1), counts.max(axis=1))
     batch.clusters.constants[_LOOSE][counts < least[:, None]] = -np.inf

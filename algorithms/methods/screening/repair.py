@@ -10,10 +10,10 @@ from numpy.random import Generator
 from trimwatch.algorithms.fitting.steps import join
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.compiled import kernel
-from trimwatch.algorithms.kernels.gaussians import LOG_2PI
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI, Gaussians
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
-from trimwatch.algorithms.methods.screening.block_diagonal import Shapes, fit_bulk, split
+from trimwatch.algorithms.methods.screening.block_diagonal import fit_bulk, split
 from trimwatch.algorithms.methods.screening.projection import projection
 
 _FILLING_ROUNDS = 3
@@ -62,12 +62,12 @@ class Imputer(NamedTuple):
         return repaired, contributions
 
 
-def imputer_of(*fits: Sequence[Shapes]) -> Imputer:
-    """From fits that each have shapes on every block."""
+def imputer_of(*fits: Sequence[Gaussians]) -> Imputer:
+    """From fits that each have Gaussians on every block."""
     mixtures = []
-    for shapes in map(join, zip(*fits, strict=True)):
-        constants = np.log(shapes.weights) - (np.log(shapes.variances) + LOG_2PI).sum(axis=1) / 2
-        mixtures.append(Mixture(shapes.centers, shapes.precisions, constants))
+    for fitted in map(join, zip(*fits, strict=True)):
+        constants = np.log(fitted.weights) - (np.log(fitted.variances) + LOG_2PI).sum(axis=1) / 2
+        mixtures.append(Mixture(fitted.centers, fitted.precisions, constants))
     return Imputer(tuple(mixtures))
 
 
@@ -113,7 +113,11 @@ def _repair(
     last: int,
 ) -> None:
     """Free a row's cells one by one, the missing first and then the least plausible, as the pivots
-    of a Cholesky factor of the precision. Keep the likeliest cluster and number of freed cells."""
+    of a Cholesky factor of the precision. Keep the likeliest cluster and number of freed cells.
+
+    kernels/sweep.py gives the same to rounding, which is not near enough: a stored threshold or
+    rank is the very score of a fitted row, and the last bit would change its flag or p-value.
+    """
     k, p = centers.shape
     gaps, pulls, pivots, steps = np.empty(p), np.empty(p), np.empty(p), np.empty(p)
     factor, freed = np.empty((p, p)), np.empty(p, np.int64)

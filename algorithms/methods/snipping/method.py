@@ -18,6 +18,7 @@ from trimwatch.algorithms.fitting.cells import (
     cell_pairs,
     standardized,
 )
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -27,8 +28,6 @@ from trimwatch.algorithms.fitting.results import (
     Reasons,
     Rows,
     cluster_sizes,
-    numbering,
-    renumber,
 )
 from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
@@ -177,18 +176,17 @@ def as_fit(
     table, scaling = prepared.table, prepared.scaling
     clusters, snips = solution.clusters, solution.snips
     assert snips is not None
-    sizes = cluster_sizes(snips.labels, len(clusters.counts))
-    order = numbering(sizes, clusters.centers)
-    clusters, labels = clusters.take(order), renumber(snips.labels, order)
+    order, labels = numbered(snips.labels, clusters.centers)
+    clusters, sizes = clusters.take(order), cluster_sizes(labels, len(order))
     mask = snips.mask & (labels >= 0)[:, None]
-    return Fit(
+    return fit_of_clusters(
+        prepared,
+        labels,
+        clusters.centers,
         objective=objective,
         converged=solution.converged,
         iterations=solution.iterations,
-        warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes[order]),
-        labels=table.in_callers_order(labels),
-        sizes=sizes[order],
-        centers=scaling.restore_centers(clusters.centers),
+        warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes),
         scales=scaling.scales,
         snipped_cells=cell_pairs(table, mask),
         details={"snipped_per_column": np.count_nonzero(mask, axis=0)}

@@ -6,10 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads, common_unit
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, snip_budget
-from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, robust_spreads, standardized
+from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, standardized
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.blocks import Rules
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
@@ -73,7 +74,7 @@ def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     floors = np.array([least_variance(column) for column in head.T])
     sample = Sheet(head[: max(_PILOT_ROWS, 64 * k)])
     residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
-    within = robust_spreads(residuals)
+    within = median_deviations(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
     shares = np.where(is_whole, 1.0, within.clip(LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))

@@ -15,7 +15,7 @@ from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
-from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 from trimwatch.algorithms.methods.snipping.method import (
     SnippedModel,
     SnippingMethod,
@@ -44,7 +44,7 @@ from trimwatch.algorithms.methods.snipping.starts import given_centers
 from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
 from trimwatch.algorithms.methods.snipping.steps import Ascent
 
-Model = SnippedModel[Gaussians]
+Model = SnippedModel[Ellipsoids]
 G = TypeVar("G", bound=GaussianSettings)
 _TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
 
@@ -70,7 +70,7 @@ class Piloted(Prepared):
         return explore(self, ascent, k, count, attempt.random())
 
 
-class GaussianMethod(SnippingMethod[G, Piloted, Gaussians], Generic[G]):
+class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
     model = Model
     relative_cost = 8.0
 
@@ -148,7 +148,7 @@ def _given(prepared: Piloted, settings: GaussianSettings) -> list[Start]:
             with np.errstate(over="ignore"):
                 scatters = np.array(settings.initial_covariances) / divisors / divisors[:, None]
         scatters = scatters.clip(-FARTHEST, FARTHEST)
-        clusters = Gaussians.restricted(np.ones(k), centers, scatters, settings.restr_factor)
+        clusters = Ellipsoids.restricted(np.ones(k), centers, scatters, settings.restr_factor)
         starts.append(Solution(clusters))
     return starts
 

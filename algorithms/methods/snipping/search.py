@@ -8,26 +8,29 @@ from functools import reduce
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.fitting.block_search import Sheet
-from trimwatch.algorithms.fitting.cells import column_medians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
+from trimwatch.algorithms.fitting.ranking import distinct_best, is_better
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.clusters import Solution
-from trimwatch.algorithms.methods.snipping.gaussians import SMALL_SHARE, Gaussians
+from trimwatch.algorithms.methods.snipping.ellipsoids import SMALL_SHARE, Ellipsoids
 from trimwatch.algorithms.methods.snipping.preparation import Prepared
 from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres
 from trimwatch.algorithms.methods.snipping.starts import as_spheres, lightened
 from trimwatch.algorithms.methods.snipping.steps import Ascent
+from trimwatch.algorithms.monitoring.agreement import cross_table
+from trimwatch.algorithms.monitoring.distances import are_alike
 
-Start = Solution[Gaussians]
+Start = Solution[Ellipsoids]
 
 _SAMPLE_ROWS = 1024
 _GROWTH = 8
-_ROUNDING = 1e-6
 _WORST_SHARE = 0.02
-_SAME_PARTITION, _MOST_SNIPPED_IN_SOUND_ROW = 0.99, 0.3
+# Partitions that differ in fewer rows are one start. More would free places, and lose optima.
+_STRAY_SHARE, _MOST_SNIPPED_IN_SOUND_ROW = 0.01, 0.3
 # After so many more rounds, so many starts go on.
 _STAGES = ((3, 4), (5, 2))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
@@ -69,12 +72,12 @@ def _from_kmeans(
             solution = as_spheres(prepared, sheet, centers, labels, rules.snips)
             spheres, ratio = solution.clusters, ascent.limits.ratio
             scatters = spheres.variances[..., None] * np.eye(centers.shape[1])
-            clusters = Gaussians.restricted(spheres.counts, spheres.centers, scatters, ratio)
+            clusters = Ellipsoids.restricted(spheres.counts, spheres.centers, scatters, ratio)
             found[sizes] = Solution(clusters, solution.snips)
     return list(found.values())
 
 
-def _from_tclust(ascent: Ascent, pilot: Gaussians, k: int, random: Generator) -> list[Start]:
+def _from_tclust(ascent: Ascent, pilot: Ellipsoids, k: int, random: Generator) -> list[Start]:
     """Long or overlapping clusters, which k-means cuts across. Even a wrong partition mends the
     worst cells well enough for TCLUST, whose search is far wider, to find them."""
     cells, limits = ascent.sheet.values, ascent.limits
@@ -89,7 +92,7 @@ def _from_tclust(ascent: Ascent, pilot: Gaussians, k: int, random: Generator) ->
         ).states
         counts, centers, scatters = (part[0, best.counts[0] > 0] for part in best)
         scatters += np.diag(limits.rounding)
-        starts.append(Solution(Gaussians.restricted(counts, centers, scatters, limits.ratio)))
+        starts.append(Solution(Ellipsoids.restricted(counts, centers, scatters, limits.ratio)))
     return starts
 
 
@@ -99,7 +102,7 @@ def shortlist(
     """The best few after some rounds, best first."""
     running = list(starts)
     for rounds, places in heats:
-        running = _distinct_best([ascent.climb(one, rounds) for one in running])
+        running = _best_of_each_partition([ascent.climb(one, rounds) for one in running])
         if ascent.releases:
             running = _without_noise_clusters(running)
         running = running[:places]
@@ -117,13 +120,11 @@ def _without_noise_clusters(solutions: list[Start]) -> list[Start]:
     return plain if plain and plain[0] is clean[0] else solutions
 
 
-def _distinct_best(solutions: Sequence[Start]) -> list[Start]:
-    """The best of each partition. Of objectives equal but for rounding, the first stays."""
-    distinct: list[Start] = []
-    for one in solutions:
-        if all(abs(one.objective - other.objective) > _ROUNDING for other in distinct):
-            distinct.append(one)
-    distinct.sort(key=lambda one: -one.objective)
+def _best_of_each_partition(solutions: Sequence[Start]) -> list[Start]:
+    """Best first."""
+    distinct = [
+        solutions[at] for at in distinct_best(np.array([one.objective for one in solutions]))
+    ]
     return [
         one
         for at, one in enumerate(distinct)
@@ -139,10 +140,11 @@ def _is_same_partition(one: Start, other: Start) -> bool:
     if len(one.snips.labels) < _SAMPLE_ROWS:
         return False
     is_sound = one.snips.mask.mean(axis=1) <= _MOST_SNIPPED_IN_SOUND_ROW
-    shared = np.zeros((len(one.clusters.counts) + 1, len(other.clusters.counts) + 1))
-    np.add.at(shared, (one.snips.labels[is_sound], other.snips.labels[is_sound]), 1)
-    agreeing = min(shared.max(axis=0).sum(), shared.max(axis=1).sum())
-    return bool(agreeing >= _SAME_PARTITION * shared.sum())
+    if not is_sound.any():
+        return True
+    # Shifted, so that the trimmed rows count as one more cluster.
+    shared = cross_table(one.snips.labels[is_sound] + 1, other.snips.labels[is_sound] + 1)
+    return bool(are_alike(shared[None], _STRAY_SHARE)[0])
 
 
 def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start]) -> Start:
@@ -172,10 +174,10 @@ def _winner(holder: Start, rival: Start) -> Start:
     """Modelling rows of noise always pays better than snipping them, but costs a true cluster."""
     if rival.clusters.is_background.sum() > holder.clusters.is_background.sum():
         return holder
-    return rival if rival.objective > holder.objective + _ROUNDING else holder
+    return rival if is_better(rival.objective, holder.objective) else holder
 
 
-def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
+def _reseeded(ascent: Ascent, best: Start) -> Iterator[Ellipsoids]:
     """A small cluster begun again, from its own rows and from those that the others fit worst.
 
     Fitted to a few rows, it can have snipped a whole column for good, or hold only bad cells.
@@ -193,4 +195,4 @@ def _reseeded(ascent: Ascent, best: Start) -> Iterator[Gaussians]:
         scatters = clusters.covariances.copy()
         counts[small], centers[small] = len(rows), column_medians(cells[rows])
         scatters[small] = np.diag((others.weights[:, None] * others.variances).sum(axis=0))
-        yield Gaussians.restricted(counts, centers, scatters, ascent.limits.ratio)
+        yield Ellipsoids.restricted(counts, centers, scatters, ascent.limits.ratio)

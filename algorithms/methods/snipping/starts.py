@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.fitting.block_search import Sheet
-from trimwatch.algorithms.fitting.cells import robust_spreads, standardized
+from trimwatch.algorithms.fitting.cells import standardized
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.blocks import Rules
@@ -30,7 +31,7 @@ def as_spheres(
     residuals[labels < 0] = np.nan
     mask, _ = largest_cells(residuals**2, snips)
     floor = LEAST_SHARE_OF_SPREAD**2 * prepared.variances
-    variances = np.maximum(robust_spreads(residuals[:8192]) ** 2 + prepared.rounding, floor)
+    variances = np.maximum(median_deviations(residuals[:8192]) ** 2 + prepared.rounding, floor)
     counts = cluster_sizes(labels, len(centers)).astype(float)
     clusters = Spheres(counts, centers, np.tile(variances, (len(centers), 1)))
     return Solution(*without_empty(clusters, Snips(labels, mask)))

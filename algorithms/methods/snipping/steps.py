@@ -15,7 +15,7 @@ from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.selection import keep_best
 from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, NEARBY, STAY, Snips, choose
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution, without_empty
-from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 from trimwatch.algorithms.methods.snipping.release import release
 
 _RELEASE_PRICE = CUTOFF**2 / 2
@@ -36,7 +36,7 @@ class Ascent:
     def on(self, sample: Sheet) -> "Ascent":
         return replace(self, sheet=sample, rules=self.sheet.rules_for(sample, self.rules))
 
-    def climb(self, start: Solution[Gaussians], rounds: int) -> Solution[Gaussians]:
+    def climb(self, start: Solution[Ellipsoids], rounds: int) -> Solution[Ellipsoids]:
         """Alternate snipping and EM. No round lowers the objective.
 
         Most rounds only adjust each row's snips. Rows try every cluster again whenever the gains
@@ -69,7 +69,7 @@ class Ascent:
             best = Solution(clusters, snips, objective, price, best.iterations + 1, converged)
         return best
 
-    def released(self, start: Solution[Gaussians]) -> Solution[Gaussians]:
+    def released(self, start: Solution[Ellipsoids]) -> Solution[Ellipsoids]:
         """With no budget to hold their number level, snips are charged to the objective."""
         cells, clusters = self.sheet.values, start.clusters
         held = start.snips
@@ -81,7 +81,7 @@ class Ascent:
         return replace(start, clusters=clusters, snips=snips, objective=objective)
 
     def _snip(
-        self, clusters: Gaussians, held: Snips | None, price: float | None, reach: int
+        self, clusters: Ellipsoids, held: Snips | None, price: float | None, reach: int
     ) -> tuple[Snips, float]:
         """Let each row choose at the last price, then give the budget to the largest gains."""
         if not self.rules.snips:
@@ -96,7 +96,7 @@ class Ascent:
         return Snips(labels, mask), price
 
     def _choose(
-        self, clusters: Gaussians, held: Snips | None, price: float, reach: int
+        self, clusters: Ellipsoids, held: Snips | None, price: float, reach: int
     ) -> tuple[Snips, Floats]:
         """The rows' choices with the worst trimmed, and the gains of the others' cells."""
         cells, prices = self.sheet.values, np.full(len(clusters.counts), price)
@@ -109,12 +109,12 @@ class Ascent:
         gains[labels == TRIMMED] = np.nan
         return Snips(labels, wanted), gains
 
-    def _bonuses(self, clusters: Gaussians) -> Floats:
+    def _bonuses(self, clusters: Ellipsoids) -> Floats:
         """A cluster's log weight, less what the variance added to tied columns costs on average."""
         rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
         return np.asarray(np.log(clusters.weights) - rounding / 2)
 
-    def _objective(self, clusters: Gaussians, snips: Snips, found: Conditionals) -> float:
+    def _objective(self, clusters: Ellipsoids, snips: Snips, found: Conditionals) -> float:
         kept = (snips.labels >= 0)[:, None]
         snipped = np.count_nonzero(snips.mask & kept, axis=0)
         missing = np.zeros_like(snipped)

@@ -6,7 +6,10 @@ can stop where one exchange would still gain.
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.solving import Solution
+from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.ranking import is_better
+from trimwatch.algorithms.fitting.solving import Solution, solution_at
 from trimwatch.algorithms.kernels.arrays import TRIMMED
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -16,7 +19,17 @@ _MOST_ROWS = 1024
 _CANDIDATES = 12
 
 
-def exchanged(tiles: Tiles, solution: Solution) -> Moments | None:
+def with_exchanges(steps: Concentration, data: Scaled, solution: Solution) -> Solution:
+    """A solution of one cluster, after all the exchanges that gain."""
+    while solution.converged and (state := _exchanged(data.tiles, solution)) is not None:
+        other = solution_at(steps, data, state, solution.iterations + 1, True)
+        if not is_better(other.discriminant_sum, solution.discriminant_sum):
+            break
+        solution = other
+    return solution
+
+
+def _exchanged(tiles: Tiles, solution: Solution) -> Moments | None:
     """The moments after the best exchange of rows near the boundary; None if none gains."""
     is_kept = solution.labels >= 0
     if tiles.rows > _MOST_ROWS or is_kept.all():

@@ -16,16 +16,15 @@ from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gauss
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import SearchSettings, TrimmedShare
-from trimwatch.algorithms.fitting.solving import solution_at, solve
+from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import LOG_2PI, covariances, gaussians
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI, Gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, least_resolved
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.trimming.exchanges import exchanged
+from trimwatch.algorithms.methods.trimming.exchanges import with_exchanges
 
 _REWEIGHTED_SHARE = 0.975
 
@@ -36,15 +35,8 @@ class McdSettings(SearchSettings):
     """Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others."""
 
 
-def _variances_and_axes(scatters: Floats) -> tuple[Floats, Floats]:
-    """A flat direction gets a tiny width, so that rows off an exact fit are far but finite."""
-    variances, axes = decompose(scatters)
-    return np.maximum(variances, least_resolved(variances)), axes
-
-
-def _is_flat(scatters: Floats) -> bool:
-    variances, _ = decompose(scatters)
-    return bool(variances.min() <= 2 * least_resolved(variances).max())
+def _is_flat(fitted: Gaussians) -> bool:
+    return bool(fitted.variances.min() <= 2 * least_resolved(fitted.variances).max())
 
 
 def _level_variances(data: Scaled, state: Moments) -> Floats:
@@ -78,12 +70,7 @@ class Mcd(ClusterMethod[McdSettings]):
         self, prepared: Scaled, settings: McdSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         steps, tiles = McdSteps(1, settings.alpha), prepared.tiles
-        raw = solve(steps, prepared, settings, attempt)
-        while raw.converged and (state := exchanged(tiles, raw)) is not None:
-            better = solution_at(steps, prepared, state, raw.iterations + 1, True)
-            if better.discriminant_sum <= raw.discriminant_sum + 1e-9 * tiles.rows:
-                break
-            raw = better
+        raw = with_exchanges(steps, prepared, solve(steps, prepared, settings, attempt))
         kept, p = kept_rows(tiles.rows, settings.alpha), tiles.columns
         log_volume = prepared.scaling.log_volume
         raw_constant = raw.clusters.quadratics.constants[0, 0]
@@ -92,7 +79,7 @@ class Mcd(ClusterMethod[McdSettings]):
         factor = float(consistency_factor(kept / tiles.rows, p))
         reach = 2 * (raw_constant - raw.clusters.cutoff) / factor
         state, labels = raw.clusters.moments, raw.labels
-        levels = _level_variances(prepared, state) if _is_flat(state.scatters) else 0.0
+        levels = _level_variances(prepared, state) if _is_flat(Gaussians.of(*state)) else 0.0
         if settings.reweight:
             reach = float(chdtri(p, 1 - _REWEIGHTED_SHARE))
             first = steps.quadratics(state._replace(scatters=state.scatters + levels))
@@ -100,19 +87,21 @@ class Mcd(ClusterMethod[McdSettings]):
             within[values < first.constants[0, 0] - reach * factor / 2] = TRIMMED
             state, labels = moments(tiles, within, 1), within[0, : tiles.rows]
             factor = float(consistency_factor(_REWEIGHTED_SHARE, p))
-        variances, axes = _variances_and_axes(state.scatters * factor + levels)
-        final = gaussians(np.ones((1, 1)), state.centers, variances, axes)
+        fitted = Gaussians.of(
+            state.counts, state.centers, state.scatters * factor + levels
+        ).floored()
+        final = fitted.quadratics
         clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
 
         notices = []
-        if _is_flat(state.scatters + levels):
+        if _is_flat(fitted):
             message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
             notices.append(Notice("exact_fit", message))
         return replace(raw, clusters=clusters, labels=labels).as_fit(
             prepared,
             raw.discriminant_sum - kept * log_volume,
             *notices,
-            covariances=prepared.scaling.restore_covariances(covariances(variances, axes)[0]),
+            covariances=fitted.covariances[0],
             statistics={"log_determinant": float(2 * (log_volume - raw_constant) - p * LOG_2PI)},
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.ranking import distinct_best
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.monitoring.agreement import cross_tables
@@ -34,8 +35,7 @@ def rival_starts(
         assignment = steps.assign(sample, states)
         labels = assignment.labels[:, : sample.rows].astype(np.int8)
         unlike = np.flatnonzero(~are_alike(cross_tables(own, labels), epsilon))
-        _, distinct = np.unique(-assignment.objectives[unlike], return_index=True)
-        best = unlike[distinct]
+        best = unlike[distinct_best(assignment.objectives[unlike])]
         states, assignment = take(states, best), take(assignment, best)
         if step + 1 == _MOST_STEPS or (assignment.objectives <= before[best] + 1e-6).all():
             break

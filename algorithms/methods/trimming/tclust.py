@@ -17,8 +17,7 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import Ratio, RestrictionFactor
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import covariances
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.quadratics import (
     discriminate,
 )
@@ -70,9 +69,12 @@ class Tclust(KClusterMethod[TclustSettings]):
     ) -> Fit[Clusters]:
         steps = self.steps(settings)
         solution = solve_with_boundary(steps, prepared, settings, attempt)
-        scaling, (counts, _, scatters) = prepared.scaling, solution.clusters.moments
-        free, axes = decompose(scatters)
-        variances = steps.restricted(free, counts)
+        unrestricted = Gaussians.of(*solution.clusters.moments)
+        fitted, free, scaling = (
+            steps.restricted(unrestricted),
+            unrestricted.variances,
+            prepared.scaling,
+        )
         notices = []
         if free.max() <= LEAST_VARIANCE:
             message = "Every kept row lies exactly on its centre, so the objective has no meaning."
@@ -81,18 +83,17 @@ class Tclust(KClusterMethod[TclustSettings]):
             message = "A cluster's rows lie exactly on a plane; the restriction gives it its width."
             notices.append(Notice("exact_fit", message))
         kept = kept_rows(prepared.tiles.rows, settings.alpha)
-        weights = steps.weights(counts)[0]
         return solution.as_fit(
             prepared,
             solution.discriminant_sum - kept * scaling.log_volume,
             *notices,
-            covariances=scaling.restore_covariances(covariances(variances, axes)[0]),
-            weights=weights,
+            covariances=fitted.covariances[0],
+            weights=fitted.weights[0],
             scales=scaling.scales,
             statistics={
-                "min_weight": float(weights.min()),
+                "min_weight": float(fitted.weights.min()),
                 "unrestricted_ratio": _ratio(free[0], settings),
-                "restriction_active": int((abs(variances - free) > 1e-9 * free).any()),
+                "restriction_active": int((abs(fitted.variances - free) > 1e-9 * free).any()),
             },
         )
 

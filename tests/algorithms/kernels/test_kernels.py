@@ -11,7 +11,7 @@ from sklearn.metrics import silhouette_score
 from tests.planted import planted_clusters
 from trimwatch.algorithms.fitting.quality import silhouette
 from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import covariances, gaussians
+from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import (
     Quadratics,
@@ -38,7 +38,7 @@ def test_gaussian_scores_are_weighted_log_densities(n, p, k):
     random = np.random.default_rng(n)
     x, centers = random.normal(size=(n, p)) * 9, random.normal(size=(2, k, p))
     matrices, weights = random_covariances(random, (2, k), p), random.dirichlet(np.ones(k), 2)
-    models = gaussians(weights, centers, *decompose(matrices))
+    models = Gaussians(weights, centers, *decompose(matrices)).quadratics
     hard, soft = discriminate(tile(x), models), mixture_discriminants(tile(x), models)
     for model in range(2):
         densities = map(multivariate_normal, centers[model], matrices[model])
@@ -106,7 +106,9 @@ def test_eigenvalues_and_axes_rebuild_the_matrix(p):
     matrices[0], matrices[1] = 0, 1
     values, axes = decompose(matrices)
     np.testing.assert_allclose(np.sort(values), np.linalg.eigvalsh(matrices), atol=1e-10)
-    np.testing.assert_allclose(covariances(values, axes), matrices, atol=1e-10)
+    np.testing.assert_allclose(
+        Gaussians(None, None, values, axes).covariances, matrices, atol=1e-10
+    )
 
 
 @quick

@@ -7,7 +7,7 @@ import pytest
 from trimwatch.algorithms import METHODS, InvalidInput, sclust, screen, tclust
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.methods.screening import block_diagonal, ensemble
-from trimwatch.algorithms.methods.snipping import gaussians
+from trimwatch.algorithms.methods.snipping import ellipsoids
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
 from trimwatch.service.example import COLUMNS, example_rows
 
@@ -33,7 +33,7 @@ def test_a_fit_says_the_same_once_stored(name):
     [
         (screen, {}, ensemble, "REPEATS", 2),
         (screen, {}, block_diagonal, "WIDEST_BLOCK", 7),
-        (sclust, {"k": 1}, gaussians, "_HIGHEST_CUTOFF", 1.0),
+        (sclust, {"k": 1}, ellipsoids, "_HIGHEST_CUTOFF", 1.0),
     ],
 )
 def test_tuning_a_constant_changes_no_stored_score(

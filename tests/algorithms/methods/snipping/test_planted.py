@@ -12,7 +12,7 @@ from trimwatch.algorithms import InvalidInput, sclust, skmeans, snipem, stem, th
 from trimwatch.algorithms.data.table import table_to_assign
 from trimwatch.algorithms.methods.snipping import search
 from trimwatch.algorithms.methods.snipping.clusters import Solution
-from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 
 BOTH = pytest.mark.parametrize("method", [sclust, skmeans], ids=["sclust", "skmeans"])
 BASE = two_clusters_and_ten_outliers()
@@ -225,7 +225,7 @@ def test_rows_of_noise_get_a_cluster_only_if_one_is_spare_and_are_then_named():
 def test_a_cluster_of_noise_races_on_only_if_the_rival_halves_a_cluster(apart, kept):
     def solution(counts, centers, variances):
         scatters = np.multiply.outer(variances, np.eye(2))
-        return Solution(Gaussians.restricted(np.array(counts), np.array(centers), scatters, 1e3))
+        return Solution(Ellipsoids.restricted(np.array(counts), np.array(centers), scatters, 1e3))
 
     solutions = [
         solution([900.0, 100.0], [[0.0, 0.0], [1.0, 1.0]], [2.0, 40.0]),

@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 
 from trimwatch.algorithms import InvalidInput, log_density
 from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, NO_REFERENCES, Snips, choose
-from trimwatch.algorithms.methods.snipping.gaussians import Gaussians
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 from trimwatch.algorithms.methods.snipping.spheres import Spheres
 
 
@@ -15,7 +15,7 @@ def model_and_cells(p, k=2):
     roots = random.normal(size=(k, p, p + 2))
     centers, scatters = random.normal(size=(k, p)), roots @ roots.swapaxes(1, 2) / p
     cells = np.where(random.random((40, p)) < 0.15, np.nan, 2 * random.normal(size=(40, p)))
-    return Gaussians.restricted(np.arange(1.0, k + 1), centers, scatters, 1e9), cells
+    return Ellipsoids.restricted(np.arange(1.0, k + 1), centers, scatters, 1e9), cells
 
 
 def density(row, kept, center, covariance):

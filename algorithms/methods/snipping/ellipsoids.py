@@ -9,10 +9,8 @@ from scipy.special import stdtrit
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.conditional import Conditionals, conditionals
-from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.gaussians import LOG_2PI, covariances
+from trimwatch.algorithms.kernels.gaussians import LOG_2PI, Gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.restriction import bound_ratio
 from trimwatch.algorithms.kernels.sweep import padded
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.choice import (
@@ -33,18 +31,19 @@ SMALL_SHARE = 0.25
 
 
 @dataclass(frozen=True)
-class Gaussians(Clusters):
+class Ellipsoids(Clusters):
+    """Gaussians as a snipped model stores them: by their precisions, which the sweep reads."""
+
     covariances: Floats
     precisions: Floats
     log_determinants: Floats
 
     @classmethod
     def restricted(cls, counts: Floats, centers: Floats, scatters: Floats, ratio: float) -> Self:
-        values, axes = decompose(scatters)
-        values = bound_ratio(values[None], counts[None], ratio)[0]
-        matrices, precisions = covariances(values, axes), covariances(1 / values, axes)
+        fitted = Gaussians.of(counts, centers, scatters).bounded(ratio)
+        matrices = fitted.covariances
         variances = matrices.diagonal(axis1=1, axis2=2).copy()
-        return cls(counts, centers, variances, matrices, precisions, np.log(values).sum(axis=1))
+        return cls(counts, centers, variances, matrices, fitted.precisions, fitted.log_determinants)
 
     def loosened(self, snipped_share: float, limits: Limits) -> Self:
         """With few rows for its columns, a budget can snip a cluster flat along some axis. Every

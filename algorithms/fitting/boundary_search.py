@@ -16,6 +16,7 @@ from numpy.random import Generator
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.exchanges import with_exchanges
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import are_small
 from trimwatch.algorithms.fitting.search import breed, cost_in_rows, search
@@ -39,11 +40,13 @@ _PROBES = 256
 _GAIN_TO_GO_ON = 1e-4
 
 
-def solve_with_boundary(
+def solve_gaussians(
     steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
-    """As `solve`, for Gaussian clusters, and then once more from a better start if there is one."""
+    """As `solve`, with a closer look at the rows on the edge of the clusters."""
     solution, random = solve(steps, data, settings, attempt), attempt.random()
+    if steps.k == 1:
+        solution = with_exchanges(steps, data, solution)
     if attempt.effort and (
         start := _better_start(steps, data.tiles, solution.clusters, attempt.effort, random)
     ):

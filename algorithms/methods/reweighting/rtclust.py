@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
-from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
+from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
@@ -95,7 +95,7 @@ class _Prepared:
     def initial(self, settings: RtclustSettings) -> Solution:
         if (key := settings.initial()) not in self.initial_fits:
             steps, attempt = _initial_steps(settings), Attempt[Any](self.seed)
-            self.initial_fits[key] = solve_with_boundary(steps, self.data, settings, attempt)
+            self.initial_fits[key] = solve_gaussians(steps, self.data, settings, attempt)
         return self.initial_fits[key]
 
     def evidence(self, settings: RtclustSettings) -> Statistics:

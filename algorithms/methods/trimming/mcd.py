@@ -13,6 +13,7 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import McdSteps
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gaussian_rows
+from trimwatch.algorithms.fitting.exchanges import with_exchanges
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import SearchSettings, TrimmedShare
@@ -24,7 +25,6 @@ from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, least_resolved
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.trimming.exchanges import with_exchanges
 
 _REWEIGHTED_SHARE = 0.975
 

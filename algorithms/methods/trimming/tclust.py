@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.boundary_search import solve_with_boundary
+from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
 from trimwatch.algorithms.fitting.cautions import require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
@@ -68,7 +68,7 @@ class Tclust(KClusterMethod[TclustSettings]):
         self, prepared: Scaled, settings: TclustSettings, attempt: Attempt[Clusters]
     ) -> Fit[Clusters]:
         steps = self.steps(settings)
-        solution = solve_with_boundary(steps, prepared, settings, attempt)
+        solution = solve_gaussians(steps, prepared, settings, attempt)
         unrestricted = Gaussians.of(*solution.clusters.moments)
         fitted, free, scaling = (
             steps.restricted(unrestricted),

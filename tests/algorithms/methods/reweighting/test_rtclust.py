@@ -57,8 +57,8 @@ def test_the_contamination_and_the_covariances_are_estimated(noise):
 
 
 def test_a_grid_of_alpha_l_has_one_initial_fit(monkeypatch):
-    calls, solve = [], module.solve_with_boundary
-    monkeypatch.setattr(module, "solve_with_boundary", lambda *a: calls.append(1) or solve(*a))
+    calls, solve = [], module.solve_gaussians
+    monkeypatch.setattr(module, "solve_gaussians", lambda *a: calls.append(1) or solve(*a))
     grid = {"alpha_l": np.geomspace(0.05, 1e-6, 40)}
     found = rtclust.monitor(two_clusters_and_ten_outliers(), grid, k=2)
     assert len(calls) == 1

@@ -55,7 +55,7 @@ def test_likelihood_curves_are_no_lower_than_those_of_r():
     found = tclust.monitor(banknotes(), grid, restr_factor=50, scale="none")
     ours = np.array([point.fit.objective for point in found.points]).reshape(4, -1)
     shortfalls = (np.array(curves["objective"]) - ours) / 200
-    assert shortfalls[:2].max() < 1e-3
+    assert shortfalls[:2].max() < 1e-6
     assert shortfalls.mean() < 0
 
 

@@ -1,4 +1,4 @@
-"""Exchanging a kept row for a trimmed one, to shrink the determinant of the MCD.
+"""Exchanging a kept row for a trimmed one, to shrink the determinant of a lone Gaussian.
 
 A concentration step forgets that a kept row pulls the fit towards itself. So on a small table it
 can stop where one exchange would still gain.

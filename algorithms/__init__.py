@@ -1,4 +1,4 @@
-"""Robust clustering and outlier screening on arrays: `tclust(data, k=3, alpha=0.1)`."""
+"""Robust clustering and outlier screening on tables: `tclust(data, k=3, alpha=0.1)`."""
 
 from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
@@ -22,6 +22,10 @@ from trimwatch.algorithms.methods.snipping.skmeans import SnippedKMeans
 from trimwatch.algorithms.methods.trimming.mcd import Mcd
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
+from trimwatch.algorithms.models.model import Model, load
+from trimwatch.algorithms.models.scores import Scores
+from trimwatch.algorithms.report.page import Report
+from trimwatch.algorithms.report.summary import Summary
 
 tclust = Estimator(Tclust())
 screen = Estimator(Screen())
@@ -48,14 +52,19 @@ __all__ = [
     "UNUSED",
     "Fit",
     "InvalidInput",
+    "Model",
     "Monitoring",
+    "Report",
     "Rows",
+    "Scores",
+    "Summary",
     "cmeans",
     "double_kmeans",
     "forward_clusters",
     "forward_search",
     "fuzzy_outliers",
     "fuzzy_regression",
+    "load",
     "log_density",
     "mcd",
     "rlg",

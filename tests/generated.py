@@ -1,14 +1,49 @@
 """The files that the code generates. `make generated` writes them, and a test checks for drift."""
 
 import json
+import re
+import textwrap
 from pathlib import Path
 
 import yaml
 
+from trimwatch import algorithms
 from trimwatch.service.api.app import create_app
 from trimwatch.service.example import COLUMNS, example_rows
 
 ROOT = Path(__file__).parent.parent
+
+
+def stub():
+    """The package's names and each method's parameters, for editors and type checkers."""
+    estimators = {name: getattr(algorithms, name) for name in algorithms.METHODS}
+    others = [name for name in algorithms.__all__ if name not in estimators]
+    lines = [
+        "# Generated from the methods' Settings by `make generated`.",
+        '# mypy: disable-error-code="override"',
+        "from collections.abc import Mapping, Sequence",
+        "from typing import Any, Literal",
+        "",
+        *(f"from trimwatch.algorithms import {name} as {name}" for name in others),
+        "from trimwatch.algorithms.library import Estimator",
+        "",
+        "__version__: str",
+    ]
+    for name, estimator in estimators.items():
+        parameters = ["self", *map(stub_parameter, estimator.__signature__.parameters.values())]
+        parameters[2:2] = ["/", "*"]
+        lines += [
+            f"\nclass _{name}(Estimator[Any]):",
+            f"    def __call__({', '.join(parameters)}) -> Fit[Any]:",
+            textwrap.indent(f'r"""{estimator.__doc__}\n"""', " " * 8),
+            f"\n{name}: _{name}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def stub_parameter(parameter):
+    text = re.sub(r"typing\.|collections\.abc\.", "", str(parameter)).replace("Ellipsis", "...")
+    return re.sub(r"Optional\[(.*)\]", r"\1 | None", text)
 
 
 def contents():
@@ -19,6 +54,7 @@ def contents():
     document = json.loads(json.dumps(create_app().openapi()))
     return {
         "openapi.yaml": yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100),
+        "src/trimwatch/__init__.pyi": stub(),
         "examples/job.json": job,
         "examples/payments.csv": "".join(",".join(map(str, line)) + "\n" for line in lines),
     }

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from trimwatch.algorithms.data.columns import Ids, column_types, extract, segments_of
+from trimwatch.algorithms.data.columns import Ids, column_types, dates_as_text, extract, segments_of
+from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
 from trimwatch.algorithms.data.table import Accepts, Table, table_to_assign
@@ -35,6 +36,20 @@ def batch_of_columns(
             )
     roles = roles if roles.ids in types else replace(roles, ids=ROW_IDS)
     return _batch(*extract([table], len(table), roles, accepts), unreadable)
+
+
+def batch_of_frame(frame: Frame, roles: Roles, accepts: Accepts) -> Batch:
+    """One word makes text of a whole column, and as in a CSV only that row is unreadable."""
+    if frame.width and list(frame.types) == list(roles.features):
+        return Batch(*frame.table(roles, accepts))
+    table = frame.columns()
+    if "text" not in map(frame.types.get, roles.numeric):
+        return batch_of_columns(table, roles, accepts)
+    require_columns(roles.needed, frame.types)
+    roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)
+    pieces = (piece.to_pylist() for piece in table.select(roles.needed).to_batches(1 << 14))
+    ids = dates_as_text(table[roles.ids]) if roles.ids in table.column_names else None
+    return replace(batch_of_rows(pieces, None, replace(roles, ids=ROW_IDS), accepts), ids=ids)
 
 
 def batch_of_rows(

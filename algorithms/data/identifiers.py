@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.data.roles import ROW_IDS, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")
@@ -59,6 +59,11 @@ def with_row_ids(
     An index that has no name of its own becomes the row ids and nothing else. With no ids in the
     file, the rows' `places` among its records serve.
     """
+    first, *others = table.column_names
+    check_names([first or "\0", *others])
+    if first == ROW_IDS and (not others or table[0].type == pa.float64()):
+        table = table.rename_columns(["x0", *others])
+        check_names(table.column_names)
     names = table.column_names
     index = next((n for n in (names[0], names[-1]) if _INDEX_NAME.fullmatch(n)), None)
     if index is not None and len(names) > 1 and table[index].type != pa.float64():

@@ -32,19 +32,23 @@ class Segments:
     @classmethod
     def of(cls, values: Iterable[Any]) -> "Segments":
         """Segments are compared as text, so that 7 and "7" are the same one."""
-        text = [_segment_name(value) for value in values]
+        text = [as_text(value) for value in values]
         names = sorted({name for name in text if name is not None})
         codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
         return cls(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
 
 
-def _segment_name(value: Any) -> str | None:
+def as_text(value: Any) -> str | None:
     """None if it is missing. 7.0 is named as 7 is, because one gap makes floats of a column."""
     if isinstance(value, bool) or (isinstance(value, float | np.floating) and value.is_integer()):
         return str(int(value))
-    # NaN and NaT differ from themselves, and pandas' NA will not say that it equals itself.
+    return None if is_missing(value) else str(value)
+
+
+def is_missing(value: Any) -> bool:
+    """NaN and NaT differ from themselves, and pandas' NA will not say that it equals itself."""
     is_same = value == value
-    return str(value) if value is not None and (is_same is True or is_same is np.True_) else None
+    return value is None or not (is_same is True or is_same is np.True_ or np.ndim(is_same))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,16 @@
 """The parts that results are made of. Storage, replies and plots know these, not the methods."""
 
+import reprlib
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.trajectories import Trajectories
-from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices, Labels
 
 M = TypeVar("M")
 Statistics = dict[str, float | None]
@@ -53,6 +54,17 @@ class Fit(Generic[M]):
     """All that the method needs to assign new rows or to start from this fit: a dataclass or
     named tuple of arrays and plain values, with no training rows."""
 
+    source: Any = None
+    """What the library remembers of the call, the data and the grid. It is never stored."""
+
+    def __repr__(self) -> str:
+        facts = [f"{len(self.labels):,} rows", f"features {listed(self.features, 6)}"]
+        if self.cluster_count > 1:
+            facts.append(f"clusters of {reprlib.repr(cluster_sizes(self.labels, 0).tolist())}")
+        facts.append(f"{np.count_nonzero(self.labels == TRIMMED):,} trimmed")
+        warnings = "".join(f"\n  {notice.message}" for notice in self.warnings)
+        return f"<Fit of {self.method}: {'; '.join(facts)}{warnings}>"
+
     @property
     def cluster_count(self) -> int:
         return max(int(self.labels.max()) + 1, 0) if self.sizes is None else len(self.sizes)
@@ -80,6 +92,11 @@ class Rows:
     statuses: dict[str, Flags] = field(default_factory=dict)
     """Rows that were judged, but with a caveat that their status is to name."""
 
+    def __repr__(self) -> str:
+        flagged = "" if self.flagged is None else f", {np.count_nonzero(self.flagged):,} flagged"
+        trimmed = np.count_nonzero(self.label == TRIMMED)
+        return f"<Rows: {len(self.label):,}, with {trimmed:,} trimmed{flagged}>"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Reasons:
@@ -102,6 +119,9 @@ class Cells:
     expected: Floats
     z: Floats
 
+    def __repr__(self) -> str:
+        return f"<Cells: {len(self.row):,}, in {len(np.unique(self.row)):,} rows>"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Point(Generic[M]):
@@ -122,6 +142,11 @@ class Monitoring(Generic[M]):
     axes: dict[str, list[Any]]
     points: list[Point[M]]
     recommended: Recommendation | None
+
+    def __repr__(self) -> str:
+        axes = " by ".join(f"{len(values)} of {name}" for name, values in self.axes.items())
+        advice = self.recommended and f"; point {self.recommended.index} is recommended"
+        return f"<Monitoring: {axes or 'one point'}{advice or ''}>"
 
 
 def numbering(sizes: Indices, centers: Floats) -> Indices:

@@ -140,10 +140,5 @@ class SearchSettings(Settings):
     default 1e-11 times the rows, and at most 1e-5."""
 
 
-def column_roles(params: Mapping[str, Any]) -> tuple[str | None, str | None]:
-    """The names of the response and of the segment column. Neither is a feature."""
-    return params.get("response"), params.get("segment_by")
-
-
 def largest(grid: Sequence[Any], name: str) -> Any:
     return max(getattr(settings, name) for settings in grid)

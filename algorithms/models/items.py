@@ -3,7 +3,7 @@
 They are kept as columns, and become JSON or Arrow only for the rows that are asked for.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
@@ -205,3 +205,17 @@ def numbers(items: Items, name: str) -> NDArray[np.float64]:
 def fitted_row_items(method: AnyMethod, fit: Fit[Any], table: Table, ids: Ids) -> Items:
     """What a fit says of each row of its own table."""
     return row_items(method.rows(fit, table), table, ids, partial(reasons_of, method, fit.model))
+
+
+def point_items(points: Sequence[Mapping[str, Any]], axes: Sequence[str]) -> pa.Table:
+    """A monitoring table with a column for each axis and each statistic."""
+    names = sorted({name for point in points for name in point["statistics"]} - set(axes))
+    return pa.table(
+        {
+            "index": [point["index"] for point in points],
+            **{axis: [point["params"][axis] for point in points] for axis in axes},
+            "objective": pa.array([point["objective"] for point in points], pa.float64()),
+            **{n: pa.array([p["statistics"].get(n) for p in points], pa.float64()) for n in names},
+            "error": pa.array([point["error"] for point in points], pa.string()),
+        }
+    )

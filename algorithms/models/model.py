@@ -10,7 +10,8 @@ from typing import Any, Generic
 import numpy as np
 
 from trimwatch.algorithms.catalog import METHODS
-from trimwatch.algorithms.data.batch import Batch
+from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
+from trimwatch.algorithms.data.frames import frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
@@ -69,6 +70,23 @@ class Model(Generic[M]):
     @property
     def accepts(self) -> Accepts:
         return METHODS[self.method].accepts
+
+    def score(self, rows: Any, *, alert_rate: float | None = None) -> Scores:
+        """Judge new rows: a frame, a matrix, a list of dictionaries, or one dictionary.
+
+        Columns are matched by name. A bad row gets a status, and the others are scored.
+        `alert_rate` is the share of rows like the training ones to flag.
+        """
+        if alert_rate is not None and not (
+            isinstance(alert_rate, float | np.floating) and 0 < alert_rate < 1
+        ):
+            raise InvalidInput(f"`alert_rate` must be between 0 and 1, not {alert_rate!r:.60}.")
+        if (given := records(rows)) is not None:
+            batch = batch_of_rows([given], None, self.roles, self.accepts)
+            return self.score_batch(batch, alert_rate)
+        frame = frame_of(rows).matched(self.roles, self.roles.matrix_width)
+        batch = batch_of_frame(frame, self.roles, self.accepts)
+        return replace(self.score_batch(batch, alert_rate), kind=frame.kind)
 
     def score_batch(self, batch: Batch, alert_rate: float | None = None) -> Scores:
         """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""

@@ -91,20 +91,6 @@ def list_lengths(items: Items) -> dict[str, int]:
     return lengths
 
 
-def point_items(points: Sequence[Mapping[str, Any]], axes: Sequence[str]) -> pa.Table:
-    """A monitoring table with a column for each axis and each statistic."""
-    names = sorted({name for point in points for name in point["statistics"]} - set(axes))
-    return pa.table(
-        {
-            "index": [point["index"] for point in points],
-            **{axis: [point["params"][axis] for point in points] for axis in axes},
-            "objective": pa.array([point["objective"] for point in points], pa.float64()),
-            **{n: pa.array([p["statistics"].get(n) for p in points], pa.float64()) for n in names},
-            "error": pa.array([point["error"] for point in points], pa.string()),
-        }
-    )
-
-
 def _flattened(items: pa.Table, lengths: Mapping[str, int]) -> dict[str, Any]:
     """A list becomes a column for each of its places, such as reasons_0_column."""
     flat = {}

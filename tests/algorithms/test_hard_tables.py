@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from trimwatch.algorithms import METHODS, InvalidInput
+from trimwatch.algorithms.data.frames import frame_of
+from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import table_to_fit
 from trimwatch.algorithms.library import Estimator
-from trimwatch.algorithms.models.model import model_of
 from trimwatch.algorithms.monitoring.plan import plan
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("name", METHODS)]
@@ -62,10 +63,16 @@ def ends_of_ranges(method):
                     yield {key: option.get("maximum", len(BASE) - 3)}
 
 
+def table_of(data, params, accepts):
+    frame, asked = frame_of(data), Roles.of((), params, None)
+    features, _ = choose_features(frame.types, asked)
+    return table_to_fit(frame.table(Roles.of(features, params, None), accepts)[0], accepts)
+
+
 def use(method, data, params):
     estimator = Estimator(method)
     try:
-        table = table_to_fit(estimator._table(data, params), method.accepts)
+        table = table_of(data, params, method.accepts)
         plan(method, params, {}).errors(table)
     except InvalidInput:
         return
@@ -74,7 +81,7 @@ def use(method, data, params):
     estimator.cells(fit, data)
     if method.assigns:
         assert np.isfinite(estimator.assign(fit, data).score[table.usable]).all()
-        assert model_of(method, fit, table).reference.at_least[-1] == 0  # None is infinite.
+        assert estimator.model(fit, data).reference.at_least[-1] == 0  # None is infinite.
 
 
 @pytest.mark.parametrize("table", TABLES)

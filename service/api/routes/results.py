@@ -19,7 +19,7 @@ from trimwatch.service.api.replies import (
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
 from trimwatch.service.storage import results
-from trimwatch.service.tables.downloads import point_items
+from trimwatch.algorithms.models.items import point_items
 
 router = APIRouter(
     prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from trimwatch.algorithms.data.identifiers import with_pandas_index, with_row_ids
-from trimwatch.algorithms.data.roles import ROW_IDS, Roles, check_names
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
@@ -89,11 +89,6 @@ def read_file(
         table, reading, unreadable, places = typed_table(text, layout, reading, options, roles)
     if not table.num_columns:
         raise InvalidRequest("The table has no columns.")
-    first, *others = table.column_names
-    check_names([first or "\0", *others])
-    if first == ROW_IDS and (not others or table[0].type == pa.float64()):
-        table = table.rename_columns(["x0", *others])
-        check_names(table.column_names)
     table, index_names = with_pandas_index(table)
     table, source, id_columns = with_row_ids(table, index_names, places)
     found = {"row_ids_from": source, "id_columns": id_columns}

@@ -1,0 +1,42 @@
+"""A method's signature and help, derived from its Settings."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any, get_type_hints
+
+from trimwatch.algorithms.fitting.method import AnyMethod
+
+
+def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signature:
+    """That of `call`, with the method's parameters for its `**params`. `...` is left to a grid."""
+    fields, on_grid = method.settings.model_fields, method.default_axes({})
+    annotations = {name: field.annotation for name, field in fields.items()}
+    types = get_type_hints(SimpleNamespace(__annotations__=annotations))  # Less their bounds.
+    defaults = {
+        n: f.get_default(call_default_factory=True)
+        for n, f in fields.items()
+        if not f.is_required()
+    }
+    defaults |= dict.fromkeys(on_grid, ...)
+    kind, required = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.empty
+    own = [
+        inspect.Parameter(name, kind, default=defaults.get(name, required), annotation=types[name])
+        for name in fields
+    ]
+    shared = inspect.signature(call)
+    data, *options, _ = shared.parameters.values()
+    return shared.replace(parameters=[data, *own, *options], return_annotation=required)
+
+
+def help_of(method: AnyMethod, call: Callable[..., Any], signature: inspect.Signature) -> str:
+    """The method's docstring, and its parameters before the ones in the docstring of `call`."""
+    lines = [inspect.getdoc(method) or "", "", "Parameters", "----------"]
+    for name, field in method.settings.model_fields.items():
+        words = " ".join((field.description or "").split())
+        if signature.parameters[name].default is ...:
+            words += " If it is left out, a grid of values is fitted and the best one chosen."
+        lines.append(str(signature.parameters[name]).replace("Ellipsis", "..."))
+        lines += textwrap.wrap(words, 92, initial_indent="    ", subsequent_indent="    ")
+    return "\n".join([*lines, (inspect.getdoc(call) or "").partition("----------\n")[2]])

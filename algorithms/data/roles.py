@@ -1,6 +1,5 @@
 """What each column holds and is for. One rule chooses the features, in library and service."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,12 +33,6 @@ class Roles:
     @property
     def needed(self) -> list[str]:
         return [*self.numeric, *([self.segment_by] if self.segment_by else [])]
-
-    @property
-    def matrix_width(self) -> int | None:
-        """If the needed columns are named as those of a matrix: the narrowest that has them."""
-        places = [re.fullmatch(r"x(\d{1,9})", name) for name in self.needed]
-        return max(int(place[1]) for place in places if place) + 1 if all(places) else None
 
     def names_for(self, unnamed: Sequence[str]) -> Sequence[str]:
         """Columns x0, x1 and so on keep those names, or else are the needed ones in their order."""

@@ -187,7 +187,8 @@ class Estimator(Generic[M]):
             name: source.types[name] for name in Roles.of(fit.features, fit.params, None).needed
         }
         id_column = source.id_column or source.row_ids_from
-        return model_of(self.method, fit, table, types, id_column, source.seed)
+        model = model_of(self.method, fit, table, types, id_column, source.seed)
+        return replace(model, matrix_width=source.width)
 
     def _subject(self, fit: Fit[M], data: Any) -> Subject:
         own, source = self._fitted(fit, data), _source(fit)

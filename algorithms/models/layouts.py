@@ -156,6 +156,7 @@ MODEL = {
     "seed": int,
     "data_hash": str,
     "training_rows": int,
+    "matrix_width": Maybe(int),
     "reference": {"levels": "f8 scores", "at_least": "f8 scores"},
     "default_alert_rate": float,
     "usual_alert_rate": float,

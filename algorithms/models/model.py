@@ -53,6 +53,8 @@ class Model(Generic[M]):
     usual_alert_rate: float
     """The share of the training rows that is flagged when no alert rate is asked for."""
     profile: Profile
+    matrix_width: int | None = None
+    """If the library fitted a matrix, whose columns have no names to be matched by."""
 
     def __repr__(self) -> str:
         return f"<Model {self.method} of {self.training_rows:,} rows: {listed(self.features, 6)}>"
@@ -84,7 +86,7 @@ class Model(Generic[M]):
         if (given := records(rows)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
-        frame = frame_of(rows).matched(self.roles, self.roles.matrix_width)
+        frame = frame_of(rows).matched(self.roles, self.matrix_width)
         batch = batch_of_frame(frame, self.roles, self.accepts)
         return replace(self.score_batch(batch, alert_rate), kind=frame.kind)
 

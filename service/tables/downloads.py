@@ -1,7 +1,7 @@
 """Items as JSON, CSV or Parquet, a piece at a time."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise
 from typing import Any
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
+from trimwatch.algorithms.models.items import point_items
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.monitoring import Monitoring
 from trimwatch.schemas.results import Cell, Fit, Row, Summary
@@ -19,7 +20,6 @@ from trimwatch.service.api.replies import (
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
 from trimwatch.service.storage import results
-from trimwatch.algorithms.models.items import point_items
 
 router = APIRouter(
     prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)

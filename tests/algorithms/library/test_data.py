@@ -140,6 +140,15 @@ def test_columns_are_matched_by_name_and_a_matrix_by_its_width(fit):
         tclust.assign(fit, FRAME[["a", "c"]])
 
 
+def test_a_saved_model_knows_the_width_of_its_matrix(tmp_path):
+    wider = np.c_[X, np.ones(150)]
+    tclust.model(tclust(wider, k=2), wider).save(tmp_path / "model")
+    assert trimwatch.load(tmp_path / "model").score(wider).score.argmax() == 7
+    named = FRAME.set_axis(["x1", "x2", "x3"], axis=1)
+    with pytest.raises(InvalidInput, match="columns without names"):
+        tclust.model(tclust(named, k=2), named).score(wider)
+
+
 def test_features_and_ids_can_be_named():
     frame = FRAME.assign(ticket=np.arange(150) * 3)
     found = tclust(frame, k=2, features=["c", "a"], id_column="ticket")

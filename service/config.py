@@ -2,12 +2,11 @@
 
 from typing import Any, Literal
 
-from loky import cpu_count
 from platformdirs import user_data_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from trimwatch.service.memory import cgroup_limits
+from trimwatch.machine import memory_limits, usable_cores
 
 
 def _default_database() -> str:
@@ -16,7 +15,7 @@ def _default_database() -> str:
 
 def _default_job_memory(settings: dict[str, Any]) -> int:
     """A quarter is left for the service. A process without workers cannot know their memory."""
-    limits = cgroup_limits() if settings.get("workers") else ()
+    limits = memory_limits() if settings.get("workers") else ()
     return min([8 * 2**30, *(limit * 3 // 4 for limit in limits)])
 
 
@@ -26,7 +25,7 @@ class Config(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     database_url: str = Field(default_factory=_default_database)
-    workers: int = Field(default_factory=cpu_count, ge=0)
+    workers: int = Field(default_factory=usable_cores, ge=0)
     lease_seconds: float = Field(default=10, gt=0)
     """A worker that is silent for this long loses its work to the others."""
     expire_after_days: float | None = Field(default=None, gt=0)

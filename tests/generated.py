@@ -9,7 +9,7 @@ import yaml
 
 from trimwatch import algorithms
 from trimwatch.service.api.app import create_app
-from trimwatch.service.example import COLUMNS, example_rows
+from trimwatch.service.work.example import COLUMNS, example_rows
 
 ROOT = Path(__file__).parent.parent
 

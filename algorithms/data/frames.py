@@ -78,6 +78,8 @@ class Frame:
 
 
 def frame_of(data: Any) -> Frame:
+    if isinstance(data, Frame):
+        return data
     if (rows := records(data)) is not None:
         names = {name: None for row in rows for name in row}
         data = {name: [row.get(name) for row in rows] for name in names}

@@ -174,11 +174,11 @@ class Estimator(Generic[M]):
 
     def summary(self, fit: Fit[M], data: Any) -> Summary:
         """What a fit found in its data, in plain words, with the top rows."""
-        return summarize(self._subject(fit, data))
+        return summarize(self.subject(fit, data))
 
     def report(self, fit: Fit[M], data: Any) -> Report:
         """The summary and the plots, as a page to save or to show in a notebook."""
-        return Report(render(self._subject(fit, data)))
+        return Report(render(self.subject(fit, data)))
 
     def model(self, fit: Fit[M], data: Any) -> Model[M]:
         """Freeze a fit of this data into a model, which scores new rows and can be saved."""
@@ -190,7 +190,8 @@ class Estimator(Generic[M]):
         model = model_of(self.method, fit, table, types, id_column, source.seed)
         return replace(model, matrix_width=source.width)
 
-    def _subject(self, fit: Fit[M], data: Any) -> Subject:
+    def subject(self, fit: Fit[M], data: Any) -> Subject:
+        """All that a summary or a report is made from, to work it out once for both."""
         own, source = self._fitted(fit, data), _source(fit)
         fit = replace(fit, warnings=tuple(w for w in fit.warnings if w not in source.left_out))
         items, grid = fitted_row_items(self.method, fit, own.table, own.ids), source.monitoring

@@ -8,8 +8,8 @@ from starlette.requests import ClientDisconnect
 
 from trimwatch.algorithms import InvalidInput
 from trimwatch.service import errors
+from trimwatch.service.errors import invalid
 from trimwatch.service.storage.database import OUTAGES, reason_of
-from trimwatch.service.validation import invalid
 
 log = logging.getLogger(__name__)
 

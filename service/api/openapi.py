@@ -15,7 +15,7 @@ from trimwatch.schemas.datasets import TableFields
 from trimwatch.schemas.densities import DensityRequest
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.schemas.models import ModelRequest, ScoreRequest
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 _REF = "#/components/schemas/"
 

@@ -1,7 +1,9 @@
 """Writing replies, and declaring them for the OpenAPI document."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, Literal
 
@@ -13,6 +15,7 @@ from fastapi.responses import StreamingResponse
 
 from trimwatch.algorithms.kernels.arrays import Labels
 from trimwatch.algorithms.models.items import Items, as_objects, every
+from trimwatch.machine import usable_cores
 from trimwatch.service.errors import ServiceError
 from trimwatch.service.storage.outputs import Selection
 from trimwatch.service.tables.downloads import (
@@ -28,6 +31,8 @@ from trimwatch.service.tables.files.reader import MEDIA_TYPES
 PROBLEM_JSON = "application/problem+json"
 Form = Literal["json", "csv", "parquet"]
 
+# Each thread that writes a piece keeps some 30 MB, so all long replies take turns on a few.
+_WRITERS = ThreadPoolExecutor(min(usable_cores(), 4), "writer")
 _FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
 OR_A_FILE: dict[int | str, dict[str, Any]] = {
@@ -70,7 +75,7 @@ def _listing(fields: Mapping[str, Any], lists: Iterator[list[Any]], count: int) 
     parts = chain([orjson.dumps(fields)[:-1] + b',"items":['], json_pieces(lists), [b"]}"])
     if count <= JSON_ROWS:
         return Response(b"".join(parts), media_type="application/json")
-    return StreamingResponse(parts, media_type="application/json")
+    return StreamingResponse(_streamed(parts), media_type="application/json")
 
 
 def items_file(items: Items, form: Form, name: str) -> Response:
@@ -82,7 +87,13 @@ def download(
 ) -> Response:
     content = file_pieces(tables, form, lengths)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{form}"'}
-    return StreamingResponse(content, headers=headers, media_type=_FILE_TYPES[form])
+    return StreamingResponse(_streamed(content), headers=headers, media_type=_FILE_TYPES[form])
+
+
+async def _streamed(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+    loop = asyncio.get_running_loop()
+    while (part := await loop.run_in_executor(_WRITERS, next, parts, None)) is not None:
+        yield part
 
 
 def problem_reply(error: ServiceError) -> Response:

@@ -1,12 +1,31 @@
-"""NAME=VALUE options, as the fields of a request."""
+"""What a run is asked, from its NAME=VALUE options, and what it gives back."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO
 
 
 class Failure(Exception):
     """The run cannot go on. The message is the one line that its user sees."""
+
+
+@dataclass(frozen=True)
+class Task:
+    content: BinaryIO
+    media_type: str
+    reading: list[tuple[str, str]]
+    request: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: dict[str, Any]
+    rows: Callable[[str], Iterable[bytes]]
+    """As a file in the given format."""
+    report: Callable[[], Iterable[bytes]]
+    address: str | None = None
+    """Of a job that stays on a service."""
 
 
 def pairs(options: Sequence[str], flag: str) -> list[tuple[str, str]]:

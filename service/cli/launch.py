@@ -8,14 +8,13 @@ from trimwatch.service.work.collector import loading
 from trimwatch.service.work.forking import start_template
 
 
-def serve(config: Config, *, is_private: bool = False) -> NoReturn:
-    """A private server needs a key even on loopback."""
+def serve(config: Config) -> NoReturn:
     if config.workers:
         start_template()
     with loading():
         from trimwatch.service.cli.server import start_api
 
-        running = start_api(config, is_private)
+        running = start_api(config)
     running.until_signalled()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
@@ -11,6 +12,7 @@ from typer import Argument, Exit, Option, Typer, echo
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
+    from trimwatch.service.cli.run import Runner
     from trimwatch.service.config import Config
 
 app = Typer(
@@ -30,7 +32,7 @@ Several = list[str] | None
 @app.command()
 def run(
     file: Annotated[Path, Argument(help="CSV, TSV, xlsx, Parquet, Arrow or JSON; also gzipped.")],
-    url: Annotated[str | None, Option(help="A running service. By default a private one.")] = None,
+    url: Annotated[str | None, Option(help="A running service. By default none is used.")] = None,
     method: str = "screen",
     param: Annotated[Several, Option(help="NAME=VALUE, such as k=2 or dimensions=[1,1].")] = None,
     grid: Annotated[Several, Option(help="NAME=START:STOP:STEP, or NAME=A,B,C.")] = None,
@@ -50,9 +52,10 @@ def run(
     try:
         request = {"method": method, "params": params_of(param or ()), "grid": grid_of(grid or ())}
         columns = {"features": feature, "id_column": id_column, "seed": seed}
-        run_file(file, url, request | columns, pairs(read or (), "--read"), out, report)
+        run_file(_runner(url), file, request | columns, pairs(read or (), "--read"), out, report)
     except Failure as failure:
-        _fail(str(failure))
+        hint = " Give it as --read NAME=VALUE." if " the option `" in str(failure) else ""
+        _fail(f"{failure}{hint}")
     except KeyboardInterrupt:
         _fail("Cancelled.", 130)
 
@@ -126,6 +129,17 @@ def revoke_key(
             _fail("There is no such key. `trimwatch keys list` shows their ids.")
 
 
+def _runner(url: str | None) -> "Runner":
+    if url:
+        from trimwatch.service.cli.remote import run_remotely
+
+        return partial(run_remotely, url)
+    from trimwatch.service.cli.local import run_locally
+
+    with _configured() as config:
+        return partial(run_locally, config)
+
+
 @contextmanager
 def _database(url: str | None) -> Iterator["Connection"]:
     from trimwatch.service.storage.database import close, connect, starting
@@ -144,8 +158,7 @@ def _configured(**options: Any) -> Iterator["Config"]:
     from pydantic import ValidationError
 
     from trimwatch.service.config import Config
-    from trimwatch.service.errors import CannotStart
-    from trimwatch.service.validation import invalid
+    from trimwatch.service.errors import CannotStart, invalid
 
     try:
         config = Config(**{name: value for name, value in options.items() if value is not None})

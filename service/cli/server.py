@@ -62,7 +62,7 @@ class Running:
 
 
 @starting()
-def start_api(config: Config, is_private: bool) -> Running:
+def start_api(config: Config) -> Running:
     listener = _bind(config)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
@@ -74,9 +74,7 @@ def start_api(config: Config, is_private: bool) -> Running:
     threading.Thread(target=enforce_deadlines, args=(engine,), daemon=True).start()
     app = create_app()
     app.state.services = services
-    first_key, has_keys = _ensure_keys(
-        engine, ipaddress.ip_address(host).is_loopback and not is_private
-    )
+    first_key, has_keys = _ensure_keys(engine, ipaddress.ip_address(host).is_loopback)
     access = Access(engine, has_keys, config.max_requests_per_second)
     settings = uvicorn.Config(
         Gate(app, access, Uploads(config.max_upload_bytes)),

@@ -25,7 +25,7 @@ Chunks = dict[str, list[Any]]
 """The payloads to store under each name."""
 
 _CHUNK_ITEMS = 4096  # Fewer would make a short page quicker, and a download slower.
-_PIECE_ITEMS = 16_384  # What each reader holds in memory.
+_PIECE_ITEMS = 8192  # What each reader holds in memory.
 _POSITION = ""
 _ZSTD = pa.Codec("zstd", 1)
 _SPAN = (

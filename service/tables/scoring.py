@@ -11,10 +11,10 @@ from trimwatch.algorithms.models.model import Model
 from trimwatch.algorithms.models.scores import Scores
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
+from trimwatch.service.errors import validated
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.json_body import JsonRows, split_body
 from trimwatch.service.tables.typed import check_size
-from trimwatch.service.validation import validated
 
 
 def score(

@@ -1,19 +1,20 @@
 """The template: a process that loads once all that a fit needs, and forks the fitting ones."""
 
+import logging
 import multiprocessing.forkserver
 import multiprocessing.util
 import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from trimwatch.service.errors import CannotStart
 
-if sys.platform == "win32":  # It cannot fork, so each process loads for itself.
-    FORKS = multiprocessing.get_context("spawn")
-else:
-    FORKS = multiprocessing.get_context("forkserver")
+log = logging.getLogger(__name__)
+
 _LONGEST_FOLDER = 64
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -23,7 +24,7 @@ def start_template() -> None:
     # Without a safe path, a file in the working folder could pass for one of the modules.
     os.environ.update(_ONE_THREAD, PYTHONSAFEPATH="1")
     if sys.platform != "win32":
-        FORKS.set_forkserver_preload(["trimwatch.service.work.template"])
+        multiprocessing.set_forkserver_preload(["trimwatch.service.work.template"])
         try:
             _make_socket_folder()
             multiprocessing.forkserver.ensure_running()
@@ -39,18 +40,22 @@ def _make_socket_folder() -> None:
     tempfile.tempdir = usual
 
 
-def replace_lost_template() -> None:
-    """For when its socket has been removed, as by a cleaner of the temporary folder.
+def start_process(target: Callable[..., None], *arguments: Any) -> BaseProcess:
+    """Windows cannot fork, and a cleaner of the temporary folder may remove the template's socket.
 
-    multiprocessing looks only at whether the template lives, and has no public way to forget it.
+    The process then loads for itself, which takes seconds.
     """
-    server: Any = multiprocessing.forkserver._forkserver
-    process: Any = multiprocessing.current_process()
-    with server._lock:
-        if server._forkserver_pid and not os.path.exists(server._forkserver_address):
-            os.close(server._forkserver_alive_fd)  # It ends once its last fork has.
-            server._forkserver_pid = process._config["tempdir"] = None
-            _make_socket_folder()
+    process: BaseProcess
+    if sys.platform != "win32":
+        forks = multiprocessing.get_context("forkserver")
+        try:
+            (process := forks.Process(target=target, args=arguments, daemon=True)).start()
+            return process
+        except FileNotFoundError:
+            log.warning("The temporary folder was cleaned. Processes start slowly until a restart.")
+    spawns = multiprocessing.get_context("spawn")
+    (process := spawns.Process(target=target, args=arguments, daemon=True)).start()
+    return process
 
 
 def remove_template_socket() -> None:

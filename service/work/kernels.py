@@ -13,7 +13,7 @@ from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.algorithms.kernels.compiled import CACHE, package_digest
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
-from trimwatch.service.example import COLUMNS, example_rows
+from trimwatch.service.work.example import COLUMNS, example_rows
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]

@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from queue import LifoQueue
 from typing import Any
 
-from trimwatch.service.work.forking import FORKS, replace_lost_template
+from trimwatch.service.work.forking import start_process
 from trimwatch.service.work.kernels import forbid_compiling
 
 
@@ -36,9 +36,6 @@ class Slot:
             if self._process is None or not self._process.is_alive():
                 self._fork()
             self._pipe.send((function, arguments))
-        except FileNotFoundError:
-            replace_lost_template()
-            raise ProcessDied from None
         except (EOFError, ConnectionError):
             raise ProcessDied from None
 
@@ -61,11 +58,9 @@ class Slot:
             self._process = None
 
     def _fork(self) -> None:
-        self._pipe, theirs = FORKS.Pipe()
+        self._pipe, theirs = multiprocessing.Pipe()
         with theirs:
-            process = FORKS.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
-            process.start()
-        self._process = process
+            self._process = start_process(_serve, theirs, *self._settings)
 
 
 class Slots:

@@ -14,13 +14,12 @@ from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service.config import Config
-from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull
+from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull, validated
 from trimwatch.service.storage import datasets, jobs, units
 from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.validation import validated
 from trimwatch.service.work.footprint import check_footprint
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of

@@ -5,7 +5,7 @@ import pytest
 
 from trimwatch.algorithms import METHODS, UNUSED, InvalidInput
 from trimwatch.algorithms.library import Estimator
-from trimwatch.service.example import COLUMNS, example_rows
+from trimwatch.service.work.example import COLUMNS, example_rows
 
 # Rounded values tie, and which of two tied rows wins may then rest on the last bit.
 TABLE = np.array(example_rows()) + np.random.default_rng(0).normal(0, 0.01, (150, 4))

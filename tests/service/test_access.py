@@ -10,10 +10,10 @@ import pytest
 from tests.server import TRIMWATCH, Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.service.cli.server import _ensure_keys
-from trimwatch.service.example import example_request
 from trimwatch.service.storage import keys, schema
 from trimwatch.service.storage.database import connect
 from trimwatch.service.storage.migrate import migrate
+from trimwatch.service.work.example import example_request
 
 JOB = example_request(METHODS["tclust"])
 

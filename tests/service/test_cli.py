@@ -7,11 +7,13 @@ from functools import partial
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from tests.generated import ROOT
 from tests.planted import planted_clusters
 from tests.public import DATA, needs_public_data
 from tests.server import TRIMWATCH, eventually
+from trimwatch.service.cli.main import app
 
 EXAMPLE = ROOT / "examples/payments.csv"
 
@@ -33,10 +35,12 @@ def test_with_no_server_and_no_options_it_screens_and_leaves_nothing_behind(tmp_
     assert list((tmp_path / "temp").iterdir()) == []
 
 
-def test_a_temporary_folder_too_deep_for_a_socket_is_no_obstacle(tmp_path, monkeypatch):
-    (deep := tmp_path / ("d" * 120)).mkdir()
-    monkeypatch.setenv("TMPDIR", str(deep))
-    assert "flagged" in run(EXAMPLE).stdout
+def test_with_no_url_it_loads_no_server_and_no_database(monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    done = run(EXAMPLE)
+    loaded = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert (done.returncode, "numpy" in loaded) == (0, True)
+    assert not loaded & {"fastapi", "starlette", "sqlalchemy", "dbos"}
 
 
 def test_parameters_and_grids_reach_the_service(server):
@@ -70,12 +74,15 @@ def test_public_files_need_no_options(server, name, rows):
         ([EXAMPLE, "--param", "k"], "NAME=VALUE"),
         ([EXAMPLE, "--out", EXAMPLE], "is the input file"),
         ([EXAMPLE, "--read", "decimal=x"], "`decimal`"),
+        ([EXAMPLE, "--feature", "absent"], "`features` names 'absent'"),
     ],
 )
 def test_an_error_is_one_line_and_a_failing_status(server, arguments, words):
     done = run(*arguments, "--url", server.url)
     [line] = done.stderr.splitlines()
     assert (done.returncode, words in line) == (1, True)
+    alone = CliRunner().invoke(app, ["run", *map(str, arguments)])
+    assert (alone.exit_code, alone.stderr) == (1, done.stderr)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

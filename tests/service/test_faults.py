@@ -14,7 +14,7 @@ from tests.planted import planted_clusters
 from tests.server import TRIMWATCH, Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.kernels.compiled import CACHE
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 TABLE = planted_clusters(3000, 5, 3)[0].tolist()
 SMALL = {"method": "tclust", "data": TABLE[:200], "params": {"k": 2}}

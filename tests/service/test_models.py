@@ -12,7 +12,7 @@ from tests.planted import planted_clusters
 from tests.server import Server, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.schemas.models import Scores
-from trimwatch.service.example import COLUMNS, example_request
+from trimwatch.service.work.example import COLUMNS, example_request
 
 NAMES = ["a", "b", "c"]
 TRAINING, NEW = np.split(planted_clusters(16_000, 3, 2, noise=0)[0], [6000])

@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.generated import ROOT
 from tests.server import Server, ok
 from trimwatch.algorithms import METHODS
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 BIN = Path(sys.executable).parent
 CLIENT = """
@@ -17,7 +17,7 @@ from generated import Client
 from generated.api.jobs import create_job
 from generated.api.results import get_monitoring, get_result
 from generated.models import Range, TclustJob, TclustJobGrid, TclustSettings
-from trimwatch.service.example import example_rows
+from trimwatch.service.work.example import example_rows
 
 client, grid = Client(sys.argv[1]), TclustJobGrid()
 grid["alpha"] = Range(start=0, stop=0.08, step=0.02)

@@ -19,7 +19,7 @@ from tests.postgres import free_port
 from tests.server import TRIMWATCH, Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.service.api.routes.jobs import _seconds_to_wait
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 needs_nginx = pytest.mark.skipif(not (NGINX or os.environ.get("CI")), reason="No nginx")

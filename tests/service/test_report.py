@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import METHODS
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="No Chromium")

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from tests.server import Server
+from trimwatch.machine import core_limits, memory_limits
 from trimwatch.service import config
 from trimwatch.service.errors import CannotStart
-from trimwatch.service.memory import cgroup_limits
 from trimwatch.service.storage.database import connect
 from trimwatch.service.storage.migrate import migrate
 
@@ -31,6 +31,35 @@ def test_a_file_made_by_a_newer_sqlite_works(sqlite_url, tmp_path):
         server.run("tkmeans", data=[[0], [1], [9], [10]], params={"k": 2, "alpha": 0})
 
 
+def write_cgroups(root, groups, files):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | {"proc/self/cgroup": groups}).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(f"{text}\n")
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "cores"),
+    [
+        ("0::/a/b", {"a/cpu.max": "150000 100000", "a/b/cpu.max": "max 100000"}, [2]),
+        ("2:cpu,cpuacct:/x", {"cpu/cpu.cfs_quota_us": "500", "cpu/cpu.cfs_period_us": "1000"}, [1]),
+        ("2:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "1000"}, []),
+    ],
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, groups, files, cores):
+    write_cgroups(tmp_path, groups, files)
+    assert list(core_limits(tmp_path)) == cores
+
+
+def test_a_temporary_folder_too_deep_for_a_socket_is_no_obstacle(sqlite_url, tmp_path, monkeypatch):
+    (deep := tmp_path / ("d" * 120)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(deep))
+    with Server(sqlite_url, workers=1) as server:
+        server.run("tkmeans", data=[[0], [1], [9], [10]], params={"k": 2, "alpha": 0})
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+
+
 @pytest.mark.parametrize(
     ("groups", "files", "allowed"),
     [
@@ -43,11 +72,8 @@ def test_a_file_made_by_a_newer_sqlite_works(sqlite_url, tmp_path):
 def test_a_job_may_take_three_quarters_of_the_cgroups_memory(
     tmp_path, monkeypatch, groups, files, allowed
 ):
-    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
-    for name, text in (files | {"proc/self/cgroup": groups}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(config, "cgroup_limits", lambda: cgroup_limits(tmp_path))
+    write_cgroups(tmp_path, groups, files)
+    monkeypatch.setattr(config, "memory_limits", lambda: memory_limits(tmp_path))
     assert config.Config(workers=1).max_job_memory_bytes == allowed
     assert config.Config(workers=0).max_job_memory_bytes == 8 * 2**30
     assert config.Config(workers=1, max_job_memory_bytes=5000).max_job_memory_bytes == 5000

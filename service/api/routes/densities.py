@@ -9,11 +9,10 @@ from trimwatch.algorithms.models.items import Values, identity
 from trimwatch.schemas.densities import Densities, DensityRequest
 from trimwatch.service.api.context import App, Body
 from trimwatch.service.api.replies import items_json, json_body, problems
-from trimwatch.service.errors import MalformedBody, TooLarge
+from trimwatch.service.errors import MalformedBody, TooLarge, validated
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.validation import validated
 
 router = APIRouter(tags=["densities"])
 

@@ -6,7 +6,7 @@ from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.jobs import MethodInfo
-from trimwatch.service.example import example_request
+from trimwatch.service.work.example import example_request
 
 router = APIRouter(tags=["methods"])
 

@@ -10,11 +10,11 @@ from trimwatch.service import errors
 from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Workspace
 from trimwatch.service.api.replies import json_body, problems
 from trimwatch.service.api.waiting import outputs_of
+from trimwatch.service.errors import validated
 from trimwatch.service.storage import models, schema
 from trimwatch.service.storage.database import deleting, now
 from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.json_body import decode_object
-from trimwatch.service.validation import validated
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
 

@@ -8,9 +8,9 @@ from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
 from trimwatch.service.api.context import body_of, media_type_of, services_of, workspace_of
 from trimwatch.service.api.replies import OR_A_FILE, items_file, items_json, json_body, problems
+from trimwatch.service.errors import validated
 from trimwatch.service.metrics import SCORE_SECONDS
 from trimwatch.service.tables.scoring import score
-from trimwatch.service.validation import validated
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
 

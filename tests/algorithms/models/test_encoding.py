@@ -9,7 +9,7 @@ from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.methods.screening import block_diagonal, ensemble
 from trimwatch.algorithms.methods.snipping import ellipsoids
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
-from trimwatch.service.example import COLUMNS, example_rows
+from trimwatch.service.work.example import COLUMNS, example_rows
 
 TABLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 

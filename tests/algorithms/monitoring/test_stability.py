@@ -11,7 +11,7 @@ from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
 from trimwatch.algorithms.monitoring.stability import instability
-from trimwatch.service.example import COLUMNS, example_rows
+from trimwatch.service.work.example import COLUMNS, example_rows
 
 
 def noisy_partitions(count, rows=40):

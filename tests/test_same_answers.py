@@ -1,0 +1,46 @@
+"""The library, the command line and HTTP say the same of one file, with every method."""
+
+import json
+from dataclasses import asdict
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from typer.testing import CliRunner
+
+import trimwatch
+from tests.generated import ROOT
+from tests.server import ok
+from trimwatch.algorithms import METHODS
+from trimwatch.service.cli.main import app
+
+FILE = ROOT / "examples/payments.csv"
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_rows_flags_reasons_and_summary_are_the_same(server, tmp_path, name):
+    params, method = dict(METHODS[name].example), getattr(trimwatch, name)
+    frame = pa.Table.from_pandas(pd.read_csv(FILE))
+    fit = method(frame, seed=3, **params)
+    rows, summary = method.rows(fit, frame).to_frame(), method.summary(fit, frame)
+
+    dataset = ok(server.http.post("/v1/datasets", content=FILE.read_bytes()))
+    job = server.run(name, dataset_id=dataset["id"], params=params, seed=3)
+    assert server.rows(job) == rows.to_pylist()
+    assert server.get(job["links"]["summary"]) == asdict(summary)
+
+    def command(*more):
+        options = [
+            f"--param={key}={v if isinstance(v, str) else json.dumps(v)}"
+            for key, v in params.items()
+        ]
+        options += ["--method", name, "--seed", "3", "--out", str(tmp_path / "rows.parquet")]
+        done = CliRunner().invoke(app, ["run", str(FILE), *options, *more], catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        assert pq.read_table(tmp_path / "rows.parquet").to_pylist() == rows.to_pylist()
+        return done.stdout.splitlines()
+
+    printed = command()
+    assert printed[1] == summary.finding
+    assert command("--url", server.url)[:-1] == printed

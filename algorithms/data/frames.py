@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, from_decimal, typed
-from trimwatch.algorithms.data.identifiers import is_id_name, with_row_ids
+from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
 from trimwatch.algorithms.data.problems import InvalidInput, listed
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles, check_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
@@ -165,18 +165,20 @@ def _of_native(data: Any) -> Frame:
     if not isinstance(found, nw.DataFrame | nw.Series):
         return _of_matrix(data)
     kind = FrameKind(str(found.implementation), index := nw.maybe_get_index(found))
-    if isinstance(found, nw.Series) and found.name in (None, ""):
-        return replace(_of_matrix(found.to_numpy()), kind=kind)
-    series = [found] if isinstance(found, nw.Series) else list(found.iter_columns())
-    names = [str(column.name) for column in series]
-    levels = {name: level for name, level in _index_levels(index).items() if name not in names}
-    columns = [*(column.to_native() for column in series), *levels.values()]
-    names += levels
-    table = pa.table(list(map(_column, names, columns)), names)
-    if len(table):
-        table, source, id_columns = with_row_ids(table, list(levels), None)
-        return Frame(column_types(table), table, id_columns, source, kind)
-    return Frame(column_types(table), table)
+    if isinstance(found, nw.Series):
+        found = found.alias("x0" if found.name in (None, "") else found.name).to_frame()
+    names = list(map(str, found.columns))
+    levels = _index_levels(index)
+    added = {name: level for name, level in levels.items() if name not in names}
+    columns = [*(column.to_native() for column in found.iter_columns()), *added.values()]
+    names += added
+    metadata = given.schema.metadata if isinstance(given, pa.Table) else None
+    table = pa.table(list(map(_column, names, columns)), names, metadata=metadata)
+    if not len(table):
+        return Frame(column_types(table), table)
+    table, index_names = with_pandas_index(table)
+    table, source, id_columns = with_row_ids(table, [*levels, *index_names], None)
+    return Frame(column_types(table), table, id_columns, source, kind)
 
 
 def _index_levels(index: Any) -> dict[str, Any]:
@@ -193,8 +195,11 @@ def _index_levels(index: Any) -> dict[str, Any]:
 
 def _column(name: str, values: Any) -> pa.Array:
     """Categories are text even if they are numbers, and so is a column of mixed cells."""
+    is_loose = isinstance(values, list | tuple) or str(getattr(values, "dtype", "")) == "object"
     with suppress(*_NOT_ARROW):
-        return _typed(name, values.to_arrow() if hasattr(values, "to_arrow") else values)
+        # Arrow would take a duration among integers for one of them.
+        if not (is_loose and np.timedelta64 in map(type, values)):
+            return _typed(name, values.to_arrow() if hasattr(values, "to_arrow") else values)
     cells = list(map(_plain, values.to_pylist() if hasattr(values, "to_pylist") else values))
     with suppress(*_NOT_ARROW):
         return _typed(name, [int(cell) if isinstance(cell, bool) else cell for cell in cells])
@@ -206,6 +211,8 @@ def _typed(name: str, values: Any) -> pa.Array:
     if not isinstance(values, pa.Array | pa.ChunkedArray):
         values = pa.array(values, from_pandas=not has_only_numbers)
     values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    if isinstance(values.type, pa.BaseExtensionType):
+        raise TypeError("Its stored form, such as a period's number, is not its value.")
     if pa.types.is_dictionary(values.type):
         return typed(name, values).cast(pa.large_string())
     column = typed(name, values)

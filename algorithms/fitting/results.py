@@ -61,7 +61,10 @@ class Fit(Generic[M]):
         facts = [f"{len(self.labels):,} rows", f"features {listed(self.features, 6)}"]
         if self.cluster_count > 1:
             facts.append(f"clusters of {reprlib.repr(cluster_sizes(self.labels, 0).tolist())}")
-        facts.append(f"{np.count_nonzero(self.labels == TRIMMED):,} trimmed")
+        if (flagged := self.statistics.get("flagged")) is not None:
+            facts.append(f"{flagged:,.0f} flagged")
+        else:
+            facts.append(f"{np.count_nonzero(self.labels == TRIMMED):,} trimmed")
         warnings = "".join(f"\n  {notice.message}" for notice in self.warnings)
         return f"<Fit of {self.method}: {'; '.join(facts)}{warnings}>"
 
@@ -93,9 +96,11 @@ class Rows:
     """Rows that were judged, but with a caveat that their status is to name."""
 
     def __repr__(self) -> str:
-        flagged = "" if self.flagged is None else f", {np.count_nonzero(self.flagged):,} flagged"
-        trimmed = np.count_nonzero(self.label == TRIMMED)
-        return f"<Rows: {len(self.label):,}, with {trimmed:,} trimmed{flagged}>"
+        if self.flagged is not None:
+            return f"<Rows: {len(self.label):,}, with {np.count_nonzero(self.flagged):,} flagged>"
+        return (
+            f"<Rows: {len(self.label):,}, with {np.count_nonzero(self.label == TRIMMED):,} trimmed>"
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any, get_type_hints
 
 from trimwatch.algorithms.fitting.method import AnyMethod
+from trimwatch.algorithms.fitting.settings import SearchSettings
 
 
 def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signature:
@@ -23,7 +24,7 @@ def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signatu
     kind, required = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.empty
     own = [
         inspect.Parameter(name, kind, default=defaults.get(name, required), annotation=types[name])
-        for name in fields
+        for name in sorted(fields, key=SearchSettings.model_fields.__contains__)  # Tuning last.
     ]
     shared = inspect.signature(call)
     data, *options, _ = shared.parameters.values()
@@ -33,8 +34,9 @@ def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signatu
 def help_of(method: AnyMethod, call: Callable[..., Any], signature: inspect.Signature) -> str:
     """The method's docstring, and its parameters before the ones in the docstring of `call`."""
     lines = [inspect.getdoc(method) or "", "", "Parameters", "----------"]
-    for name, field in method.settings.model_fields.items():
-        words = " ".join((field.description or "").split())
+    fields = method.settings.model_fields
+    for name in filter(fields.__contains__, signature.parameters):
+        words = " ".join((fields[name].description or "").split())
         if signature.parameters[name].default is ...:
             words += " If it is left out, a grid of values is fitted and the best one chosen."
         lines.append(str(signature.parameters[name]).replace("Ellipsis", "..."))

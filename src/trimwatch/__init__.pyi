@@ -22,7 +22,7 @@ from trimwatch.algorithms.library import Estimator
 __version__: str
 
 class _tclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 12.0, restriction: Literal['eigenvalue', 'determinant'] = 'eigenvalue', shape_factor: float = 10000000000.0, likelihood: Literal['classification', 'mixture'] = 'classification', equal_weights: bool = False, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 12.0, restriction: Literal['eigenvalue', 'determinant'] = 'eigenvalue', shape_factor: float = 10000000000.0, likelihood: Literal['classification', 'mixture'] = 'classification', equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters of any shape and size, fitted to all but the least likely rows.
 
         The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
@@ -30,14 +30,6 @@ class _tclust(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         k: int = ...
             The number of clusters. If it is left out, a grid of values is fitted and the best one
             chosen.
@@ -56,6 +48,14 @@ class _tclust(Estimator[Any]):
             Whether a row counts in its best cluster alone, or in each by its membership.
         equal_weights: bool = False
             Give every cluster the weight 1 / k, instead of estimating the weights.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -112,7 +112,7 @@ class _screen(Estimator[Any]):
 screen: _screen
 
 class _tkmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Round clusters of like size, fitted to all but the farthest share alpha of the rows.
 
         The objective is the mean squared distance of the kept rows from their centres, in scaled
@@ -120,14 +120,6 @@ class _tkmeans(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         k: int = ...
             The number of clusters. If it is left out, a grid of values is fitted and the best one
             chosen.
@@ -136,6 +128,14 @@ class _tkmeans(Estimator[Any]):
             the best one chosen.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -157,7 +157,7 @@ class _tkmeans(Estimator[Any]):
 tkmeans: _tkmeans
 
 class _mcd(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, alpha: float = 0.25, reweight: bool = True, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float = 0.25, reweight: bool = True, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""The centre and covariance of one population, from the rows whose scatter is smallest.
 
         The objective is the log-likelihood of those rows, before reweighting; higher is better. The
@@ -165,6 +165,10 @@ class _mcd(Estimator[Any]):
 
         Parameters
         ----------
+        alpha: float = 0.25
+            The share of rows left out of the fit.
+        reweight: bool = True
+            Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others.
         n_starts: int | None = None
             Random starts. By default as many as a fixed amount of work allows: more on small
             tables.
@@ -173,10 +177,6 @@ class _mcd(Estimator[Any]):
         tolerance: float | None = None
             A fit has converged when a step gains no more than this in log-likelihood per row. By
             default 1e-11 times the rows, and at most 1e-5.
-        alpha: float = 0.25
-            The share of rows left out of the fit.
-        reweight: bool = True
-            Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -198,7 +198,7 @@ class _mcd(Estimator[Any]):
 mcd: _mcd
 
 class _rtclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, k: int = ..., alpha: float = ..., alpha_l: float = 0.025, restr_factor: float = 12.0, rules: Literal['improved', 'published'] = 'improved', steps: int = 20, scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., alpha_l: float = 0.025, restr_factor: float = 12.0, rules: Literal['improved', 'published'] = 'improved', steps: int = 20, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters that trim heavily at first, and then estimate the contamination.
 
         The objective is the log-likelihood of the rows that are kept in the end; it is not what the
@@ -206,14 +206,6 @@ class _rtclust(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         k: int = ...
             The number of clusters. If it is left out, a grid of values is fitted and the best one
             chosen.
@@ -230,6 +222,14 @@ class _rtclust(Estimator[Any]):
             The steps from alpha down to alpha_l.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -251,7 +251,7 @@ class _rtclust(Estimator[Any]):
 rtclust: _rtclust
 
 class _rlg(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, dimensions: list[int], alpha: float = 0.05, scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, dimensions: list[int], alpha: float = 0.05, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Clusters along lines, planes or other subspaces, fitted to all but the farthest rows.
 
         The objective is the sum of the kept rows' squared distances from their subspaces, in scaled
@@ -259,6 +259,12 @@ class _rlg(Estimator[Any]):
 
         Parameters
         ----------
+        dimensions: list[int]
+            One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on.
+        alpha: float = 0.05
+            The share of rows left out of the fit.
+        scale: Literal['auto', 'none'] = 'auto'
+            `auto` makes the result free of the columns' units; `none` uses them as is.
         n_starts: int | None = None
             Random starts. By default as many as a fixed amount of work allows: more on small
             tables.
@@ -267,12 +273,6 @@ class _rlg(Estimator[Any]):
         tolerance: float | None = None
             A fit has converged when a step gains no more than this in log-likelihood per row. By
             default 1e-11 times the rows, and at most 1e-5.
-        dimensions: list[int]
-            One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on.
-        alpha: float = 0.05
-            The share of rows left out of the fit.
-        scale: Literal['auto', 'none'] = 'auto'
-            `auto` makes the result free of the columns' units; `none` uses them as is.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -294,7 +294,7 @@ class _rlg(Estimator[Any]):
 rlg: _rlg
 
 class _tclustreg(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, alpha_x: float = 0.0, equal_weights: bool = False, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, alpha_x: float = 0.0, equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Several regression lines, fitted to all but the rows that are least likely under any.
 
         The objective is the log-likelihood of the kept rows' responses; higher is better. The result
@@ -302,14 +302,6 @@ class _tclustreg(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         response: str
             The column to predict. The features are the covariates.
         k: int = ...
@@ -326,6 +318,14 @@ class _tclustreg(Estimator[Any]):
             The share of rows left out of the fit.
         equal_weights: bool = False
             Give every cluster the weight 1 / k, instead of estimating the weights.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -347,7 +347,7 @@ class _tclustreg(Estimator[Any]):
 tclustreg: _tclustreg
 
 class _fuzzy_regression(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, m: float | None = None, cluster_weights: bool = True, scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, m: float | None = None, cluster_weights: bool = True, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Several regression lines that share the rows, fitted to all but the least likely ones.
 
         The objective is the log-likelihood of the kept rows, weighted by their memberships to the
@@ -355,14 +355,6 @@ class _fuzzy_regression(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         response: str
             The column to predict. The features are the covariates.
         k: int = ...
@@ -381,6 +373,14 @@ class _fuzzy_regression(Estimator[Any]):
             Estimate each cluster's weight. Without weights, spare clusters split real ones.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -402,7 +402,7 @@ class _fuzzy_regression(Estimator[Any]):
 fuzzy_regression: _fuzzy_regression
 
 class _cmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 1000, tolerance: float = 1e-09, k: int = ..., m: float | None = None, variant: Literal['fuzzy', 'possibilistic', 'possibilistic_fuzzy'] = 'fuzzy', eta: float = 2.0, scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., m: float | None = None, variant: Literal['fuzzy', 'possibilistic', 'possibilistic_fuzzy'] = 'fuzzy', eta: float = 2.0, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 1000, tolerance: float = 1e-09, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Round clusters that share the rows: each row has a membership in every cluster.
 
         The objective is the weighted sum of squared distances, in scaled units; lower is better.
@@ -410,13 +410,6 @@ class _cmeans(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 1000
-            The most steps that a fit takes on the whole table.
-        tolerance: float = 1e-09
-            A fit has converged when no centre moves by more than this share of the data's scale.
         k: int = ...
             The number of clusters. If it is left out, a grid of values is fitted and the best one
             chosen.
@@ -428,6 +421,13 @@ class _cmeans(Estimator[Any]):
             The exponent of the typicalities, as m is of the memberships.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 1000
+            The most steps that a fit takes on the whole table.
+        tolerance: float = 1e-09
+            A fit has converged when no centre moves by more than this share of the data's scale.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -449,7 +449,7 @@ class _cmeans(Estimator[Any]):
 cmeans: _cmeans
 
 class _fuzzy_outliers(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, k: int | None = ..., centers: list[list[float]] | None = None, alpha: float = ..., power: float = 2.0, fence: Literal['distance', 'squared'] = 'distance', reference: Literal['fence', 'ambiguous'] = 'fence', scale: Literal['auto', 'none'] = 'auto', features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int | None = ..., centers: list[list[float]] | None = None, alpha: float = ..., power: float = 2.0, fence: Literal['distance', 'squared'] = 'distance', reference: Literal['fence', 'ambiguous'] = 'fence', scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Fuzzy memberships in given or robustly fitted centres, cut down for outlying rows.
 
         A row is flagged when it lies beyond its nearest centre's fence, Q3 + 1.5 (Q3 - Q1) of the
@@ -457,14 +457,6 @@ class _fuzzy_outliers(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Random starts. By default as many as a fixed amount of work allows: more on small
-            tables.
-        max_iterations: int = 200
-            The most steps that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a step gains no more than this in log-likelihood per row. By
-            default 1e-11 times the rows, and at most 1e-5.
         k: Optional[int] = ...
             The number of centres to fit by trimmed k-means. If it is left out, a grid of values is
             fitted and the best one chosen.
@@ -483,6 +475,14 @@ class _fuzzy_outliers(Estimator[Any]):
             that lies between two clusters.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        n_starts: int | None = None
+            Random starts. By default as many as a fixed amount of work allows: more on small
+            tables.
+        max_iterations: int = 200
+            The most steps that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a step gains no more than this in log-likelihood per row. By
+            default 1e-11 times the rows, and at most 1e-5.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -504,7 +504,7 @@ class _fuzzy_outliers(Estimator[Any]):
 fuzzy_outliers: _fuzzy_outliers
 
 class _skmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, k: int = ..., features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Round clusters of like size, fitted to all but the worst cells. It ignores correlation, so
         it misses a cell that is odd only beside the rest of its row.
 
@@ -528,6 +528,9 @@ class _skmeans(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        k: int = ...
+            The number of clusters. If it is left out, a grid of values is fitted and the best one
+            chosen.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -535,9 +538,6 @@ class _skmeans(Estimator[Any]):
         tolerance: float | None = None
             A fit has converged when a round gains no more than this: in log-likelihood per row (by
             default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).
-        k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -559,7 +559,7 @@ class _skmeans(Estimator[Any]):
 skmeans: _skmeans
 
 class _sclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, k: int = ..., features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters of any shape and size, fitted to all but the worst cells. A cell is judged
         by what the rest of its row predicts for it.
 
@@ -583,13 +583,6 @@ class _sclust(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
-        n_starts: int | None = None
-            Random starts; by default 36, and more if k is over 3.
-        max_iterations: int = 200
-            The most rounds that a start takes on the whole table.
-        tolerance: float | None = None
-            A fit has converged when a round gains no more than this: in log-likelihood per row (by
-            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).
         restr_factor: float = 1000.0
             The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
         initial_covariances: list[list[list[float]]] | None = None
@@ -597,6 +590,13 @@ class _sclust(Estimator[Any]):
         k: int = ...
             The number of clusters. If it is left out, a grid of values is fitted and the best one
             chosen.
+        n_starts: int | None = None
+            Random starts; by default 36, and more if k is over 3.
+        max_iterations: int = 200
+            The most rounds that a start takes on the whole table.
+        tolerance: float | None = None
+            A fit has converged when a round gains no more than this: in log-likelihood per row (by
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -618,7 +618,7 @@ class _sclust(Estimator[Any]):
 sclust: _sclust
 
 class _snipem(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).
@@ -640,6 +640,10 @@ class _snipem(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        restr_factor: float = 1000.0
+            The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+        initial_covariances: list[list[list[float]]] | None = None
+            A matrix for each of `initial_centers`.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -647,10 +651,6 @@ class _snipem(Estimator[Any]):
         tolerance: float | None = None
             A fit has converged when a round gains no more than this: in log-likelihood per row (by
             default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).
-        restr_factor: float = 1000.0
-            The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
-        initial_covariances: list[list[list[float]]] | None = None
-            A matrix for each of `initial_centers`.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -672,7 +672,7 @@ class _snipem(Estimator[Any]):
 snipem: _snipem
 
 class _stem(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""One mean and covariance, fitted without the worst rows and the worst cells of the others.
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).
@@ -694,6 +694,10 @@ class _stem(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        restr_factor: float = 1000.0
+            The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+        initial_covariances: list[list[list[float]]] | None = None
+            A matrix for each of `initial_centers`.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -701,10 +705,6 @@ class _stem(Estimator[Any]):
         tolerance: float | None = None
             A fit has converged when a round gains no more than this: in log-likelihood per row (by
             default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).
-        restr_factor: float = 1000.0
-            The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
-        initial_covariances: list[list[list[float]]] | None = None
-            A matrix for each of `initial_centers`.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -726,7 +726,7 @@ class _stem(Estimator[Any]):
 stem: _stem
 
 class _double_kmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, trim_rows: int = 0, trim_columns: int = 0, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', trim_rows: int = 0, trim_columns: int = 0, n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Groups of rows and groups of columns, with one centre for each block, fitted without the
         worst `trim_rows` rows and `trim_columns` columns.
 
@@ -743,16 +743,16 @@ class _double_kmeans(Estimator[Any]):
             best one chosen.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        trim_rows: int = 0
+            The number of rows left out of the fit.
+        trim_columns: int = 0
+            The number of columns left out of the fit.
         n_starts: int | None = None
             Random starts; by default 96.
         max_iterations: int = 200
             The most rounds that a start takes.
         tolerance: float = 1e-10
             A fit has converged when a round lowers the objective by no more than this share.
-        trim_rows: int = 0
-            The number of rows left out of the fit.
-        trim_columns: int = 0
-            The number of columns left out of the fit.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -774,7 +774,7 @@ class _double_kmeans(Estimator[Any]):
 double_kmeans: _double_kmeans
 
 class _snipped_double_kmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, alpha: float = 0.05, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', alpha: float = 0.05, n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Groups of rows and groups of columns, with one centre for each block, fitted without the
         worst share alpha of the cells.
 
@@ -791,14 +791,14 @@ class _snipped_double_kmeans(Estimator[Any]):
             best one chosen.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        alpha: float = 0.05
+            The share of cells left out of the fit.
         n_starts: int | None = None
             Random starts; by default 96.
         max_iterations: int = 200
             The most rounds that a start takes.
         tolerance: float = 1e-10
             A fit has converged when a round lowers the objective by no more than this share.
-        alpha: float = 0.05
-            The share of cells left out of the fit.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
@@ -858,7 +858,7 @@ class _forward_search(Estimator[Any]):
 forward_search: _forward_search
 
 class _forward_clusters(Estimator[Any]):
-    def __call__(self, data: Any, /, *, n_starts: int | None = None, initial_size: int | None = None, min_cluster_size: int | None = None, n_simulations: int | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, initial_size: int | None = None, min_cluster_size: int | None = None, n_simulations: int | None = None, n_starts: int | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Finds how many normal clusters there are, their rows, and the rows that are in none.
 
         A search that starts within a cluster shows a peak as it runs out of that cluster's rows. The
@@ -866,8 +866,6 @@ class _forward_clusters(Estimator[Any]):
 
         Parameters
         ----------
-        n_starts: int | None = None
-            Searches in each round. By default 500; from 1,000 rows on, at most 200.
         initial_size: int | None = None
             The rows in a random start. By default one more than the columns that are searched.
         min_cluster_size: int | None = None
@@ -875,6 +873,8 @@ class _forward_clusters(Estimator[Any]):
         n_simulations: int | None = None
             Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.
+        n_starts: int | None = None
+            Searches in each round. By default 500; from 1,000 rows on, at most 200.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.

@@ -71,6 +71,9 @@ def test_a_frame_keeps_its_names_and_its_kind_and_ids_and_times_are_no_features(
         pl.LazyFrame(COLUMNS),
         pl.DataFrame(COLUMNS).with_columns(shop=pl.lit("a").cast(pl.Categorical), tags=[1, 2]),
         pa.record_batch(COLUMNS),
+        pa.Table.from_pandas(FRAME.set_axis(pd.Index(np.arange(150) * 7, name="when"))),
+        FRAME.assign(when=np.arange(150) * 7).set_index("when", drop=False),
+        COLUMNS | {"took": [*range(149), np.timedelta64(999, "ns")]},
     ],
 )
 def test_every_form_of_a_table_gives_the_same_fit(data, fit):
@@ -147,6 +150,12 @@ def test_a_saved_model_knows_the_width_of_its_matrix(tmp_path):
     named = FRAME.set_axis(["x1", "x2", "x3"], axis=1)
     with pytest.raises(InvalidInput, match="columns without names"):
         tclust.model(tclust(named, k=2), named).score(wider)
+
+
+def test_an_index_names_the_rows():
+    months = FRAME.set_axis(pd.period_range("2020-01", periods=150, freq="M"))
+    for data, name in (months, "2020-08"), (FRAME.c.rename(None), "r7"):
+        assert tclust.summary(tclust(data, k=2), data).top_rows[0].id == name
 
 
 def test_features_and_ids_can_be_named():

@@ -4,6 +4,7 @@ import pytest
 
 from tests.postgres import BINARIES, Postgres
 from tests.server import Server
+from trimwatch.algorithms.kernels import threads
 
 DATABASES = ["sqlite", "postgresql"]
 
@@ -33,6 +34,15 @@ def postgres_server(postgres):
 def each_server(request):
     """A shared server on each kind of database."""
     return request.getfixturevalue("server" if request.param == "sqlite" else "postgres_server")
+
+
+@pytest.fixture
+def thread_tasks(monkeypatch):
+    """The tasks that went to other threads. A test of threads proves nothing while it is empty."""
+    tasks, pool = [], threads._pool()
+    submit = pool.submit
+    monkeypatch.setattr(pool, "submit", lambda *task: tasks.append(task[0]) or submit(*task))
+    return tasks
 
 
 @pytest.fixture

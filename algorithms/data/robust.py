@@ -7,7 +7,7 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices
 # Each turns its deviation into the standard deviation of a normal.
 _MEDIAN_FACTOR, _MEAN_FACTOR = 1.4826, 1.2533
 # In typical deviations. Lower resists wild cells better, and understates a long tail more.
-WINSORIZED_AT = 20
+_WINSORIZED_AT = 20
 
 
 def column_medians(cells: Floats) -> Floats:
@@ -31,14 +31,21 @@ def median_deviations(residuals: Floats) -> Floats:
 
 
 def mean_deviations(residuals: Floats) -> tuple[Floats, Floats]:
-    """Each column's winsorized mean deviation about 0, and its typical deviation: the median of
-    those that are not 0. Both are 0 only if nothing deviates."""
-    sizes = np.sort(np.abs(residuals).T.copy())
-    typical = np.nan_to_num(sorted_medians(sizes, np.count_nonzero(sizes == 0, axis=1)))
-    with np.errstate(over="ignore", invalid="ignore"):
-        capped = np.minimum(sizes / typical[:, None], WINSORIZED_AT)
-        means = np.nansum(capped, axis=1) / np.maximum((capped == capped).sum(axis=1), 1)
-        return typical * (_MEAN_FACTOR * means), typical
+    """Each column's winsorized mean deviation about 0, and its typical deviation.
+
+    Both are 0 only if nothing deviates.
+    """
+    lines, typical = _winsorized(residuals)
+    with np.errstate(over="ignore"):
+        return typical * (_MEAN_FACTOR * _means(np.abs(lines))), typical
+
+
+def standard_deviations(residuals: Floats) -> Floats:
+    """Each column's winsorized standard deviation."""
+    lines, typical = _winsorized(residuals)
+    lines -= _means(lines)[:, None]
+    with np.errstate(over="ignore"):
+        return np.asarray(typical * np.sqrt(_means(lines * lines)))
 
 
 def robust_scales(residuals: Floats) -> Floats:
@@ -47,3 +54,18 @@ def robust_scales(residuals: Floats) -> Floats:
     if not scales.all():
         scales[scales == 0] = mean_deviations(residuals[:, scales == 0])[0]
     return scales
+
+
+def _winsorized(residuals: Floats) -> tuple[Floats, Floats]:
+    """The columns as lines, in units of their typical deviation: the median of those not 0."""
+    lines = residuals.T.copy()
+    sizes = np.sort(np.abs(lines))
+    typical = np.nan_to_num(sorted_medians(sizes, (sizes == 0).sum(axis=1)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        lines /= typical[:, None]
+    return lines.clip(-_WINSORIZED_AT, _WINSORIZED_AT, out=lines), typical
+
+
+def _means(lines: Floats) -> Floats:
+    is_present = lines == lines
+    return np.asarray(lines.sum(axis=1, where=is_present) / np.maximum(is_present.sum(axis=1), 1))

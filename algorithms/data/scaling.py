@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.data.robust import (
-    WINSORIZED_AT,
-    mean_deviations,
     robust_scales,
     sorted_medians,
+    standard_deviations,
 )
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
@@ -23,6 +22,8 @@ from trimwatch.algorithms.kernels.starts import distinct_rows
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 
 _SAMPLE_ROWS = 2048
+# More would leave the cache, and fewer pay for more calls.
+_COLUMNS_AT_ONCE = 16
 _PILOT_ROWS = 1024
 _PILOT_STARTS = 20
 _PILOT_SURVIVORS = (None, 16, 10, 6, 4, 3, 2, 2, 2, 1)
@@ -92,7 +93,11 @@ def common_unit(whole: Scaling) -> Scaling:
 
 def column_spreads(table: Table, most_levels: int = 10) -> tuple[Scaling, Flags]:
     """Each column's median and spread, from a sample, and whether the column is discrete."""
-    found = _medians_and_spreads(table.values[table.order[:_SAMPLE_ROWS]], most_levels)
+    sample = table.values[table.order[:_SAMPLE_ROWS]]
+    runs = (
+        sample[:, at : at + _COLUMNS_AT_ONCE] for at in range(0, sample.shape[1], _COLUMNS_AT_ONCE)
+    )
+    found = np.hstack([_medians_and_spreads(run, most_levels) for run in runs])
     # A sample can show nothing of a sparse column.
     for column in np.flatnonzero(found[1] == 0):
         whole = table.values[:, column][table.order, None]
@@ -110,18 +115,17 @@ def pooled_scaling(table: Table) -> Scaling:
 
 def _medians_and_spreads(cells: Floats, most_levels: int) -> Floats:
     """(3, columns), the last being 1 for a discrete column. A constant column's spread is 0."""
-    lines = np.sort(cells.T.copy())
-    medians, is_discrete = (
-        sorted_medians(lines),
-        (lines[:, 1:] > lines[:, :-1]).sum(axis=1) < most_levels,
-    )
-    halves = (lines / 2 - medians[:, None] / 2).T  # So that no finite value overflows.
-    spreads = robust_scales(halves)
-    # The MAD of a few levels jumps from one to the next, so they get a standard deviation.
-    for column in np.flatnonzero(is_discrete & (spreads > 0)):
-        typical = mean_deviations(halves[:, column, None])[1][0]
-        reach = WINSORIZED_AT * min(typical, 1e300)
-        spreads[column] = typical * np.nanstd(halves[:, column].clip(-reach, reach) / typical)
+    lines = cells.T.copy()
+    lines.sort()
+    medians = sorted_medians(lines)
+    is_discrete = (lines[:, 1:] > lines[:, :-1]).sum(axis=1) < most_levels
+    lines *= 0.5  # So that no finite value overflows.
+    lines -= medians[:, None] / 2
+    spreads = np.empty(len(lines))
+    spreads[~is_discrete] = robust_scales(lines[~is_discrete].T)
+    if is_discrete.any():
+        # The MAD of a few levels jumps from one to the next.
+        spreads[is_discrete] = standard_deviations(lines[is_discrete].T)
     return np.array(
         [medians, np.where(spreads > 0, 2 * spreads.clip(5e-301, 5e299), 0.0), is_discrete]
     )
@@ -130,6 +134,7 @@ def _medians_and_spreads(cells: Floats, most_levels: int) -> Floats:
 def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Floats:
     """Each column's spread in trimmed k-means that learns those spreads as it goes.
 
+    That changes the metric at each step, so it is not the climb of fitting/cluster_steps.py.
     A discrete column keeps its whole spread: clusters could split it into its levels for free.
     """
     kept = max(kept_rows(tiles.rows, max(alpha, 0.1)), 1)

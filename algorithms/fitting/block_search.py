@@ -1,4 +1,8 @@
-"""The search for blocks: random starts and variations on a sample, then the best on every row."""
+"""The search for blocks: random starts and variations on a sample, then the best on every row.
+
+It is apart from search.py, whose steps keep or trim whole rows of complete cells. Here a step also
+moves columns and snips cells, and may be undone, so each start runs to its end in one kernel.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -14,10 +14,14 @@ from trimwatch.algorithms.kernels.tiles import Tiles
 
 # Climbs slow down roughly geometrically, so this many more gains like the last one are a
 # generous bound on what a start can still reach.
-_HOPE = 25
+FUTURE_GAINS = 25
+# More solutions are returned than any caller varies, since many turn out alike.
 _RANKED = 32
+# Labels are compared on so many rows. More would tell finer variations apart, at every step.
 _COMPARED_ROWS = 512
+# Jaccard indices. Lower values keep the starts more varied, and can drop a distinct optimum.
 _ALIKE, _ALL_BUT_EQUAL = 0.85, 0.96
+# Per row: a start this near the best counts as agreeing. Wider ends the search sooner.
 _LEVEL = 2e-3
 _NO_LABELS = np.empty((0, 0), np.int16)
 
@@ -75,22 +79,22 @@ def climb_together(
     steps: Steps[B],
     tiles: Tiles,
     states: B,
-    places: Sequence[int],
+    survivors: Sequence[int],
     tolerance: float,
     *,
     merge: bool = False,
-    lead: float = -np.inf,
+    incumbent: float = -np.inf,
 ) -> Found[B]:
-    """Climb from every state; after step i at most places[i] go on.
+    """Climb from every state; after step i at most survivors[i] go on.
 
     A start stops when it gains no more than `tolerance` per row. It is dropped when it has met
-    another (with `merge`, when it has come close to a better one), or cannot catch the leader,
-    which may be a `lead` from elsewhere.
+    another (with `merge`, when it has come close to a better one), or cannot catch the best so far,
+    which may be an `incumbent` from elsewhere.
     """
     batches, records, earlier = [], [], _NO_LABELS
     before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
     compared = slice(min(tiles.rows, _COMPARED_ROWS))
-    for step, room in enumerate([*places, 0]):
+    for step, room in enumerate([*survivors, 0]):
         assignment = steps.assign(tiles, states)
         objectives, labels = np.ascontiguousarray(assignment.objectives), assignment.labels
         converged, ended = np.empty(len(objectives), bool), np.empty(len(objectives), bool)
@@ -98,7 +102,7 @@ def climb_together(
         running = distinct_best(objectives)
         if merge and step and len(running) > 1:
             running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
-        lead, count = _judge(objectives, before, lead, room, running, converged, ended)
+        incumbent, count = _judge(objectives, before, incumbent, room, running, converged, ended)
         if count < len(objectives):
             batches.append(states)
             steps_taken, heads = np.array([step] * len(objectives)), labels[:, compared].copy()
@@ -121,11 +125,11 @@ def climb_together(
     finished = runs.ended.nonzero()[0]
     finished = finished[(~runs.converged[finished]).argsort(kind="stable")]
     objectives = runs.objectives[finished]
-    support = np.count_nonzero(objectives >= lead - _LEVEL * tiles.rows) / len(objectives)
+    support = np.count_nonzero(objectives >= incumbent - _LEVEL * tiles.rows) / len(objectives)
     best = finished[distinct_best(objectives)[:_RANKED]]
     objectives, iterations, converged, heads, _ = take(runs, best)
     # A start that was dropped can win only by rounding, as in an exact fit: it had no more to gain.
-    converged[0] |= iterations[0] < len(places)
+    converged[0] |= iterations[0] < len(survivors)
     return Found(
         take(join(batches), best), objectives, iterations, converged, heads, float(support)
     )
@@ -153,22 +157,22 @@ def _mark_converged(
 def _judge(
     objectives: Floats,
     before: Floats,
-    lead: float,
+    incumbent: float,
     room: int,
     running: Indices,
     converged: Flags,
     ended: Flags,
 ) -> tuple[float, int]:
-    """Move the starts that go on to the front of `running`. Returns the lead and their number."""
+    """Move the starts that go on to the front of `running`. Returns the best and their number."""
     for start in range(len(objectives)):
-        lead, ended[start] = max(lead, objectives[start]), True
+        incumbent, ended[start] = max(incumbent, objectives[start]), True
     count = 0
     for start in running:
-        hope = objectives[start] + _HOPE * (objectives[start] - before[start])
-        if count < room and not converged[start] and hope >= lead:
+        bound = objectives[start] + FUTURE_GAINS * (objectives[start] - before[start])
+        if count < room and not converged[start] and bound >= incumbent:
             running[count], ended[start] = start, False
             count += 1
-    return lead, count
+    return incumbent, count
 
 
 @kernel

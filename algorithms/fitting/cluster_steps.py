@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.steps import spherical_log_likelihood
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments
@@ -16,7 +17,6 @@ from trimwatch.algorithms.kernels.quadratics import (
     spheres,
 )
 from trimwatch.algorithms.kernels.restriction import (
-    LEAST_VARIANCE,
     bound_determinants,
     bound_ratio,
 )
@@ -34,8 +34,7 @@ class KMeansSteps(Concentration):
         return 1
 
     def objectives(self, sums: Floats, tiles: Tiles) -> Floats:
-        cells = tiles.rows * tiles.columns
-        return -0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells)
+        return spherical_log_likelihood(-2 * sums, tiles.rows * tiles.columns)
 
 
 class McdSteps(Concentration):

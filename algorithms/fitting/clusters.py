@@ -21,6 +21,7 @@ from trimwatch.algorithms.fitting.statistics import partition_statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate, mixture_discriminants
+from trimwatch.algorithms.kernels.tiles import Tiles
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Standardized(Protocol):
     def table(self) -> Table: ...
     @property
     def scaling(self) -> Scaling: ...
+
+
+def nearest_clusters(tiles: Tiles, models: Quadratics) -> tuple[Labels, Floats]:
+    """Each row's best cluster in a batch of one model, and its squared distance from that."""
+    values, labels, _ = discriminate(tiles, models)
+    own = labels[0, : tiles.rows]
+    return own, np.maximum(2 * (models.constants[0].take(own) - values[0, : tiles.rows]), 0)
 
 
 def numbered(labels: Labels, centers: Floats) -> tuple[Indices, Labels]:

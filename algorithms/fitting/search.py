@@ -7,17 +7,26 @@ from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import B, Steps, join
 from trimwatch.algorithms.kernels.tiles import Tiles
 
-_SAMPLE_ROWS = 1024
+# A larger sample ranks the starts more truly, and leaves time for fewer of them.
+SAMPLE_ROWS = 1024
+# A table of up to so many samples is searched whole in the end, which finds finer optima.
 _FEW_SAMPLES = 3
+# Slower growth takes more stages, and leaves fewer steps to be taken on all rows.
 _SAMPLE_GROWTH = 6
+# More rounds, and more starts in each, miss fewer optima and take that much longer.
 _ROUNDS = 4
+_FEWEST_STARTS, _MOST_STARTS = 11, 96
 # The starts in a round, times the rows that each sees: small tables get more starts.
 _ROWS_PER_ROUND = 48_000
-_FEWEST_STARTS, _MOST_STARTS = 11, 96
+# It bounds the memory of a large n_starts. Smaller batches pay Python's share more often.
 _CELLS_PER_BATCH = 1 << 21
+# More parents keep more kinds of solution alive, and give each fewer children.
 _PARENTS = 5
+# The rounds end once this share of the starts reaches the best. Lower is quicker, and less sure.
 _CONSENSUS = 0.5
+# On a sample, smaller gains per row are below the sampling error.
 _ROUGH_TOLERANCE = 1e-4
+# Of the starts, after each step. A steeper fall is quicker, and loses more slow climbers.
 _SURVIVING_SHARES = (1, 1, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.05)
 
 
@@ -28,21 +37,21 @@ def search(
     random: np.random.Generator,
     warm: B | None = None,
     effort: float = 1.0,
-    lead: float = -np.inf,
+    incumbent: float = -np.inf,
 ) -> Found[B]:
     """Find the best solution on all rows, from `warm` and a share `effort` of a full search.
 
-    Starts that cannot reach the objective `lead` are given up early.
+    Starts that cannot reach the objective `incumbent` are given up early.
     """
     candidates = [] if warm is None else [warm]
-    rows = max(_SAMPLE_ROWS, 10 * steps.k * tiles.columns)
+    rows = sample_rows(steps.k, tiles.columns)
     is_large = tiles.rows > _FEW_SAMPLES * rows
     if effort > 0 or warm is None:
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
-            places = _final_places(len(finalists[0]), 15)
+            survivors = _final_survivors(len(finalists[0]), 15)
             found = climb_together(
-                steps, tiles.window(rows), finalists, places, _ROUGH_TOLERANCE, merge=True
+                steps, tiles.window(rows), finalists, survivors, _ROUGH_TOLERANCE, merge=True
             )
             finalists = found.contenders(3)
         candidates.append(finalists)
@@ -50,8 +59,10 @@ def search(
     if tolerance is None:
         tolerance = min(1e-11 * tiles.rows, 1e-5)
     states = join(candidates)
-    places = _final_places(len(states[0]), settings.max_iterations)
-    return climb_together(steps, tiles, states, places, tolerance, merge=is_large, lead=lead)
+    survivors = _final_survivors(len(states[0]), settings.max_iterations)
+    return climb_together(
+        steps, tiles, states, survivors, tolerance, merge=is_large, incumbent=incumbent
+    )
 
 
 def _explore(
@@ -100,6 +111,11 @@ def _explore(
     return best
 
 
+def sample_rows(k: int, columns: int) -> int:
+    """Enough for k covariances."""
+    return max(SAMPLE_ROWS, 10 * k * columns)
+
+
 def cost_in_rows(rows: int, columns: int) -> int:
     """Of one step. Its eigenvalues cost about as much as 50 rows for each column."""
     return rows + 50 * columns
@@ -121,9 +137,9 @@ def breed(
 
 
 def _thin(steps: Steps[B], sample: Tiles, states: B) -> Found[B]:
-    places = [max(round(len(states[0]) * share), 2) for share in _SURVIVING_SHARES]
-    return climb_together(steps, sample, states, places, _ROUGH_TOLERANCE)
+    survivors = [max(round(len(states[0]) * share), 2) for share in _SURVIVING_SHARES]
+    return climb_together(steps, sample, states, survivors, _ROUGH_TOLERANCE)
 
 
-def _final_places(starts: int, steps: int) -> list[int]:
+def _final_survivors(starts: int, steps: int) -> list[int]:
     return [starts, starts, 5, 4, 4, 3, 3, 3, *[2] * steps][:steps]

@@ -55,13 +55,13 @@ class Solution:
 def solve(
     steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
-    lead = -np.inf
+    incumbent = -np.inf
     if attempt.has_incumbent and not attempt.effort:
         own, *others = attempt.warm_starts
-        lead = float(steps.assign(data.tiles, steps.warm([own.model.moments])).objectives[0])
+        incumbent = float(steps.assign(data.tiles, steps.warm([own.model.moments])).objectives[0])
         attempt = replace(attempt, warm_starts=others)
-    found = climb(steps, data.tiles, settings, attempt, lead)
-    if found.objectives[0] <= lead + _LEAST_GAIN * data.tiles.rows:
+    found = climb(steps, data.tiles, settings, attempt, incumbent)
+    if found.objectives[0] <= incumbent + _LEAST_GAIN * data.tiles.rows:
         raise NoGain
     return best_solution(steps, data, found)
 
@@ -71,12 +71,12 @@ def climb(
     tiles: Tiles,
     settings: SearchSettings,
     attempt: Attempt[Any],
-    lead: float = -np.inf,
+    incumbent: float = -np.inf,
 ) -> Found[Moments]:
     """Search, helped by warm starts whose models have `moments`."""
     starts = [fit.model.moments for fit in attempt.warm_starts]
     warm = steps.warm(starts) if starts else None
-    return search(steps, tiles, settings, attempt.random(), warm, attempt.effort, lead)
+    return search(steps, tiles, settings, attempt.random(), warm, attempt.effort, incumbent)
 
 
 def best_solution(steps: Concentration, data: Scaled, found: Found[Moments]) -> Solution:
@@ -87,6 +87,9 @@ def best_solution(steps: Concentration, data: Scaled, found: Found[Moments]) -> 
 def solution_at(
     steps: Concentration, data: Scaled, state: Moments, iterations: int, converged: bool
 ) -> Solution:
+    """The rows are assigned once more, for under 3% of a fit's time. The search rounds a batch of
+    models otherwise than one, and the cutoff must be exactly what the stored model gives its row.
+    """
     tiles, quadratics = data.tiles, steps.quadratics(state)
     values, labels, memberships = steps.discriminants(tiles, quadratics)
     discriminant_sum = keep_best(values, labels, tiles.rows, kept_rows(tiles.rows, steps.alpha))[0]

@@ -11,6 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 B = TypeVar("B", bound=tuple[Any, ...])
@@ -53,6 +54,11 @@ class Steps(ABC, Generic[B]):
     def vary(self, tiles: Tiles, parents: B, count: int, random: np.random.Generator) -> B:
         """Starts near good solutions, which come best first."""
         return self.draw(tiles, count, random)
+
+
+def spherical_log_likelihood(sums_of_squares: Floats, cells: float) -> Floats:
+    """Least squares as an objective: up to a constant, that of normal errors with one variance."""
+    return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE + sums_of_squares / cells))
 
 
 def take(batch: B, which: Indices | Flags | slice) -> B:

@@ -1,4 +1,6 @@
-"""Every method on awkward tables: it refuses before queueing, or it scores every usable row."""
+"""Every method on awkward tables: it scores every usable row, but for the refusals listed here."""
+
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -46,6 +48,41 @@ TABLES = {
     "collinear": np.c_[BASE, BASE[:, 1] + BASE[:, 2]],
     **{f"{rows} rows": RANDOM.normal(size=(rows, 3)) for rows in (1, 3, 5, 8, 12)},
 }
+
+LINES = {"tclustreg", "fuzzy_regression"}
+FORWARD = {"forward_search", "forward_clusters"}
+BLOCKS = {"double_kmeans", "snipped_double_kmeans"}
+TCLUST = {"tclust", "rtclust"}
+# These drop a row with a gap, and then need more rows than there are clusters.
+COMPLETE_ROWS = TCLUST | LINES | FORWARD | {"mcd", "rlg"}
+SNIPPED_GAUSSIANS = {"sclust", "snipem", "stem"}
+# The methods that must refuse a table before queueing. All others must fit it.
+REFUSED_BY = {
+    "equal rows": {*METHODS},
+    "one row differs": {*METHODS} - {"screen", "mcd", "snipem", "stem"},
+    "many missing cells": COMPLETE_ROWS,
+    "infinite cell": {*METHODS},
+    "next to no spread": TCLUST | {"stem"},
+    "wide": COMPLETE_ROWS - {"rlg"} | SNIPPED_GAUSSIANS,
+    "one column": LINES | BLOCKS | {"rlg"},
+    "collinear": LINES | FORWARD,
+    "1 rows": {*METHODS},
+    "3 rows": {*METHODS} - {"screen", "cmeans", "skmeans", "snipped_double_kmeans"},
+    "5 rows": COMPLETE_ROWS | {"sclust", "stem", "double_kmeans"},
+    "8 rows": TCLUST | LINES | {"sclust", "stem"},
+    "12 rows": TCLUST,
+}
+# The ends that BASE is too small for, or that contradict the example's other parameters.
+REFUSED_ENDS = [
+    ({"k": 100}, {*METHODS}),
+    ({"k_rows": 100}, BLOCKS),
+    ({"k_columns": 100}, BLOCKS),
+    ({"trim_columns": 59}, BLOCKS),
+    ({"trim_rows": 59}, SNIPPED_GAUSSIANS | {"skmeans"}),
+    ({"alpha": 0}, {"rtclust"}),
+    ({"alpha_l": 59}, {"rtclust"}),
+    ({"initial_size": 2}, {"forward_clusters"}),
+]
 # The most of these is merely slow.
 EFFORTS = ("n_starts", "n_simulations")
 
@@ -69,13 +106,13 @@ def table_of(data, params, accepts):
     return table_to_fit(frame.table(Roles.of(features, params, None), accepts)[0], accepts)
 
 
-def use(method, data, params):
-    estimator = Estimator(method)
-    try:
+def use(method, data, params, is_refused=False):
+    with pytest.raises(InvalidInput) if is_refused else nullcontext():
         table = table_of(data, params, method.accepts)
         plan(method, params, {}).errors(table)
-    except InvalidInput:
+    if is_refused:
         return
+    estimator = Estimator(method)
     fit = estimator(data, **params)
     assert np.isfinite(estimator.rows(fit, data).score[table.usable]).all()
     estimator.cells(fit, data)
@@ -86,13 +123,14 @@ def use(method, data, params):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_an_awkward_table(name, table):
-    use(METHODS[name], TABLES[table], example(METHODS[name]))
+    use(METHODS[name], TABLES[table], example(METHODS[name]), name in REFUSED_BY.get(table, ()))
 
 
 def test_each_number_at_the_ends_of_its_range(name):
     method = METHODS[name]
     for end in ends_of_ranges(method):
-        use(method, BASE, example(method) | end)
+        is_refused = any(end == other and name in names for other, names in REFUSED_ENDS)
+        use(method, BASE, end if "top_n" in end else example(method) | end, is_refused)
 
 
 def test_a_few_rows_with_the_number_of_clusters_left_open(name):

@@ -9,7 +9,12 @@ import numpy as np
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
-from trimwatch.algorithms.fitting.clusters import Clusters, fit_of_clusters, numbered
+from trimwatch.algorithms.fitting.clusters import (
+    Clusters,
+    fit_of_clusters,
+    nearest_clusters,
+    numbered,
+)
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import (
     Fit,
@@ -18,7 +23,7 @@ from trimwatch.algorithms.fitting.results import (
     cluster_sizes,
 )
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.forward.copies import highest_of_copies
 from trimwatch.algorithms.methods.forward.envelopes import envelope, row_tail
@@ -68,11 +73,10 @@ def as_fit(
 
 def _reaches(tiles: Tiles, models: Quadratics, labels: Labels) -> Floats:
     """Where the rule would flag one more row, moved so as to agree with it on the fitted rows."""
-    values, nearest, _ = discriminate(tiles, models)
-    reaches = []
-    for label, constant in enumerate(models.constants[0]):
-        near = nearest[0, : tiles.rows] == label
-        distances = np.sqrt(2 * np.maximum(constant - values[0, : tiles.rows][near], 0))
+    (nearest, squares), reaches = nearest_clusters(tiles, models), []
+    for label in range(models.constants.shape[1]):
+        near = nearest == label
+        distances = np.sqrt(squares[near])
         is_kept = labels[near] >= 0
         kept, flagged = distances[is_kept].max(initial=0), distances[~is_kept].min(initial=np.inf)
         size = max(int(np.count_nonzero(labels == label)), tiles.columns + 1)
@@ -89,13 +93,13 @@ class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Gen
         return scaled(table, column_spreads(table)[0])
 
     def assign(self, model: Populations, table: Table) -> Rows:
-        scores, nearest, distances = model.clusters.judge(table)
+        discriminants, nearest, distances = model.clusters.judge(table)
         flagged, columns = distances > model.reaches[nearest], len(table.columns)
         sizes = np.maximum(model.clusters.moments.counts[0], columns + 1)
         return Rows(
             label=np.where(flagged, np.int16(TRIMMED), nearest),
             score=distances,
-            loss=model.clusters.scaling.log_volume - scores,
+            loss=model.clusters.scaling.log_volume - discriminants,
             nearest_cluster=nearest,
             flagged=flagged,
             p_value=row_tail(distances**2, sizes[nearest], columns),

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
-from trimwatch.algorithms.kernels.quadratics import discriminate, spheres, squared_distances
+from trimwatch.algorithms.kernels.quadratics import spheres, squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 
@@ -15,8 +16,8 @@ def distances_to(tiles: Tiles, centers: Floats) -> Floats:
 
 def nearest_centers(tiles: Tiles, centers: Floats) -> tuple[Labels, Floats]:
     """Each row's nearest centre, and its distance from that."""
-    values, labels, _ = discriminate(tiles, spheres(centers[None]))
-    return labels[0, : tiles.rows], np.sqrt(np.abs(2 * values[0, : tiles.rows]))
+    labels, squares = nearest_clusters(tiles, spheres(centers[None]))
+    return labels, np.sqrt(squares)
 
 
 def by_falling_size(tiles: Tiles, centers: Floats) -> tuple[Indices, Labels]:

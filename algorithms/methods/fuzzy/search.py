@@ -67,7 +67,7 @@ def _rough_centers(
 ) -> Floats:
     steps = FuzzySteps(k, m)
     if settings.n_starts is None and k <= _FEW_CLUSTERS and tiles.rows <= _FEW_ROWS:
-        # Here the shared search costs more than all the rest, and hardly ever finds better.
+        # The shared search hardly ever finds better here, and makes the fit a fifth slower.
         centers = steps.draw(tiles, _SEEDS_PER_CLUSTER * k, random).centers
         for rows, survivors in _STAGES:
             objectives, centers = fuzzy_step(tiles.window(rows), m, centers)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from trimwatch.algorithms.fitting.steps import Assignment, Steps
+from trimwatch.algorithms.fitting.steps import Assignment, Steps, spherical_log_likelihood
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
-from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.starts import spread_centers
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -46,7 +45,7 @@ class FuzzySteps(Steps[Centers]):
             tiles, fuzzy_spheres(states.centers), self.m, raised=True
         )
         cells, squares = tiles.rows * tiles.columns, -2 * values[:, : tiles.rows].sum(axis=1)
-        return Assignment(-0.5 * cells * np.log(LEAST_VARIANCE + squares / cells), labels, weights)
+        return Assignment(spherical_log_likelihood(squares, cells), labels, weights)
 
     def refit(self, tiles: Tiles, states: Centers, assignment: Assignment) -> Centers:
         return Centers(weighted_means(tiles, assignment.memberships, states.centers))
@@ -59,7 +58,10 @@ def fuzzy_step(tiles: Tiles, m: float, centers: Floats) -> tuple[Floats, Floats]
 
 
 def weighted_means(tiles: Tiles, weights: Floats, previous: Floats) -> Floats:
-    """Of weights (starts, k, padded rows). A centre with no weight stays where it was."""
+    """Of weights (starts, k, padded rows). A centre with no weight stays where it was.
+
+    `moments` would give the same means in at least four times as long.
+    """
     weights[..., tiles.rows :] = 0.0
     blocks = -(-len(tiles.values) // _TILES_PER_BLOCK)
     sums = np.empty((blocks, *weights.shape[:2], tiles.columns + 1))

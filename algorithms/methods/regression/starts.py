@@ -23,7 +23,7 @@ _LEAST_ROWS, _ROWS_PER_COEFFICIENT = 1024, 16
 _RATIO = 20.0
 _STEPS, _LEAST_GAIN = 20, 1e-3
 _MOST_CYCLES = 8
-_PLACES = 6, 6, 4, 3, 2, 2
+_SURVIVORS = 6, 6, 4, 3, 2, 2
 _SPLIT_SHARE, _SPLIT_DEVIATIONS = 0.3, 0.7
 _LEAST_SHARE = 0.02
 
@@ -52,7 +52,7 @@ def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments
         shares = grown.discriminants(sample, grown.quadratics(more)).by_cluster[..., : sample.rows]
         fewer = _chosen(more, np.array([_most_needed(each, k) for each in shares]))
         found.append(steps.refit(sample, fewer, steps.assign(sample, fewer)))
-    best = climb_together(crisp, sample, join(found[-3:]), _PLACES, _LEAST_GAIN).contenders(1)
+    best = climb_together(crisp, sample, join(found[-3:]), _SURVIVORS, _LEAST_GAIN).contenders(1)
     # Where there is only one line, a sample flatters its slices.
     return join([best, crisp.warm([single])])
 

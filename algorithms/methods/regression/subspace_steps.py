@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.fitting.concentration import Concentration
-from trimwatch.algorithms.fitting.steps import Assignment
+from trimwatch.algorithms.fitting.steps import Assignment, spherical_log_likelihood
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics
-from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.kernels.vectors import WIDTH, fill, if_above, load, store
@@ -60,7 +59,7 @@ class SubspaceSteps(Concentration):
 
     def objectives(self, sums: Floats, tiles: Tiles) -> Floats:
         cells = tiles.rows * (tiles.columns - self.dimensions.mean())
-        return np.asarray(-0.5 * cells * np.log(LEAST_VARIANCE - 2 * sums / cells))
+        return spherical_log_likelihood(-2 * sums, cells)
 
 
 @kernel

@@ -14,7 +14,7 @@ from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
-from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
+from trimwatch.algorithms.fitting.clusters import fit_of_clusters, nearest_clusters, numbered
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -42,7 +42,6 @@ from trimwatch.algorithms.kernels.quadratics import Quadratics, mixture_discrimi
 from trimwatch.algorithms.methods.reweighting.recommendation import before_masking, safest_start
 from trimwatch.algorithms.methods.reweighting.steps import (
     choosers,
-    place,
     require_some,
     reweight,
     squared_reach,
@@ -153,7 +152,7 @@ class Rtclust(
         ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
 
         found, reach = ended.gaussians, squared_reach(tiles.columns, settings.alpha_l)
-        nearest, squares = place(tiles, choosers(found.quadratics, improved))
+        nearest, squares = nearest_clusters(tiles, choosers(found.quadratics, improved))
         labels = np.where(squares <= reach, nearest, np.int16(TRIMMED))
         require_some(kept := int(np.count_nonzero(labels >= 0)), settings.alpha_l)
         order, labels = numbered(labels, found.centers[0])
@@ -191,7 +190,7 @@ class Rtclust(
 
     def assign(self, model: ReweightedClusters, table: Table) -> Rows:
         tiles = model.scaling.tiles(table)
-        nearest, squares = place(tiles, model.choosers)
+        nearest, squares = nearest_clusters(tiles, model.choosers)
         density = mixture_discriminants(tiles, model.densities).values[0, : tiles.rows]
         distances = np.sqrt(squares)
         return Rows(

@@ -6,12 +6,13 @@ import numpy as np
 from scipy.special import chdtri
 
 from trimwatch.algorithms.data.problems import InvalidInput
-from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.restriction import least_resolved
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -40,13 +41,6 @@ def choosers(densities: Quadratics, by_density: bool) -> Quadratics:
     )
 
 
-def place(tiles: Tiles, models: Quadratics) -> tuple[Labels, Floats]:
-    """Each row's cluster, and its squared Mahalanobis distance from that."""
-    values, labels, _ = discriminate(tiles, models)
-    own = labels[0, : tiles.rows]
-    return own, np.maximum(2 * (models.constants[0].take(own) - values[0, : tiles.rows]), 0)
-
-
 def require_some(count: int, alpha_l: float) -> None:
     if not count:
         raise InvalidInput(f"alpha_l = {alpha_l:g} discards every row. Lower it.")
@@ -58,7 +52,7 @@ def reweight(
     (_, k, p), rows = start.centers.shape, tiles.rows
     reach, current, path = squared_reach(p, alpha_l), start, []
     for level in np.linspace(alpha, alpha_l, steps + 1)[1:]:
-        labels, squares = place(tiles, choosers(current.quadratics, improved))
+        labels, squares = nearest_clusters(tiles, choosers(current.quadratics, improved))
         inside = int(np.count_nonzero(squares <= reach))
         require_some(inside, alpha_l)
         # Both sets hold the nearest rows, so their intersection is the smaller of them.

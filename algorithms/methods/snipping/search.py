@@ -1,4 +1,8 @@
-"""The search for snipped Gaussian clusters: starts compete on a sample, and one sees every row."""
+"""The search for snipped Gaussian clusters: starts compete on a sample, and one sees every row.
+
+It is apart from fitting/search.py, whose starts hold no rows and step as one batch. A start here
+holds a mask of snipped cells, and may lose clusters as it climbs.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +16,7 @@ from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.fitting.block_search import Sheet
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.ranking import distinct_best, is_better
-from trimwatch.algorithms.fitting.search import search
+from trimwatch.algorithms.fitting.search import SAMPLE_ROWS, sample_rows, search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.clusters import Solution
@@ -26,10 +30,9 @@ from trimwatch.algorithms.monitoring.distances import are_alike
 
 Start = Solution[Ellipsoids]
 
-_SAMPLE_ROWS = 1024
 _GROWTH = 8
 _WORST_SHARE = 0.02
-# Partitions that differ in fewer rows are one start. More would free places, and lose optima.
+# Partitions that differ in fewer rows are one start. More would free survivors, and lose optima.
 _STRAY_SHARE, _MOST_SNIPPED_IN_SOUND_ROW = 0.01, 0.3
 # After so many more rounds, so many starts go on.
 _STAGES = ((3, 4), (5, 2))
@@ -41,7 +44,7 @@ _MENDINGS = ((4.0, 0.1), (50.0, 0.03))
 
 
 def sample_of(sheet: Sheet, k: int) -> Sheet:
-    return sheet.head(max(_SAMPLE_ROWS, 10 * k * sheet.values.shape[1]))
+    return sheet.head(sample_rows(k, sheet.values.shape[1]))
 
 
 def explore(
@@ -97,15 +100,15 @@ def _from_tclust(ascent: Ascent, pilot: Ellipsoids, k: int, random: Generator) -
 
 
 def shortlist(
-    ascent: Ascent, starts: Sequence[Start], heats: Sequence[tuple[int, int]] = _STAGES
+    ascent: Ascent, starts: Sequence[Start], stages: Sequence[tuple[int, int]] = _STAGES
 ) -> list[Start]:
     """The best few after some rounds, best first."""
     running = list(starts)
-    for rounds, places in heats:
+    for rounds, survivors in stages:
         running = _best_of_each_partition([ascent.climb(one, rounds) for one in running])
         if ascent.releases:
             running = _without_noise_clusters(running)
-        running = running[:places]
+        running = running[:survivors]
     return running
 
 
@@ -137,7 +140,7 @@ def _is_same_partition(one: Start, other: Start) -> bool:
     snips with the same partition are worth following too."""
     assert one.snips is not None
     assert other.snips is not None
-    if len(one.snips.labels) < _SAMPLE_ROWS:
+    if len(one.snips.labels) < SAMPLE_ROWS:
         return False
     is_sound = one.snips.mask.mean(axis=1) <= _MOST_SNIPPED_IN_SOUND_ROW
     if not is_sound.any():

@@ -9,12 +9,12 @@ from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.ranking import distinct_best
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.search import sample_rows
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike
 
 _STARTS = 64
-_SAMPLE_ROWS = 1024
 _MOST_STEPS = 25
 _MOST_RIVALS = 4
 
@@ -27,7 +27,7 @@ def rival_starts(
     random: np.random.Generator,
 ) -> list[Fit[Clusters]]:
     """Unlike the search, this lets every start reach its own optimum, however poor."""
-    sample = data.tiles.window(max(_SAMPLE_ROWS, 10 * steps.k * data.tiles.columns))
+    sample = data.tiles.window(sample_rows(steps.k, data.tiles.columns))
     own = fit.labels[data.table.order[: sample.rows]]
     states = steps.draw(sample, _STARTS, random)
     before = np.full(_STARTS, -np.inf)

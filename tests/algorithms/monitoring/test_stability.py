@@ -116,14 +116,15 @@ def test_the_kernel_of_trimmed_k_means_agrees_with_whole_fits(monkeypatch, k):
 
 
 @pytest.mark.parametrize("estimator", [tkmeans, tclust])
-def test_neither_the_order_of_the_rows_nor_the_threads_change_it(estimator):
-    table = np.random.default_rng(0).uniform(size=(200, 2))
+def test_neither_the_order_of_the_rows_nor_the_threads_change_it(estimator, thread_tasks):
+    table = np.random.default_rng(0).uniform(size=(20_000, 8))
     with thread_limit(1):
         plain = estimator(table, k=3, stability={"resamples": 5})
     with thread_limit(2):
         shuffled = estimator(table[::-1], k=3, stability={"resamples": 5})
     assert plain.statistics == shuffled.statistics
     assert plain.statistics["instability"] > 0
+    assert thread_tasks
 
 
 @pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.assigns])

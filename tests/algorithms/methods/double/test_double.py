@@ -69,7 +69,7 @@ def test_gaps_neither_hide_a_bad_row_nor_condemn_a_good_one():
     assert_recovered(double_kmeans(table, **GROUPS, trim_rows=6, trim_columns=1), *planted)
 
 
-def test_transposing_rescaling_and_threads_change_nothing():
+def test_transposing_rescaling_and_threads_change_nothing(thread_tasks):
     table = spoiled(0)[0]
     with thread_limit(1):
         fit = double_kmeans(table, **GROUPS, trim_rows=6, trim_columns=1)
@@ -78,6 +78,7 @@ def test_transposing_rescaling_and_threads_change_nothing():
     turned = double_kmeans(3 - 5 * table.T, k_rows=2, k_columns=3, trim_rows=1, trim_columns=6)
     assert turned.objective == pytest.approx(25 * fit.objective)
     assert_recovered(turned, fit.column_labels, fit.labels)
+    assert thread_tasks
 
 
 def test_with_nothing_removed_the_two_methods_agree():

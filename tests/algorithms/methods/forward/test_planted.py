@@ -160,13 +160,15 @@ def test_a_search_in_strides_ends_where_the_exact_one_does(monkeypatch, shifted,
     assert outliers(fit) == outliers(exact) == list(range(shifted))
 
 
-def test_clusters_of_a_sample_extend_to_all_rows_on_any_number_of_threads():
-    table, truth = planted_clusters(15_000, 3, 3, noise=0.02, apart=9, shares=[0.5, 0.3, 0.2])
-    fit = forward_clusters(table)
+def test_clusters_of_a_sample_extend_to_all_rows_on_any_number_of_threads(thread_tasks):
+    table, truth = planted_clusters(45_000, 3, 3, noise=0.02, apart=9, shares=[0.5, 0.3, 0.2])
+    with thread_limit(3):
+        fit = forward_clusters(table)
     assert fit.trajectories.approximate
     assert np.mean(fit.labels == truth) > 0.99
     with thread_limit(1):
         np.testing.assert_array_equal(forward_clusters(table).labels, fit.labels)
+    assert thread_tasks
 
 
 def test_clusters_of_a_wide_table_show_along_its_axes_or_in_one_column():

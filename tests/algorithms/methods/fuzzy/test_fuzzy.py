@@ -102,12 +102,13 @@ def test_a_centre_taken_by_an_outlier_is_named():
     assert "tiny_cluster" in codes(cmeans(np.vstack([X, [1e6, 0, 0]]), k=3))
 
 
-def test_threads_change_nothing():
+def test_threads_change_nothing(thread_tasks):
     x = planted_clusters(50_000, 6, 4, noise=0)[0]
     with thread_limit(1):
         alone_ = cmeans(x, k=4)
     with thread_limit(4):
         np.testing.assert_array_equal(cmeans(x, k=4).centers, alone_.centers)
+    assert thread_tasks
 
 
 @pytest.mark.parametrize("params", [{"k": 2}, {}, {"centers": [[8, 8, 8], [0, 0, 0]]}])

@@ -181,9 +181,10 @@ def test_an_infinite_response_is_named():
         tclustreg(TABLE | {"y": np.append(np.inf, TABLE["y"][1:])}, **K3)
 
 
-def test_threads_change_nothing():
+def test_threads_change_nothing(thread_tasks):
     table = planted_lines(40_000, 3, 2)[0]
     with thread_limit(1):
         alone = fuzzy_regression(table, response="y", k=2)
     with thread_limit(4):
         assert fuzzy_regression(table, response="y", k=2).objective == alone.objective
+    assert thread_tasks

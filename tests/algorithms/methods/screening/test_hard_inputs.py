@@ -95,14 +95,17 @@ def test_repeating_a_row_does_not_hide_it_nor_does_storing_the_model(base):
         assert set(getattr(batch, field)) == set(getattr(alone, field))
 
 
-def test_neither_row_order_nor_threads_matter(base):
-    order = np.random.default_rng(0).permutation(300)
+def test_neither_row_order_nor_threads_matter(thread_tasks):
+    random = np.random.default_rng(0)
+    table, order = random.normal(size=(4000, 40)), random.permutation(4000)
+    table[random.random(table.shape) < 0.001] = np.nan
     with thread_limit(1):
-        plain, _ = screened(base[:300], seed=4)
+        plain, _ = screened(table, seed=4)
     with thread_limit(3):
-        shuffled, _ = screened(base[order], seed=4)
+        shuffled, _ = screened(table[order], seed=4)
     np.testing.assert_array_equal(plain.score[order], shuffled.score)
     np.testing.assert_array_equal(plain.label[order], shuffled.label)
+    assert thread_tasks
 
 
 @pytest.mark.parametrize("shape", [(1000, 5), (100, 25)])

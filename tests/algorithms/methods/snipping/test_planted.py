@@ -65,7 +65,7 @@ def test_along_alpha_the_planted_level_is_recommended(method):
 
 
 @BOTH
-def test_the_mask_ignores_units_row_order_and_threads(method):
+def test_the_mask_ignores_units_row_order_and_threads(method, thread_tasks):
     table, order = planted_cells(2500, 6, 2)[0], np.random.default_rng(0).permutation(2500)
     with thread_limit(1):
         plain = method(table, k=2, alpha=0.05)
@@ -75,6 +75,7 @@ def test_the_mask_ignores_units_row_order_and_threads(method):
     np.testing.assert_array_equal(removed(shuffled), removed(plain)[order])
     changed = method(table * [1e6, 1, 1e-6, 3, 1, 1] + [0, 1e4, 0, 0, 0, 5], k=2, alpha=0.05)
     np.testing.assert_array_equal(changed.snipped_cells, plain.snipped_cells)
+    assert thread_tasks
 
 
 @BOTH

@@ -75,7 +75,7 @@ def test_scaling_keeps_the_one_column_that_separates_the_clusters():
 
 
 @pytest.mark.parametrize("likelihood", ["classification", "mixture"])
-def test_a_large_fit_is_the_same_on_any_number_of_threads(likelihood):
+def test_a_large_fit_is_the_same_on_any_number_of_threads(likelihood, thread_tasks):
     x, _ = planted_clusters(80_000, 6, 3, apart=4)
     with thread_limit(1):
         alone = tclust(x, k=3, likelihood=likelihood)
@@ -83,6 +83,7 @@ def test_a_large_fit_is_the_same_on_any_number_of_threads(likelihood):
         shared = tclust(x, k=3, likelihood=likelihood)
     assert (alone.objective, alone.statistics) == (shared.objective, shared.statistics)
     np.testing.assert_array_equal(alone.covariances, shared.covariances)
+    assert thread_tasks
 
 
 def test_mcd_finds_the_subset_that_trying_all_of_them_finds():

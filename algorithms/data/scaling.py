@@ -26,6 +26,8 @@ _SAMPLE_ROWS = 2048
 _COLUMNS_AT_ONCE = 16
 _PILOT_ROWS = 1024
 _PILOT_STARTS = 20
+# Each gives a start as wide as the table, so without a bound the work grows with its width squared.
+_MOST_SORTING_COLUMNS = 64
 _PILOT_SURVIVORS = (None, 16, 10, 6, 4, 3, 2, 2, 2, 1)
 _LEAST_SHARE_OF_SPREAD = 0.05
 
@@ -162,5 +164,10 @@ def _pilot_starts(tiles: Tiles, k: int) -> Floats:
     drawn = distinct_rows(tiles.rows, (_PILOT_STARTS, k), np.random.default_rng(0))
     length = min(tiles.rows // k, 63)
     rows = tiles.take(np.arange(length * k))
-    runs = rows[rows.T.argsort(kind="stable").reshape(-1, k, length)].swapaxes(2, 3)
-    return np.concatenate([tiles.take(drawn), np.sort(runs)[..., length // 2]])
+    runs = rows.T.argsort(kind="stable").reshape(-1, k, length)
+    # Of too many columns, those whose runs are tightest are the likeliest to separate clusters.
+    own = np.sort(rows.T).reshape(runs.shape)
+    looseness = np.abs(own - own[..., length // 2, None]).sum(axis=(1, 2))
+    chosen = np.sort(looseness.argsort(kind="stable")[:_MOST_SORTING_COLUMNS])
+    medians = [np.sort(rows[runs[at]], axis=1).take(length // 2, axis=1) for at in chosen]
+    return np.concatenate([tiles.take(drawn), medians])

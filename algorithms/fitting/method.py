@@ -9,6 +9,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, assigning
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.results import Fit, M, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import Settings
 
@@ -53,12 +54,14 @@ class Method(ABC, Generic[S, P, M]):
     uses_warm_starts: ClassVar[bool] = True
     points_per_unit: ClassVar[int] = 25
     """Grid points that one worker fits in a row. Each unit calls `prepare` for itself."""
-    relative_cost: ClassVar[float] = 1.0
-    """Time per grid point against that of tclust, which decides the queue that a job joins."""
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
         """Axes to monitor for parameters that the caller neither gave nor put on the grid."""
         return {}
+
+    def cost(self, settings: S, rows: int, columns: int) -> Cost:
+        """The time and memory of one fit, which decide its queue and whether it is admitted."""
+        return cost_of_centers(settings, rows, columns)
 
     def check(self, table: Table, settings: S) -> None:
         """Raise InvalidInput if this cannot be fitted. It runs before queueing: keep it quick."""

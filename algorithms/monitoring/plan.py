@@ -10,10 +10,11 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.grid import Grid, parse_grid
-from trimwatch.algorithms.monitoring.resampling import Stability
+from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Stability
 
 MOST_POINTS = 2000
 MOST_RESAMPLES_IN_ALL = 50_000
@@ -31,6 +32,8 @@ class Plan:
     stability: Stability | None = None
     given_units: list[list[int]] | None = None
     """Of work that is already cut up, perhaps by another version."""
+    open_axes: tuple[str, ...] = ()
+    """The axes that the caller did not send, but left to the method."""
 
     @property
     def fixed_params(self) -> dict[str, Any]:
@@ -71,17 +74,17 @@ class Plan:
     def _ks(self) -> list[int]:
         return [settings.value_of(Role.CLUSTERS) or 0 for settings in self.settings]
 
-    def estimated_seconds(self, rows: int, columns: int) -> float:
-        """A rough time on one core, good enough to tell small jobs from large ones."""
-        seconds = 0.0
-        for settings in self.settings:
-            k, starts = settings.clusters, settings.value_of(Role.STARTS) or 0
-            row_steps = 20 * rows + (400 + 4 * starts) * min(
-                rows + 500, max(1000, 10 * k * columns)
-            )
-            seconds += row_steps * (10 + k * columns * (columns + 4) / 20) * 1e-9
+    def cost(self, rows: int, columns: int) -> Cost:
+        """Of all the points. Each one's result is held in memory, and again while it is encoded."""
+        costs = [self.method.cost(settings, rows, columns) for settings in self.settings]
         fits = 1 + self.stability.fits + _FITS_FOR_RIVALS if self.stability else 1
-        return seconds * fits * self.method.relative_cost
+        stored = sum(cost.stored_bytes for cost in costs)
+        refits = (fits - 1) * len(costs) * min(rows, JUDGED_ROWS)
+        return Cost(
+            fits * sum(cost.seconds for cost in costs),
+            max(cost.working_bytes for cost in costs) + 2 * stored + refits,
+            stored,
+        )
 
     def errors(self, table: Table) -> dict[int, str]:
         """Why each point that cannot be fitted to this table cannot. Raises if none can."""
@@ -119,7 +122,7 @@ def plan(
     typed = {name: list(dict.fromkeys(getattr(s, name) for s in settings)) for name in grid.axes}
     if stability:
         _check_stability(method, len(grid), stability)
-    return Plan(method, Grid(typed), settings, seed, stability)
+    return Plan(method, Grid(typed), settings, seed, stability, open_axes=tuple(defaults))
 
 
 def _check_stability(method: AnyMethod, points: int, stability: Stability) -> None:

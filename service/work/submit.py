@@ -110,7 +110,7 @@ def _enough_of_stored(
 def _units(checked: _Checked) -> tuple[QueueName, Mapping[int, units.Task]]:
     """The queue that the job joins, and the units that it begins with."""
     plan, columns = checked.plan, len(checked.request.features or ())
-    if plan.estimated_seconds(checked.dataset.rows, columns) <= _QUICK_SECONDS:
+    if plan.cost(checked.dataset.rows, columns).seconds <= _QUICK_SECONDS:
         return "quick", units.FINISH
     if len(plan.units) == 1:
         return "bulk", units.FINISH

@@ -10,6 +10,7 @@ from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
 from trimwatch.algorithms.fitting.cells import CellVerdicts, cell_mask
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Cells, Fit, Point, Reasons, Rows, Statistics
@@ -114,7 +115,13 @@ class DoubleKMeans(DoubleMethod[DoubleKMeansSettings]):
     name = "double_kmeans"
     settings = DoubleKMeansSettings
     example: ClassVar = {"k_rows": 3, "k_columns": 2, "trim_rows": 5}
-    relative_cost = 0.1
+
+    def cost(self, settings: DoubleKMeansSettings, rows: int, columns: int) -> Cost:
+        return (
+            cost_of_centers(settings, rows, columns)
+            .by_cell(rows, columns)
+            .slower(2 + (settings.k_rows + settings.k_columns) / 10)
+        )
 
 
 class SnippedDoubleKMeans(DoubleMethod[SnippedDoubleKMeansSettings], JudgesCells[BlockModel]):
@@ -128,7 +135,9 @@ class SnippedDoubleKMeans(DoubleMethod[SnippedDoubleKMeansSettings], JudgesCells
     name = "snipped_double_kmeans"
     settings = SnippedDoubleKMeansSettings
     example: ClassVar = {"k_rows": 3, "k_columns": 2, "alpha": 0.02}
-    relative_cost = 0.5
+
+    def cost(self, settings: SnippedDoubleKMeansSettings, rows: int, columns: int) -> Cost:
+        return cost_of_centers(settings, rows, columns).by_cell(rows, columns).slower(4)
 
     def cells(self, fit: Fit[BlockModel], table: Table) -> Cells:
         snipped = cell_mask(table, fit.snipped_cells)

@@ -9,6 +9,7 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import Settings, Starts
@@ -44,7 +45,9 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
     name = "forward_clusters"
     settings = ForwardClustersSettings
     example: ClassVar = {"n_starts": 200}
-    relative_cost = 60.0
+
+    def cost(self, settings: ForwardClustersSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns).slower(60)
 
     def check(self, table: Table, settings: ForwardClustersSettings) -> None:
         check_table(table)

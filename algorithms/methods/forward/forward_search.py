@@ -10,6 +10,7 @@ import numpy as np
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import Role, Settings
@@ -49,7 +50,9 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
     name = "forward_search"
     settings = ForwardSearchSettings
     example: ClassVar = {"rules": "improved"}
-    relative_cost = 40.0
+
+    def cost(self, settings: ForwardSearchSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns, copies=40).slower(40)
 
     def check(self, table: Table, settings: ForwardSearchSettings) -> None:
         check_table(table)

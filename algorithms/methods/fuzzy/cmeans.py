@@ -14,6 +14,7 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import few_rows
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.recommendation import Recommendation
@@ -87,7 +88,9 @@ class CMeans(
     maximizes = False
     # The objectives of two fits cannot be compared if they differ in m or in their spreads.
     uses_warm_starts = False
-    relative_cost = 1.5
+
+    def cost(self, settings: CMeansSettings, rows: int, columns: int) -> Cost:
+        return cost_of_centers(settings, rows, columns).slower(3)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
         return {"k": [*USUAL_COUNTS[1:]]}

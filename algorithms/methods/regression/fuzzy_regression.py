@@ -10,6 +10,7 @@ from pydantic import Field
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
@@ -82,7 +83,9 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
     name = "fuzzy_regression"
     settings = FuzzyRegressionSettings
     example: ClassVar = {"response": "amount", "k": 2, "alpha": 0.05}
-    relative_cost = 4.0
+
+    def cost(self, settings: FuzzyRegressionSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns, copies=50).slower(3)
 
     def prepare(
         self, table: Table, grid: Sequence[FuzzyRegressionSettings], seed: int

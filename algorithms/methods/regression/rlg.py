@@ -17,6 +17,7 @@ from trimwatch.algorithms.data.scaling import (
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, distance_rows
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.settings import (
@@ -71,6 +72,9 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
     settings = LinearGroupingSettings
     example: ClassVar = {"dimensions": [1, 1, 1], "alpha": 0.05}
     maximizes = False
+
+    def cost(self, settings: LinearGroupingSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns)
 
     def check(self, table: Table, settings: LinearGroupingSettings) -> None:
         dimensions, p = settings.dimensions, len(table.columns)

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.fitting.settings import (
@@ -52,6 +53,9 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
     name = "tclustreg"
     settings = TrimmedRegressionSettings
     example: ClassVar = {"response": "amount", "k": 2, "alpha": 0.05}
+
+    def cost(self, settings: TrimmedRegressionSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns, copies=50)
 
     def prepare(self, table: Table, grid: Sequence[TrimmedRegressionSettings], seed: int) -> Scaled:
         return standardized(table, grid[0].intercept)

@@ -15,6 +15,7 @@ from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, nearest_clusters, numbered
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -126,7 +127,9 @@ class Rtclust(
     uses_warm_starts = False
     # One unit holds a whole grid of alpha_l, so that its initial fit is made once.
     points_per_unit = 200
-    relative_cost = 1.5
+
+    def cost(self, settings: RtclustSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns).slower(1.5)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
         return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": [0.05, 0.1, 0.15, 0.25]}

@@ -104,7 +104,6 @@ class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explai
     accepts = Accepts(missing_cells=True)
     uses_warm_starts = False
     points_per_unit = 2000
-    relative_cost = 3.0
 
     def check(self, table: Table, settings: ScreenSettings) -> None:
         if (rows := table.usable_rows) < _LEAST_ROWS:

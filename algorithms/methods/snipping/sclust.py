@@ -10,6 +10,7 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -72,7 +73,9 @@ class Piloted(Prepared):
 
 class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
     model = Model
-    relative_cost = 8.0
+
+    def cost(self, settings: G, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns).by_cell(rows, columns).slower(6)
 
     def prepare(self, table: Table, grid: Sequence[G], seed: int) -> Piloted:
         pilot = pilot_settings(table, grid)
@@ -183,7 +186,6 @@ class SnipEm(GaussianMethod[GaussianSettings]):
 
     name = "snipem"
     settings = GaussianSettings
-    relative_cost = 2.0
 
 
 class Stem(GaussianMethod[StemSettings]):
@@ -195,4 +197,3 @@ class Stem(GaussianMethod[StemSettings]):
     name = "stem"
     settings = StemSettings
     example: ClassVar = {"trim_rows": 5}
-    relative_cost = 2.0

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet
 from trimwatch.algorithms.fitting.cells import CUTOFF
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -47,6 +48,13 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
     model = Model
     example: ClassVar = {"k": 3}
     maximizes = False
+
+    def cost(self, settings: SkmeansSettings, rows: int, columns: int) -> Cost:
+        return (
+            cost_of_centers(settings, rows, columns)
+            .by_cell(rows, columns)
+            .slower(2 + settings.k / 8)
+        )
 
     def prepare(self, table: Table, grid: Sequence[SkmeansSettings], seed: int) -> Prepared:
         return prepare_cells(table, grid)

@@ -13,6 +13,7 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import McdSteps
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gaussian_rows
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.exchanges import with_exchanges
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
@@ -58,6 +59,9 @@ class Mcd(ClusterMethod[McdSettings]):
     name = "mcd"
     settings = McdSettings
     example: ClassVar = {"alpha": 0.25}
+
+    def cost(self, settings: McdSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns, copies=150)
 
     def check(self, table: Table, settings: McdSettings) -> None:
         p = len(table.columns)

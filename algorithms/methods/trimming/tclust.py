@@ -13,6 +13,7 @@ from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
 from trimwatch.algorithms.fitting.cautions import require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import Ratio, RestrictionFactor
@@ -50,6 +51,9 @@ class Tclust(KClusterMethod[TclustSettings]):
     name = "tclust"
     settings = TclustSettings
     example: ClassVar = {"k": 3, "alpha": 0.05}
+
+    def cost(self, settings: TclustSettings, rows: int, columns: int) -> Cost:
+        return cost_of_matrices(settings, rows, columns)
 
     def steps(self, settings: TclustSettings) -> TclustSteps:
         return TclustSteps(

@@ -1,0 +1,83 @@
+"""The estimators follow scikit-learn's conventions, and answer as the library does."""
+
+import inspect
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from tests.planted import planted_clusters
+from trimwatch import sklearn as estimators
+from trimwatch.algorithms import METHODS, screen, tclust, tclustreg
+from trimwatch.sklearn import Screen, TClust, TClustReg
+
+ALL = estimators.Clusterer.__subclasses__() + estimators.OutlierDetector.__subclasses__()
+ROWS = planted_clusters(300, 3, 3)[0]
+FRAME = pd.DataFrame(ROWS, columns=["a", "b", "c"])
+# The checks look for round clusters, and for outliers in clean data. A given k also saves time.
+FOR_CHECKS = {
+    "TClustReg": {"k": 2},
+    "FuzzyRegression": {"k": 2},
+    "RLG": {"dimensions": (0, 1)},
+    "SnipEM": {"alpha": 0.05},
+    "FuzzyOutliers": {"k": 3},
+}
+
+
+def test_every_method_that_assigns_rows_has_an_estimator():
+    assert {kind._call.method.name for kind in ALL} == {n for n, m in METHODS.items() if m.assigns}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ALL)
+def test_the_checks_of_scikit_learn_pass(kind):
+    check_estimator(kind(**FOR_CHECKS.get(kind.__name__, {})))
+
+
+def test_the_constructor_has_the_methods_parameters_and_no_other():
+    expected = [*METHODS["tclust"].settings.model_fields, "random_state"]
+    assert list(inspect.signature(TClust).parameters) == expected
+    with pytest.raises(TypeError, match="n_clusters"):
+        TClust(n_clusters=3)
+
+
+def test_a_clusterer_labels_as_the_library_does_and_leaves_it_the_defaults():
+    fitted, fit = TClust(random_state=3).fit(ROWS), tclust(ROWS, seed=3)
+    assert fitted.fit_.params == fit.params
+    assert fitted.labels_.tolist() == fitted.predict(ROWS).tolist() == fit.labels.tolist()
+
+
+def test_screen_flags_new_rows_as_the_library_does():
+    old, new = ROWS[::2], 1.2 * ROWS[1::2]
+    flagged = screen.assign(screen(old, alert_rate=0.05), new).flagged
+    assert 0 < flagged.sum() < len(new)
+    assert (Screen(alert_rate=0.05).fit(old).predict(new) == -1).tolist() == flagged.tolist()
+
+
+def test_a_frame_keeps_its_names_and_may_name_segments_and_a_response():
+    frame = FRAME.assign(shop=np.resize(["north", "south"], len(FRAME)))
+    fitted = Screen(segment_by="shop").fit(frame)
+    assert fitted.feature_names_in_.tolist() == ["a", "b", "c", "shop"]
+    assert fitted.fit_.statistics["segments"] == 2
+    with pytest.raises(ValueError, match="feature names"):
+        fitted.predict(frame.rename(columns={"a": "z"}))
+    expected = tclustreg(FRAME, k=2, response="c").labels
+    assert TClustReg(k=2).fit_predict(FRAME).tolist() == expected.tolist()
+
+
+def test_a_row_that_cannot_be_judged_is_never_called_ordinary():
+    with pytest.raises(ValueError, match="Row 0 has NaN"):
+        Screen().fit(FRAME).predict(FRAME.head(2) * np.nan)
+
+
+def test_a_pipeline_is_cloned_and_pickled():
+    pipeline = make_pipeline(StandardScaler(), TClust(k=2)).set_output(transform="pandas")
+    fitted = clone(pipeline).set_params(tclust__k=3).fit(FRAME)
+    assert fitted[-1].fit_.features == ("a", "b", "c")
+    assert fitted[-1].cluster_centers_.shape == (3, 3)
+    assert pickle.loads(pickle.dumps(fitted)).predict(FRAME).tolist() == fitted[-1].labels_.tolist()

@@ -114,10 +114,10 @@ class OutlierDetector(OutlierMixin, _Adapter):  # type: ignore[misc]
         """Set `offset_`, so that as many of these rows are outliers as the method finds."""
         data, rows = self._fit(X)
         is_outlier = rows.label == TRIMMED
-        if rows.flagged is not None:
-            is_outlier |= rows.flagged
         if (cells := self._call.cells(self.fit_, data)) is not None:
             is_outlier[cells.row] = True
+        elif rows.flagged is not None:
+            is_outlier = rows.flagged
         found = np.count_nonzero(is_outlier)
         scores = np.sort(-self._call.assign(self.fit_, data).score)
         self.offset_ = float(np.nextafter(scores[found - 1], np.inf) if found else scores[0])

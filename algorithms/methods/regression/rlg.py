@@ -1,6 +1,7 @@
 """Robust linear grouping: clusters that are affine subspaces."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -16,10 +17,12 @@ from trimwatch.algorithms.data.scaling import (
 )
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
+from trimwatch.algorithms.fitting.climbing import Found
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, distance_rows
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
+from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import (
     MOST_CLUSTERS,
     Role,
@@ -32,8 +35,10 @@ from trimwatch.algorithms.fitting.solving import best_solution, climb
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.eigen import decompose
+from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.regression.subspace_steps import SubspaceSteps
 
 _SAMPLE_ROWS = 2048
@@ -61,6 +66,23 @@ def _extents(table: Table, scaling: Scaling, alpha: float) -> Scaling:
     return Scaling(scaling.offsets, np.where(extents > 0, extents, scaling.scales))
 
 
+def _climb_in_span(
+    steps: SubspaceSteps, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Clusters]
+) -> Found[Moments]:
+    """Search in the space that the rows span. It keeps every distance, and on a wide table each
+    start's matrices are far smaller there. Only the best state is brought back."""
+
+    def rotated(states: Moments, axes: Floats) -> Moments:
+        return Moments(states.counts, states.centers @ axes, axes.T @ states.scatters @ axes)
+
+    rows = tiles.as_rows()
+    span = np.linalg.qr(rows.T)[0]
+    starts = [rotated(fit.model.moments, span) for fit in attempt.warm_starts]
+    warm = steps.warm(starts) if starts else None
+    found = search(steps, tile(rows @ span), settings, attempt.random(), warm, attempt.effort)
+    return replace(found, states=rotated(take(found.states, slice(1)), span.T))
+
+
 class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
     """Clusters along lines, planes or other subspaces, fitted to all but the farthest rows.
 
@@ -74,7 +96,8 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
     maximizes = False
 
     def cost(self, settings: LinearGroupingSettings, rows: int, columns: int) -> Cost:
-        return cost_of_matrices(settings, rows, columns)
+        in_span = min(rows / columns, 1) ** 2
+        return cost_of_matrices(settings, rows, columns, copies=round(10 + 190 * in_span))
 
     def check(self, table: Table, settings: LinearGroupingSettings) -> None:
         dimensions, p = settings.dimensions, len(table.columns)
@@ -100,7 +123,8 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
         # A subspace can span two smaller ones, so optima multiply with the clusters.
         effort = min(max(0.6 * settings.clusters - 1.35, 0.45), 3.0)
         steps = SubspaceSteps(settings.clusters, settings.alpha, dimensions, effort)
-        found = climb(steps, prepared.tiles, settings, attempt)
+        is_wide = prepared.tiles.columns > prepared.tiles.rows
+        found = (_climb_in_span if is_wide else climb)(steps, prepared.tiles, settings, attempt)
         state = take(found.states, slice(1))
         solution = best_solution(steps, prepared, found)
         variances, axes = decompose(state.scatters[0])

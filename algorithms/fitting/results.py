@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.trajectories import Trajectories
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices, Labels
 
 M = TypeVar("M")
 Statistics = dict[str, float | None]
+"""An open set of names, since each axis of a grid adds its own, such as `ari_k`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,8 +48,7 @@ class Fit(Generic[M]):
     trajectories: Trajectories | None = None
     tentative_clusters: list[Indices] | None = None
     """Sets of rows, which may overlap."""
-    details: dict[str, Any] = field(default_factory=dict)
-    """Further arrays and plain values, under their names in a reply."""
+    details: Details = field(default_factory=lambda: Details())
 
     model: M
     """All that the method needs to assign new rows or to start from this fit: a dataclass or
@@ -90,8 +90,7 @@ class Rows:
     log_density: Floats | None = None
     memberships: Floats | None = None
     """(rows, k)"""
-    extras: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """Further values for each row, under their names in a reply. NaN or masked is null."""
+    extras: Extras = field(default_factory=lambda: Extras())
     statuses: dict[str, Flags] = field(default_factory=dict)
     """Rows that were judged, but with a caveat that their status is to name."""
 

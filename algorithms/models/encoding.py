@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cache
 from types import UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 import msgspec
 import numpy as np
@@ -69,7 +69,7 @@ def _built(kind: Any, record: Any) -> Any:
         return _built(arguments[0], record)
     if isinstance(record, list):
         return origin(_built(arguments[0], item) for item in record)
-    if origin is dict:
+    if origin is dict or is_typeddict(origin):
         return record
     fields = _field_types(kind)
     return origin(**{name: _built(fields[name], part) for name, part in record.items()})

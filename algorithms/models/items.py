@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import numpy as np
@@ -151,7 +151,8 @@ def row_items(
     verdicts |= {name: value for name in _OPTIONAL if (value := getattr(rows, name)) is not None}
     items = identity(np.arange(len(table.values)), ids)
     items["status"] = _statuses(table, rows, unused, unreadable)
-    for name, values in (verdicts | rows.extras).items():
+    verdicts |= cast(dict[str, Any], rows.extras)
+    for name, values in verdicts.items():
         if isinstance(values, np.ma.MaskedArray):
             items[name] = Values(values.data, np.ma.getmaskarray(values) | ~table.usable)
         else:

@@ -5,18 +5,17 @@ Clustering"). So it is reported beside a choice, and never makes one.
 """
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Fit, M, Statistics
+from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.monitoring.agreement import cross_tables
 from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
 from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Partitions, Refits, Stability
 
-_HELD = "held_refits"
 _DISSOLVED, _RECOVERED = 0.5, 0.75
 
 
@@ -50,25 +49,28 @@ def with_refits(fit: Fit[M], refits: Refits, options: Stability) -> Fit[M]:
     statistics = instability(refits.bootstrap, options.epsilon)
     statistics["resamples"] = len(refits.bootstrap)
     held = {"statistics": statistics, "distinct": refits.distinct, "replaced": refits.replaced}
-    return replace(fit, details=fit.details | {_HELD: held})
+    return replace(fit, details=fit.details | {"held_refits": held})
 
 
 def settled(fit: Fit[M], first: Fit[M], table: Table, options: Stability) -> Fit[M]:
     """A point's final fit, with all that the refits held by its first fit say of it."""
-    held, labels = first.details[_HELD], fit.labels[table.order[:JUDGED_ROWS]]
+    held, labels = first.details["held_refits"], fit.labels[table.order[:JUDGED_ROWS]]
     clusters = max(int(fit.labels.max()) + 1, 0)
     jaccards = np.full((len(held["distinct"]), clusters), np.nan)
     if jaccards.size:
         seen = best_jaccards(cross_tables(labels, held["distinct"]))[:, :clusters]
         jaccards[:, : seen.shape[1]] = seen
     counts = np.isfinite(jaccards).sum(axis=0)
-    details: dict[str, Any] = {n: value for n, value in fit.details.items() if n != _HELD}
-    for name, values in {
-        "jaccard": np.nan_to_num(jaccards),
-        "jaccard_dissolved": jaccards <= _DISSOLVED,
-        "jaccard_recovered": jaccards > _RECOVERED,
-    }.items():
-        details[name] = np.where(counts > 0, values.sum(axis=0) / np.maximum(counts, 1), np.nan)
+
+    def mean(values: Floats | Flags) -> Floats:
+        return np.where(counts > 0, values.sum(axis=0) / np.maximum(counts, 1), np.nan)
+
+    details = fit.details | {
+        "jaccard": mean(np.nan_to_num(jaccards)),
+        "jaccard_dissolved": mean(jaccards <= _DISSOLVED),
+        "jaccard_recovered": mean(jaccards > _RECOVERED),
+    }
+    details.pop("held_refits", None)
     known, replaced = details["jaccard"][counts > 0], held["replaced"]
     statistics = held["statistics"] | {
         "min_jaccard": float(known.min()) if len(known) else None,

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+# Those with a column's role. Asking the methods would load them all, even for a run elsewhere.
+COLUMN_PARAMETERS = {"response", "segment_by"}
+
 
 class Failure(Exception):
     """The run cannot go on. The message is the one line that its user sees."""
@@ -39,7 +42,7 @@ def pairs(options: Sequence[str], flag: str) -> list[tuple[str, str]]:
 def params_of(options: Sequence[str]) -> dict[str, Any]:
     """A value is JSON if it reads as JSON, but the name of a column is always text."""
     return {
-        name: text if name in ("response", "segment_by") else _value(text)
+        name: text if name in COLUMN_PARAMETERS else _value(text)
         for name, text in pairs(options, "--param")
     }
 

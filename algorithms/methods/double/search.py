@@ -11,6 +11,7 @@ from trimwatch.algorithms.data.scaling import Scaling, column_spreads, pooled_sc
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks, snip_budget
 from trimwatch.algorithms.fitting.cells import cell_pairs, standardized
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.ranking import as_objectives, is_better
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes, numbering, renumber
@@ -107,10 +108,10 @@ def _as_fit(
         scales=scaling.scales,
         column_labels=column_labels,
         snipped_cells=snipped_cells,
-        details={
-            "column_sizes": cluster_sizes(column_labels, centers.shape[1]),
-            "nearest_column_groups": _nearest_groups(prepared, centers, labels, column_labels),
-        },
+        details=Details(
+            column_sizes=cluster_sizes(column_labels, centers.shape[1]),
+            nearest_column_groups=_nearest_groups(prepared, centers, labels, column_labels),
+        ),
         model=model,
     )
 

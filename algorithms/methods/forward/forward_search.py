@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import Role, Settings
@@ -72,7 +73,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
         labels = labelled(rows, [search.subset(verdict.size)])
 
         clusters = None
-        details: dict[str, Any] = {}
+        details: Details = {}
         if rows - verdict.size > _MOST_OUTLIERS * rows:
             groups = _groups_among_outliers(values, labels, attempt) if is_improved else None
             notices.append(_many_outliers(rows - verdict.size, groups))

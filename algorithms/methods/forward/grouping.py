@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.details import Details, Peak
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.quadratics import discriminate, mixture_discriminants
 from trimwatch.algorithms.kernels.tiles import tile
@@ -35,11 +35,11 @@ class Grouping:
     searches: Walk
     confirmation: Confirmation | None
 
-    def in_callers_rows(self, order: Indices) -> tuple[list[Indices], dict[str, Any]]:
+    def in_callers_rows(self, order: Indices) -> tuple[list[Indices], Details]:
         """The tentative clusters, and the details that go with them."""
         clusters = [np.sort(order[cluster.rows]) for cluster in self.tentative]
         claims = np.bincount(np.concatenate([order[:0], *clusters]))
-        peaks = [
+        peaks: list[Peak] = [
             {
                 "size": len(c.rows),
                 "step": c.step,

@@ -15,6 +15,7 @@ from trimwatch.algorithms.fitting.clusters import (
     nearest_clusters,
     numbered,
 )
+from trimwatch.algorithms.fitting.details import Extras
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import (
     Fit,
@@ -107,7 +108,7 @@ class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Gen
         )
 
     def rows(self, fit: Fit[Populations], table: Table) -> Rows:
-        extras: dict[str, Any] = {}
+        extras: Extras = {}
         if fit.trajectories is not None and fit.trajectories.snapshots is not None:
             rows, steps = fit.trajectories.entry_order()
             entries = extras["entry_step"] = np.zeros(len(fit.labels), np.int64)

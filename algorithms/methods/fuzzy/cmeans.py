@@ -15,6 +15,7 @@ from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import few_rows
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.recommendation import Recommendation
@@ -139,7 +140,7 @@ class CMeans(
                 "collapsed": int(is_collapsed),
             },
             scales=scaling.scales,
-            details={"gamma": model.spreads * square},
+            details=Details(gamma=model.spreads * square),
             model=model,
         )
 

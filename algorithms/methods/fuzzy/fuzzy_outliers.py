@@ -14,6 +14,7 @@ from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
@@ -151,7 +152,7 @@ def _fit_at(centers: Floats, data: Scaled, settings: FuzzyOutliersSettings) -> F
         by_ambiguous_rows=settings.reference == "ambiguous",
     )
     message = "Cluster {} flags nothing: the quartiles of its distances are equal."
-    given = {"given_order": order} if settings.centers else {}
+    given: Details = {"given_order": order} if settings.centers else {}
     return fit_of_clusters(
         data,
         labels,
@@ -160,6 +161,6 @@ def _fit_at(centers: Floats, data: Scaled, settings: FuzzyOutliersSettings) -> F
         warnings=tuple(Notice("no_fence", message.format(at)) for at in model.is_open.nonzero()[0]),
         statistics={"contamination": float(flagged.mean())},
         scales=data.scaling.scales,
-        details={"fences": model.fences * unit, **given},
+        details=Details({"fences": model.fences * unit, **given}),
         model=model,
     )

@@ -14,6 +14,7 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
 from trimwatch.algorithms.fitting.cautions import require_kept_rows
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
+from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.method import Method, P
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Rows
@@ -109,7 +110,7 @@ def fit_of_lines(
         },
         weights=weights,
         coefficients=np.column_stack([intercepts, slopes]),
-        details={"residual_variances": residual_variances},
+        details=Details(residual_variances=residual_variances),
         model=model,
     )
 
@@ -138,7 +139,10 @@ class LineMethod(Method[L, P, Lines], Assigns[Lines], Recommends[Lines], Generic
         own, loss = of_own_cluster(errors, nearest), math.log(model.response_unit) - values
         with np.errstate(over="ignore"):
             fitted = (tiles.values[:, -1].ravel()[: tiles.rows] - errors) * unit
-            extras = {"residual": own * unit, "predictions": fitted.T + model.scaling.offsets[-1]}
+            extras: Extras = {
+                "residual": own * unit,
+                "predictions": fitted.T + model.scaling.offsets[-1],
+            }
         return Rows(
             label=np.where(levels > 0, np.int16(TRIMMED), nearest),
             score=loss,

@@ -20,6 +20,7 @@ from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.climbing import Found
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, distance_rows
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
 from trimwatch.algorithms.fitting.search import search
@@ -142,7 +143,7 @@ class LinearGrouping(ClusterMethod[LinearGroupingSettings]):
             *notices,
             scales=scaling.scales,
             statistics={"within_ss": within_ss},
-            details={"dimensions": dimensions[solution.order], "bases": bases},
+            details=Details(dimensions=dimensions[solution.order], bases=bases),
         )
 
     def distance_unit(self, model: Clusters) -> float:

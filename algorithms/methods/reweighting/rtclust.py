@@ -16,6 +16,7 @@ from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, nearest_clusters, numbered
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -182,7 +183,7 @@ class Rtclust(
             },
             weights=sizes / tiles.rows,
             scales=scaling.scales,
-            details={"contamination_path": ended.path, "distance_cutoff": reach**0.5},
+            details=Details({"contamination_path": ended.path, "distance_cutoff": reach**0.5}),
             model=model,
         )
 

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Explains
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, Reasons, Rows
@@ -143,7 +144,7 @@ class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explai
                 "segments": len(scorer.segment_names),
             },
             labels=table.in_callers_order(model.labels(prepared.scores)),
-            details={"logged_columns": logged},
+            details=Details(logged_columns=logged),
             model=model,
         )
 

@@ -19,6 +19,7 @@ from trimwatch.algorithms.fitting.cells import (
     standardized,
 )
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
+from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -189,7 +190,7 @@ def as_fit(
         warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes),
         scales=scaling.scales,
         snipped_cells=cell_pairs(table, mask),
-        details={"snipped_per_column": np.count_nonzero(mask, axis=0)}
+        details=Details(snipped_per_column=np.count_nonzero(mask, axis=0))
         | ({"cutoffs": clusters.cutoffs} if settings.release else {}),
         model=SnippedModel(
             scaling, clusters, limits, bool(settings.release), Flagging(clusters.cutoffs)

@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trimwatch.algorithms.fitting.clusters import Clusters
+from trimwatch.algorithms.fitting.details import Extras
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -30,7 +30,7 @@ def free_parameters(k: int, p: int, params: dict[str, Any]) -> float:
 
 def discriminant_factors(
     model: Clusters, tiles: Tiles, labels: Labels, discriminants: Floats
-) -> dict[str, NDArray[Any]]:
+) -> Extras:
     """The log odds of the second best decision on each row against the one taken.
 
     For a kept row that is its second best cluster, and for a trimmed row it is keeping it.

@@ -45,9 +45,12 @@ def cost_of_centers(settings: Settings, rows: int, columns: int) -> Cost:
 def cost_of_matrices(settings: Settings, rows: int, columns: int, copies: int = 200) -> Cost:
     """Of a search whose clusters each have a matrix, of which it holds `copies` at once."""
     centers, entries = cost_of_centers(settings, rows, columns), settings.clusters * columns**2
+    matrices = 8 * copies * entries
+    # Small matrices allow up to eight times the starts in a batch.
+    more_starts = min(8 * matrices, 6 * _BATCH_BYTES)
     return Cost(
         centers.seconds + _row_visits(settings, rows, columns) * entries / 20 * 1e-9,
-        centers.working_bytes + 8 * copies * entries,
+        centers.working_bytes + matrices + more_starts,
         centers.stored_bytes + 24 * entries,
     )
 

@@ -46,9 +46,6 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
     settings = ForwardClustersSettings
     example: ClassVar = {"n_starts": 200}
 
-    def cost(self, settings: ForwardClustersSettings, rows: int, columns: int) -> Cost:
-        return cost_of_matrices(settings, rows, columns).slower(60)
-
     def check(self, table: Table, settings: ForwardClustersSettings) -> None:
         check_table(table)
         columns, size = len(table.columns), settings.initial_size

@@ -52,9 +52,6 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
     settings = ForwardSearchSettings
     example: ClassVar = {"rules": "improved"}
 
-    def cost(self, settings: ForwardSearchSettings, rows: int, columns: int) -> Cost:
-        return cost_of_matrices(settings, rows, columns, copies=40).slower(40)
-
     def check(self, table: Table, settings: ForwardSearchSettings) -> None:
         check_table(table)
         check_simulations(settings.n_simulations, table.usable_rows)

@@ -6,6 +6,7 @@ from typing import Any, Generic
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers, cost_of_matrices
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
@@ -92,6 +93,11 @@ class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Gen
 
     def prepare(self, table: Table, grid: Sequence[S], seed: int) -> Scaled:
         return scaled(table, column_spreads(table)[0])
+
+    def cost(self, settings: S, rows: int, columns: int) -> Cost:
+        """A wide table is searched in a projection, so only its memory grows with the matrix."""
+        seconds = 50 * cost_of_centers(settings, rows, columns).seconds
+        return replace(cost_of_matrices(settings, rows, columns), seconds=seconds)
 
     def assign(self, model: Populations, table: Table) -> Rows:
         discriminants, nearest, distances = model.clusters.judge(table)

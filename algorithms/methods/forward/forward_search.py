@@ -10,7 +10,6 @@ import numpy as np
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit

@@ -6,7 +6,6 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers, cost_of_matrices
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
@@ -16,6 +15,7 @@ from trimwatch.algorithms.fitting.clusters import (
     nearest_clusters,
     numbered,
 )
+from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers, cost_of_matrices
 from trimwatch.algorithms.fitting.details import Extras
 from trimwatch.algorithms.fitting.method import Method, S
 from trimwatch.algorithms.fitting.results import (

@@ -39,8 +39,10 @@ class Queue:
     def declare(self, workers: int) -> None:
         """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
         for name, count in slot_counts(workers).items():
+            # The next small job is fetched while the one before it still stores its rows.
+            ahead = int(name == "quick")
             self._client.register_queue(
-                name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
+                name, worker_concurrency=count + ahead, polling_interval_sec=_POLL_SECONDS
             )
         self._client.register_queue(
             "compiling", partition_worker_concurrency=1, polling_interval_sec=2 * _POLL_SECONDS

@@ -8,17 +8,11 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from loky import cpu_count
+from trimwatch.machine import usable_cores
 
 # Waking a thread costs about as much as 200,000 multiplications.
 _LEAST_WORK_PER_THREAD = 1_000_000
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
-
-
-@cache
-def usable_cores() -> int:
-    """The cores that this process may use, within its affinity and its container's quota."""
-    return int(cpu_count())
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Starting a server or a worker. Their imports take seconds, so the template begins first."""
 
+import os
 from typing import NoReturn
 
 from trimwatch.service.config import Config
@@ -11,6 +12,8 @@ from trimwatch.service.work.forking import start_template
 def serve(config: Config) -> NoReturn:
     if config.workers:
         start_template()
+    # Arrow's allocator would keep several times an upload's size, long after it has been stored.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
     with loading():
         from trimwatch.service.cli.server import start_api
 

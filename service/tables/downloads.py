@@ -64,16 +64,20 @@ def file_pieces(
 
 def _csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:
     for number, table in enumerate(tables):
-        flat = _flattened(table, lengths)
-        names = _as_text(pa.array(list(flat), pa.string())).to_pylist()
-        sink, options = io.BytesIO(), pyarrow.csv.WriteOptions(include_header=not number)
-        pyarrow.csv.write_csv(pa.table(list(map(_as_text, flat.values())), names), sink, options)
-        yield sink.getvalue()
+        yield _csv(_flattened(table, lengths), with_header=not number)
+
+
+def _csv(flat: Mapping[str, Any], *, with_header: bool) -> bytes:
+    names = _as_text(pa.array(list(flat), pa.string())).to_pylist()
+    sink, options = io.BytesIO(), pyarrow.csv.WriteOptions(include_header=with_header)
+    pyarrow.csv.write_csv(pa.table(list(map(_as_text, flat.values())), names), sink, options)
+    return sink.getvalue()
 
 
 def _parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
     sink, first = _Tap(), next(tables)
-    with pyarrow.parquet.ParquetWriter(sink, first.schema) as writer:
+    # Scores hardly repeat, and a dictionary of them costs time and memory.
+    with pyarrow.parquet.ParquetWriter(sink, first.schema, use_dictionary=False) as writer:
         for table in chain([first], tables):
             writer.write_table(table)
             yield sink.drain()

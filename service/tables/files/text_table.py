@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.data.roles import Roles, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.kernels.threads import usable_cores
+from trimwatch.machine import usable_cores
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.files.layout import Layout

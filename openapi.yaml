@@ -2760,9 +2760,11 @@ components:
             - integer
             - float
             - text
+            - timestamp
           type: object
           title: Types
-          description: The type of each column.
+          description: The type of each column. A timestamp is the clock time as written, without its
+            zone.
         has_row_ids:
           type: boolean
           title: Has Row Ids

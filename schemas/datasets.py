@@ -40,8 +40,8 @@ class Dataset(Schema):
     id: str
     rows: int
     columns: list[str]
-    types: dict[str, Literal["integer", "float", "text"]]
-    """The type of each column."""
+    types: dict[str, Literal["integer", "float", "text", "timestamp"]]
+    """The type of each column. A timestamp is the clock time as written, without its zone."""
     has_row_ids: bool
     reading: Reading
     created_at: datetime

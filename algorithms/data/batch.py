@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from trimwatch.algorithms.data.columns import Ids, column_types, dates_as_text, extract, segments_of
+from trimwatch.algorithms.data.columns import Ids, column_types, extract, segments_of
 from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
 from trimwatch.algorithms.data.table import Accepts, Table, table_to_assign
+from trimwatch.algorithms.data.times import dates_as_text
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 
 

@@ -1,6 +1,6 @@
 """Typed columns, the form that every table takes once read, and the way from there to a Table.
 
-They are an Arrow table of integers, floats, text and times, perhaps with a column of row ids.
+They are an Arrow table of integers, floats, text and timestamps, perhaps with a column of row ids.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.data.times import TIMESTAMP, as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
@@ -34,8 +35,8 @@ def column_types(table: pa.Table) -> dict[str, ColumnType]:
 
 
 def _type(kind: pa.DataType) -> ColumnType:
-    if pa.types.is_temporal(kind):
-        return "time"
+    if kind == TIMESTAMP:
+        return "timestamp"
     return "integer" if pa.types.is_integer(kind) else "float" if kind == pa.float64() else "text"
 
 
@@ -43,8 +44,10 @@ def typed(name: str, column: pa.Array) -> pa.Array:
     """The column in its kind's type. Decimals wait for `from_decimal`, which needs every row."""
     column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
     kind, types = column.type, pa.types
-    if types.is_decimal(kind) or types.is_temporal(kind):
+    if types.is_decimal(kind):
         return column
+    if types.is_timestamp(kind) or types.is_date(kind):
+        return as_times(column)
     if types.is_floating(kind) or types.is_null(kind):
         return column.cast(pa.float64(), safe=False)
     if types.is_integer(kind) or types.is_boolean(kind):
@@ -67,10 +70,6 @@ def from_decimal(column: pa.ChunkedArray) -> pa.ChunkedArray:
         with suppress(pa.ArrowInvalid):
             return whole.cast(kind)
     return whole.cast(pa.large_string())
-
-
-def dates_as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    return column.cast(pa.large_string()) if pa.types.is_temporal(column.type) else column
 
 
 def extract(

@@ -10,8 +10,8 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 ROW_IDS = ""
 """The name of the column of row ids. No column of the caller's can have it."""
 
-ColumnType = Literal["integer", "float", "text", "time"]
-NOT_NUMBERS = {"text": "text", "time": "dates or times"}
+ColumnType = Literal["integer", "float", "text", "timestamp"]
+NOT_NUMBERS = {"text": "text", "timestamp": "dates or times"}
 _LONGEST_NAME = 256
 
 

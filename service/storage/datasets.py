@@ -1,7 +1,7 @@
 """Stored tables, as compressed Arrow chunks."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
@@ -32,7 +32,7 @@ def describe(table: pa.Table, reading: Reading) -> Dataset:
         id=new_id(),
         rows=len(table),
         columns=list(types),
-        types=cast(Any, types),  # The readers have made text of times.
+        types=types,
         has_row_ids=ROW_IDS in table.column_names,
         reading=reading,
         created_at=now(),

@@ -12,7 +12,7 @@ from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.typed import check_size, refuse_infinite
+from trimwatch.service.tables.typed import check_size, refuse_infinite, with_times
 
 
 def reading_of(table: pa.Table) -> Reading:
@@ -37,7 +37,7 @@ def read_table(fields: Fields, config: Config) -> pa.Table:
         columns[ROW_IDS] = _Column("row_ids")
         columns[ROW_IDS].add(ids if len(set(map(type, ids))) == 1 else list(map(str, ids)), 0)
     refuse_infinite(table := pa.table({name: column.finish() for name, column in columns.items()}))
-    return table
+    return with_times(table)
 
 
 def _add_arrays(

@@ -1,8 +1,11 @@
-"""The form that every table takes once read: integer, float and text columns, and the row ids."""
+"""The form that every table takes once read: numbers, text, timestamps and the row ids."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.data.times import with_iso_times
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
 
@@ -15,6 +18,15 @@ def check_size(rows: int, columns: int, config: Config) -> None:
             f"The table has {rows} rows of {columns} columns or more; the limit is "
             f"{config.max_cells} cells."
         )
+
+
+def with_times(table: pa.Table) -> pa.Table:
+    """Ids keep their spelling."""
+    columns = [
+        column if name == ROW_IDS or is_id_name(name) else with_iso_times(column)
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    ]
+    return pa.table(columns, table.column_names)
 
 
 def refuse_infinite(table: pa.Table) -> None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from trimwatch.algorithms.data.columns import dates_as_text, from_decimal, typed
+from trimwatch.algorithms.data.columns import from_decimal, typed
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
@@ -65,7 +65,7 @@ def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config)
         batch.validate(full=True)
         size += sum(map(_full_size, batch.columns))
         _check_bytes(size, config)
-        columns = list(map(dates_as_text, map(typed, schema.names, batch.columns)))
+        columns = list(map(typed, schema.names, batch.columns))
         kept.append(pa.RecordBatch.from_arrays(columns, schema.names))
         hold(kept[-1].nbytes)
     if not rows:

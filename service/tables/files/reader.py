@@ -17,7 +17,7 @@ from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
 from trimwatch.service.tables.files.delimited import read_delimited
 from trimwatch.service.tables.files.text_table import typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
-from trimwatch.service.tables.typed import check_size
+from trimwatch.service.tables.typed import check_size, with_times
 from trimwatch.service.tables.uploads import hold
 
 Bytes = bytes | bytearray
@@ -92,4 +92,5 @@ def read_file(
     table, index_names = with_pandas_index(table)
     table, source, id_columns = with_row_ids(table, index_names, places)
     found = {"row_ids_from": source, "id_columns": id_columns}
+    table = with_times(table) if roles is None else table
     return ReadFile(table, reading.model_copy(update=found), unreadable)

@@ -42,7 +42,7 @@ def test_a_frame_keeps_its_names_and_its_kind_and_ids_and_times_are_no_features(
     frame = kind(COLUMNS | others)
     found = tclust(frame, k=2)
     assert found.features == ("a", "b", "c")
-    assert codes(found) == ["id_columns", "text_columns", "time_columns"]
+    assert codes(found) == ["id_columns", "text_columns", "timestamp_columns"]
     np.testing.assert_array_equal(found.labels, fit.labels)
     rows = tclust.rows(found, frame).to_frame()
     assert type(rows) is type(frame)

@@ -1,0 +1,116 @@
+"""Dates and times as timestamps, which hold the clock time as it was written and no zone."""
+
+import re
+from contextlib import suppress
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trimwatch.algorithms.kernels.arrays import Indices
+
+Column: TypeAlias = pa.Array | pa.ChunkedArray
+DateOrder = Literal["dmy", "mdy"]
+
+TIMESTAMP = pa.timestamp("us")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_PART = "[0-9]{1,4}|[a-z]{3,9}"
+# In syntax that both re and Arrow's RE2 read.
+_SPELLING = (
+    r"(?i)^ *(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    rf"(?P<first>{_PART})(?P<mark>[-/. ]) ?(?P<second>{_PART})[-/., ] ?(?P<third>[0-9]{{1,4}})"
+    r"(?:[T ,;]+(?P<hour>[0-9]{1,2})[:.](?P<minute>[0-5][0-9])"
+    r"(?:[:.](?P<seconds>[0-5][0-9])(?:[.,](?P<fraction>[0-9]{1,6})[0-9]*)?)?"
+    r" ?(?P<half>[AP]M)? ?(?:Z|UTC|[A-Z]{1,3}T)? ?(?:[-+][0-9]{2}:?(?:[0-9]{2})?)?)? *$"
+)
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_ZONE = r"(?:Z|[-+][0-9]{2}:[0-9]{2})$"
+_FIRST_SHORT_YEAR = 1969  # As in POSIX.
+
+
+def looks_like_time(cell: str) -> bool:
+    return re.match(_SPELLING, cell) is not None
+
+
+def as_times(column: Column, order: DateOrder | None = None) -> Column:
+    """Each cell on its own merits, and null if it is no date.
+
+    Without `order`, so is one such as 01/02/2026, whose day and month could be swapped.
+    """
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        is_zoned = getattr(column.type, "tz", None)
+        return (pc.local_timestamp(column) if is_zoned else column).cast(TIMESTAMP, safe=False)
+    text = column.cast(pa.large_string())
+    if _ISO.match(first := _first(text)):
+        with suppress(pa.ArrowInvalid):
+            is_zoned = re.search(_ZONE, first)
+            return (pc.replace_substring_regex(text, _ZONE, "") if is_zoned else text).cast(
+                TIMESTAMP
+            )
+    spellings = text.unique()
+    return _parsed(spellings, order).take(pc.index_in(text, spellings))
+
+
+def with_iso_times(column: Column) -> Column:
+    """Timestamps, if the column is text and its every cell is a date as ISO 8601 writes it."""
+    if column.type != pa.large_string() or not _ISO.match(_first(column)):
+        return column
+    return times if (times := as_times(column)).null_count == column.null_count else column
+
+
+def dates_as_text(column: Column) -> Column:
+    """For ids and the names of segments. A time of midnight, or a fraction of zero, is dropped."""
+    if not pa.types.is_timestamp(column.type):
+        return column
+    return pc.replace_substring_regex(column.cast(pa.large_string()), r"( 00:00:00)?\.0+$", "")
+
+
+def _first(text: Column) -> str:
+    present = text[:1] if len(text) and text[0].is_valid else text.drop_null()
+    return present[0].as_py() if len(present) else ""
+
+
+def _parsed(text: pa.Array, order: DateOrder | None) -> pa.Array:
+    found = pc.extract_regex(text, _SPELLING)
+    parts = {
+        name: part.fill_null("")
+        for name, part in zip(found.type.names, found.flatten(), strict=True)
+    }
+    a, b, c = (_number(parts[name]) for name in ("first", "second", "third"))
+    wide_a, wide_b, wide_c = (
+        np.asarray(pc.binary_length(parts[name])) for name in ("first", "second", "third")
+    )
+    named_a, named_b = _month(parts["first"]), _month(parts["second"])
+    is_dotted = np.asarray(pc.equal(parts["mark"], "."))
+    is_year_first = (wide_a == 4) & (named_a == 0)
+    # Nowhere does the month come first in a date with dots.
+    is_open = ~is_year_first & ~is_dotted & (named_a + named_b == 0)
+    is_month_first = (named_a > 0) | (is_open & (order == "mdy" if order else b > 12))
+    a, b = a + named_a, b + named_b
+    short_year = _FIRST_SHORT_YEAR + (c - _FIRST_SHORT_YEAR) % 100
+    year = np.where(is_year_first, a, np.where(wide_c == 2, short_year, c))
+    month = np.where(is_month_first, a, b)
+    day = np.where(is_year_first, c, np.where(is_month_first, b, a))
+    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+    days = months.astype("M8[D]") + (day - 1)
+
+    hour, half = _number(parts["hour"]), np.asarray(pc.utf8_lower(parts["half"]))
+    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "pm"))
+    seconds = 3600 * hour + 60 * _number(parts["minute"]) + _number(parts["seconds"])
+    micros = 10**6 * seconds + _number(pc.utf8_rpad(parts["fraction"], 6, "0"))
+
+    is_version = is_dotted & ~is_year_first & (wide_c == 2) & (wide_a + wide_b < 4)  # As 1.2.10.
+    is_doubtful = is_open & (order is None) & (a != b) & (np.maximum(a, b) <= 12)
+    is_valid = (month >= 1) & (month <= 12) & (days.astype("M8[M]") == months) & (year >= 1000)
+    is_valid &= (seconds <= 86_400) & ~is_version & ~is_doubtful
+    return pa.array(days.astype("M8[us]") + micros, TIMESTAMP, mask=~is_valid)
+
+
+def _number(part: pa.Array) -> Indices:
+    return np.asarray(pc.if_else(pc.ascii_is_decimal(part), part, "0").cast(pa.int64()))
+
+
+def _month(part: pa.Array) -> Indices:
+    start = pc.utf8_lower(pc.utf8_slice_codeunits(part, 0, 3))
+    return np.asarray(pc.index_in(start, pa.array(_MONTHS, part.type)).fill_null(-1), np.int64) + 1

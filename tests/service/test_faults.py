@@ -124,7 +124,8 @@ def test_no_job_waits_while_other_methods_compile(sqlite_url, tmp_path, server, 
 
         def compiling():
             """No large job has begun, so nothing else runs at this priority."""
-            found = [child for child in new.busy_children() if child.nice() == os.nice(0) + 10]
+            busy = new.busy_children(0.1)  # The quicker of the two compiles in under a second.
+            found = [child for child in busy if child.nice() == os.nice(0) + 10]
             return len(found) == len(cold) and found
 
         for child in (compilers := eventually(compiling)):

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Cells, Fit, M, Point, Reasons, Rows
@@ -43,6 +44,21 @@ class JudgesCells(ABC, Generic[M]):
     @abstractmethod
     def assign_cells(self, model: M, table: Table) -> Cells:
         """The cells of any rows that a scoring model flags."""
+
+
+@dataclass(frozen=True)
+class Choice(Generic[M]):
+    params: dict[str, Any]
+    """Values for the parameters that were left open. Any other is ignored."""
+    start: Fit[M] | None = None
+    """The solution that they were chosen for. Each point then climbs from it, with no search."""
+    notices: tuple[Notice, ...] = ()
+
+
+class Chooses(ABC, Generic[S, P, M]):
+    @abstractmethod
+    def choose(self, prepared: P, grid: Sequence[S], seed: int) -> Choice[M]:
+        """Choose the parameters `left_open` from the data: once, for all the points of a grid."""
 
 
 class Recommends(ABC, Generic[M]):

@@ -23,6 +23,8 @@ class Peak(TypedDict):
 class Details(TypedDict, total=False):
     """Of a fit."""
 
+    chosen_params: list[str]
+    """The parameters that were left out, are on no axis, and were chosen from the data."""
     # double
     column_sizes: Indices
     nearest_column_groups: NDArray[Any]

@@ -39,6 +39,8 @@ class Role(Enum):
     """It is the same at every point of a grid."""
     NAMES_ROWS = auto()
     """It refers to rows of the table, and so means nothing for a resample."""
+    CHOSEN = auto()
+    """If it is left out, the method `Chooses` it. Its default only stands in until then."""
 
 
 ClusterCount = Annotated[
@@ -82,6 +84,11 @@ class Settings(BaseModel):
 
     def value_of(self, *roles: Role) -> Any:
         return vars(self).get(self.name_of(*roles))
+
+    @property
+    def left_open(self) -> tuple[str, ...]:
+        """The parameters that are yet to be chosen from the data."""
+        return tuple(name for name in self.names(Role.CHOSEN) if name not in self.model_fields_set)
 
     @property
     def clusters(self) -> int:

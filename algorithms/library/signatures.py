@@ -7,11 +7,11 @@ from types import SimpleNamespace
 from typing import Any, get_type_hints
 
 from trimwatch.algorithms.fitting.method import AnyMethod
-from trimwatch.algorithms.fitting.settings import SearchSettings
+from trimwatch.algorithms.fitting.settings import Role, SearchSettings
 
 
 def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signature:
-    """That of `call`, with the method's parameters for its `**params`. `...` is left to a grid."""
+    """That of `call`, with the method's parameters for its `**params`. `...` is left open."""
     fields, on_grid = method.settings.model_fields, method.default_axes({})
     annotations = {name: field.annotation for name, field in fields.items()}
     types = get_type_hints(SimpleNamespace(__annotations__=annotations))  # Less their bounds.
@@ -20,7 +20,7 @@ def signature_of(method: AnyMethod, call: Callable[..., Any]) -> inspect.Signatu
         for n, f in fields.items()
         if not f.is_required()
     }
-    defaults |= dict.fromkeys(on_grid, ...)
+    defaults |= dict.fromkeys([*on_grid, *method.settings.names(Role.CHOSEN)], ...)
     kind, required = inspect.Parameter.KEYWORD_ONLY, inspect.Parameter.empty
     own = [
         inspect.Parameter(name, kind, default=defaults.get(name, required), annotation=types[name])
@@ -38,7 +38,7 @@ def help_of(method: AnyMethod, call: Callable[..., Any], signature: inspect.Sign
     for name in filter(fields.__contains__, signature.parameters):
         words = " ".join((fields[name].description or "").split())
         if signature.parameters[name].default is ...:
-            words += " If it is left out, a grid of values is fitted and the best one chosen."
+            words += " If it is left out, it is chosen from the data."
         lines.append(str(signature.parameters[name]).replace("Ellipsis", "..."))
         lines += textwrap.wrap(words, 92, initial_indent="    ", subsequent_indent="    ")
     return "\n".join([*lines, (inspect.getdoc(call) or "").partition("----------\n")[2]])

@@ -68,7 +68,7 @@ class Counting:
             text = f"{setting(lighter, axis)} is best at {setting(lighter, self._trimming)}"
             others = [other for other in choice.runners_up[:1] if other.index != lighter.index]
             choice = replace(choice, runners_up=(*others, RunnerUp(lighter.index, text)))
-        if choice.is_decisive and (doubt := self._doubt(max(p.params[axis] for p in curve))):
+        if choice.is_decisive and (doubt := self._doubt()):
             choice = replace(choice, reason=f"{choice.reason}, but {doubt}", is_decisive=False)
         return choice
 
@@ -124,10 +124,8 @@ class Counting:
         heaviest, *others = map(self._best, reversed(self._levels))
         return [heaviest, *(point for point in others if self._alpha(point) >= _outlying(heaviest))]
 
-    def _doubt(self, most_clusters: int) -> str | None:
+    def _doubt(self) -> str | None:
         count = used_clusters(self._candidates[-1])
-        if count == most_clusters > 3:
-            return "the grid tries no more clusters"
         if 2 * sum(used_clusters(point) > count for point in self._votes) > len(self._votes):
             return "most other trimming levels favour more clusters"
         return None

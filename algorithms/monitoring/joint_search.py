@@ -30,10 +30,11 @@ WarmStart = tuple[int, int]
 
 
 class JointSearch:
-    def __init__(self, plan: Plan, table: Table, prepared: Any) -> None:
+    def __init__(self, plan: Plan, table: Table, prepared: Any, start: Fit[Any] | None) -> None:
         self.fits: dict[int, Fit[Any]] = {}
         """The best fit so far at each point."""
         self._plan, self._grid, self._table, self._prepared = plan, plan.grid, table, prepared
+        self._start = start
         self._paths = SolutionPaths(plan, table, self.fits)
         self._searched: list[int] = []
         self._taken: set[WarmStart] = set()
@@ -54,7 +55,10 @@ class JointSearch:
         """Fit a point for the first time."""
         fitted = [other for other in self._neighbors(index) if other in self.fits]
         alike = [other for other in fitted if self._plan.k(other) == self._plan.k(index)]
-        if alike and self._paths.has(alike[0]):
+        if self._start:
+            attempt = Attempt(self._plan.seed, [self._start], effort=0.0)
+            fit = self._plan.method.fit(self._prepared, self._plan.settings[index], attempt)
+        elif alike and self._paths.has(alike[0]):
             fitted, fit = alike, self._attempt(index, self._paths.one_of_each(alike), 0.0)
         else:
             fit = self._attempt(index, fitted, self._effort(index, alike))
@@ -83,7 +87,7 @@ class JointSearch:
 
     def restart(self) -> None:
         """Search at the points of paths that no search has come near."""
-        for _ in range(-(-len(self.fits) // _POINTS_PER_RESTART)):
+        for _ in range(0 if self._start else -(-len(self.fits) // _POINTS_PER_RESTART)):
             if (index := self._paths.most_in_doubt(self._searched)) is None:
                 return
             if self._improves(index, [], _RESTART_EFFORT):

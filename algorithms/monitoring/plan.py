@@ -1,8 +1,9 @@
 """What a job is to fit: the grid with every point's settings, checked before any work."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +21,21 @@ MOST_POINTS = 2000
 MOST_RESAMPLES_IN_ALL = 50_000
 _UNITS_WITH_STABILITY = 16
 _FITS_FOR_RIVALS = 5
+_FITS_TO_CHOOSE = 3
+
+
+@dataclass(frozen=True)
+class Room:
+    """How far a grid may grow when the choice falls on its edge."""
+
+    axes: Sequence[str] = ()
+    """Those that the caller did not send, but left to the method."""
+    points: int = MOST_POINTS
+    working_bytes: float = math.inf
+    stored_bytes: float = math.inf
+
+    def holds(self, cost: Cost) -> bool:
+        return cost.working_bytes <= self.working_bytes and cost.stored_bytes <= self.stored_bytes
 
 
 @dataclass(frozen=True)
@@ -32,13 +48,12 @@ class Plan:
     stability: Stability | None = None
     given_units: list[list[int]] | None = None
     """Of work that is already cut up, perhaps by another version."""
-    open_axes: tuple[str, ...] = ()
-    """The axes that the caller did not send, but left to the method."""
+    room: Room = field(default_factory=Room)
 
     @property
     def fixed_params(self) -> dict[str, Any]:
-        """The parameters that are on no axis, with their defaults filled in."""
-        return self.settings[0].model_dump(exclude=set(self.grid.axes))
+        """The parameters that are on no axis and not left open, with their defaults filled in."""
+        return self.settings[0].model_dump(exclude={*self.grid.axes, *self.settings[0].left_open})
 
     @cached_property
     def units(self) -> list[list[int]]:
@@ -77,11 +92,12 @@ class Plan:
     def cost(self, rows: int, columns: int) -> Cost:
         """Of all the points. Each one's result is held in memory, and again while it is encoded."""
         costs = [self.method.cost(settings, rows, columns) for settings in self.settings]
+        choosing = _FITS_TO_CHOOSE * costs[-1].seconds if self.settings[0].left_open else 0
         fits = 1 + self.stability.fits + _FITS_FOR_RIVALS if self.stability else 1
         stored = sum(cost.stored_bytes for cost in costs)
         refits = (fits - 1) * len(costs) * min(rows, JUDGED_ROWS)
         return Cost(
-            fits * sum(cost.seconds for cost in costs),
+            choosing + fits * sum(cost.seconds for cost in costs),
             max(cost.working_bytes for cost in costs) + 2 * stored + refits,
             stored,
         )
@@ -122,7 +138,8 @@ def plan(
     typed = {name: list(dict.fromkeys(getattr(s, name) for s in settings)) for name in grid.axes}
     if stability:
         _check_stability(method, len(grid), stability)
-    return Plan(method, Grid(typed), settings, seed, stability, open_axes=tuple(defaults))
+    room = Room(tuple(defaults), most_points)
+    return Plan(method, Grid(typed), settings, seed, stability, room=room)
 
 
 def _check_stability(method: AnyMethod, points: int, stability: Stability) -> None:

@@ -9,11 +9,12 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import Recommends
+from trimwatch.algorithms.fitting.abilities import Choice, Chooses, Recommends
 from trimwatch.algorithms.fitting.results import Fit, Monitoring, Point
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.edges import doubted_at_edges, extended
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
 from trimwatch.algorithms.monitoring.joint_search import JointSearch
 from trimwatch.algorithms.monitoring.plan import Plan
@@ -21,23 +22,33 @@ from trimwatch.algorithms.monitoring.resampling import Resampler, Stability
 from trimwatch.algorithms.monitoring.rivals import Rivals
 from trimwatch.algorithms.monitoring.stability import settled, with_refits
 
+# Whether a longer axis ends in a clear choice is tried on so many rows, before it is on all.
+_TRIAL_ROWS = 4096
+
 
 class Study:
     """A plan carried out on a table: each `fit_unit`, in any order or process, then `finish`."""
 
     def __init__(self, plan: Plan, table: Table) -> None:
-        self.plan, self.table = plan, table
+        self._asked, self.table = plan, table
         self._errors = plan.errors(table)
 
+    @cached_property
+    def plan(self) -> Plan:
+        """With the parameters that were left open filled in."""
+        if not (names := self._asked.settings[0].left_open):
+            return self._asked
+        chosen = {name: self._choice.params[name] for name in names}
+        settings = [settings.model_copy(update=chosen) for settings in self._asked.settings]
+        return replace(self._asked, settings=settings)
+
     def run(self, on_point: Callable[[], None] = lambda: None) -> Monitoring[Any]:
-        return self.finish(
-            [point for unit in self.plan.units for point in self.fit_unit(unit, on_point)]
-        )
+        return self.finish(self._first_pass(on_point))
 
     def fit_unit(
         self, unit: Sequence[int], on_point: Callable[[], None] = lambda: None
     ) -> list[Point[Any]]:
-        errors, search = dict(self._errors), JointSearch(self.plan, self.table, self._prepared)
+        errors, search = dict(self._errors), self._search()
         for index in search.order(unit):
             if index not in errors:
                 try:
@@ -56,6 +67,34 @@ class Study:
         return points
 
     def finish(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
+        """The result. Its grid is larger than the plan's if a choice fell on an open edge."""
+        found = self._concluded(first_pass)
+        if not found.recommended:
+            return found
+        trial = self.table
+        if trial.usable_rows > _TRIAL_ROWS:
+            trial = trial.take(trial.order[:_TRIAL_ROWS])
+        plan, latest, best = self._asked, found, None
+        while wider := extended(plan, _recommended(latest), self.table):
+            try:
+                plan, latest = wider, Study(replace(wider, stability=None), trial)._unextended()
+            except InvalidInput:
+                break
+            # More clusters always fit a skewed cloud a little better, but never clearly.
+            if latest.recommended and latest.recommended.is_decisive:
+                best = plan, latest
+        if best is None:
+            return found
+        is_final = trial is self.table and not plan.stability
+        return best[1] if is_final else Study(best[0], self.table)._unextended()
+
+    def _unextended(self) -> Monitoring[Any]:
+        return self._concluded(self._first_pass(lambda: None))
+
+    def _first_pass(self, on_point: Callable[[], None]) -> list[Point[Any]]:
+        return [point for unit in self.plan.units for point in self.fit_unit(unit, on_point)]
+
+    def _concluded(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
         """Polish across the units' borders, and compute what needs every point."""
         first_pass = sorted(first_pass, key=lambda point: point.index)
         if not any(point.fit for point in first_pass):
@@ -73,16 +112,27 @@ class Study:
         fitted = [point for point in points if point.fit is not None]
         if len(points) > 1:
             own = method.recommend(fitted) if isinstance(method, Recommends) else None
-            recommended = own or decide(method, fitted)
+            best = own or decide(method, fitted)
+            recommended = doubted_at_edges(best, points[best.index], self.plan, self.table)
         return Monitoring(self.plan.grid.axes, points, recommended)
 
-    @cached_property
-    def _fittable(self) -> list[Settings]:
-        return [s for index, s in enumerate(self.plan.settings) if index not in self._errors]
+    def _fittable(self, plan: Plan) -> list[Settings]:
+        return [s for index, s in enumerate(plan.settings) if index not in self._errors]
 
     @cached_property
     def _prepared(self) -> Any:
-        return self.plan.method.prepare(self.table, self._fittable, self.plan.seed)
+        plan = self._asked
+        return plan.method.prepare(self.table, self._fittable(plan), plan.seed)
+
+    @cached_property
+    def _choice(self) -> Choice[Any]:
+        plan = self._asked
+        if not plan.settings[0].left_open or not isinstance(plan.method, Chooses):
+            return Choice({})
+        return plan.method.choose(self._prepared, self._fittable(plan), plan.seed)
+
+    def _search(self) -> JointSearch:
+        return JointSearch(self.plan, self.table, self._prepared, self._choice.start)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -91,7 +141,7 @@ class Study:
     def _resampled(self, points: list[Point[Any]], options: Stability) -> list[Point[Any]]:
         plan = self.plan
         fitted = {point.index: plan.settings[point.index] for point in points if point.fit}
-        resampler = Resampler(plan.method, self.table, self._fittable, plan.seed)
+        resampler = Resampler(plan.method, self.table, self._fittable(plan), plan.seed)
         refits = resampler.refits(self._prepared, fitted, options)
         return [
             replace(point, fit=point.fit and with_refits(point.fit, refits[point.index], options))
@@ -99,7 +149,7 @@ class Study:
         ]
 
     def _polished(self, first_pass: list[Point[Any]]) -> list[Point[Any]]:
-        search = JointSearch(self.plan, self.table, self._prepared)
+        search = self._search()
         for point in first_pass:
             if point.fit is not None:
                 search.adopt(point.index, point.fit)
@@ -120,12 +170,14 @@ class Study:
                 rivals = Rivals(method, self._prepared, self.table, settings, options.epsilon)
                 fit = rivals.best_with_gap(fit, np.random.default_rng([seed, index]))
             fit = replace(fit, method=method.name, params=params, features=self.table.columns)
+            if chosen := self._asked.settings[index].left_open:
+                fit = replace(fit, details=fit.details | {"chosen_params": list(chosen)})
             is_rivalled = len(self.plan.grid) > 1 and has_point_clusters(fit)
             evidence = self._evidence.of(fit) if is_rivalled else {}
             fit = replace(
                 fit,
                 statistics=evidence | method.statistics(self._prepared, fit) | fit.statistics,
-                warnings=(*self.notices, *fit.warnings, *_unconverged(fit)),
+                warnings=(*self.notices, *self._choice.notices, *fit.warnings, *_unconverged(fit)),
             )
         return Point(index=index, params=params, fit=fit, error=error)
 
@@ -138,6 +190,10 @@ class Study:
         share = repeats / table.usable_rows
         message = f"{repeats} of {table.usable_rows} rows ({share:.1%}) are copies of another row."
         return (*table.notices, Notice("duplicate_rows", message))
+
+
+def _recommended(monitoring: Monitoring[Any]) -> Point[Any]:
+    return monitoring.points[monitoring.recommended.index if monitoring.recommended else 0]
 
 
 def _unconverged(fit: Fit[Any]) -> list[Notice]:

@@ -107,12 +107,16 @@ def _listed(counts: Sequence[int]) -> str:
 
 def _choice(subject: Subject) -> str | None:
     axes, recommended = subject.monitoring["axes"], subject.monitoring["recommended"]
-    if not axes:
-        return None
-    place = ", ".join(f"{axis} = {subject.fit.params[axis]}" for axis in axes)
+    params, sentences = subject.fit.params, []
+    place = ", ".join(f"{axis} = {params[axis]}" for axis in axes)
     if recommended and recommended["index"] == subject.index:
-        return f"This is the recommended fit, at {place}. {recommended['reason']}"
-    return f"This is the fit at {place}."
+        sentences.append(f"This is the recommended fit, at {place}. {recommended['reason']}")
+    elif axes:
+        sentences.append(f"This is the fit at {place}.")
+    if chosen := subject.fit.details.get("chosen_params"):
+        values = ", ".join(f"{name} = {params[name]:g}" for name in chosen)
+        sentences.append(f"Chosen from the data: {values}.")
+    return " ".join(sentences) or None
 
 
 def _whys(subject: Subject, rows: Indices) -> list[str]:

@@ -47,10 +47,9 @@ def _fit(config: Config, task: Task, on_read: Callable[[int, int], None]) -> Sub
     frame = _read(config, task)
     on_read(len(frame.cells), len(frame.types))
     request = validated(JobRequest, task.request)
-    plan = plan_of(request, config.max_grid_points)
-    method = Estimator(plan.method)
-    options = request.model_dump(include={"features", "id_column", "seed"})
-    found = method.monitor(frame, plan.grid.axes, **options, **request.params)
+    method = Estimator(plan_of(request, config.max_grid_points).method)
+    options = request.model_dump(include={"features", "id_column", "seed", "stability"})
+    found = method.monitor(frame, request.model_dump()["grid"], **options, **request.params)
     if found.recommended is None and len(found.points) > 1:
         raise Failure("No fit is recommended. Give each axis of the grid one value, with --param.")
     point = found.points[found.recommended.index if found.recommended else 0]

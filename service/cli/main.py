@@ -42,6 +42,9 @@ def run(
     id_column: str | None = None,
     read: Annotated[Several, Option(help="How to read the file, such as decimal=,")] = None,
     seed: int = 0,
+    stability: Annotated[
+        bool, Option("--stability", help="Refit to resamples, and say how well the clusters hold.")
+    ] = False,
     out: Annotated[Path | None, Option(help="Save every row's verdict as CSV or Parquet.")] = None,
     report: Annotated[Path | None, Option(help="Save the HTML report.")] = None,
 ) -> None:
@@ -50,9 +53,11 @@ def run(
     from trimwatch.service.cli.run import run as run_file
 
     try:
-        request = {"method": method, "params": params_of(param or ()), "grid": grid_of(grid or ())}
+        request: dict[str, Any] = {"method": method, "params": params_of(param or ())}
+        request["grid"] = grid_of(grid or ())
         columns = {"features": feature, "id_column": id_column, "seed": seed}
-        run_file(_runner(url), file, request | columns, pairs(read or (), "--read"), out, report)
+        request |= columns | {"stability": {} if stability else None}
+        run_file(_runner(url), file, request, pairs(read or (), "--read"), out, report)
     except Failure as failure:
         hint = " Give it as --read NAME=VALUE." if " the option `" in str(failure) else ""
         _fail(f"{failure}{hint}")

@@ -45,6 +45,12 @@ def page(
     return Page(items=[_job(row) for row in rows], next_cursor=next_cursor)
 
 
+def room(db: sa.Connection, job_id: str) -> dict[str, Any]:
+    """How far the job's grid may grow. It is kept with the request, but is no part of a reply."""
+    request = db.scalar(sa.select(jobs.c.request).where(jobs.c.id == job_id))
+    return dict((request or {}).get("room", {}))
+
+
 def recommended(db: sa.Connection, job_id: str) -> Any:
     return db.scalar(sa.select(jobs.c.recommended).where(jobs.c.id == job_id))
 
@@ -132,4 +138,6 @@ def _job(row: sa.Row[Any]) -> Job:
     path = f"/v1/jobs/{row.id}"
     links = {"self": path} | {name: f"{path}/{name}" for name in _LINKS}
     progress = {"done": done, "total": row.point_count}
-    return Job.model_validate({**row._mapping, "progress": progress, "links": links})
+    request = {name: value for name, value in row.request.items() if name != "room"}
+    derived = {"request": request, "progress": progress, "links": links}
+    return Job.model_validate({**row._mapping, **derived})

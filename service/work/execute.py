@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.kernels.threads import thread_limit
-from trimwatch.algorithms.monitoring.plan import Plan
+from trimwatch.algorithms.monitoring.plan import Plan, Room
 from trimwatch.algorithms.monitoring.study import Study
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, units
@@ -30,8 +30,8 @@ def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]
     """Planning checks every point of the grid, which need not be done again for each unit."""
     with engine.connect() as db:
         job = jobs.get(db, workspace, job_id)
-        tasks = units.tasks(db, job_id).values()
-    return job, stored_plan(job.request, [t["points"] for t in tasks if t["kind"] == "fit"])
+        tasks, room = units.tasks(db, job_id).values(), Room(**jobs.room(db, job_id))
+    return job, stored_plan(job.request, [t["points"] for t in tasks if t["kind"] == "fit"], room)
 
 
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
@@ -79,8 +79,12 @@ def _finish(
     recommended = monitoring.recommended and asdict(monitoring.recommended)
     notices = [notice.model_dump() for notice in job.warnings] + list(map(asdict, study.notices))
     warnings = list({notice["code"]: notice for notice in notices}.values())
+    ended: dict[str, Any] = {"recommended": recommended, "warnings": warnings}
+    if monitoring.axes != job.request.grid:
+        request = job.request.model_dump() | {"grid": monitoring.axes}
+        ended |= {"request": request, "point_count": len(monitoring.points)}
     with engine.begin() as db:
-        if jobs.end(db, job.id, "succeeded", recommended=recommended, warnings=warnings):
+        if jobs.end(db, job.id, "succeeded", **ended):
             fits.save(db, job.id, rows)
             fits.amend(db, job.id, amended.values())
             # The rows are made after the job has succeeded, so that it succeeds no later.

@@ -32,8 +32,8 @@ def _cause(plan: Plan, rows: int, columns: int, size: Size, limit: int) -> str:
     largest = max(plan.settings, key=lambda settings: settings.clusters)
     one, fits = replace(plan, settings=[largest]), len(plan.settings)
     if size(one.cost(rows, columns)) <= limit:
-        if plan.open_axes:
-            left_open = listed(plan.open_axes)
+        if plan.room.axes:
+            left_open = listed(plan.room.axes)
             return f"It compares {fits:,} fits in order to choose {left_open}. Set that in params."
         return f"It keeps a fit for each of {fits:,} grid points. Use fewer."
     is_wide = size(one.cost(rows, columns // 2)) < size(one.cost(rows // 2, columns))

@@ -10,7 +10,7 @@ from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table, table_to_fit
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.monitoring.grid import Grid
-from trimwatch.algorithms.monitoring.plan import Plan, plan
+from trimwatch.algorithms.monitoring.plan import Plan, Room, plan
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.errors import InvalidRequest
 
@@ -27,12 +27,12 @@ def plan_of(request: JobRequest, most_points: int) -> Plan:
     return plan(method, request.params, axes, request.seed, most_points, request.stability)
 
 
-def stored_plan(request: JobRequest, units: list[list[int]]) -> Plan:
+def stored_plan(request: JobRequest, units: list[list[int]], room: Room) -> Plan:
     """The plan of an accepted job. Today's default axes and limits have no say in it."""
     method = method_named(request.method)
     grid = Grid(request.model_dump(include={"grid"})["grid"])
     settings = [method.settings.parse(request.params | point) for point in grid]
-    return Plan(method, grid, settings, request.seed, request.stability, units)
+    return Plan(method, grid, settings, request.seed, request.stability, units, room)
 
 
 def table_of(request: JobRequest, pieces: Iterable[pa.Table], rows: int) -> Table:

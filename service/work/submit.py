@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import pyarrow as pa
 import sqlalchemy as sa
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.monitoring.plan import Plan
+from trimwatch.algorithms.monitoring.plan import Plan, Room
 from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service.config import Config
@@ -84,6 +84,8 @@ def _check(engine: sa.Engine, config: Config, workspace: str, body: bytearray) -
     resolved = {"features": features, "params": plan.fixed_params, "grid": plan.grid.axes}
     request = request.model_copy(update=resolved | {"dataset_id": dataset.id})
     check_footprint(plan, dataset.rows, len(features), config)
+    limits = config.max_grid_points, config.max_job_memory_bytes, config.max_job_stored_bytes
+    plan = replace(plan, room=Room(plan.room.axes, *limits))
     if inline is None:
         with engine.connect() as db:
             table = _enough_of_stored(db, request, plan, dataset)
@@ -124,7 +126,7 @@ def _insert(db: sa.Connection, workspace: str, checked: _Checked, key_columns: K
         db,
         workspace=workspace,
         dataset_id=checked.dataset.id,
-        request=checked.request.model_dump(),
+        request=checked.request.model_dump() | {"room": asdict(checked.plan.room)},
         point_count=len(checked.plan.grid),
         warnings=[asdict(notice) for notice in checked.notices],
         **key_columns,

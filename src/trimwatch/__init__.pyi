@@ -31,11 +31,9 @@ class _tclust(Estimator[Any]):
         Parameters
         ----------
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         restr_factor: float = 12.0
@@ -121,11 +119,9 @@ class _tkmeans(Estimator[Any]):
         Parameters
         ----------
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         n_starts: int | None = None
@@ -207,11 +203,9 @@ class _rtclust(Estimator[Any]):
         Parameters
         ----------
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         alpha_l: float = 0.025
             The tail of each Gaussian cluster that is discarded in the end.
         restr_factor: float = 12.0
@@ -305,11 +299,9 @@ class _tclustreg(Estimator[Any]):
         response: str
             The column to predict. The features are the covariates.
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         restr_factor: float = 5.0
             The most that the lines' residual variances may differ by, as a factor.
         intercept: bool = True
@@ -358,11 +350,9 @@ class _fuzzy_regression(Estimator[Any]):
         response: str
             The column to predict. The features are the covariates.
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         restr_factor: float = 5.0
             The most that the lines' residual variances may differ by, as a factor.
         intercept: bool = True
@@ -411,8 +401,7 @@ class _cmeans(Estimator[Any]):
         Parameters
         ----------
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         m: float | None = None
             The fuzzifier; 1 is k-means. By default 2, lowered until the fit does not collapse.
         variant: Literal['fuzzy', 'possibilistic', 'possibilistic_fuzzy'] = 'fuzzy'
@@ -458,14 +447,13 @@ class _fuzzy_outliers(Estimator[Any]):
         Parameters
         ----------
         k: Optional[int] = ...
-            The number of centres to fit by trimmed k-means. If it is left out, a grid of values is
-            fitted and the best one chosen.
+            The number of centres to fit by trimmed k-means. If it is left out, it is chosen from
+            the data.
         centers: list[list[float]] | None = None
             Centres to use as they are, each with one value for each feature. Nothing is then
             scaled.
         alpha: float = ...
-            The share of rows left out of the fit. If it is left out, a grid of values is fitted and
-            the best one chosen.
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         power: float = 2.0
             Memberships are proportional to distance to the minus this.
         fence: Literal['distance', 'squared'] = 'distance'
@@ -529,8 +517,7 @@ class _skmeans(Estimator[Any]):
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -588,8 +575,7 @@ class _sclust(Estimator[Any]):
         initial_covariances: list[list[list[float]]] | None = None
             A matrix for each of `initial_centers`.
         k: int = ...
-            The number of clusters. If it is left out, a grid of values is fitted and the best one
-            chosen.
+            The number of clusters. If it is left out, it is chosen from the data.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -736,11 +722,9 @@ class _double_kmeans(Estimator[Any]):
         Parameters
         ----------
         k_rows: int = ...
-            The number of groups of rows. If it is left out, a grid of values is fitted and the best
-            one chosen.
+            The number of groups of rows. If it is left out, it is chosen from the data.
         k_columns: int = ...
-            The number of groups of columns. If it is left out, a grid of values is fitted and the
-            best one chosen.
+            The number of groups of columns. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         trim_rows: int = 0
@@ -784,11 +768,9 @@ class _snipped_double_kmeans(Estimator[Any]):
         Parameters
         ----------
         k_rows: int = ...
-            The number of groups of rows. If it is left out, a grid of values is fitted and the best
-            one chosen.
+            The number of groups of rows. If it is left out, it is chosen from the data.
         k_columns: int = ...
-            The number of groups of columns. If it is left out, a grid of values is fitted and the
-            best one chosen.
+            The number of groups of columns. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         alpha: float = 0.05

@@ -152,6 +152,17 @@ paths:
             type: string
           - type: 'null'
           title: Decimal
+      - name: dates
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
       - name: header
         in: query
         schema:
@@ -187,7 +198,7 @@ paths:
       - name: missing
         in: query
         schema:
-          description: Further words that mean a missing cell.
+          description: Further words or numbers that mean a missing cell.
           items:
             type: string
           maxItems: 100
@@ -1920,6 +1931,19 @@ paths:
             type: string
           - type: 'null'
           title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
       - name: header
         in: query
         required: false
@@ -1964,9 +1988,9 @@ paths:
           items:
             type: string
           maxItems: 100
-          description: Further words that mean a missing cell.
+          description: Further words or numbers that mean a missing cell.
           title: Missing
-        description: Further words that mean a missing cell.
+        description: Further words or numbers that mean a missing cell.
       - name: text
         in: query
         required: false
@@ -5118,6 +5142,32 @@ components:
           title: Skipped Rows
           description: Titles above the table, empty records in it, and totals or notes below it.
           default: 0
+        unit_rows:
+          type: integer
+          title: Unit Rows
+          description: How many of the skipped rows held units, under the header.
+          default: 0
+        dates:
+          anyOf:
+          - type: string
+            enum:
+            - dmy
+            - mdy
+          - type: 'null'
+          title: Dates
+          description: Whether the day or the month comes first, if the file has dates such as 01/02/2026.
+        units:
+          additionalProperties:
+            type: string
+          type: object
+          title: Units
+          description: The currency or unit that was taken off each column's numbers, in lower case.
+        missing:
+          items:
+            type: string
+          type: array
+          title: Missing
+          description: The words that the option `missing` gave.
         row_ids_from:
           anyOf:
           - type: string
@@ -5129,7 +5179,20 @@ components:
             type: string
           type: array
           title: Id Columns
-          description: Columns that plainly hold ids or dates. They are features only if a job names them.
+          description: Columns that plainly hold ids or codes. They are quantities only if a job names
+            them.
+        left_out:
+          items:
+            type: string
+          type: array
+          title: Left Out
+          description: Columns that are empty, or hold dates in an unknown order. No job takes them unasked.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+          description: What was skipped or left out, and why. Every job on the table repeats them.
       type: object
       required:
       - format

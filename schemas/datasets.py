@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from trimwatch.schemas.common import Request, Schema
+from trimwatch.schemas.common import Notice, Request, Schema
 
 Cell = float | int | str | bool | None
 
@@ -30,10 +30,22 @@ class Reading(Schema):
     sheet: str | None = None
     skipped_rows: int = 0
     """Titles above the table, empty records in it, and totals or notes below it."""
+    unit_rows: int = 0
+    """How many of the skipped rows held units, under the header."""
+    dates: Literal["dmy", "mdy"] | None = None
+    """Whether the day or the month comes first, if the file has dates such as 01/02/2026."""
+    units: dict[str, str] = Field(default_factory=dict)
+    """The currency or unit that was taken off each column's numbers, in lower case."""
+    missing: list[str] = Field(default_factory=list)
+    """The words that the option `missing` gave."""
     row_ids_from: str | None = None
     """The column that gave the row ids; empty if it had no name."""
     id_columns: list[str] = Field(default_factory=list)
-    """Columns that plainly hold ids or dates. They are features only if a job names them."""
+    """Columns that plainly hold ids or codes. They are quantities only if a job names them."""
+    left_out: list[str] = Field(default_factory=list)
+    """Columns that are empty, or hold dates in an unknown order. No job takes them unasked."""
+    warnings: list[Notice] = Field(default_factory=list)
+    """What was skipped or left out, and why. Every job on the table repeats them."""
 
 
 class Dataset(Schema):
@@ -53,6 +65,8 @@ class ReadOptions(Request):
     delimiter: Literal[",", ";", "|", "tab", "space", "none"] | None = None
     """`space` is any run of blanks; `none` is a file of one column."""
     decimal: Literal[".", ","] | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+    """Whether the day or the month comes first in 01/02/2026."""
     header: bool | None = None
     skip_rows: int | None = Field(default=None, ge=0, le=1000)
     """Lines above the table, not counting blank ones."""
@@ -60,7 +74,7 @@ class ReadOptions(Request):
         Literal["utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "shift_jis", "gbk"] | None
     ) = None
     missing: list[str] = Field(default_factory=list, max_length=100)
-    """Further words that mean a missing cell."""
+    """Further words or numbers that mean a missing cell."""
     text: list[str] = Field(default_factory=list)
     """Columns to keep as text, whatever they hold."""
     sheet: str | None = None

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
-from trimwatch.algorithms.data.times import TIMESTAMP, as_times, dates_as_text
+from trimwatch.algorithms.data.times import TIMESTAMP, Column, as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
@@ -40,12 +40,18 @@ def _type(kind: pa.DataType) -> ColumnType:
     return "integer" if pa.types.is_integer(kind) else "float" if kind == pa.float64() else "text"
 
 
-def typed(name: str, column: pa.Array) -> pa.Array:
-    """The column in its kind's type. Decimals wait for `from_decimal`, which needs every row."""
-    column = column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+def typed(name: str, column: Column) -> Column:
+    """The column in its kind's type. Categories are text, even if they are numbers."""
     kind, types = column.type, pa.types
+    if types.is_dictionary(kind):
+        # Arrow cannot pick cells from the views that Polars keeps its text in.
+        plain = pa.large_string() if kind.value_type == pa.string_view() else kind.value_type
+        found = typed(name, column.cast(pa.dictionary(kind.index_type, plain)).cast(plain))
+        return found if found.type == TIMESTAMP else found.cast(pa.large_string())
+    if kind == pa.uuid():
+        return pa.array([cell and str(cell) for cell in column.to_pylist()], pa.large_string())
     if types.is_decimal(kind):
-        return column
+        return _from_decimal(column)
     if types.is_timestamp(kind) or types.is_date(kind):
         return as_times(column)
     if types.is_floating(kind) or types.is_null(kind):
@@ -60,12 +66,12 @@ def typed(name: str, column: pa.Array) -> pa.Array:
         ) from None
 
 
-def from_decimal(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _from_decimal(column: Column) -> Column:
     """Whole numbers stay exact, as they may be ids: as integers, or past 64 bits as text."""
     try:
         whole = column.cast(pa.decimal256(76, 0))
-    except pa.ArrowInvalid:
-        return column.cast(pa.float64(), safe=False)
+    except pa.ArrowInvalid:  # Only by way of text does Arrow find the nearest float.
+        return column.cast(pa.large_string()).cast(pa.float64())
     for kind in pa.int64(), pa.uint64():
         with suppress(pa.ArrowInvalid):
             return whole.cast(kind)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from trimwatch.algorithms.data.columns import Ids, column_types, extract, from_decimal, typed
+from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
 from trimwatch.algorithms.data.problems import InvalidInput, listed
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles, check_names
@@ -194,7 +194,7 @@ def _index_levels(index: Any) -> dict[str, Any]:
 
 
 def _column(name: str, values: Any) -> pa.Array:
-    """Categories are text even if they are numbers, and so is a column of mixed cells."""
+    """A column of mixed cells is text."""
     is_loose = isinstance(values, list | tuple) or str(getattr(values, "dtype", "")) == "object"
     with suppress(*_NOT_ARROW):
         # Arrow would take a duration among integers for one of them.
@@ -213,7 +213,4 @@ def _typed(name: str, values: Any) -> pa.Array:
     values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
     if isinstance(values.type, pa.BaseExtensionType):
         raise TypeError("Its stored form, such as a period's number, is not its value.")
-    if pa.types.is_dictionary(values.type):
-        return typed(name, values).cast(pa.large_string())
-    column = typed(name, values)
-    return from_decimal(column) if pa.types.is_decimal(column.type) else column
+    return typed(name, values)

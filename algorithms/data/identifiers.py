@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.roles import ROW_IDS, check_names
+from trimwatch.algorithms.data.times import DATE_NUMBERS
 from trimwatch.algorithms.kernels.arrays import Indices
 
 _INDEX_NAME = re.compile(r"|Unnamed: 0|\.\.\.1|__index_level_0__|row\.?_?names?")
@@ -19,9 +20,9 @@ _ID_NAME = re.compile(
 _NUMBERING_NAME = re.compile(
     r"(?i)(^|[\s_.-])(no|nr|number|nummer|code|ref)\.?$|^(index|idx|row|x)$"
 )
-_DATE_NAME = re.compile(r"(?i)(^|[\s_.-])(date|timestamp)($|[\s_.-])|datum$|^day$")
-# As a spreadsheet's serial days, as YYYYMMDD, and as Unix seconds and milliseconds.
-_DATES = ((20_000, 80_000), (1900_01_01, 2100_01_01), (5e8, 4e9), (5e11, 4e12))
+_DATE_NAME = re.compile(
+    r"(?i)(^|[\s_.-])(date|datetime|timestamp)($|[\s_.-])|datum$|^day$|(?-i:[a-z]Date$)"
+)
 _FEWEST_ROWS = 10
 # Higher keeps the ids of a more careless export, but takes a customer's id for the row's.
 _MOST_ODD_IDS = 0.1
@@ -70,7 +71,7 @@ def with_row_ids(
         ids, table = table[index], table.drop_columns(index)
     else:
         ids = index = None
-    columns = dict(zip(table.column_names, table.columns, strict=True))
+    columns = dict(zip(table.column_names, map(_whole, table.columns), strict=True))
     first = table.column_names[0]
     found = [n for n, c in columns.items() if n in index_names or _holds_ids(n, c, n == first)]
     if len(found) == len(columns):
@@ -87,17 +88,30 @@ def with_row_ids(
     return table, source if source is not None or index is None else "", found
 
 
-def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
+def _whole(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """One gap makes a program write a counter as 1001.0. Vast floats are whole anyway."""
+    with suppress(pa.ArrowInvalid):
+        if column.type == pa.float64() and column[:100].cast(pa.int64()).drop_null():
+            whole = column.cast(pa.int64())
+            return whole if pc.max(pc.abs(whole)).as_py() < 1e14 else column
+    return column
+
+
+def holds_dates(name: str, column: pa.ChunkedArray) -> bool:
+    """Whether its name and its range show that a column's numbers are dates."""
     is_numeric = pa.types.is_integer(column.type) or column.type == pa.float64()
-    if is_id_name(name) or not is_numeric or column.null_count == len(column):
-        return is_id_name(name)
-    if column.type == pa.float64() and not _DATE_NAME.search(name):
+    if not is_numeric or not _DATE_NAME.search(name) or column.null_count == len(column):
         return False
     least, most = (bound.as_py() for bound in pc.min_max(column).values())
-    if _DATE_NAME.search(name) and any(low <= least and most <= high for low, high in _DATES):
+    return any(low <= least and most <= high for low, high in DATE_NUMBERS)
+
+
+def _holds_ids(name: str, column: pa.ChunkedArray, is_first: bool) -> bool:
+    if is_id_name(name) or holds_dates(name, column):
         return True
-    if column.type == pa.float64() or len(column) < _FEWEST_ROWS:
+    if not pa.types.is_integer(column.type) or len(column) - column.null_count < _FEWEST_ROWS:
         return False
+    least, most = (bound.as_py() for bound in pc.min_max(column).values())
     if least >= 10**14:
         return not column.null_count or _is_nearly_unique(column)
     is_dense = most - least < len(column)

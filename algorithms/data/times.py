@@ -2,20 +2,20 @@
 
 import re
 from contextlib import suppress
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 DateOrder = Literal["dmy", "mdy"]
 
 TIMESTAMP = pa.timestamp("us")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_PART = "[0-9]{1,4}|[a-z]{3,9}"
+_PART = f"[0-9]{{1,4}}|(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}"
 # In syntax that both re and Arrow's RE2 read.
 _SPELLING = (
     r"(?i)^ *(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -26,6 +26,9 @@ _SPELLING = (
 )
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ZONE = r"(?:Z|[-+][0-9]{2}:[0-9]{2})$"
+DATE_NUMBERS = (20_000, 80_000), (1900_01_01, 2100_01_01), (5e8, 4e9), (5e11, 4e12)
+"""As a spreadsheet's serial days, as YYYYMMDD, and as Unix seconds and milliseconds."""
+_SERIAL_OF_1970 = 25_569
 _FIRST_SHORT_YEAR = 1969  # As in POSIX.
 
 
@@ -41,6 +44,8 @@ def as_times(column: Column, order: DateOrder | None = None) -> Column:
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         is_zoned = getattr(column.type, "tz", None)
         return (pc.local_timestamp(column) if is_zoned else column).cast(TIMESTAMP, safe=False)
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return _of_numbers(np.asarray(column.cast(pa.float64(), safe=False)))
     text = column.cast(pa.large_string())
     if _ISO.match(first := _first(text)):
         with suppress(pa.ArrowInvalid):
@@ -49,7 +54,11 @@ def as_times(column: Column, order: DateOrder | None = None) -> Column:
                 TIMESTAMP
             )
     spellings = text.unique()
-    return _parsed(spellings, order).take(pc.index_in(text, spellings))
+    numbers = pc.if_else(
+        pc.match_substring_regex(spellings, r"^[0-9]+(\.[0-9]+)?$"), spellings, None
+    )
+    times = pc.coalesce(_parsed(spellings, order), as_times(numbers.cast(pa.float64())))
+    return times.take(pc.index_in(text, spellings))
 
 
 def with_iso_times(column: Column) -> Column:
@@ -69,6 +78,23 @@ def dates_as_text(column: Column) -> Column:
 def _first(text: Column) -> str:
     present = text[:1] if len(text) and text[0].is_valid else text.drop_null()
     return present[0].as_py() if len(present) else ""
+
+
+def _of_numbers(values: Floats) -> pa.Array:
+    kinds = [(low <= values) & (values <= high) for low, high in DATE_NUMBERS]
+    digits = np.where(kinds[1], values, 0).astype(int)
+    days, is_real = _days(digits // 10_000, digits // 100 % 100, digits % 100)
+    serials = np.round((np.where(kinds[0], values, 0) - _SERIAL_OF_1970) * 86_400)
+    seconds = np.select(kinds, [serials, days.astype(int) * 86_400, values, values / 1000])
+    is_valid = np.any(kinds, axis=0) & (is_real | ~kinds[1])
+    return pa.array((seconds * 1e6).round().astype("M8[us]"), mask=~is_valid)
+
+
+def _days(year: Indices, month: Indices, day: Indices) -> tuple[Any, Flags]:
+    """The dates, and whether the calendar has them."""
+    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+    days = months.astype("M8[D]") + (day - 1)
+    return days, (month >= 1) & (month <= 12) & (days.astype("M8[M]") == months) & (year >= 1000)
 
 
 def _parsed(text: pa.Array, order: DateOrder | None) -> pa.Array:
@@ -92,8 +118,7 @@ def _parsed(text: pa.Array, order: DateOrder | None) -> pa.Array:
     year = np.where(is_year_first, a, np.where(wide_c == 2, short_year, c))
     month = np.where(is_month_first, a, b)
     day = np.where(is_year_first, c, np.where(is_month_first, b, a))
-    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
-    days = months.astype("M8[D]") + (day - 1)
+    days, is_valid = _days(year, month, day)
 
     hour, half = _number(parts["hour"]), np.asarray(pc.utf8_lower(parts["half"]))
     hour = np.where(half == "", hour, hour % 12 + 12 * (half == "pm"))
@@ -102,7 +127,6 @@ def _parsed(text: pa.Array, order: DateOrder | None) -> pa.Array:
 
     is_version = is_dotted & ~is_year_first & (wide_c == 2) & (wide_a + wide_b < 4)  # As 1.2.10.
     is_doubtful = is_open & (order is None) & (a != b) & (np.maximum(a, b) <= 12)
-    is_valid = (month >= 1) & (month <= 12) & (days.astype("M8[M]") == months) & (year >= 1000)
     is_valid &= (seconds <= 86_400) & ~is_version & ~is_doubtful
     return pa.array(days.astype("M8[us]") + micros, TIMESTAMP, mask=~is_valid)
 

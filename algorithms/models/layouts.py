@@ -157,6 +157,7 @@ MODEL = {
     "data_hash": str,
     "training_rows": int,
     "matrix_width": Maybe(int),
+    "reading": Maybe(dict),
     "reference": {"levels": "f8 scores", "at_least": "f8 scores"},
     "default_alert_rate": float,
     "usual_alert_rate": float,

@@ -55,6 +55,8 @@ class Model(Generic[M]):
     profile: Profile
     matrix_width: int | None = None
     """If the library fitted a matrix, whose columns have no names to be matched by."""
+    reading: dict[str, Any] | None = None
+    """How the fitted table's file was read, for files of new rows to be read the same way."""
 
     def __repr__(self) -> str:
         return f"<Model {self.method} of {self.training_rows:,} rows: {listed(self.features, 6)}>"

@@ -4,7 +4,8 @@ from trimwatch.schemas.common import Request
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import validated
-from trimwatch.service.tables.files.reader import ReadFile, is_json, read_file, unpacked
+from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
+from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
 from trimwatch.service.tables.typed import refuse_infinite

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.data.batch import Batch, batch_of_columns, batch_of_rows
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.models.model import Model
 from trimwatch.algorithms.models.scores import Scores
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
@@ -26,9 +27,11 @@ def score(
         alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
         batch = _from_json(JsonRows(fields, config), model, config)
     else:
-        file = read_file(body, media_type, query, config, model.roles)
+        file = read_file(body, media_type, query, config, model)
         unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
         batch = batch_of_columns(file.table, model.roles, model.accepts, unreadable)
+        skipped = (Notice(**notice.model_dump()) for notice in file.reading.warnings)
+        batch = replace(batch, notices=(*skipped, *batch.notices))
     return model.score_batch(batch, alert_rate)
 
 

@@ -69,7 +69,7 @@ SAME = {
     "quoted": '"größe","amount","count"\n"1.5","1,234.5","3"\n'
     '"-2.25","20",""\n"0.125","1,000,000","5"',
     "padded": " größe , amount ,count \n 1.5, 1234.5, 3\n-2.25, 20, NA\n0.125, 1e6, 5\n",
-    "money": "größe;amount;count\n150%;$1,234.50;3\n(2.25);$20;?\n0.125;1000000 €;+5\n",
+    "money": "größe;amount;count\n150%;$1,234.50;3\n(2.25);$20;?\n0.125;1000000 USD;+5\n",
     "spare columns": CLEAN.replace("\n", ",,\n"),
     "aligned": "größe  amount count\n  1.5  1234.5     3\n"
     "-2.25      20    NA\n0.125 1000000     5\n",
@@ -136,7 +136,7 @@ def test_names_that_count_are_a_header(header):
         ),
         ("day,a,b\n2026-01-01,1.5,2\n2026-01-02,3.5,4\n", ["2026-01-01", "2026-01-02"], []),
         ("n,a\n" + "".join(f"{at},0.5\n" for at in range(1, 13)), list(range(1, 13)), ["n"]),
-        ("date,a\n46082,1\n46082,2\n", None, ["date"]),
+        ("date,a\n46082,1\n46082,2\n", None, []),
         ("a,customer_id\n1,101.0\n2,\n", None, ["customer_id"]),
         ("paid,valid\n1,2\n3,4\n", None, []),
     ],

@@ -143,13 +143,16 @@ def test_no_row_of_a_file_is_lost_or_read_differently_because_of_another(server)
         return ok(server.http.post(f"/v1/models/{model['id']}/score", content=content))["items"]
 
     [alone] = items("t9,2.20,0.5,0.25")
-    found = items("t1,2.20,err,oops", "t9,2.20,0.5,0.25", "t9,NA,1,1", "t2,1", "t3,1.1,1,1")
+    found = items(
+        "t1,2.20,err,oops", "t9,2.20,0.5,0.25", "t9,NA,1,1", "t2,1", "t4,1.1,1,1,1", "t3,1.1,1,1"
+    )
     assert found[1] == alone | {"row": 1}
     assert [(item["id"], item["status"]) for item in found] == [
         ("t1", "unreadable"),
         ("t9", "ok"),
         ("t9", "unseen_segment"),
-        ("t2", "unreadable"),
+        ("t2", "missing_cells"),
+        ("t4", "unreadable"),
         ("t3", "ok"),
     ]
     row = {"txn_id": "t9", "s": "2.20", "a": 0.5, "b": 0.25}

@@ -1,88 +1,89 @@
 """Parquet and Arrow files, whose columns come typed."""
 
+import struct
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from trimwatch.algorithms.data.columns import from_decimal, typed
+from trimwatch.algorithms.data.columns import typed
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
+from trimwatch.service.tables.files.arrow_size import unpacked_size
 from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
+_TEXT = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
+_DAMAGE = pa.ArrowException, OSError, ValueError, struct.error
 
-def read_parquet(body: bytes | bytearray, config: Config) -> pa.Table:
-    try:
+
+def read_parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
+    """The table, and the columns left out of it, which hold neither numbers, text nor times."""
+    with suppress(*_DAMAGE):
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(body))
         check_size(file.metadata.num_rows, file.metadata.num_columns, config)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         _check_bytes(sum(group.total_byte_size for group in groups), config)
         # Text stays a dictionary until its full size is known.
-        text = [field.name for field in file.schema_arrow if _is_text(field.type)]
+        schema = file.schema_arrow
+        text = [field.name for field in schema if field.type in _TEXT]
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
-        return _plain(file.schema_arrow, file.iter_batches(), config)
-    except InvalidInput:
-        raise
-    except (pa.ArrowException, OSError, ValueError):
-        raise MalformedBody("The body is not a whole Parquet file.") from None
+        flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+        return _plain(schema, file.iter_batches(columns=flat), config)
+    raise MalformedBody("The body is not a whole Parquet file.")
 
 
-def read_arrow(body: bytes | bytearray, config: Config) -> pa.Table:
-    _check_bytes(_declared_size(body), config)
-    try:
+def read_arrow(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
+    with suppress(*_DAMAGE):
+        _check_bytes(unpacked_size(body), config)
         if not body.startswith(b"ARROW1"):
             stream = pa.ipc.open_stream(pa.py_buffer(body))
             return _plain(stream.schema, stream, config)
         file = pa.ipc.open_file(pa.py_buffer(body))
         return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
-    except InvalidInput:
-        raise
-    except (pa.ArrowException, OSError, ValueError):
-        raise MalformedBody("The body is not a whole Arrow file or stream.") from None
+    raise MalformedBody("The body is not a whole Arrow file or stream.")
 
 
-def _declared_size(body: bytes | bytearray) -> int:
-    """What an Arrow file's compressed buffers unpack to, which pyarrow learns only by doing it.
-
-    Each is its full length in 8 aligned bytes, and then an LZ4 or Zstandard frame.
-    """
-    words = np.frombuffer(body, "<i8", len(body) // 8)
-    starts = words.view("<u4")[2::2]
-    lengths = words[:-1][(starts == 0x184D2204) | (starts == 0xFD2FB528)]
-    return int(lengths[(lengths > 0) & (lengths < 2**45)].sum(dtype=float))
-
-
-def _plain(schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config) -> pa.Table:
-    """Integers, floats and text. The names of a pandas index stay in the metadata."""
+def _plain(
+    schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config
+) -> tuple[pa.Table, list[str]]:
+    """The names of a pandas index stay in the metadata."""
     kept, rows, size = [], 0, 0
     for batch in batches:
-        rows += len(batch)
-        check_size(rows, batch.num_columns, config)
+        check_size(rows := rows + len(batch), batch.num_columns, config)
         batch.validate(full=True)
-        size += sum(map(_full_size, batch.columns))
-        _check_bytes(size, config)
-        columns = list(map(typed, schema.names, batch.columns))
-        kept.append(pa.RecordBatch.from_arrays(columns, schema.names))
-        hold(kept[-1].nbytes)
-    if not rows:
+        more = sum(int(_sizes(column).sum()) for column in batch.columns)
+        _check_bytes(size := size + more, config)
+        hold(more)
+        kept.append(batch)
+    if not rows and kept == []:
         raise InvalidRequest("The table has no rows.")
-    columns = pa.Table.from_batches(kept).columns
-    columns = [from_decimal(c) if pa.types.is_decimal(c.type) else c for c in columns]
-    return pa.table(columns, schema.names, metadata=schema.metadata)
+    table, names, columns = pa.Table.from_batches(kept), [], []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        with suppress(InvalidInput):
+            columns.append(typed(name, column))
+            names.append(name)
+    if not (rows and columns):
+        what = f"Column {schema.names[0]!r} holds no numbers, text or times." if schema else ""
+        raise InvalidRequest(what if what and not columns else "The table has no rows.")
+    left_out = [name for name in schema.names if name not in names]
+    return pa.table(columns, names, metadata=schema.metadata), left_out
 
 
-def _is_text(kind: pa.DataType) -> bool:
-    return kind in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
-
-
-def _full_size(column: pa.Array) -> int:
-    if pa.types.is_dictionary(column.type) and _is_text(column.type.value_type):
-        return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
-    return int(column.nbytes)
+def _sizes(column: pa.Array) -> np.ndarray:
+    """The bytes of each cell, once it no longer shares them with others."""
+    if pa.types.is_dictionary(column.type) and len(column.dictionary):
+        return np.asarray(_sizes(column.dictionary)[column.indices.fill_null(0).to_numpy()])
+    if column.type in (pa.string_view(), pa.binary_view()) and len(column):
+        lengths = np.frombuffer(column.buffers()[1], np.uint32, 4 * len(column), 16 * column.offset)
+        return np.asarray(lengths[::4] * np.asarray(column.is_valid()))
+    if column.type in _TEXT:
+        return np.asarray(pc.binary_length(column).fill_null(0))
+    return np.broadcast_to(column.nbytes // max(len(column), 1), len(column))
 
 
 def _check_bytes(size: int, config: Config) -> None:

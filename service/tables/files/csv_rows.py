@@ -1,5 +1,8 @@
 """The data rows of a delimited file, into columns of text."""
 
+import csv
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -8,61 +11,62 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from trimwatch.algorithms.data.identifiers import is_id_name
-from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.config import Config
+from trimwatch.service.errors import InvalidRequest, TooLarge
 from trimwatch.service.tables.files.layout import Layout
-from trimwatch.service.tables.files.numbers import looks_numeric
-from trimwatch.service.tables.files.trailers import is_note
+from trimwatch.service.tables.typed import check_size
 
 _BLOCK_BYTES = 4 << 20
-_MOST_MISFITS = 10_000
+_MOST_MISFITS = 1_000_000
+csv.field_size_limit(2 * _BLOCK_BYTES)
 
 
 def parse_rows(
-    data: pa.Buffer, delimiter: str, layout: Layout, keeps_bad_rows: bool
-) -> tuple[pa.Table, int]:
-    """The rows, and how many notes trailed them.
+    data: pa.Buffer, delimiter: str, layout: Layout, config: Config, keeps_bad_rows: bool
+) -> pa.Table:
+    """The cells that a short row lacks are missing.
 
-    A row with too few or too many cells is an error, or with `keeps_bad_rows` an unreadable row.
+    A row with too many is an error, or with `keeps_bad_rows` an unreadable row.
     """
     if not len(data):
         raise InvalidRequest("The table has no rows.")
-    try:
-        return _read(data, delimiter, layout, None), 0
-    except pa.ArrowInvalid:
-        misfits: list[Any] = []
-    try:
-        table = _read(data, delimiter, layout, misfits)
-    except pa.ArrowInvalid:
-        if not misfits:
-            raise InvalidRequest("The file has no rows, or a quote that never closes.") from None
-        raise _ragged(misfits[0], layout) from None
-
-    bad, places, notes = [], [], 0
+    misfits: list[Any] = []
+    table = _read(data, delimiter, layout, None) or _read(data, delimiter, layout, misfits)
+    check_size(len(table or ()) + len(misfits), layout.width, config)
+    if len(misfits) == _MOST_MISFITS:
+        raise TooLarge(f"{_MOST_MISFITS} rows or more differ from the others in their length.")
+    if table is None:
+        raise InvalidRequest(f"A quote never closes, or a row is over {_BLOCK_BYTES} bytes.")
+    names = list(map(str, range(layout.width)))
+    absent = [pa.nulls(len(table), pa.string())] * (layout.width - table.num_columns)
+    table, rows, places = pa.table([*table.columns, *absent], names), [], []
     for earlier, row in enumerate(misfits):
-        cells, place = (
-            [cell.strip(' \t\x1a"') for cell in row.text.split(delimiter)],
-            row.number - 1 - earlier,
-        )
-        # Cut at its commas, a sentence has a blank in its first piece and no number in any.
-        is_prose = " " in cells[0] and not any(map(looks_numeric, cells))
-        if place == len(table) and (is_note(cells) or is_prose):
-            notes += 1
-        elif any(cells) and not keeps_bad_rows:
-            raise _ragged(row, layout)
-        elif any(cells):
-            bad.append(_unreadable(cells, layout))
+        place = row.number - 1 - earlier
+        cells = next(csv.reader([row.text.strip("\x1a")], delimiter=delimiter), [])
+        if "".join(cells[layout.width :]).strip():
+            # Cut at its commas, a closing sentence has blanks in its first piece and no number.
+            if len(table) - place < 10 and " " in cells[0] and not layout.body.values(cells):
+                cells = [row.text]
+            elif keeps_bad_rows:
+                cells = _unreadable(cells, layout.names or ["x"] * layout.width)
+            else:
+                raise InvalidRequest(
+                    f"Row {row.number - 1} has {len(cells)} cells, but the table has "
+                    f"{layout.width} columns. Correct it, or set the option `delimiter` or "
+                    "`skip_rows`."
+                )
+        if len(cells) > 1 or "".join(cells).strip():  # Unlike ",,", a blank line is no record.
+            rows.append([cell or None for cell in cells] + [None] * (layout.width - len(cells)))
             places.append(place)
-        elif len(cells) > 1:  # An empty record, unlike a blank line, has a place in the file.
-            bad.append([None] * layout.width)
-            places.append(place)
-    if bad:
-        order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(bad)))
-        extra = pa.table(list(map(list, zip(*bad, strict=True))), schema=table.schema)
-        table = pa.concat_tables([table, extra]).take(order)
-    return table, notes
+    if not rows:
+        return table
+    extra = pa.table([[row[at] for row in rows] for at in range(layout.width)], schema=table.schema)
+    whole = pa.concat_tables([table, extra])
+    order = np.insert(np.arange(len(table)), places, np.arange(len(table), len(whole)))
+    return whole if places[0] == len(table) else whole.take(order)
 
 
-def _read(data: pa.Buffer, delimiter: str, layout: Layout, misfits: list[Any] | None) -> pa.Table:
+def _read(data: pa.Buffer, delimiter: str, layout: Layout, misfits: list[Any] | None) -> Any:
     """With `misfits` to collect, on one thread: only then does Arrow know their numbers."""
 
     def collect(row: Any) -> str:
@@ -70,52 +74,42 @@ def _read(data: pa.Buffer, delimiter: str, layout: Layout, misfits: list[Any] | 
         misfits.append(row)
         return "skip" if len(misfits) < _MOST_MISFITS else "error"
 
-    names = [str(at) for at in range(layout.width)]
-    return pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(
-            use_threads=misfits is None, block_size=_BLOCK_BYTES, column_names=names
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter,
-            newlines_in_values=True,
-            invalid_row_handler=None if misfits is None else collect,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    )
+    names = list(map(str, range(layout.body.width)))
+    with suppress(pa.ArrowInvalid):
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                use_threads=misfits is None, block_size=_BLOCK_BYTES, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=True,
+                invalid_row_handler=None if misfits is None else collect,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    return None
 
 
-def _ragged(row: Any, layout: Layout) -> InvalidRequest:
-    return InvalidRequest(
-        f"Row {row.number - 1} has {row.actual_columns} cells, but the table has {layout.width} "
-        "columns. Correct it, or set the option `delimiter` or `skip_rows`."
-    )
-
-
-def _unreadable(cells: list[str], layout: Layout) -> list[str | None]:
-    """No cell of a ragged row is surely in its column, so only an id is kept."""
-    names = layout.names or ["x"] * layout.width
-    return [
-        (cells[at] or None if at < len(cells) else None)
-        if is_id_name(name) or not name
-        else "ragged"
-        for at, name in enumerate(names)
-    ]
+def _unreadable(cells: Sequence[str], names: Sequence[str]) -> list[str]:
+    """No cell of a row that is too long is surely in its column, so only an id is kept."""
+    return [c if is_id_name(n) or not n else "ragged" for c, n in zip(cells, names, strict=False)]
 
 
 def refuse_swallowed_rows(table: pa.Table, delimiter: str, layout: Layout) -> None:
     """A quote that is not closed makes one cell of all the rows up to the next quote."""
+    body = layout.body
     for column in table.columns:
         rows = pc.indices_nonzero(pc.match_substring(column, "\n").combine_chunks())[:1000]
         for row, cell in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
-            for cells in (line.split(delimiter) for line in cell.splitlines()[1:20]):
-                numbers = [cells[at].strip() for at in layout.numeric if at < len(cells)]
-                if len(cells) == layout.width and numbers and all(map(looks_numeric, numbers)):
+            for line in cell.splitlines()[1:20]:
+                cells = [piece.strip() for piece in line.split(delimiter)]
+                if len(cells) == body.width and body.values(cells) and not body.words(cells):
                     raise InvalidRequest(
                         f"Row {row} opens a quote that runs over the rows below. Close it."
                     )

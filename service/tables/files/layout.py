@@ -1,19 +1,21 @@
 """Finding where the table begins among the rows of a file: its titles, header and units."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_high
 
+from trimwatch.algorithms.data.times import looks_like_time
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.files.numbers import MISSING_WORDS, looks_numeric
+from trimwatch.service.tables.files.cells import hold_numbers, is_missing, looks_numeric
 
 Row = Sequence[str]
 
 SAMPLE_ROWS = 1200
-_MOST_TITLES = 30
-_DASHES = frozenset(["-", "--", "–", "—"])
 _YEARS = range(1900, 2101)
+_LETTER = re.compile(r"(?![eE][-+0-9])[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -22,89 +24,112 @@ class Layout:
     """Rows above the header, or above the data if there is none."""
     names: list[str] | None
     width: int
-    numeric: list[int]
-    """The places at which the first rows mostly hold numbers."""
-    has_units: bool = False
-    """Whether a row of words such as "kg" stands between the header and the data."""
+    body: "Body"
+    unit_rows: int = 0
+    """Rows of words such as "kg" between the header and the data."""
 
     @property
     def first_data_row(self) -> int:
-        return self.titles + (self.names is not None) + self.has_units
+        return self.titles + (self.names is not None) + self.unit_rows
 
 
-class _Body:
-    """What the rows past any title look like."""
+class Body:
+    """What the rows of data look like. Those of the width that holds most cells are taken."""
 
     def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
-        rows = rows[min(len(rows) // 2, _MOST_TITLES) :][:200]
-        self.width = Counter(map(len, rows)).most_common(1)[0][0]
-        self.filled = max(sum(map(bool, row)) for row in rows)
-        self.missing = MISSING_WORDS | {word.lower() for word in missing}
-        columns = list(zip(*(row for row in rows if len(row) == self.width), strict=True))
-        self.numeric = [at for at, column in enumerate(columns) if self._is_numeric(column)]
-        self._ends_in_delimiter = not any(columns[-1])
+        self._missing = {word.lower() for word in missing}
+        rows = rows[len(rows) // 3 + (len(rows) == 2) :][-400:]
+        rows = [row for row in rows if any(map(_is_value, row))] or rows
+        self.width = Counter(len(row) for row in rows for _ in row).most_common(1)[0][0]
+        rows = [row for row in rows if len(row) == self.width]
+        self.filled = median_high(map(_count, rows))
+        rows = [row for row in rows if 2 * _count(row) > self.filled]
+        rows = rows[:: len(rows) * self.width // 4000 + 1]
+        self.columns = list(zip(*rows, strict=True))
+        present = [[c for c in column if not self.is_missing(c)] for column in self.columns]
+        self.dates = [
+            at for at, c in enumerate(present) if sum(map(looks_like_time, c)) > len(c) / 2
+        ]
+        self.numeric = [at for at, cells in enumerate(present) if hold_numbers(cells)]
+        self.typed = sorted({*self.dates, *self.numeric})
+        self._lettered = {at for at in self.numeric if any(map(_LETTER.search, present[at]))}
 
-    def _is_numeric(self, column: Row) -> bool:
-        cells = [cell for cell in column if cell.lower() not in self.missing]
-        return 2 * sum(map(looks_numeric, cells)) > len(cells)
+    def is_missing(self, cell: str) -> bool:
+        return cell.lower() in self._missing or is_missing(cell)
 
-    def aligned(self, row: Row) -> Row:
-        """R writes no name above its row names; other short rows lack their last cells."""
-        if len(row) == self.width - 1 and not self._ends_in_delimiter:
-            return ["", *row]
-        return [*row, *[""] * (self.width - len(row))]
+    def values(self, row: Row) -> list[int]:
+        """Where the row has the number or date that belongs. Above bare ones, "3 Mo" is a name."""
+        places = (at for at in self.typed if at < len(row) and _is_value(row[at]))
+        fits = self._lettered.union(self.dates)
+        return [at for at in places if at in fits or not _LETTER.search(row[at])]
 
     def words(self, row: Row) -> list[str]:
-        """A row's words that stand above numbers."""
-        cells = [self.aligned(row)[at] for at in self.numeric]
-        return [c for c in cells if c.lower() not in self.missing and not looks_numeric(c)]
+        """What the row has in their places instead."""
+        places = sorted(set(self.typed).difference(self.values(row)))
+        return [row[at] for at in places if at < len(row) and not self.is_missing(row[at])]
 
-    def could_be_header(self, row: Row) -> bool:
-        return 2 * len(self.words(row)) > len(self.numeric)
+    def aligned(self, row: Row) -> Row:
+        """R writes no name above its row names, which all differ."""
+        is_short = len(row) == self.width - 1 and any(self.columns[-1])
+        has_names = len(set(self.columns[0])) == len(self.columns[0]) and 0 not in self.dates
+        return ["", *row] if is_short and has_names else [*row, *[""] * (self.width - len(row))]
 
     def holds_units(self, row: Row, below: Sequence[Row]) -> bool:
         """A row of dashes says "no unit", unless dashes are how this file marks a missing cell."""
-        if {cell for cell in row if cell} <= _DASHES:
-            return all(_DASHES.isdisjoint(other) for other in below)
-        others = [cell for at, cell in enumerate(row) if at not in self.numeric]
-        is_bare = all(cell.lower() in self.missing or cell[0] in "([" for cell in others)
-        has_words = len(self.numeric) > 1 and bool(self.words(row))
-        return has_words and is_bare and not any(map(looks_numeric, row))
+        if re.fullmatch("[-–—=+: ]+", "".join(row)):
+            return all(set(row).isdisjoint(filter(None, other)) for other in below)
+        others = [cell for at, cell in enumerate(row) if at not in self.typed]
+        is_bare = all(self.is_missing(cell) or cell[0] in "([" for cell in others)
+        return self.width > 1 and is_bare and bool(self.words(row)) and not self.values(row)
 
 
-def find_layout(rows: Sequence[Row], options: ReadOptions, may_have_units: bool) -> Layout:
+def _is_value(cell: str) -> bool:
+    return looks_numeric(cell) or looks_like_time(cell)
+
+
+def _count(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def find_layout(rows: Sequence[Row], options: ReadOptions, most_unit_rows: int) -> Layout:
     """From the first rows that are not blank, with their cells trimmed."""
     if len(rows) <= (options.skip_rows or 0):
         raise InvalidRequest("The table has no rows.")
-    body = _Body(rows[options.skip_rows or 0 :], options.missing)
+    body = Body(rows[options.skip_rows or 0 :], options.missing)
     titles = _count_titles(rows, body) if options.skip_rows is None else options.skip_rows
     first, below = body.aligned(rows[titles]), rows[titles + 1 :]
     if not (_is_header(first, below, body) if options.header is None else options.header):
-        return Layout(titles, None, body.width, body.numeric)
-    width = len(first) if any(first[body.width :]) else body.width
-    has_units = may_have_units and len(below) > 1 and body.holds_units(below[0], below[1:])
-    return Layout(titles, list(first[:width]), width, body.numeric, has_units)
+        return Layout(titles, None, body.width, body)
+    width = max(at + 1 for at, name in enumerate(first) if name or at < body.width)
+    units, most = 0, min(most_unit_rows, len(below) - 1)
+    while units < most and body.holds_units(below[units], below[units + 1 :]):
+        units += 1
+    return Layout(titles, list(first[:width]), width, body, units)
 
 
-def _count_titles(rows: Sequence[Row], body: _Body) -> int:
-    """The table begins at its header, or else at the first row that could be data."""
-    headers = [at for at, row in enumerate(rows[:_MOST_TITLES]) if body.could_be_header(row)]
-    for at, row in enumerate(rows[:_MOST_TITLES]):
-        count, header_follows = sum(map(bool, row)), bool(headers) and headers[-1] > at
-        if body.filled == 1:
-            is_title = at in headers and header_follows and " " in "".join(row)
-        elif count == 1 and not any(map(looks_numeric, row)):
-            is_title = body.width > 2 or bool(row[0])  # Else one name, beside a nameless index.
-        else:
-            is_title = header_follows and (count < body.filled or row[0].endswith(":"))
-        if not is_title:
-            return at
-    return 0
+def _count_titles(rows: Sequence[Row], body: Body) -> int:
+    """The header is the fullest row of words above the first full row of data."""
+    headers, first = {}, None
+    for at, row in enumerate(rows):
+        is_remark = row[0].endswith(":") or (row[0].startswith("# ") and len(row[0]) > 2)
+        is_remark |= body.filled == 1 and " " in "".join(row) and not body.values(row)
+        values, words, count = body.values(row), body.words(body.aligned(row)), _count(row)
+        is_full = count >= body.filled and not is_remark
+        if first is None and not is_remark and (is_full or (values and not body.words(row))):
+            first = at
+        if is_full and len(values) >= len(words):
+            break
+        if 2 * len(words) > len(body.typed) and (2 * count > body.filled or not row[0]):
+            fits = not any(row[body.width :]) or not any(map(_is_value, row))
+            place = at - len(rows) * 2 if is_remark or row[0][:1] == "#" else -at
+            headers[at] = not is_remark, fits, min(count, body.width), place
+    if headers and (first is None or max(headers.values())[0] or body.filled == 1):
+        return max(headers, key=headers.__getitem__)
+    return first or 0
 
 
-def _is_header(first: Row, below: Sequence[Row], body: _Body) -> bool:
-    words = body.words(first)
-    places = [at for at in body.numeric if looks_numeric(first[at])]
+def _is_header(first: Row, below: Sequence[Row], body: Body) -> bool:
+    words, places = body.words(first), body.values(first)
     under = [row[at] for row in below[:20] if len(row) == body.width for at in places]
     if _are_names([first[at] for at in places], under, has_index=not first[0]):
         return True
@@ -113,7 +138,7 @@ def _is_header(first: Row, below: Sequence[Row], body: _Body) -> bool:
             f"The first row has both {words[0][:40]!r} and {first[places[0]]!r} above columns of "
             "numbers, so it may be names or data. Set the option `header` to true or false."
         )
-    return bool(words) or not body.numeric
+    return bool(words) or not body.typed
 
 
 def _are_names(cells: Row, under: Row, has_index: bool) -> bool:

@@ -1,194 +1,228 @@
 """Deciding which columns of text hold numbers, and which numbers."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.columns import TRUTHS
+from trimwatch.algorithms.data.times import Column
 from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.files.cells import DIGITS, GAPS, MISSING, NUMBER, Form, hold_numbers
 
-MISSING_WORDS = frozenset(
-    ["", "na", "n/a", "n.a.", "#n/a", "#na", "#nv", "<na>", "nan", "-nan", "null", "none", "\\n"]
-) | {"?", "-", "--", "–", "—", ".", "missing", "#div/0!", "#value!", "#ref!", "#num!", "#wert!"}
-_GAPS = " '’\u00a0\u202f\u2009"
-_CURRENCY = "[$€£¥₹]|EUR|USD|GBP|CHF"
-_BLANKS = "[ \u00a0\u202f]*"
 _SAMPLE = 500
 
 
-def _pattern(decimal: str) -> str:
-    """A number as a spreadsheet shows it, in syntax that both re and Arrow's RE2 read."""
-    group = "," if decimal == "." else "."
-    grouped = f"[1-9][0-9]{{0,2}}(?:(?:[{group}][0-9]{{3}})+|(?:[{_GAPS}][0-9]{{3}})+)"
-    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "." else ""
-    digits = f"(?:(?:{grouped}{lakhs}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
-    size = f"(?:{digits}(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
-    amount = f"(?:(?:{_CURRENCY}){_BLANKS})?{size}(?:{_BLANKS}(?:{_CURRENCY}|%))?"
-    signed = f"(?:[-+−]{_BLANKS})?{amount}|(?:{_CURRENCY}){_BLANKS}[-−]{size}|{amount}-"
-    return rf"^(?:{signed}|\({amount}\))$"
-
-
-_PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
-_ANY_NUMBER = re.compile("|".join(_PATTERNS.values()))
-
-
-def looks_numeric(cell: str) -> bool:
-    return _ANY_NUMBER.match(cell) is not None
+@dataclass(frozen=True)
+class Numbers:
+    values: Column
+    strays: Column | None = None
+    """The cells that hold no number of the column's kind, and are null in `values`."""
+    unit: str = ""
+    bounds: int = 0
+    """How many cells said only that the value is below or above a limit."""
 
 
 @dataclass
 class TextColumn:
     name: str
     raw: pa.ChunkedArray
-    missing: Sequence[str]
-    _matches: dict[str, pa.ChunkedArray] = field(default_factory=dict)
+    missing: Sequence[str] = ()
+    _matches: dict[str, Column] = field(default_factory=dict)
 
     @cached_property
-    def plain(self) -> pa.ChunkedArray | None:
+    def text(self) -> Column:
+        """Trimmed. Spreadsheets are told to keep a cell as text by writing it as ="007"."""
+        cells = pc.utf8_trim_whitespace(self.raw)
+        if pc.any(pc.ends_with(cells, '"')).as_py():
+            cells = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, '^=?"(.*)"$', r"\1"))
+        is_missing = pc.is_in(cells, pa.array(["", *self.missing]))
+        return pc.if_else(is_missing, None, cells) if pc.any(is_missing).as_py() else cells
+
+    @cached_property
+    def cells(self) -> Column:
+        """With 1 and 0 for true and false, and null for every word that means missing."""
+        words = TRUTHS | dict.fromkeys(map(str.lower, self.missing))
+        found = pc.index_in(pc.utf8_lower(self.text), pa.array(list(words)))
+        cells = pc.if_else(found.is_valid(), pa.array(list(words.values())).take(found), self.text)
+        return pc.if_else(pc.match_substring_regex(cells, MISSING), None, cells)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Of the cells that are not missing, evenly spread."""
+        present = self.raw.drop_null()
+        spread = present.take(np.arange(0, len(present), len(present) // _SAMPLE + 1))
+        found = TextColumn("", spread, self.missing).cells.drop_null()
+        return list((found if len(found) > 9 else self.cells.drop_null()[:_SAMPLE]).to_pylist())
+
+    @cached_property
+    def plain(self) -> Column | None:
         """The column if Arrow reads it as it stands, which is the usual and the fast case."""
-        sample = [cell for cell in self.raw[:_SAMPLE].to_pylist() if cell]
-        is_whole = all(cell.lstrip("-").isdecimal() for cell in sample)
-        if not all(map(looks_numeric, sample)) or any(map(looks_numeric, self.missing)):
-            return None
-        return _cast(self.raw, is_whole)
+        if all(re.fullmatch(r"-?[0-9.]+([eE][-+]?[0-9]+)?", cell) for cell in self.sample):
+            return _cast(self.raw, not any("." in cell for cell in self.sample))
+        return None
 
-    @property
-    def is_whole(self) -> bool:
-        return self.plain is not None and self.plain.type != pa.float64()
+    def all_match(self, pattern: str) -> bool:
+        return all(re.fullmatch(pattern, cell) for cell in self.sample) and not self.first_with(
+            f"^(?:{pattern})$", wanted=False
+        )
 
-    @cached_property
-    def cells(self) -> pa.ChunkedArray:
-        """Trimmed, with 1 and 0 for true and false, and null for every word that means missing."""
-        cells = pc.utf8_trim(pc.utf8_trim_whitespace(self.raw), '"')
-        words = TRUTHS | dict.fromkeys([*MISSING_WORDS, *map(str.lower, self.missing)])
-        found = pc.index_in(pc.utf8_lower(cells), pa.array(list(words)))
-        return pc.if_else(found.is_valid(), pa.array(list(words.values())).take(found), cells)
+    def first_with(self, pattern: str, wanted: bool = True) -> tuple[int, str] | None:
+        cells = self.cells if self.plain is None else self.raw
+        row = pc.index(pc.match_substring_regex(cells, pattern), wanted).as_py()
+        return None if row < 0 else (row, cells[row].as_py())
 
-    def matches(self, decimal: str) -> pa.ChunkedArray:
+    def matches(self, decimal: str) -> Column:
         if decimal not in self._matches:
-            self._matches[decimal] = pc.match_substring_regex(self.cells, _PATTERNS[decimal])
+            self._matches[decimal] = pc.match_substring_regex(self.cells, NUMBER[decimal])
         return self._matches[decimal]
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Mostly numbers, and not codes whose zeros or length no number would keep."""
-        if self.plain is not None and self.plain.type == pa.float64():
+        """Mostly numbers, and not codes whose spelling no number would keep."""
+        if not self.sample or not hold_numbers(self.sample):
+            return not self.sample
+        if all(re.fullmatch(r"[0-9]+\.(?:[1-9]|[1-4][0-9])", cell) for cell in self.sample):
+            codes = set(self.cells.unique().to_pylist())  # Sections, in which 1.10 follows 1.1.
+            return not any(f"{code}0" in codes for code in codes)
+        if not all(re.fullmatch(r"[\w/-]+", cell) and cell[0] != "-" for cell in self.sample):
             return True
-        present = self.raw.drop_null() if self.plain is not None else self.cells.drop_null()
-        sample = present.take(
-            list(range(0, len(present), len(present) // _SAMPLE + 1)) or pa.array([], pa.int64())
-        )
-        if 2 * sum(map(looks_numeric, sample.to_pylist())) < len(sample):
-            return False
-        is_code = pc.any(pc.match_substring_regex(present, "^(?:0[0-9]+|[0-9]{20,})$")).as_py()
-        return not (is_code and pc.all(pc.utf8_is_decimal(present)).as_py())
+        if self.plain is None and 2 * sum(len(c) > 4 for c in self.sample) > len(self.sample):
+            is_lettered = pc.match_substring_regex(self.cells, "^[A-Z]+[-/]?[0-9]|[0-9][A-Z]+$")
+            if pc.count_distinct(self.cells.filter(is_lettered)).as_py() > 1:
+                return False
+        return not (self.first_with("^(?:0[0-9]+|[0-9]{20,})$") and self.all_match("[0-9]+"))
 
     def proven_decimals(self) -> set[str]:
         """The decimal marks that some cell here can only be read with."""
-        if self.plain is not None:
-            sample = filter(None, self.raw[:_SAMPLE].to_pylist())
-            if self.is_whole:
-                return set()
-            if not all(re.match(_PATTERNS[","], cell) for cell in sample):
-                return {"."}
+        if self.plain is not None and self.plain.type != pa.float64():
+            return set()
+        if self.plain is not None and not all(re.match(NUMBER[","], c) for c in self.sample):
+            return {"."}
         point, comma = self.matches("."), self.matches(",")
         only = {".": pc.and_not(point, comma), ",": pc.and_not(comma, point)}
         return {decimal for decimal, cells in only.items() if pc.any(cells).as_py()}
 
-    def first_with(self, pattern: str) -> tuple[int, str] | None:
-        row = pc.index(pc.match_substring_regex(self.raw, pattern), True).as_py()
-        return None if row < 0 else (row, self.raw[row].as_py())
+    def as_numbers(self, decimal: str, unit: str | None = None) -> Numbers:
+        """Given the `unit`, each cell is read without regard to the others."""
+        if self.plain is not None and (decimal == "." or self.plain.type != pa.float64()):
+            found = Numbers(self.plain)
+        else:
+            found = self._with_forms(decimal, unit)
+        for word in self.missing:
+            with suppress(ValueError):
+                code = float(word.replace(",", "."))
+                is_code = pc.equal(found.values.cast(pa.float64(), safe=False), code)
+                found = Numbers(**vars(found) | {"values": pc.if_else(is_code, None, found.values)})
+        return found
 
-    def as_numbers(
-        self, decimal: str, lenient: bool
-    ) -> tuple[pa.ChunkedArray, pa.ChunkedArray | None]:
-        """The numbers, and with `lenient` the cells that hold none, instead of an error."""
-        if self.plain is not None and (decimal == "." or self.is_whole):
-            return self.plain, None
-        stray = pc.invert(self.matches(decimal)).fill_null(False)
-        if not lenient and (row := pc.index(stray, True).as_py()) >= 0:
-            raise InvalidRequest(self._stray_message(row, decimal))
-        text = pc.if_else(stray, None, self.cells)
-        is_negative = pc.match_substring_regex(text, r"^[^0-9]*[-−(]|-$")
-        is_percent = pc.match_substring(text, "%")
-        clutter = f"{_CURRENCY}|[{_GAPS}%()−+{',' if decimal == '.' else '.'}]"
-        text = pc.utf8_trim(pc.replace_substring_regex(text, clutter, ""), "-")
-        text = pc.replace_substring(text, ",", ".")
-        has_percents = pc.any(is_percent).as_py()
-        sizes = _cast(text, not has_percents)
+    def _with_forms(self, decimal: str, unit: str | None) -> Numbers:
+        text = pc.if_else(self.matches(decimal), self.cells, None).combine_chunks()
+        kinds = pc.replace_substring_regex(text, DIGITS[decimal], "#", max_replacements=1)
+        kinds = kinds.fill_null("#").dictionary_encode()
+        forms, at = list(map(Form.of, kinds.dictionary.to_pylist())), np.asarray(kinds.indices)
+        digits = pc.struct_field(pc.extract_regex(text, f"(?P<n>{DIGITS[decimal]}|(?i:inf))"), 0)
+        digits = pc.replace_substring_regex(digits, f"[{GAPS}{'.,'.replace(decimal, '')}]", "")
+        sizes = _cast(pc.replace_substring(digits, ",", "."), all(f.unit != "%" for f in forms))
         assert sizes is not None
-        if has_percents:
-            sizes = pc.if_else(is_percent, pc.divide(sizes, 100), sizes)
-        if pc.any(is_negative).as_py():
+        counted = np.asarray(pc.not_equal(sizes.cast(pa.float64(), safe=False), 0).fill_null(False))
+        if unit is None:
+            unit = _main_unit(forms, np.bincount(at[counted], minlength=len(forms)))
+
+        def where(flags: list[Any]) -> Any:
+            return np.array(flags, bool)[at]
+
+        is_foreign = where([f.minuses > 1 or not _fits(f, unit) for f in forms]) & counted
+        minus = "c" if unit.endswith(" CR") else "d"
+        if (is_negative := where([f.minuses or f.side == minus for f in forms])).any():
             sizes = sizes.cast(pa.float64(), safe=False) if sizes.type == pa.uint64() else sizes
             sizes = pc.if_else(is_negative, pc.negate(sizes), sizes)
-        return sizes, stray
+        if (is_percent := where([f.unit == "%" for f in forms])).any():
+            sizes = pc.if_else(is_percent, pc.divide(sizes, 100), sizes)
+        sizes = pc.if_else(is_foreign, None, sizes)
+        strays = pc.and_(self.cells.is_valid(), sizes.is_null())
+        return Numbers(sizes, strays, unit, int(where([f.is_bound for f in forms]).sum()))
 
-    def as_text(self) -> pa.ChunkedArray:
-        # Arrow keeps the quotes of a cell that has a blank before them.
-        unquoted = pc.replace_substring_regex(self.raw, r'^\s+"(.*)"\s*$', r"\1")
-        cells = pc.utf8_trim_whitespace(unquoted)
-        return pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.large_string())
-
-    def _stray_message(self, row: int, decimal: str) -> str:
+    def refuse_strays(self, numbers: Numbers, decimal: str) -> None:
+        if numbers.strays is None or (row := pc.index(numbers.strays, True).as_py()) < 0:
+            return
         cell = self.cells[row].as_py()[:40]
         place = f"Row {row}, column {self.name!r} holds {cell!r}"
-        if looks_numeric(cell):
-            return (
+        if not re.match(NUMBER[decimal], cell) and re.match("|".join(NUMBER.values()), cell):
+            raise InvalidRequest(
                 f"{place}, but the decimal mark is {decimal!r}. Correct the cell, or set the "
                 "option `decimal` to the other mark."
             )
-        return (
-            f"{place} among numbers. Correct it; or set the option `missing={cell}` to read it as "
+        among = f"numbers in {numbers.unit.upper()!r}" if numbers.unit else "numbers"
+        raise InvalidRequest(
+            f"{place} among {among}. Correct it; or set the option `missing={cell}` to read it as "
             f"missing, `text={self.name}` to keep the column as text, or `skip_rows` and `header` "
             "if this is not yet the table."
         )
 
 
-def _cast(text: pa.ChunkedArray, may_be_whole: bool) -> pa.ChunkedArray | None:
+def _main_unit(forms: Sequence[Form], counts: Iterable[int]) -> str:
+    """It ends in CR on a statement that leaves its debits bare, and so takes credits off."""
+    units: Counter[str] = Counter()
+    for form, count in zip(forms, counts, strict=True):
+        units[form.unit] += count * bool(form.unit or not any(f.unit and f.is_plain for f in forms))
+    sides = {form.side for form, count in zip(forms, counts, strict=True) if count}
+    return max(units, key=units.__getitem__, default="") + " CR" * (sides == {"", "c"})
+
+
+def _fits(form: Form, unit: str) -> bool:
+    """Beside a unit of one letter, such as the k of 1.2k, a bare number means something else."""
+    unit = unit.removesuffix(" CR")
+    if unit and form.unit:
+        return form.unit == unit
+    return form.is_plain and not re.fullmatch("[a-z_]", unit)
+
+
+def _cast(text: Column, may_be_whole: bool) -> Column | None:
     for kind in [pa.int64(), pa.uint64()] * may_be_whole + [pa.float64()]:
-        try:
+        with suppress(pa.ArrowInvalid):
+            text[:_SAMPLE].cast(kind)  # Arrow fails slowly, with a message for every bad cell.
             return text.cast(kind)
-        except pa.ArrowInvalid:
-            continue
     return None
 
 
 def choose_decimals(
-    columns: Sequence[TextColumn], asked: str | None, usual: str | None
+    columns: Sequence[TextColumn], usual: str | None, fitted: str | None
 ) -> list[str]:
     """Each numeric column's decimal mark: by its own cells, or else by the rest of the file.
 
-    `usual` is the mark that goes with the file's delimiter.
+    `usual` is the mark that goes with the file's delimiter, and `fitted` that of a model's file.
     """
-    if asked:
-        return [asked] * len(columns)
     proven = [column.proven_decimals() for column in columns]
-    in_file = set().union(*proven)
     marks = []
     for column, own in zip(columns, proven, strict=True):
-        evidence = own or in_file
+        evidence = own or set().union(*proven) or set(fitted or "")
         if len(own) == 2:
-            counts = {mark: pc.sum(column.matches(mark)).as_py() for mark in ".,"}
-            evidence = {max(counts, key=counts.__getitem__)}
-        mark = next(iter(evidence)) if len(evidence) == 1 else "."
-        doubtful = None
+            evidence = {max(".,", key=lambda mark: pc.sum(column.matches(mark)).as_py())}
+        mark, doubtful = min(evidence) if len(evidence) == 1 else ".", None
         if len(evidence) != 1:
             # Where commas part the cells, a bare point is a decimal point.
             doubtful = "," if usual == "." and not evidence else "[.,]"
-        elif usual not in (None, mark) and not column.first_with(f"[{usual}][0-9]{{3}}[.,]"):
+        elif usual not in (None, mark) and mark != fitted:
             # One odd cell elsewhere must not make every 1.234 here a thousand times larger.
-            doubtful = f"[{usual}]"
-        if doubtful and (
-            found := column.first_with(f"^[^0-9]*[1-9][0-9]{{0,2}}{doubtful}[0-9]{{3}}[^0-9]*$")
-        ):
-            raise InvalidRequest(
-                f"Row {found[0]}, column {column.name!r} holds {found[1][:40]!r}, where the mark "
-                "may be a decimal or a thousands one. Set the option `decimal` to `.` or `,`."
-            )
+            doubtful = None if column.first_with(f"[{usual}][0-9]{{3}}[.,]") else f"[{usual}]"
+        pattern = f"^[^0-9]*[1-9][0-9]{{0,2}}{doubtful}[0-9]{{3}}[^0-9]*$"
+        if doubtful and (found := column.first_with(pattern)):
+            # Measurements to three decimals are not so often whole, as counts under 1000 are.
+            wholes = {cell for cell in column.sample if re.fullmatch(r"\D*[1-9]\d\d?\D*", cell)}
+            if own or len(wholes) < (1 if usual == "." else 5) or (usual or ".") in found[1]:
+                raise InvalidRequest(
+                    f"Row {found[0]}, column {column.name!r} holds {found[1][:40]!r}, where the "
+                    "mark may be a decimal or a thousands one. Set the option `decimal` to `.` "
+                    "or `,`."
+                )
+            mark = usual or "."
         marks.append(mark)
     return marks

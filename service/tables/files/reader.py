@@ -4,20 +4,30 @@ import gzip
 import io
 import re
 import zlib
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 
 from trimwatch.algorithms.data.identifiers import with_pandas_index, with_row_ids
-from trimwatch.algorithms.data.roles import Roles
+from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.models.model import Model
+from trimwatch.schemas.common import Notice
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
 from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
+from trimwatch.service.tables.files.dates import (
+    date_order,
+    may_be_dates,
+    with_dates,
+    with_fitted_dates,
+)
 from trimwatch.service.tables.files.delimited import read_delimited
-from trimwatch.service.tables.files.text_table import typed_table
+from trimwatch.service.tables.files.text_table import ReadFile, typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
-from trimwatch.service.tables.typed import check_size, with_times
+from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
 Bytes = bytes | bytearray
@@ -32,15 +42,8 @@ MEDIA_TYPES = (
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 )
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[\[{])")
+_MOST_UNIT_ROWS = 3
 _FOREIGN = re.compile("multipart/|image/|audio/|video/|text/html|application/(pdf|xml)")
-
-
-@dataclass(frozen=True)
-class ReadFile:
-    table: pa.Table
-    reading: Reading
-    unreadable: pa.ChunkedArray | None = None
-    """Rows with a word where a number belongs, if the file was read for a model."""
 
 
 def unpacked(body: Bytes, config: Config) -> Bytes:
@@ -68,29 +71,52 @@ def read_file(
     media_type: str,
     options: ReadOptions,
     config: Config,
-    roles: Roles | None = None,
+    model: Model[Any] | None = None,
 ) -> ReadFile:
     if _FOREIGN.match(media_type) or body.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnsupportedMediaType(
             "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
             "does. Save an old .xls workbook as xlsx first."
         )
-    unreadable = places = None
+    fitted: dict[str, Any] = (model and model.reading) or {}
     if body.startswith(b"PAR1") or "parquet" in media_type:
-        table, reading = read_parquet(body, config), Reading(format="parquet")
+        file = _of_columns(*read_parquet(body, config), "parquet", model)
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
-        table, reading = read_arrow(body, config), Reading(format="arrow")
+        file = _of_columns(*read_arrow(body, config), "arrow", model)
     else:
-        is_workbook = body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type
-        text, layout, reading = (read_workbook if is_workbook else read_delimited)(
-            body, options, config, roles is not None
+        options = options.model_copy(
+            update={"missing": options.missing or fitted.get("missing", [])}
         )
+        # Unless its own file had units, a model must report a first row of words as unreadable.
+        units = fitted.get("unit_rows", 0) if model else _MOST_UNIT_ROWS
+        if body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type:
+            text, layout, reading = read_workbook(body, options, config, units)
+        else:
+            text, layout, reading = read_delimited(body, options, config, units, bool(model))
         check_size(len(text), text.num_columns, config)
-        table, reading, unreadable, places = typed_table(text, layout, reading, options, roles)
-    if not table.num_columns:
+        file = typed_table(text, layout, reading, options, model)
+    if not file.table.num_columns:
         raise InvalidRequest("The table has no columns.")
-    table, index_names = with_pandas_index(table)
-    table, source, id_columns = with_row_ids(table, index_names, places)
-    found = {"row_ids_from": source, "id_columns": id_columns}
-    table = with_times(table) if roles is None else table
-    return ReadFile(table, reading.model_copy(update=found), unreadable)
+    table, index_names = with_pandas_index(file.table)
+    table, source, id_columns = with_row_ids(table, index_names, file.places)
+    found = {"row_ids_from": source, "id_columns": id_columns, "dates": options.dates}
+    reading = file.reading.model_copy(update=found)
+    names = [name for name in table.column_names if name not in options.text]
+    if model:
+        names = [name for name in table.column_names if model.types.get(name) == "timestamp"]
+        order = options.dates or date_order(table, names) or fitted.get("dates")
+        return replace(file, table=with_fitted_dates(table, names, order), reading=reading)
+    return ReadFile(*with_dates(table, [n for n in names if may_be_dates(n, table[n])], reading))
+
+
+def _of_columns(
+    table: pa.Table, left_out: list[str], form: Any, model: Model[Any] | None
+) -> ReadFile:
+    """A model that was fitted to a column's numbers gets them, even if they come as categories."""
+    for at, name in enumerate(table.column_names):
+        if model and name in model.roles.numeric and table[at].type == pa.large_string():
+            with suppress(pa.ArrowInvalid):
+                table = table.set_column(at, name, table[at].cast(pa.float64()))
+    message = f"Left out, as they hold no numbers, text or times: {listed(left_out)}."
+    warnings = [Notice(code="other_columns", message=message)] * bool(left_out)
+    return ReadFile(table, Reading(format=form, warnings=warnings))

@@ -1,4 +1,4 @@
-"""What stands around a table's rows without being one: blank rows, totals and notes."""
+"""What stands among and below a table's rows without being one: headings, totals and notes."""
 
 import re
 from collections.abc import Sequence
@@ -7,67 +7,117 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.service.tables.files.numbers import TextColumn, looks_numeric
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.service.tables.files.layout import Body, Layout, Row
+from trimwatch.service.tables.files.numbers import TextColumn
 
-_MOST_TRAILERS = 10
-_SUMMARY = re.compile(
-    r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|somme|gesamt\w*|mean|average|mittelwert)\b"
-)
-_REMARK = re.compile(r"(?i)[#*©]|(source|note|quelle|hinweis|exported|generated|created)s?\b.* ")
-
-
-def without_blank_rows(text: pa.Table) -> tuple[pa.Table, Indices]:
-    """The other rows, and the place that each had."""
-    is_blank = None
-    for column in text.columns:
-        blank = pc.utf8_is_space(column).fill_null(True)
-        is_blank = blank if is_blank is None else pc.and_(is_blank, blank)
-        if not pc.any(is_blank).as_py():
-            return text, np.arange(len(text))
-    return text.filter(is_filled := pc.invert(is_blank)), np.flatnonzero(is_filled)
+_MOST_NOTES, _MOST_TOTALS = 200, 12
+# Wider finds the totals of more coarsely rounded cells, but takes more rows for totals by chance.
+_ROUNDING = 0.002
+_DIGIT = re.compile("[0-9]")
+# Only for tables so short or so plain that a row's numbers alone cannot show what it is.
+_SUMMARY = re.compile(r"(?i)\b(sub)?(totale?|sum(me)?|gesamt\w*|mean|average)s?\b")
 
 
-def is_note(row: Sequence[str | None], column_has_sentences: bool = False) -> bool:
-    """A sentence alone in a row's first cell, unless that is what the column holds."""
-    first = (row[0] or "").strip()
-    if not first or looks_numeric(first) or any((cell or "").strip() for cell in row[1:]):
+def records(text: pa.Table, layout: Layout) -> Indices:
+    """The places of the rows but for blank ones, the header again, headings and closing notes."""
+    is_blank = _all_of([pc.utf8_is_space(c).fill_null(True) for c in text.columns[1:2]], text)
+    is_other = np.zeros(len(text), bool)
+    if is_blank.any():
+        is_blank = _all_of([pc.utf8_is_space(c).fill_null(True) for c in text.columns[1:]], text)
+        is_heading = text.num_columns > 2 and 0 in layout.body.typed
+        lone = r"^\s*$" + r"|^[^0-9]*$|[A-Za-z]{3} [A-Za-z]{3}" * is_heading
+        is_other = is_blank & np.asarray(pc.match_substring_regex(text[0], lone).fill_null(True))
+    if layout.names and layout.body.typed:
+        names = [pc.equal(text[at], layout.names[at]) for at in layout.body.typed[-2:]]
+        is_other |= _all_of(names, text)
+    places = np.flatnonzero(~is_other)
+    last = _rows(text.take(places[1:][-_MOST_NOTES:]))
+    while last and _is_note(last.pop(), layout.body):
+        places = places[:-1]
+    return places
+
+
+def _all_of(conditions: Sequence[pa.ChunkedArray], text: pa.Table) -> Flags:
+    flags = [np.ones(len(text), bool), *(np.asarray(c.fill_null(False)) for c in conditions)]
+    return np.asarray(np.all(flags, axis=0))
+
+
+def _rows(text: pa.Table) -> list[Row]:
+    return [[(cell or "").strip() for cell in row.values()] for row in text.to_pylist()]
+
+
+def _is_note(row: Row, body: Body) -> bool:
+    """A remark, as opposed to a row that has only its name left, or a word for its number."""
+    at, first = next((at, cell) for at, cell in enumerate(row) if cell)
+    if first.endswith(":") and not any(cell.endswith(":") for cell in body.columns[0][:3]):
+        return body.width > 1
+    is_sparse = sum(map(bool, row)) <= (body.width + 1) // 2 or not any(row[2:])
+    if body.values(row) or not is_sparse or (body.width == 1 and not body.typed):
         return False
-    return bool(
-        _REMARK.match(first) or _SUMMARY.match(first) or (" " in first and not column_has_sentences)
+    usual = () if at in body.typed or at >= body.width else body.columns[at][:-1]
+    blanks = max((cell.count(" ") for cell in usual[: len(usual) // 2 + 1]), default=0)
+    is_marked = re.search(r": |^[#*©_=]{1,}[^#]", first) and not re.search(
+        ": |[#*]", "".join(usual)
     )
+    return first.count(" ") > 2 * blanks or bool(is_marked and len(first) > 2)
 
 
-def count_trailers(text: pa.Table) -> int:
-    """The last rows that are notes, or are named as a sum or a mean and do hold one."""
-    if text.num_columns < 2:
+def count_totals(text: pa.Table, columns: Sequence[TextColumn], body: Body) -> int:
+    """How many rows close the table: one that holds its sums, and the like of it next to that."""
+    if (count := min(_MOST_TOTALS, len(text) - 2)) < 1 or not columns:
         return 0
-    last = [list(row.values()) for row in text[-min(_MOST_TRAILERS, len(text)) :].to_pylist()]
-    above = text[0][: max(len(text) - _MOST_TRAILERS, 1)]
-    has_sentences = pc.any(pc.match_substring(above[:10_000], " ")).as_py()
-    candidates = 0
-    for row in reversed(last[len(last) == len(text) :]):
-        label = next(cell for cell in row if cell and cell.strip())
-        if not (is_note(row, has_sentences) or _SUMMARY.match(label.strip())):
-            break
-        candidates += 1
-    while candidates:
-        row = last[-candidates]
-        if is_note(row, has_sentences) or _sums_up(row, text[: len(text) - candidates]):
-            break
-        candidates -= 1
-    return candidates
+    rows, above = _rows(text[-count:]), _rows(text[: max(len(text) - count, 2)][-100:])
+    usual = [at for at in range(text.num_columns) if all(row[at] for row in above)]
+    counted = [at for at in usual if len(text) > 7 and all(_DIGIT.search(r[at]) for r in above)]
+    lacks = [
+        {at for at in usual if not row[at] or (at in counted and not _DIGIT.search(row[at]))}
+        for row in rows
+    ]
+    is_named = np.array([any(map(_SUMMARY.search, row)) for row in rows])
+    has_word = [not all(body.is_missing(r[a]) for a in k) for r, k in zip(rows, lacks, strict=True)]
+    is_odd = is_named | list(map(bool, lacks))
+    cells, near, exact, parts, means = np.sum([_matches(_floats(c), is_odd) for c in columns], 0).T
+    sums_up = (exact > 0) & is_odd | (2 * near >= cells) & (near + exact > 1)
+    figures = parts * is_odd + means * (is_named | has_word)
+    sums_up |= (figures > 0) & (2 * figures >= cells)
+    # As a closing balance does: it has no date, and lacks half of what the others have.
+    sums_up |= [2 * len(k) > max(len(usual) - 1, 2) and bool(k & {*body.dates}) for k in lacks]
+    for at in map(int, np.flatnonzero(sums_up)):
+        # Between a subtotal and the total may stand a tax and a fee, but no further rows of data.
+        if (is_data := ~(sums_up | is_odd)[at:]).sum() <= 3 * (not is_data[-1]):
+            while at and lacks[at] and lacks[at - 1] == lacks[at]:
+                at -= 1
+            return count - at
+    return 0
 
 
-def _sums_up(row: Sequence[str | None], above: pa.Table) -> bool:
-    for cell, column in zip(row, above.columns, strict=True):
-        if not looks_numeric((cell or "").strip()):
-            continue
-        cells = TextColumn("", pa.chunked_array([*column.chunks, [cell]], pa.string()), ())
-        for decimal in ".,":
-            values = cells.as_numbers(decimal, lenient=True)[0].cast(pa.float64(), safe=False)
-            claimed = values[-1].as_py()
-            for true in pc.sum(values[:-1]).as_py(), pc.mean(values[:-1]).as_py():
-                if claimed and true and abs(claimed - true) <= 0.002 * abs(true):
-                    return True
-    return False
+def _floats(column: TextColumn) -> Floats:
+    has_comma = column.plain is None and column.proven_decimals() == {","}
+    values = column.as_numbers("," if has_comma else ".").values
+    return np.asarray(values.cast(pa.float64(), safe=False))
+
+
+@np.errstate(all="ignore")
+def _matches(values: Floats, is_odd: Flags) -> Flags:
+    """For each last cell, whether it is: a number; nearly the sum of enough above it; exactly that;
+    the sum of all or of one sign, however few; and their mean or their count."""
+    above, found, aside = values[: -len(is_odd)], [], 0.0
+    above = above[~np.isnan(above)] if np.isnan(above.sum()) else above
+    total, gains, terms, rows = above.sum(), above.clip(0).sum(), (above != 0).sum(), len(above)
+    spread = np.ptp(above[-100:]) if rows else 0
+    for cell, odd in zip(values[-len(is_odd) :], is_odd, strict=True):
+        whole = min(total, total + aside, key=lambda figure: abs(figure - cell))
+        gaps = np.abs(np.array([whole, gains, total - gains, gains - total, total / rows]) - cell)
+        is_near = (gaps < _ROUNDING * abs(cell)) & (terms > 1)
+        # Small counts add up to one another by chance.
+        is_sum = is_near[0] and terms > 4 and (cell % 1 or abs(cell) > 2 * terms)
+        is_exact = is_sum and gaps[0] <= 0.011 + 1e-9 * abs(cell)
+        is_mean = (is_near[4] and gaps[4] < spread / 100) or cell == rows > 9
+        found.append([abs(cell) > 0, is_sum, is_exact, is_near[:4].any(), is_mean])
+        if odd:  # Such as a tax or an opening balance, which a total may or may not include.
+            aside += np.nan_to_num(cell) * (not is_exact)
+        elif not (np.isnan(cell) or is_exact):
+            total, gains = total + cell, gains + max(cell, 0)
+            terms, rows = terms + (cell != 0), rows + 1
+    return np.array(found, bool)

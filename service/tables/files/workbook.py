@@ -15,20 +15,22 @@ from trimwatch.algorithms.data.problems import listed
 from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
+from trimwatch.service.tables.files.cells import looks_numeric
 from trimwatch.service.tables.files.layout import SAMPLE_ROWS, Layout, find_layout
-from trimwatch.service.tables.files.numbers import looks_numeric
 from trimwatch.service.tables.files.sheet_size import SheetSize, shared_text_lengths
 from trimwatch.service.tables.uploads import hold
 
 MOST_CELLS = 25_000_000
 _BYTES_PER_CELL = 32
 _SHEET = re.compile(rb"[<:]sheetData\b")
+# The parts by which calamine would know an ODS or xlsb workbook, whose size is not measured here.
+_OTHER = re.compile(r"(?i)(^|[/\\])(mimetype|content\.xml|workbook\.bin(\.rels)?)$")
 _DAMAGE = (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _UNREADABLE = "The body is a zip archive, but no xlsx workbook that can be read."
 
 
 def read_workbook(
-    body: bytes | bytearray, options: ReadOptions, config: Config, keeps_bad_rows: bool
+    body: bytes | bytearray, options: ReadOptions, config: Config, most_unit_rows: int
 ) -> tuple[pa.Table, Layout, Reading]:
     try:
         _refuse_vast(zipfile.ZipFile(io.BytesIO(body)), config)
@@ -36,7 +38,7 @@ def read_workbook(
     except (*_DAMAGE, ValueError, LookupError):
         raise MalformedBody(_UNREADABLE) from None
     filled = list(islice((at for at, row in enumerate(rows) if any(row)), SAMPLE_ROWS))
-    layout = find_layout([rows[at] for at in filled], options, may_have_units=not keeps_bad_rows)
+    layout = find_layout([rows[at] for at in filled], options, most_unit_rows)
     data = rows[[-1, *filled][layout.first_data_row] + 1 :]
     columns = [
         pa.array([row[at] or None for row in data], pa.string()) for at in range(layout.width)
@@ -50,7 +52,7 @@ def _refuse_vast(archive: zipfile.ZipFile, config: Config) -> None:
     if (size := sum(member.file_size for member in archive.infolist())) > config.max_body_bytes:
         raise TooLarge(f"The workbook unpacks to over the limit of {config.max_body_bytes} bytes.")
     hold(size)
-    if "xl/workbook.xml" not in archive.namelist():
+    if "xl/workbook.xml" not in archive.namelist() or any(map(_OTHER.search, archive.namelist())):
         raise MalformedBody(_UNREADABLE)
     limit = min(config.max_cells, MOST_CELLS)
     shared = [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")]

@@ -1,0 +1,91 @@
+"""What one cell of text can say: that it is missing, or a number with a sign and a unit."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+# These patterns are in syntax that both re and Arrow's RE2 read.
+MISSING = (
+    r"(?i)^(?:[-–—_.:*?/ …]*|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n|#[^ ]+[!?])$"
+)
+GAPS = " '’\u00a0\u202f\u2009"
+_BLANKS = "[ \u00a0\u202f]*"
+_MONEY = "[$¢-¥฿₠-₿]"
+_SIDE = "DR|Dr|dr|DB|CR|Cr|cr|[DCSH]"
+_UNIT_BEFORE = rf"[A-Z]{{0,3}}{_MONEY}|EUR|USD|GBP|CHF|(?:[A-Z]{{3}}|[A-Za-z]{{2}}\.?) |R "
+_UNIT_AFTER = "[$%A-Za-z¢-¥°µÀ-῿‰₠-⅏぀-힣][$%A-Za-z./¢-῿぀-힣]{0,11}(?:/[0-9a-zA-Z]{2,6})?"
+_BEFORE = rf"(?:[<>≤≥]=?{_BLANKS})?[-+−–(]?{_BLANKS}(?:(?:{_UNIT_BEFORE}){_BLANKS}[-−(]?)?"
+_AFTER = rf"\)?(?:{_BLANKS}{_UNIT_AFTER})?\)?(?:{_BLANKS}(?:[-+]|(?:{_SIDE})\.?))?"
+
+
+def _digits(decimal: str) -> str:
+    group = "," if decimal == "." else "."
+    grouped = f"[1-9][0-9]{{0,2}}(?:(?:[{group}][0-9]{{3}})+|(?:[{GAPS}][0-9]{{3}})+)"
+    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if decimal == "." else ""
+    digits = f"(?:{grouped}{lakhs}|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
+    return f"(?:{digits})(?:[eE][-+]?[0-9]+)?"
+
+
+DIGITS = {mark: _digits(mark) for mark in ".,"}
+NUMBER = {mark: f"^(?:{_BEFORE}{DIGITS[mark]}{_AFTER}|[-+]?(?i:inf|infinity))$" for mark in ".,"}
+_ANY_NUMBER = re.compile("|".join(NUMBER.values()))
+_LABEL = re.compile(r"[<>=]*[0-9]+ ?[A-Za-z]+|[A-Za-z]+\.? [0-9]+(?:\.[0-9])?")
+_SAME_UNITS = {"eur": "€", "usd": "$", "gbp": "£"}
+
+
+def is_missing(cell: str) -> bool:
+    return re.match(MISSING, cell) is not None
+
+
+def looks_numeric(cell: str) -> bool:
+    return len(cell) < 400 and _ANY_NUMBER.match(cell) is not None
+
+
+def hold_numbers(cells: Sequence[str]) -> bool:
+    """Whether most of the cells are numbers, or most of the different ones, as beside "n.d."."""
+    numbers = list(filter(looks_numeric, cells))
+    labels = list(filter(_LABEL.fullmatch, numbers))
+    if all(n[0] in "<>" for n in numbers) or (2 * len(labels) > len(numbers) and _name(labels)):
+        return False
+    kinds = len(set(numbers))
+    # The few steps of a scale, one of which is such as "4 or more".
+    steps = [c for c in cells if re.search("[0-9]", c) and not looks_numeric(c)]
+    if kinds < 15 and len(steps) > 4 and not re.search("[.,]", "".join(numbers)):
+        return False
+    return 2 * len(numbers) >= len(cells) or kinds >= max(0.8 * len(set(cells)), 5)
+
+
+def _name(labels: Sequence[str]) -> bool:
+    """Whether they name things, as "Shop 4", "12B" and "1st" do, and "40 kr" and "SEK 900" not."""
+    forms = {re.sub("[0-9]+", "#", label) for label in labels}
+    if all(re.fullmatch("[A-Z]{3} #", form) for form in forms):
+        sizes = {int(label[4:]) for label in labels}
+        return max(sizes) < max(10 * min(sizes), 3 * len(sizes))
+    is_one_unit = len(forms) == 1 and re.fullmatch("#(?: .+|[a-z].*)", min(forms))
+    return not (is_one_unit or all(re.fullmatch("# ?(?:[A-Z]{3}|[DC][Rr])", f) for f in forms))
+
+
+class Form(NamedTuple):
+    """What stands around a number's digits."""
+
+    unit: str
+    side: str
+    """`d` for a debit and `c` for a credit, whose German letters are S and H."""
+    minuses: int
+    is_bound: bool
+
+    @classmethod
+    def of(cls, text: str) -> "Form":
+        """From a cell that has `#` in place of its digits."""
+        found = re.search(rf"(?<![A-Za-z/°])({_SIDE})(?![\w$/])", text)
+        side = "" if not found else "d" if found[1][0] in "DdS" else "c"
+        # A single letter may as well be a unit or a flag, so it must be on every number.
+        rest = text.replace(found[1], "" if found[1][1:] else "_") if found else text
+        unit = re.sub(r"(?i)[-+−–()<>≤≥=#.\s]|inf(inity)?", "", rest).lower()
+        minuses = len(re.findall("[-−–(]", text)) + 2 * (text.count("(") != text.count(")"))
+        return cls(_SAME_UNITS.get(unit, unit), side, minuses, text[0] in "<>≤≥")
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a number with this unit is of the same kind as a bare one beside it."""
+        return re.fullmatch(f"%?|chf|[a-z]*{_MONEY}", self.unit) is not None

@@ -3186,6 +3186,34 @@ components:
       - simulations
       title: Envelopes
       description: Quantiles of the minimum distance if all rows came from one normal population.
+    Estimates:
+      properties:
+        title:
+          type: string
+          title: Title
+        header:
+          items:
+            type: string
+          type: array
+          title: Header
+        rows:
+          items:
+            items:
+              type: string
+            type: array
+          type: array
+          title: Rows
+        note:
+          type: string
+          title: Note
+      type: object
+      required:
+      - title
+      - header
+      - rows
+      - note
+      title: Estimates
+      description: A small table of what a fit estimated, as text. A fit's result has the numbers.
     Fit:
       properties:
         index:
@@ -7219,6 +7247,11 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        estimates:
+          items:
+            $ref: '#/components/schemas/Estimates'
+          type: array
+          title: Estimates
         top_rows_are:
           type: string
           title: Top Rows Are
@@ -7233,6 +7266,7 @@ components:
       - finding
       - choice
       - warnings
+      - estimates
       - top_rows_are
       - top_rows
       title: Summary

@@ -101,6 +101,15 @@ class TopRow(Schema):
     why: str
 
 
+class Estimates(Schema):
+    """A small table of what a fit estimated, as text. A fit's result has the numbers."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str
+
+
 class Summary(Schema):
     """Its texts are for people, and may change."""
 
@@ -109,5 +118,6 @@ class Summary(Schema):
     choice: str | None
     """Which grid point this is, and why it is recommended if it is."""
     warnings: list[Notice]
+    estimates: list[Estimates]
     top_rows_are: str
     top_rows: list[TopRow]

@@ -69,6 +69,11 @@ class Frame:
     def columns(self) -> pa.Table:
         return self.cells if self.width is None else pa.table(list(self.cells.T), list(self.types))
 
+    def take(self, rows: Indices) -> pa.Table:
+        if isinstance(self.cells, np.ndarray):
+            return replace(self, cells=self.cells[rows]).columns()
+        return self.cells.take(rows)
+
     def table(self, roles: Roles, accepts: Accepts) -> tuple[Table, Ids]:
         if self.width and list(self.types) == list(roles.features):
             return table_to_assign(self.cells, roles.features, accepts), None

@@ -203,6 +203,8 @@ class Estimator(Generic[M]):
             plain_grid(grid),
             source.index,
             lambda at: grid.points[at].fit,
+            own.frame.take,
+            source.left_out,
         )
 
     def _row_results(self, rows: Rows, fit: Fit[M], data: _Data) -> RowResults:

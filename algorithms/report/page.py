@@ -1,5 +1,8 @@
 """The report as one HTML page that needs nothing else."""
 
+import base64
+import gzip
+import hashlib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -9,13 +12,26 @@ from typing import Any
 
 import numpy as np
 import orjson
+import pyarrow as pa
 from markupsafe import Markup, escape
 
-from trimwatch.algorithms.report import forward, grids, matrices, partitions
+from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.models.items import RowIds
+from trimwatch.algorithms.report import forward, grids, partitions
+from trimwatch.algorithms.report.coordinates import axis_for, coordinates_of
+from trimwatch.algorithms.report.frames import KEPT, Frame, frames_of, plain_frames, rows_to_show
 from trimwatch.algorithms.report.subject import Subject
-from trimwatch.algorithms.report.summary import summarize
+from trimwatch.algorithms.report.words import parameter, setting
 
-_SOURCES = (forward, matrices, partitions, grids)
+ASSETS = files("trimwatch.algorithms.report") / "assets"
+# They are joined in this order into one script, so each sees the names of the others.
+_SCRIPTS = ("dom", "state", "scales", "layers", "figure", "views", "matrix", "list", "main")
+_STYLES = ("base", "report")
+_MOST_BYTES, _MOST_PLAIN_BYTES = 9_500_000, 1_000_000
+# More marked rows than these would keep the page from opening within seconds.
+_MOST_MARKED, _MOST_MARKED_CELLS = 60_000, 1_500_000
+_LONGEST_CELL = 2000
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,37 +48,113 @@ class Report:
 
     def _repr_html_(self) -> str:
         """In a frame of its own, so that its styles and scripts stay out of the notebook."""
-        style, page = "width: 100%; height: 80vh; border: 0", escape(self.html)
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        style, allowed = "width: 100%; height: 80vh; border: 0", "allow-scripts allow-downloads"
+        return f'<iframe sandbox="{allowed}" style="{style}" srcdoc="{escape(self.html)}"></iframe>'
 
 
 def render(subject: Subject) -> str:
     with np.errstate(all="ignore"):
-        sections = [section for source in _SOURCES for section in source.sections(subject)]
-    plots = [plot for section in sections for plot in section.plots]
-    data = orjson.dumps(plots, np.ascontiguousarray, orjson.OPT_SERIALIZE_NUMPY).decode()
-    fit = subject.fit
+        frames = frames_of(subject)
+        most = min(_MOST_MARKED, _MOST_MARKED_CELLS // len(subject.table.columns))
+        while True:
+            content = _content(frames, rows_to_show(frames, most))
+            if len(data := _packed(content)) <= _MOST_BYTES or most < 100:
+                break
+            share = 0.9 * _MOST_BYTES / len(data)
+            if len(frames) > 1:  # The other fits give way before any alert does.
+                frames = frames[: max(int(share * len(frames)), 1)]
+            else:
+                most = int(share * min(most, len(frames[0].marked)))
+    script, style = _joined(_SCRIPTS, "js"), _joined(_STYLES, "css")
     page: str = _template().render(
-        fit=fit,
-        job_id=subject.job_id,
-        params={name: v for name, v in fit.params.items() if isinstance(v, str | int | float)},
-        summary=summarize(subject),
-        sections=sections,
-        # With no "<" left in it, no text can close the script that holds it.
-        plots=Markup(data.replace("<", "\\u003c")),
-        plotly=_plotly(),
+        subject=subject,
+        content=content,
+        settings={n: setting(v) for n, v in subject.fit.params.items() if np.isscalar(v)},
+        data=Markup(data),
+        script=script,
+        style=style,
+        policy=f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}",
     )
     return page
+
+
+def _content(frames: list[Frame], rows: Indices) -> dict[str, Any]:
+    """All that the page's scripts work from."""
+    subject = frames[0].subject
+    fit, table, cells = subject.fit, subject.table, subject.cells_of(rows)
+    names = [name for name in cells.column_names if name != ROW_IDS]
+    coordinates = coordinates_of(frames[0], rows)
+    first, *details = partitions.sections(subject, coordinates)
+    monitoring = grids.sections(subject, partitions.overview(subject, coordinates))
+    sections = [first, *monitoring, *forward.sections(subject, rows), *details]
+    fits = plain_frames(frames, rows, names)
+    for plain, frame in zip(fits, frames, strict=True):
+        plain["ellipses"] = coordinates.ellipses(frame.subject.fit)
+    response = None
+    if table.response is not None:
+        values, name = table.response[rows], fit.params["response"]
+        usual = values[frames[0].marks[rows] == KEPT]
+        response = {"column": names.index(name), "axis": axis_for(name, values, usual, False)}
+    has_ids, places = isinstance(subject.items["id"], RowIds), {n: at for at, n in enumerate(names)}
+    return {
+        "rows": rows,
+        "ids": [_text(name) for name in subject.ids(rows)] if has_ids else None,
+        "names": names,
+        "cells": [_plain(cells[name]) for name in names],
+        "features": [places[name] for name in table.columns],
+        "response": response,
+        "axes": coordinates.axes,
+        "projected": coordinates.projected.T.round(3),
+        "flags": subject.flagged is not None,
+        "snips": fit.snipped_cells is not None,
+        "leftOut": [notice.message for notice in subject.left_out],
+        "grid": [
+            {"name": name, "title": parameter(name), "values": list(map(setting, values))}
+            for name, values in subject.monitoring["axes"].items()
+        ],
+        "fits": fits,
+        "sections": sections,
+    }
+
+
+def _plain(column: pa.ChunkedArray) -> list[Any]:
+    """Numbers stay numbers, unless a script would round them."""
+    values: list[Any] = column.to_pylist()
+    if pa.types.is_floating(column.type):
+        return values
+    if pa.types.is_integer(column.type) and all(abs(v or 0) < 2**53 for v in values):
+        return values
+    if pa.types.is_timestamp(column.type):
+        return [value and str(value).removesuffix(" 00:00:00") for value in values]
+    return [None if value is None else _text(value) for value in values]
+
+
+def _text(value: Any) -> str:
+    text = "" if value is None else str(value)
+    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
+
+
+def _packed(content: dict[str, Any]) -> str:
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+    data = orjson.dumps(content, np.ascontiguousarray, options)
+    if len(data) > _MOST_PLAIN_BYTES:
+        return base64.b64encode(gzip.compress(data, 4, mtime=0)).decode()
+    # With no "<" left in it, no text can close the element that holds it.
+    return data.decode().replace("<", "\\u003c")
 
 
 @cache
 def _template() -> Any:
     import jinja2  # Here, so that a caller who makes no report does not wait for it.
 
-    source = files("trimwatch.algorithms.report").joinpath("page.html").read_text("utf-8")
+    source = (ASSETS / "report.html").read_text("utf-8")
     return jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
 
 
 @cache
-def _plotly() -> Markup:
-    return Markup(files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"))
+def _joined(names: tuple[str, ...], suffix: str) -> Markup:
+    return Markup("".join((ASSETS / f"{name}.{suffix}").read_text("utf-8") for name in names))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

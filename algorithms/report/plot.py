@@ -1,6 +1,6 @@
-"""A plot as the data that Plotly draws in the browser."""
+"""Plots as the data that the page's scripts draw. `assets/layers.js` has the kinds of layer."""
 
-import html
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,68 +8,54 @@ import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats
 
-COLORS = ("#3b6fb6", "#2a9d8f", "#e0a030", "#8e6bbf", "#56b4e9", "#7a8b2e", "#c77cab", "#8c6d46")
-ALERT, MUTED = "#d1352b", "#9aa3ad"
-Trace = dict[str, Any]
+Layer = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    log: bool = False
+    range: tuple[float, float] | None = None
+    ticks: list[tuple[float, str]] | None = None
 
 
 @dataclass(frozen=True)
 class Plot:
     title: str
-    traces: list[Trace]
-    layout: dict[str, Any] = field(default_factory=dict)
+    x: Axis
+    y: Axis
+    layers: list[Layer]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class View:
+    """A plot that the page makes anew for each fit, by its function in `assets/views.js`."""
+
+    view: str
+    options: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     caption: str
-    plots: list[Plot]
-    columns: int = 1
+    plots: Sequence[Plot | View]
+    columns: int = 2
 
 
-def label(text: object) -> str:
-    """Plotly reads tags in its labels, and a caller's text must stay text."""
-    return html.escape(str(text)[:60], quote=False)
+def line(x: Any, y: Any, color: int | str = 0, name: str = "", **more: Any) -> Layer:
+    """The colour is a place in the palette, or `alert`, `muted` or `ink`."""
+    return {"kind": "line", "x": x, "y": rounded(y, 5), "color": color, "name": name} | more
 
 
-def color(cluster: int) -> str:
-    return COLORS[cluster % len(COLORS)]
+def rule(name: str, **place: float) -> Layer:
+    return {"kind": "rule", "name": name} | place
 
 
-def axes(x: object, y: object, **more: Any) -> dict[str, Any]:
-    """A layout. Keys that begin with x_ or y_ go to that axis."""
-    layout: dict[str, Any] = {}
-    for axis, title in ("x", x), ("y", y):
-        own = {key[2:]: value for key, value in more.items() if key.startswith(f"{axis}_")}
-        layout[f"{axis}axis"] = {"title": {"text": label(title), "standoff": 6}, **own}
-    return layout | {key: value for key, value in more.items() if key[1] != "_"}
-
-
-def line(x: Any, y: Any, shade: str, name: str | None = None, **style: Any) -> Trace:
-    named = {"name": label(name)} if name else {"showlegend": False, "name": ""}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "line": {"color": shade, **style},
-    } | named
-
-
-def rule(x: Any) -> dict[str, Any]:
-    """A vertical mark, for a layout's `shapes`."""
-    style = {"color": ALERT, "dash": "dot", "width": 1.5}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
-
-
-def drawable(values: Floats) -> tuple[Floats, str]:
-    """Values and the type of axis that shows them. One wild value must not flatten the rest."""
-    present = values[np.isfinite(values)]
-    if not len(present):
-        return values, "linear"
-    low, middle, high = np.quantile(present, [0.1, 0.5, 0.9], method="lower").tolist()
-    if present.min() > 0 and present.max() > 12 * middle and high - middle > 2 * (middle - low):
-        return np.minimum(values, middle * 1e9), "log"
-    reach = 30 * (high - low) or np.inf
-    return values.clip(max(low - reach, -1e300), min(high + reach, 1e300)), "linear"
+def rounded(values: Any, digits: int = 4) -> Floats:
+    """Fewer digits make a smaller page."""
+    values = np.asarray(values, float)
+    powers = np.nan_to_num(np.floor(np.log10(np.abs(values))), posinf=0, neginf=0)
+    scale = 10.0 ** (digits - 1 - powers).clip(-22, 22)
+    return np.asarray(np.where(np.abs(powers) < 18, np.round(values * scale) / scale, values))

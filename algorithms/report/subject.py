@@ -1,12 +1,14 @@
 """What a report is about: one fit, its table and its verdicts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
@@ -25,8 +27,13 @@ class Subject:
     index: int
     """The fit's place on the grid."""
     fit_at: Callable[[int], Fit[Any] | None]
-    """Fetches another point's fit, if it has one. Only a few are asked for, and only by plots."""
-    job_id: str | None = None
+    """Fetches another point's fit, if it has one. Only the report asks."""
+    cells_of: Callable[[Indices], pa.Table]
+    """Fetches every column of some rows, which rise, as the caller sent them."""
+    left_out: Sequence[Notice] = ()
+    """What was said of the table before it was fitted."""
+    origin: str | None = None
+    """The name of the table's file, or of its job."""
 
     @cached_property
     def scores(self) -> Floats:
@@ -57,16 +64,6 @@ class Subject:
         rows = np.flatnonzero(self.table.usable)
         rows = rows[(-self.scores[rows]).argsort(kind="stable")]
         return rows if self.flagged is None else rows[(~self.flagged[rows]).argsort(kind="stable")]
-
-    def sample(self, most: int) -> Indices:
-        """Up to a third from the top of the ranking, and the rest spread evenly over the others."""
-        ranked = self.ranked
-        if len(ranked) <= most:
-            return ranked
-        notable = 30 if self.flagged is None else max(int(self.flagged.sum()), 30)
-        top = min(notable, most // 3)
-        others = np.linspace(top, len(ranked) - 1, most - top).astype(np.int64)
-        return np.concatenate([ranked[:top], ranked[others]])
 
     def ids(self, rows: Indices) -> list[Any]:
         return self.items["id"].plain(rows)

@@ -13,7 +13,9 @@ from trimwatch.algorithms.fitting.abilities import (
 from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
+from trimwatch.algorithms.report.estimates import Estimates, estimates
 from trimwatch.algorithms.report.subject import Subject
+from trimwatch.algorithms.report.words import against, number
 
 _TOP_ROWS = 10
 
@@ -35,6 +37,7 @@ class Summary:
     choice: str | None
     """Which grid point this is, and why it is recommended if it is."""
     warnings: list[Notice]
+    estimates: list[Estimates]
     top_rows_are: str
     top_rows: list[TopRow]
 
@@ -56,20 +59,21 @@ def summarize(subject: Subject) -> Summary:
         top.tolist(),
         subject.ids(top),
         subject.scores[top].tolist(),
-        _whys(subject, top),
+        ("; ".join(why.values()) for why in explain(subject, top)),
         strict=True,
     )
     return Summary(
         fit=subject.index,
-        finding=" ".join(_sentences(subject)),
-        choice=_choice(subject),
+        finding=finding(subject),
+        choice=choice(subject),
         warnings=list(subject.fit.warnings),
+        estimates=estimates(subject),
         top_rows_are=title,
         top_rows=[TopRow(*row) for row in facts],
     )
 
 
-def _sentences(subject: Subject) -> list[str]:
+def finding(subject: Subject) -> str:
     fit, rows, sentences = subject.fit, subject.table.usable_rows, []
     if subject.flagged is not None:
         count = int(subject.flagged.sum())
@@ -92,8 +96,10 @@ def _sentences(subject: Subject) -> list[str]:
         sentences.append(f"The columns fall into groups of {_listed(groups)}.")
     if fit.snipped_cells is not None:
         cells = int(np.count_nonzero(~np.isnan(subject.table.values)))
-        sentences.append(f"{_share(len(fit.snipped_cells), cells, 'cells')} snipped.")
-    return sentences
+        sentences.append(
+            f"{_share(len(fit.snipped_cells), cells, 'cells')} snipped (left out of the fit)."
+        )
+    return " ".join(sentences)
 
 
 def _share(count: int, total: int, things: str) -> str:
@@ -105,7 +111,7 @@ def _listed(counts: Sequence[int]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _choice(subject: Subject) -> str | None:
+def choice(subject: Subject) -> str | None:
     axes, recommended = subject.monitoring["axes"], subject.monitoring["recommended"]
     params, sentences = subject.fit.params, []
     place = ", ".join(f"{axis} = {params[axis]}" for axis in axes)
@@ -119,20 +125,22 @@ def _choice(subject: Subject) -> str | None:
     return " ".join(sentences) or None
 
 
-def _whys(subject: Subject, rows: Indices) -> list[str]:
+def explain(subject: Subject, rows: Indices) -> list[dict[str, str]]:
+    """For each row, the columns that are blamed and what is odd about each."""
     if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
         pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
-        return [_contrast(subject.fit.params["response"], *pair) for pair in pairs]
+        name = subject.fit.params["response"]
+        return [{name: _contrast(name, *pair)} for pair in pairs]
     reasons = reasons_of(subject.method, subject.fit.model, subject.table, rows)
     if (reasons := reasons or _against_centers(subject, rows)) is None:
-        return [""] * len(rows)
+        return [{}] * len(rows)
     names = subject.table.columns
     return [
-        "; ".join(
-            _contrast(names[column], observed, expected)
+        {
+            names[column]: _contrast(names[column], observed, expected)
             for place, (column, observed, expected, share) in enumerate(zip(*row, strict=True))
             if column >= 0 and (place == 0 or (place < 3 and share >= 0.15))
-        )
+        }
         for row in zip(
             reasons.column, reasons.observed, reasons.expected, reasons.share, strict=True
         )
@@ -165,8 +173,4 @@ def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
 
 
 def _contrast(name: str, observed: float, expected: float) -> str:
-    return f"{name} is {_number(observed)}, against about {_number(expected, 3)}"
-
-
-def _number(value: float, digits: int = 6) -> str:
-    return f"{value:,.0f}" if 10**digits <= abs(value) + 0.5 < 1e15 else f"{value:,.{digits}g}"
+    return f"{name} is {number(observed)}, against about {against(expected, observed)}"

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from trimwatch.algorithms.data.columns import column_types
@@ -55,7 +56,7 @@ def _fit(config: Config, task: Task, on_read: Callable[[int, int], None]) -> Sub
     point = found.points[found.recommended.index if found.recommended else 0]
     if point.fit is None:
         raise Failure(point.error)
-    return method.subject(point.fit, frame)
+    return replace(method.subject(point.fit, frame), origin=Path(task.content.name).name)
 
 
 def _read(config: Config, task: Task) -> Frame:

@@ -15,6 +15,8 @@ from trimwatch.service.cli.arguments import Failure, Outcome, Task
 Runner = Callable[[Task, Callable[[int, int], None]], AbstractContextManager[Outcome]]
 """It tells the function that it is given the table's rows and columns, once it has read them."""
 
+_CLUSTERS_ACROSS = 4  # More would not fit in 80 letters.
+
 
 def run(
     runner: Runner,
@@ -58,6 +60,8 @@ def _print_summary(console: Console, summary: dict[str, Any]) -> None:
             console.print(_printable(line))
     for notice in summary["warnings"]:
         console.print(_printable(f"Note: {notice['message']}"), style="yellow")
+    for estimates in summary["estimates"]:
+        _print_estimates(console, **estimates)
     table = Table(
         "id", "score", "why", box=None, title=summary["top_rows_are"], title_justify="left"
     )
@@ -70,6 +74,23 @@ def _print_summary(console: Console, summary: dict[str, Any]) -> None:
         )
     console.print()
     console.print(table)
+
+
+def _print_estimates(
+    console: Console, title: str, header: list[str], rows: list[list[str]], note: str
+) -> None:
+    console.print(f"\n{title}", style="bold")
+    for start in range(1, len(rows[0]), _CLUSTERS_ACROSS):
+        table = Table(box=None, show_header=bool(header))
+        shown = [0, *range(len(rows[0]))[start : start + _CLUSTERS_ACROSS]]
+        for at in shown:
+            justify: Any = "right" if header and at else "left"
+            table.add_column(header[at] if header else "", justify=justify, overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(_printable(row[at])) for at in shown))
+        console.print(table)
+    if note:
+        console.print(_printable(f" {note}"), style="dim")
 
 
 def _save(pieces: Iterable[bytes], target: Path, console: Console) -> None:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.datasets import Dataset, Reading
 from trimwatch.service.errors import DatasetInUse, NotFound
@@ -94,6 +95,15 @@ def pieces(db: sa.Connection, dataset: Dataset) -> Iterator[pa.Table]:
         piece = from_chunk(payload)
         chunk, rows = chunk + 1, rows + len(piece)
         yield piece
+
+
+def take(db: sa.Connection, dataset: Dataset, rows: Indices) -> pa.Table:
+    """Some rows, which rise, without holding the whole table."""
+    parts, start = [], 0
+    for piece in pieces(db, dataset):
+        parts.append(piece.take(rows[(rows >= start) & (rows < start + len(piece))] - start))
+        start += len(piece)
+    return pa.concat_tables(parts)
 
 
 def delete(db: sa.Connection, workspace: str, dataset_id: str) -> None:

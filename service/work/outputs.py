@@ -3,12 +3,15 @@
 from typing import Any, assert_never
 
 import orjson
+import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import Ids, extract
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.abilities import fitted_cells_of
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import cell_items, every, fitted_row_items
 from trimwatch.algorithms.models.model import encode_model, model_of
 from trimwatch.algorithms.report.page import render
@@ -52,9 +55,15 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         table, ids = extract(datasets.pieces(db, dataset), dataset.rows, roles, method.accepts)
 
+    def cells_of(rows: Indices) -> pa.Table:
+        with engine.connect() as db:
+            return datasets.take(db, dataset, rows)
+
     def subject() -> Subject:
         items = fitted_row_items(method, fit, table, ids)
-        return Subject(method, fit, table, items, grid, task["fit"], fit_at, job.id)
+        left_out = [Notice(notice.code, notice.message) for notice in job.warnings]
+        index, origin = task["fit"], f"job {job.id}"
+        return Subject(method, fit, table, items, grid, index, fit_at, cells_of, left_out, origin)
 
     match task["output"]:
         case "rows":

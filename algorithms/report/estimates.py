@@ -1,0 +1,165 @@
+"""What a fit estimated, as small tables of text for the report and the terminal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.fitting.results import cluster_sizes
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.models.items import Values
+from trimwatch.algorithms.report.subject import Subject
+from trimwatch.algorithms.report.words import (
+    PARAMETERS,
+    against,
+    give_or_take,
+    number,
+    parameter,
+    setting,
+)
+
+_MOST_COLUMNS = 20
+_CLEAR_MEMBERSHIP = 0.75
+
+
+@dataclass(frozen=True)
+class Estimates:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+def estimates(subject: Subject) -> list[Estimates]:
+    with np.errstate(all="ignore"):
+        return [table for source in _SOURCES for table in source(subject) if table.rows]
+
+
+def _clusters(subject: Subject) -> Iterator[Estimates]:
+    fit = subject.fit
+    if fit.centers is None:
+        return
+    sizes = cluster_sizes(fit.labels, len(fit.centers))
+    rows = [["Rows", *(f"{n:,} ({n / subject.table.usable_rows:.0%})" for n in sizes)]]
+    if fit.coefficients is not None:
+        title, (more, note) = "Regression lines", _coefficients(subject, fit.coefficients)
+    elif fit.column_labels is not None:
+        title, note = "Centres of the blocks", "A block is one cluster in one group of columns."
+        more = [_row(f"Column group {at}", column) for at, column in enumerate(fit.centers.T)]
+    else:
+        title, (more, note) = "Centres", _centers(subject, fit.centers)
+    if (jaccards := fit.details.get("jaccard")) is not None:
+        more.append(_row("Stability", jaccards, 2))
+        note += " Stability is how well a cluster returns in resamples; under 0.5 it dissolves."
+    yield Estimates(title, _header(len(sizes)), rows + more, note.strip())
+
+
+def _centers(subject: Subject, centers: Floats) -> tuple[list[list[str]], str]:
+    fit, names = subject.fit, subject.fit.features
+    shown = np.sort(
+        (-np.abs(contrasts(subject)).max(axis=0)).argsort(kind="stable")[:_MOST_COLUMNS]
+    )
+    rows, note = [_row(names[at], centers[:, at]) for at in shown], ""
+    if fit.covariances is not None:
+        note = "Each is the mean ± the standard deviation."
+        for row, at in zip(rows, shown, strict=True):
+            row[1:] = map(give_or_take, centers[:, at], np.sqrt(fit.covariances[:, at, at]))
+    if len(shown) < len(names):
+        which = "that differ most" if len(centers) > 1 else "that come first"
+        note += f" These are the {len(shown)} of {len(names):,} columns {which}."
+    return rows, note
+
+
+def _coefficients(subject: Subject, lines: Floats) -> tuple[list[list[str]], str]:
+    fit = subject.fit
+    rows = [
+        _row(name, line) for name, line in zip(["Intercept", *fit.features], lines.T, strict=True)
+    ]
+    if (variances := fit.details.get("residual_variances")) is not None:
+        rows.append(_row("Residual deviation", np.sqrt(variances), 3))
+    return rows, f"A slope is the change in {fit.params['response']} for one unit of its column."
+
+
+def contrasts(subject: Subject) -> Floats:
+    """(clusters, columns): each centre less the others' mean, in deviations within clusters."""
+    fit = subject.fit
+    assert fit.centers is not None
+    spreads = np.ones(1) if fit.scales is None else fit.scales
+    if fit.covariances is not None:
+        spreads = np.sqrt(fit.covariances.diagonal(axis1=1, axis2=2).mean(axis=0))
+    return np.asarray(np.nan_to_num((fit.centers - _elsewhere(subject, fit.centers)) / spreads))
+
+
+def _elsewhere(subject: Subject, centers: Floats) -> Floats:
+    others = (1 - np.eye(len(centers))) * cluster_sizes(subject.fit.labels, len(centers))
+    return np.asarray(others @ centers / others.sum(axis=1, keepdims=True))
+
+
+def _distinctions(subject: Subject) -> Iterator[Estimates]:
+    fit, rows = subject.fit, []
+    is_plain = fit.coefficients is None and fit.column_labels is None
+    if fit.centers is None or len(fit.centers) < 2 or not is_plain:
+        return
+    elsewhere = _elsewhere(subject, fit.centers)
+    for cluster, gaps in enumerate(contrasts(subject)):
+        widest = (-np.abs(gaps)).argsort(kind="stable")[:3]
+        clauses = [
+            f"{'higher' if gaps[at] > 0 else 'lower'} {fit.features[at]} "
+            f"({against(fit.centers[cluster, at], elsewhere[cluster, at])} against "
+            f"{against(elsewhere[cluster, at], fit.centers[cluster, at])})"
+            for at in widest
+            if abs(gaps[at]) > abs(gaps[widest[0]]) / 2
+        ]
+        rows.append([f"Cluster {cluster}", ", ".join(clauses) or "its shape, and not its centre"])
+    yield Estimates("What sets each cluster apart", [], rows, "Against the other clusters' mean.")
+
+
+def _column_groups(subject: Subject) -> Iterator[Estimates]:
+    if (labels := subject.fit.column_labels) is not None:
+        names = np.array(subject.fit.features, object)
+        rows = [
+            ["Trimmed" if at < 0 else f"Column group {at}", listed(list(names[labels == at]), 30)]
+            for at in sorted(set(labels.tolist()), key=lambda at: (at < 0, at))
+        ]
+        yield Estimates("Groups of columns", [], rows)
+
+
+def _memberships(subject: Subject) -> Iterator[Estimates]:
+    found, labels = subject.items.get("memberships"), subject.fit.labels
+    if not isinstance(found, Values) or (count := found.values.shape[1]) < 2:
+        return
+    own = [found.values[labels == cluster, cluster] for cluster in range(count)]
+    rows = [
+        ["Mean membership", *(f"{part.mean():.2f}" if len(part) else "" for part in own)],
+        ["Unsure rows", *(f"{np.count_nonzero(part < _CLEAR_MEMBERSHIP):,}" for part in own)],
+    ]
+    note = f"Of each cluster's own rows, from 0 to 1. Under {_CLEAR_MEMBERSHIP} a row is unsure."
+    yield Estimates("Memberships", _header(count), rows, note)
+
+
+def _parameters(subject: Subject) -> Iterator[Estimates]:
+    fit, axes = subject.fit, subject.monitoring["axes"]
+    named = [*axes, *fit.details.get("chosen_params", ())]
+    used = {name: fit.statistics.get(name) if v is None else v for name, v in fit.params.items()}
+    rows = [
+        [
+            parameter(name),
+            setting(value)
+            + (f", of {len(axes[name])} tried" if len(axes.get(name, ())) > 1 else ""),
+        ]
+        for name, value in used.items()
+        if value is not None and (name in PARAMETERS or name in named)
+    ]
+    yield Estimates("Parameters", [], rows)
+
+
+def _header(clusters: int) -> list[str]:
+    return ["", *(f"Cluster {cluster}" for cluster in range(clusters))]
+
+
+def _row(name: str, values: Floats, digits: int = 4) -> list[str]:
+    return [name, *(number(value, digits) if np.isfinite(value) else "" for value in values)]
+
+
+_SOURCES = (_clusters, _distinctions, _column_groups, _memberships, _parameters)

@@ -239,6 +239,22 @@ paths:
           - parquet
           title: Format
           type: string
+      - name: flagged
+        in: query
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: '`true` returns only the alerts. `drift` still counts every row.'
+          title: Flagged
+      - name: include
+        in: query
+        schema:
+          description: Columns of the table to return with each row, between commas.
+          items:
+            type: string
+          title: Include
+          type: array
   /v1/jobs:
     post:
       tags:
@@ -812,7 +828,7 @@ paths:
       tags:
       - results
       summary: List Rows
-      description: What one fit says of each row.
+      description: What one fit, or a scoring job's model, says of each row.
       operationId: list_rows
       parameters:
       - name: job_id
@@ -862,6 +878,27 @@ paths:
           default: row
           title: Order
         description: '`score`: highest first.'
+      - name: include
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns of the table to return with each row, between commas.
+          default: []
+          title: Include
+        description: Columns of the table to return with each row, between commas.
+      - name: group_by
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: A column. Each of its values gives its worst row, the worst first.
+          title: Group By
+        description: A column. Each of its values gives its worst row, the worst first.
       - name: limit
         in: query
         required: false
@@ -1705,6 +1742,115 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/models/import:
+    post:
+      tags:
+      - models
+      summary: Import Model
+      description: Check a model file, from another service or the library, and add it as a name's version.
+      operationId: import_model
+      parameters:
+      - name: name
+        in: query
+        required: true
+        schema:
+          type: string
+          maxLength: 100
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+          title: Name
+      - name: promote
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: true
+          title: Promote
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
   /v1/models/{ref}:
     get:
       tags:
@@ -1774,7 +1920,7 @@ paths:
       tags:
       - models
       summary: Delete Model
-      description: Remove one version. If it was current, its name falls back to the latest that is left.
+      description: Remove one version. Its name never falls back to one that was rolled back or only staged.
       operationId: delete_model
       parameters:
       - name: ref
@@ -1788,6 +1934,72 @@ paths:
       responses:
         '204':
           description: Successful Response
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}/file:
+    get:
+      tags:
+      - models
+      summary: Get Model File
+      description: The model as a file, for `trimwatch.load`, `trimwatch score` or another service.
+      operationId: get_model_file
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -1853,6 +2065,350 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Model'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}/compare:
+    post:
+      tags:
+      - models
+      summary: Compare Models
+      description: Score one table with this model and a baseline. With a file, the options go in the
+        query.
+      operationId: compare_models
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words or numbers that mean a missing cell.
+          title: Missing
+        description: Further words or numbers that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: alert_rate
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: number
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            description: The share of rows like the training ones to flag.
+          - type: 'null'
+          title: Alert Rate
+      - name: baseline
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00]+$
+          - type: 'null'
+          description: The model to compare with. It must be given, in the body or the query.
+          title: Baseline
+        description: The model to compare with. It must be given, in the body or the query.
+      - name: dataset_id
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 200
+            pattern: ^[^\x00]+$
+          - type: 'null'
+          title: Dataset Id
+      - name: label_column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'Analysts'' verdicts: 1 for a true alert, 0 for a false one, and blank if not reviewed.'
+          title: Label Column
+        description: 'Analysts'' verdicts: 1 for a true alert, 0 for a false one, and blank if not reviewed.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelComparison'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CompareRequest'
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+  /v1/models/{ref}/drift:
+    get:
+      tags:
+      - models
+      summary: Get Drift
+      description: What this version has scored on each day, and the columns that have moved over those
+        days.
+      operationId: get_drift
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      - name: since
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The first day, such as 2026-03-01, in UTC. By default 30 days ago.
+          title: Since
+        description: The first day, such as 2026-03-01, in UTC. By default 30 days ago.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DriftHistory'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -2510,6 +3066,37 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Budget:
+      properties:
+        alert_rate:
+          type: number
+          title: Alert Rate
+        alerts:
+          type: integer
+          title: Alerts
+        reviewed:
+          type: integer
+          title: Reviewed
+          description: How many of these alerts have a label.
+        precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Precision
+        recall:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Recall
+      type: object
+      required:
+      - alert_rate
+      - alerts
+      - reviewed
+      - precision
+      - recall
+      title: Budget
+      description: What would come of reviewing a model's highest-scoring rows.
     CMeansSettings:
       additionalProperties: false
       properties:
@@ -2616,6 +3203,13 @@ components:
     CmeansJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: cmeans
@@ -2674,13 +3268,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -2742,6 +3334,90 @@ components:
         params:
           k: 3
         dataset_id: ID
+    CompareRequest:
+      additionalProperties: false
+      properties:
+        alert_rate:
+          anyOf:
+          - description: The share of rows like the training ones to flag.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Alert Rate
+        baseline:
+          anyOf:
+          - maxLength: 200
+            pattern: ^[^\x00]+$
+            type: string
+          - type: 'null'
+          default: null
+          description: The model to compare with. It must be given, in the body or the query.
+          title: Baseline
+        dataset_id:
+          anyOf:
+          - maxLength: 200
+            pattern: ^[^\x00]+$
+            type: string
+          - type: 'null'
+          default: null
+          title: Dataset Id
+        label_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'Analysts'' verdicts: 1 for a true alert, 0 for a false one, and blank if not reviewed.'
+          title: Label Column
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      title: CompareRequest
+      type: object
     Curve:
       properties:
         steps:
@@ -2808,6 +3484,45 @@ components:
       - reading
       - created_at
       title: Dataset
+    DayDrift:
+      properties:
+        rows:
+          type: integer
+          title: Rows
+        scored_rows:
+          type: integer
+          title: Scored Rows
+        flagged_rows:
+          type: integer
+          title: Flagged Rows
+        observed_alert_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed Alert Rate
+        expected_alert_rate:
+          type: number
+          title: Expected Alert Rate
+        moved_columns:
+          items:
+            $ref: '#/components/schemas/MovedColumn'
+          type: array
+          title: Moved Columns
+          description: Judged in batches of 20 rows or more.
+        day:
+          type: string
+          format: date
+          title: Day
+      type: object
+      required:
+      - rows
+      - scored_rows
+      - flagged_rows
+      - observed_alert_rate
+      - expected_alert_rate
+      - moved_columns
+      - day
+      title: DayDrift
     Densities:
       properties:
         features:
@@ -2938,6 +3653,40 @@ components:
           title: Empty Row
       title: DensityRequest
       type: object
+    Disagreement:
+      properties:
+        row:
+          type: integer
+          title: Row
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          title: Id
+        candidate_rank:
+          type: integer
+          title: Candidate Rank
+        baseline_rank:
+          type: integer
+          title: Baseline Rank
+        candidate_flagged:
+          type: boolean
+          title: Candidate Flagged
+        baseline_flagged:
+          type: boolean
+          title: Baseline Flagged
+      type: object
+      required:
+      - row
+      - id
+      - candidate_rank
+      - baseline_rank
+      - candidate_flagged
+      - baseline_flagged
+      title: Disagreement
+      description: Rank 1 is a model's most outlying row. A row that it cannot score comes last.
     DoubleKMeansSettings:
       additionalProperties: false
       properties:
@@ -2997,6 +3746,13 @@ components:
     DoubleKmeansJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: double_kmeans
@@ -3055,13 +3811,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -3136,6 +3890,9 @@ components:
         scored_rows:
           type: integer
           title: Scored Rows
+        flagged_rows:
+          type: integer
+          title: Flagged Rows
         observed_alert_rate:
           anyOf:
           - type: number
@@ -3154,10 +3911,61 @@ components:
       required:
       - rows
       - scored_rows
+      - flagged_rows
       - observed_alert_rate
       - expected_alert_rate
       - moved_columns
       title: Drift
+    DriftHistory:
+      properties:
+        rows:
+          type: integer
+          title: Rows
+        scored_rows:
+          type: integer
+          title: Scored Rows
+        flagged_rows:
+          type: integer
+          title: Flagged Rows
+        observed_alert_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed Alert Rate
+        expected_alert_rate:
+          type: number
+          title: Expected Alert Rate
+        moved_columns:
+          items:
+            $ref: '#/components/schemas/MovedColumn'
+          type: array
+          title: Moved Columns
+          description: Judged in batches of 20 rows or more.
+        model_id:
+          type: string
+          title: Model Id
+        since:
+          type: string
+          format: date
+          title: Since
+        history:
+          items:
+            $ref: '#/components/schemas/DayDrift'
+          type: array
+          title: History
+      type: object
+      required:
+      - rows
+      - scored_rows
+      - flagged_rows
+      - observed_alert_rate
+      - expected_alert_rate
+      - moved_columns
+      - model_id
+      - since
+      - history
+      title: DriftHistory
+      description: The sums over all the days, and each day's own.
     Envelopes:
       properties:
         levels:
@@ -3403,6 +4211,13 @@ components:
     ForwardClustersJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: forward_clusters
@@ -3461,13 +4276,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -3568,6 +4381,13 @@ components:
     ForwardSearchJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: forward_search
@@ -3626,13 +4446,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -3762,6 +4580,13 @@ components:
     FuzzyOutliersJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: fuzzy_outliers
@@ -3820,13 +4645,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -3981,6 +4804,13 @@ components:
     FuzzyRegressionJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: fuzzy_regression
@@ -4039,13 +4869,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -4382,41 +5210,44 @@ components:
       - links
       title: Job
     JobRequest:
-      additionalProperties: false
       properties:
+        timeout_seconds:
+          type: number
+          maximum: 604800.0
+          exclusiveMinimum: 0.0
+          title: Timeout Seconds
+          description: Counted from when the job starts running.
+          default: 3600
         method:
-          title: Method
           type: string
+          title: Method
         dataset_id:
           anyOf:
-          - pattern: ^[^\x00]*$
-            type: string
+          - type: string
+            pattern: ^[^\x00]*$
           - type: 'null'
-          default: null
-          description: A stored data set. Without it, the request holds the table itself.
           title: Dataset Id
+          description: A stored data set. Without it, the request holds the table itself.
         features:
           anyOf:
           - items:
               type: string
-            minItems: 1
             type: array
+            minItems: 1
           - type: 'null'
-          default: null
+          title: Features
           description: The columns to fit; by default the numeric ones, other than the id, response and
             segment.
-          title: Features
         id_column:
           anyOf:
           - type: string
           - type: 'null'
-          default: null
-          description: A column whose values are returned as the rows' ids.
           title: Id Column
+          description: A column whose values are returned as the rows' ids.
         params:
           additionalProperties: true
-          title: Params
           type: object
+          title: Params
         grid:
           additionalProperties:
             anyOf:
@@ -4428,33 +5259,38 @@ components:
                 - type: string
               type: array
             - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
-          title: Grid
           type: object
+          title: Grid
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
         stability:
           anyOf:
           - $ref: '#/components/schemas/Stability'
           - type: 'null'
-          default: null
           description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
             defaults.
         seed:
-          default: 0
-          exclusiveMaximum: 9223372036854775808
-          minimum: 0
-          title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+          exclusiveMaximum: 9.223372036854776e+18
+          minimum: 0.0
+          title: Seed
+          default: 0
+        model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model
+          description: The id of the model that a scoring job uses.
+        alert_rate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Alert Rate
+      additionalProperties: false
+      type: object
       required:
       - method
       title: JobRequest
-      type: object
+      description: A scoring job shows the method, parameters and features of its model.
     JobSubmission:
       oneOf:
       - $ref: '#/components/schemas/TclustJob'
@@ -4475,27 +5311,7 @@ components:
       - $ref: '#/components/schemas/SnippedDoubleKmeansJob'
       - $ref: '#/components/schemas/ForwardSearchJob'
       - $ref: '#/components/schemas/ForwardClustersJob'
-      discriminator:
-        propertyName: method
-        mapping:
-          tclust: '#/components/schemas/TclustJob'
-          screen: '#/components/schemas/ScreenJob'
-          tkmeans: '#/components/schemas/TkmeansJob'
-          mcd: '#/components/schemas/McdJob'
-          rtclust: '#/components/schemas/RtclustJob'
-          rlg: '#/components/schemas/RlgJob'
-          tclustreg: '#/components/schemas/TclustregJob'
-          fuzzy_regression: '#/components/schemas/FuzzyRegressionJob'
-          cmeans: '#/components/schemas/CmeansJob'
-          fuzzy_outliers: '#/components/schemas/FuzzyOutliersJob'
-          skmeans: '#/components/schemas/SkmeansJob'
-          sclust: '#/components/schemas/SclustJob'
-          snipem: '#/components/schemas/SnipemJob'
-          stem: '#/components/schemas/StemJob'
-          double_kmeans: '#/components/schemas/DoubleKmeansJob'
-          snipped_double_kmeans: '#/components/schemas/SnippedDoubleKmeansJob'
-          forward_search: '#/components/schemas/ForwardSearchJob'
-          forward_clusters: '#/components/schemas/ForwardClustersJob'
+      - $ref: '#/components/schemas/ScoringJob'
     LinearGroupingSettings:
       additionalProperties: false
       properties:
@@ -4553,6 +5369,13 @@ components:
     McdJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: mcd
@@ -4611,13 +5434,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -4801,11 +5622,28 @@ components:
           type: integer
           title: Training Rows
         job_id:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
           title: Job Id
+          description: Null, as is `fit`, if the model was imported.
         fit:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: 'null'
           title: Fit
+        tags:
+          patternProperties:
+            ^[^\x00]*$:
+              type: string
+              maxLength: 500
+              pattern: ^[^\x00]*$
+          propertyNames:
+            maxLength: 500
+          type: object
+          maxProperties: 50
+          title: Tags
+          description: Your own notes, such as a commit.
         created_at:
           type: string
           format: date-time
@@ -4824,22 +5662,75 @@ components:
       - seed
       - data_hash
       - training_rows
-      - job_id
-      - fit
       - created_at
       title: Model
       description: It never changes, outlives its job and data, and holds no training rows.
+    ModelComparison:
+      properties:
+        rows:
+          type: integer
+          title: Rows
+        reviewed_rows:
+          type: integer
+          title: Reviewed Rows
+        shared_alerts:
+          type: integer
+          title: Shared Alerts
+        rank_agreement:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Rank Agreement
+          description: Spearman's correlation of the scores, over the rows that both models score.
+        candidate:
+          $ref: '#/components/schemas/Performance'
+        baseline:
+          $ref: '#/components/schemas/Performance'
+        differing_rows:
+          items:
+            $ref: '#/components/schemas/Disagreement'
+          type: array
+          title: Differing Rows
+          description: First those that only one model flags, and by the ratio of their two ranks.
+      type: object
+      required:
+      - rows
+      - reviewed_rows
+      - shared_alerts
+      - rank_agreement
+      - candidate
+      - baseline
+      - differing_rows
+      title: ModelComparison
     ModelRequest:
       additionalProperties: false
       properties:
         name:
-          description: A name in use gets a new version, which becomes its current one.
+          description: A name in use gets a new version.
           maxLength: 100
           pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
           title: Name
           type: string
+        promote:
+          default: true
+          description: Whether the version becomes the name's current one.
+          title: Promote
+          type: boolean
+        tags:
+          description: Your own notes, such as a commit.
+          maxProperties: 50
+          patternProperties:
+            ^[^\x00]*$:
+              maxLength: 500
+              pattern: ^[^\x00]*$
+              type: string
+          propertyNames:
+            maxLength: 500
+          title: Tags
+          type: object
         job_id:
-          pattern: ^[^\x00]*$
+          maxLength: 200
+          pattern: ^[^\x00]+$
           title: Job Id
           type: string
         fit:
@@ -4892,6 +5783,7 @@ components:
           - type: number
           - type: 'null'
           title: Observed Median
+          description: Null in the drift of a job or of days, for which only counts are kept.
         expected_median:
           type: number
           title: Expected Median
@@ -5024,6 +5916,36 @@ components:
       - items
       - next_cursor
       title: Page[Row]
+    Performance:
+      properties:
+        model_id:
+          type: string
+          title: Model Id
+        scored_rows:
+          type: integer
+          title: Scored Rows
+        alerts:
+          type: integer
+          title: Alerts
+        average_precision:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Average Precision
+          description: Over the rows that have a label.
+        budgets:
+          items:
+            $ref: '#/components/schemas/Budget'
+          type: array
+          title: Budgets
+      type: object
+      required:
+      - model_id
+      - scored_rows
+      - alerts
+      - average_precision
+      - budgets
+      title: Performance
     Point:
       properties:
         index:
@@ -5109,7 +6031,7 @@ components:
       - done
       - total
       title: Progress
-      description: Grid points.
+      description: Grid points, or the rows of a scoring job.
     Range:
       additionalProperties: false
       description: Evenly spaced values. `stop` is included.
@@ -5289,6 +6211,13 @@ components:
     RlgJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: rlg
@@ -5347,13 +6276,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -5504,6 +6431,17 @@ components:
           - type: 'null'
           title: Cells
           description: 'When a snipping model scores a row: the cells that it flags.'
+        rows:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Rows
+          description: With `group_by`, this row is the worst of so many.
+        flagged_rows:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Flagged Rows
       additionalProperties: true
       type: object
       required:
@@ -5517,6 +6455,13 @@ components:
     RtclustJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: rtclust
@@ -5575,13 +6520,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -5739,6 +6682,13 @@ components:
     SclustJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: sclust
@@ -5797,13 +6747,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -6078,9 +7026,64 @@ components:
       - drift
       - warnings
       title: Scores
+    ScoringJob:
+      additionalProperties: false
+      description: Score a stored table with a model.
+      properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        model:
+          description: An id, `name@version`, or a name for the version that is current now.
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Model
+          type: string
+        dataset_id:
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Dataset Id
+          type: string
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: By default the model's own, or else the table's row ids.
+          title: Id Column
+        alert_rate:
+          anyOf:
+          - description: The share of rows like the training ones to flag.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Alert Rate
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
+      required:
+      - model
+      - dataset_id
+      title: ScoringJob
+      type: object
     ScreenJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: screen
@@ -6139,13 +7142,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -6284,6 +7285,13 @@ components:
     SkmeansJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: skmeans
@@ -6342,13 +7350,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -6565,6 +7571,13 @@ components:
     SnipemJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: snipem
@@ -6623,13 +7636,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -6743,6 +7754,13 @@ components:
     SnippedDoubleKmeansJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: snipped_double_kmeans
@@ -6801,13 +7819,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -6955,6 +7971,13 @@ components:
     StemJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: stem
@@ -7013,13 +8036,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -7260,6 +8281,11 @@ components:
             $ref: '#/components/schemas/TopRow'
           type: array
           title: Top Rows
+        drift:
+          anyOf:
+          - $ref: '#/components/schemas/Drift'
+          - type: 'null'
+          description: Of a scoring job.
       type: object
       required:
       - fit
@@ -7325,6 +8351,13 @@ components:
     TclustJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: tclust
@@ -7383,13 +8416,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -7540,6 +8571,13 @@ components:
     TclustregJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: tclustreg
@@ -7598,13 +8636,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -7671,6 +8707,13 @@ components:
     TkmeansJob:
       additionalProperties: false
       properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
         method:
           type: string
           const: tkmeans
@@ -7729,13 +8772,11 @@ components:
           minimum: 0
           title: Seed
           type: integer
-        timeout_seconds:
-          default: 3600
-          description: Counted from when the job starts running.
-          exclusiveMinimum: 0
-          maximum: 604800
-          title: Timeout Seconds
-          type: number
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
         data:
           anyOf:
           - items:
@@ -8033,6 +9074,25 @@ components:
           title: Equal Weights
           type: boolean
       title: TrimmedRegressionSettings
+      type: object
+    Webhook:
+      additionalProperties: false
+      description: Where to post once the job has ended. It is never shown again.
+      properties:
+        url:
+          description: On a host that the operator has listed.
+          maxLength: 2000
+          title: Url
+          type: string
+        secret:
+          description: 'Signs the call: `whsec_`, and then 24 to 64 random bytes in base64.'
+          pattern: ^whsec_([A-Za-z0-9+/]{4}){8,21}([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$
+          title: Secret
+          type: string
+      required:
+      - url
+      - secret
+      title: Webhook
       type: object
     WholeSearch:
       properties:

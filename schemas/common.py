@@ -1,10 +1,18 @@
 """Shapes that several resources share."""
 
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 T = TypeVar("T")
+
+Ref = Annotated[str, Field(pattern="^[^\\x00]+$", max_length=200)]
+AlertRate = Annotated[
+    float, Field(gt=0, lt=1, description="The share of rows like the training ones to flag.")
+]
+Include = Annotated[
+    list[str], Field(description="Columns of the table to return with each row, between commas.")
+]
 
 
 class Schema(BaseModel):

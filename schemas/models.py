@@ -1,23 +1,31 @@
 """Stored models, and scoring new rows against them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt
 
-from trimwatch.schemas.common import Notice, Request, Schema
+from trimwatch.schemas.common import AlertRate, Include, Notice, Ref, Request, Schema
 from trimwatch.schemas.datasets import ReadOptions, TableFields
-from trimwatch.schemas.results import Row
+from trimwatch.schemas.results import Drift, Row
 
-AlertRate = Annotated[
-    float, Field(gt=0, lt=1, description="The share of rows like the training ones to flag.")
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
+_Tag = Annotated[str, Field(max_length=500, pattern="^[^\\x00]*$")]
+Tags = Annotated[
+    dict[_Tag, _Tag], Field(max_length=50, description="Your own notes, such as a commit.")
 ]
 
 
-class ModelRequest(Request):
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)
-    """A name in use gets a new version, which becomes its current one."""
-    job_id: str = Field(pattern="^[^\\x00]*$")
+class NewVersion(Request):
+    name: Name
+    """A name in use gets a new version."""
+    promote: bool = True
+    """Whether the version becomes the name's current one."""
+    tags: Tags = Field(default_factory=dict)
+
+
+class ModelRequest(NewVersion):
+    job_id: Ref
     fit: Annotated[StrictInt, Field(ge=0)] | None = None
     """By default the job's only fit, or its recommended one."""
 
@@ -40,8 +48,10 @@ class Model(Schema):
     data_hash: str
     """SHA-256 of the names and values that it was fitted to, whatever the order of the rows."""
     training_rows: int
-    job_id: str
-    fit: int
+    job_id: str | None = None
+    """Null, as is `fit`, if the model was imported."""
+    fit: int | None = None
+    tags: Tags = Field(default_factory=dict)
     created_at: datetime
 
 
@@ -55,23 +65,80 @@ class ScoreRequest(TableFields, ScoreOptions):
 
 class ScoreQuery(ScoreOptions, ReadOptions):
     format: Literal["json", "csv", "parquet"] = "json"
+    flagged: bool | None = None
+    """`true` returns only the alerts. `drift` still counts every row."""
+    include: Include = Field(default_factory=list)
 
 
-class MovedColumn(Schema):
-    column: str
-    stability_index: float
-    """The population stability index: over 0.1 is a shift, and over 0.25 a large one."""
-    observed_median: float | None
-    expected_median: float
+class CompareOptions(ScoreOptions):
+    baseline: Ref | None = None
+    """The model to compare with. It must be given, in the body or the query."""
+    dataset_id: Ref | None = None
+    label_column: str | None = None
+    """Analysts' verdicts: 1 for a true alert, 0 for a false one, and blank if not reviewed."""
 
 
-class Drift(Schema):
-    rows: int
+class CompareRequest(TableFields, CompareOptions):
+    pass
+
+
+class CompareQuery(CompareOptions, ReadOptions):
+    pass
+
+
+class Budget(Schema):
+    """What would come of reviewing a model's highest-scoring rows."""
+
+    alert_rate: float
+    alerts: int
+    reviewed: int
+    """How many of these alerts have a label."""
+    precision: float | None
+    recall: float | None
+
+
+class Performance(Schema):
+    model_id: str
     scored_rows: int
-    observed_alert_rate: float | None
-    expected_alert_rate: float
-    moved_columns: list[MovedColumn]
-    """Judged in batches of 20 rows or more."""
+    alerts: int
+    average_precision: float | None
+    """Over the rows that have a label."""
+    budgets: list[Budget]
+
+
+class Disagreement(Schema):
+    """Rank 1 is a model's most outlying row. A row that it cannot score comes last."""
+
+    row: int
+    id: str | int | float | None
+    candidate_rank: int
+    baseline_rank: int
+    candidate_flagged: bool
+    baseline_flagged: bool
+
+
+class ModelComparison(Schema):
+    rows: int
+    reviewed_rows: int
+    shared_alerts: int
+    rank_agreement: float | None
+    """Spearman's correlation of the scores, over the rows that both models score."""
+    candidate: Performance
+    baseline: Performance
+    differing_rows: list[Disagreement]
+    """First those that only one model flags, and by the ratio of their two ranks."""
+
+
+class DayDrift(Drift):
+    day: date
+
+
+class DriftHistory(Drift):
+    """The sums over all the days, and each day's own."""
+
+    model_id: str
+    since: date
+    history: list[DayDrift]
 
 
 class Scores(Schema):

@@ -85,6 +85,9 @@ class Row(Schema):
     """Of a flagged row, the weightiest first."""
     cells: list[FlaggedCell] | None = None
     """When a snipping model scores a row: the cells that it flags."""
+    rows: int | None = None
+    """With `group_by`, this row is the worst of so many."""
+    flagged_rows: int | None = None
 
 
 class Cell(FlaggedCell):
@@ -110,6 +113,25 @@ class Estimates(Schema):
     note: str
 
 
+class MovedColumn(Schema):
+    column: str
+    stability_index: float
+    """The population stability index: over 0.1 is a shift, and over 0.25 a large one."""
+    observed_median: float | None
+    """Null in the drift of a job or of days, for which only counts are kept."""
+    expected_median: float
+
+
+class Drift(Schema):
+    rows: int
+    scored_rows: int
+    flagged_rows: int
+    observed_alert_rate: float | None
+    expected_alert_rate: float
+    moved_columns: list[MovedColumn]
+    """Judged in batches of 20 rows or more."""
+
+
 class Summary(Schema):
     """Its texts are for people, and may change."""
 
@@ -121,3 +143,5 @@ class Summary(Schema):
     estimates: list[Estimates]
     top_rows_are: str
     top_rows: list[TopRow]
+    drift: Drift | None = None
+    """Of a scoring job."""

@@ -32,6 +32,8 @@ class Config(BaseSettings):
     """Delete ended jobs and unused data sets at this age. Models never expire."""
     metrics_port: int | None = Field(default=None, ge=1, le=65535)
     """Where `trimwatch worker` serves its metrics, on `host`."""
+    webhook_hosts: str = ""
+    """Where webhooks may go, between commas: each a host, or host:port."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     max_body_bytes: int = Field(default=2**30, gt=0)

@@ -170,6 +170,15 @@ def validated(schema: type[T], fields: Mapping[str, Any]) -> T:
         raise invalid(error.errors()) from None
 
 
+def query_of(schema: type[T], pairs: Sequence[tuple[str, str]]) -> T:
+    """A name may repeat if its field is a list."""
+    lists = {name for name, field in schema.model_fields.items() if field.default_factory is list}
+    given = {
+        n: [v for other, v in pairs if other == n] if n in lists else text for n, text in pairs
+    }
+    return validated(schema, given)
+
+
 def invalid(errors: Sequence[Mapping[str, Any]]) -> InvalidRequest:
     """Pydantic's findings as one plain message."""
     first = errors[0]

@@ -1,4 +1,4 @@
-"""What Prometheus can read. No label holds a caller's text."""
+"""What Prometheus can read. No label holds a caller's text, except a model's name."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -14,3 +14,10 @@ OUTPUT_SECONDS = Histogram(
     "trimwatch_output_seconds", "How long an output took to make.", ["method"], buckets=_SECONDS
 )
 SCORE_SECONDS = Histogram("trimwatch_score_seconds", "How long scoring took.", buckets=_SECONDS)
+_SCORED_ROWS = Counter("trimwatch_scored_rows", "Rows that a model scored.", ["model"])
+_FLAGGED_ROWS = Counter("trimwatch_flagged_rows", "Rows that a model flagged.", ["model"])
+
+
+def count_rows(model_name: str, scored: int, flagged: int) -> None:
+    _SCORED_ROWS.labels(model_name).inc(scored)
+    _FLAGGED_ROWS.labels(model_name).inc(flagged)

@@ -68,9 +68,9 @@ def batch_of_rows(
     present: set[str] = set()
     has_objects = False
     for batch in pieces:
-        names = names or _usual_names(batch, roles)
+        names = names or usual_names(batch, roles)
         has_objects = has_objects or dict in map(type, batch)
-        columns, misfits = _columns(batch, names, wanted, present)
+        columns, misfits = columns_of_rows(batch, names, wanted, present)
         parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
         segments += columns[roles.segment_by] if roles.segment_by else []
         ids += columns[roles.ids] if roles.ids else []
@@ -102,13 +102,13 @@ def require_columns(needed: Sequence[str], given: Container[str]) -> None:
         raise InvalidInput(f"The table lacks the column {listed(absent)}, which the model needs.")
 
 
-def _usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
+def usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
     """Names for rows that are arrays, by the width that most of the first ones have."""
     widths = sorted(len(row) for row in batch[:99] if type(row) is list) or [0]
     return roles.names_for([f"x{at}" for at in range(widths[len(widths) // 2])])
 
 
-def _columns(
+def columns_of_rows(
     batch: list[Any], names: Sequence[str], wanted: Sequence[str], seen: set[str]
 ) -> tuple[Mapping[str, Sequence[Any]], Flags]:
     """The wanted columns, and the rows of a wrong shape. Notes the names seen."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
-from trimwatch.algorithms.data.problems import InvalidInput, listed
+from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles, check_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
@@ -41,6 +41,16 @@ class FrameKind:
         return frame if rows is None or self.index is None else frame.set_axis(self.index[rows])
 
 
+class NoRows(InvalidInput):
+    """Nothing can be fitted to an empty table, but a model has an answer for it."""
+
+    def __init__(self, kind: FrameKind | None = None) -> None:
+        self.kind = kind
+
+    def __str__(self) -> str:
+        return "The table has no rows."
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     types: Mapping[str, ColumnType]
@@ -60,10 +70,7 @@ class Frame:
         if self.width in (None, width):
             return self
         if self.width != len(roles.needed):
-            raise InvalidInput(
-                f"The data has {self.width} columns without names, but {len(roles.needed)} are "
-                f"needed: {listed(roles.needed)}. Give only those, in that order."
-            )
+            raise roles.wrong_width(len(self.types))
         return replace(self, types=dict.fromkeys(roles.needed, "float"))
 
     def columns(self) -> pa.Table:
@@ -95,7 +102,7 @@ def frame_of(data: Any) -> Frame:
     else:
         frame = _of_matrix(data) if isinstance(data, np.ndarray | Sequence) else _of_native(data)
     if not frame.types or not len(frame.cells):
-        raise InvalidInput(f"The table has no {'rows' if frame.types else 'columns'}.")
+        raise NoRows(frame.kind) if frame.types else InvalidInput("The table has no columns.")
     return frame
 
 
@@ -180,7 +187,7 @@ def _of_native(data: Any) -> Frame:
     metadata = given.schema.metadata if isinstance(given, pa.Table) else None
     table = pa.table(list(map(_column, names, columns)), names, metadata=metadata)
     if not len(table):
-        return Frame(column_types(table), table)
+        return Frame(column_types(table), table, kind=kind)
     table, index_names = with_pandas_index(table)
     table, source, id_columns = with_row_ids(table, [*levels, *index_names], None)
     return Frame(column_types(table), table, id_columns, source, kind)

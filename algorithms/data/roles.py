@@ -25,6 +25,8 @@ class Roles:
     ids: str = ROW_IDS
     segments_are_numbers: bool = False
     """Whether they were when the model was fitted, so that "1.10" in a new row means 1.1."""
+    width: int | None = None
+    """Of the fitted table, if its columns had no names."""
 
     @property
     def numeric(self) -> list[str]:
@@ -35,9 +37,24 @@ class Roles:
         return [*self.numeric, *([self.segment_by] if self.segment_by else [])]
 
     def names_for(self, unnamed: Sequence[str]) -> Sequence[str]:
-        """Columns x0, x1 and so on keep those names, or else are the needed ones in their order."""
-        fits = len(unnamed) == len(self.needed) and not set(unnamed) >= set(self.needed)
-        return self.needed if fits else unnamed
+        """Columns x0, x1 and so on keep those names, or else are the needed ones in their order.
+
+        Keeping them takes the width of the fitted table, if that is known.
+        """
+        are_own = set(unnamed) >= set(self.needed)
+        if are_own and self.width in (None, len(unnamed)):
+            return unnamed
+        if len(unnamed) == len(self.needed):
+            return self.needed
+        if are_own:
+            raise self.wrong_width(len(unnamed))
+        return unnamed
+
+    def wrong_width(self, width: int) -> InvalidInput:
+        return InvalidInput(
+            f"The data has {width} columns without names, but {len(self.needed)} are needed: "
+            f"{listed(self.needed)}. Give only those, in that order."
+        )
 
     @classmethod
     def of(

@@ -1,12 +1,15 @@
 """Whether new rows look like those that a model was fitted to, column by column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import add
 
 import numpy as np
 from scipy.special import chdtri
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.kernels.compiled import kernel
 
 FEWEST_ROWS = 20
 _SAMPLE_ROWS = 20_000
@@ -41,27 +44,48 @@ class MovedColumn:
 class Drift:
     rows: int
     scored_rows: int
+    flagged_rows: int
     observed_alert_rate: float | None
     expected_alert_rate: float
     moved_columns: list[MovedColumn]
 
 
+@dataclass
+class Tally:
+    """All that drift is judged by. Tallies of batches add up, and hold no cell's value."""
+
+    rows: int
+    scored_rows: int
+    flagged_rows: int
+    expected_alerts: float
+    bins: Indices
+    """The scored rows, counted as the profile's are."""
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(add, vars(self).values(), vars(other).values()))
+
+
 def profile(table: Table) -> Profile:
     sample = table.values[table.order[:_SAMPLE_ROWS]]
     edges = np.array([_quantiles(column) for column in sample.T])
-    return Profile(_LEVELS, edges, _counts(sample, edges))
+    return Profile(_LEVELS, edges, _counts(sample, np.ones(len(sample), bool), edges))
 
 
-def moved_columns(usual: Profile, table: Table) -> list[MovedColumn]:
+def bins_of(usual: Profile, table: Table) -> Indices:
+    return _counts(table.values, table.usable, usual.edges)
+
+
+def moved_columns(
+    usual: Profile, names: Sequence[str], tally: Tally, table: Table | None
+) -> list[MovedColumn]:
     """Columns whose population stability index is both over 0.1 and more than chance gives.
 
-    The largest comes first.
+    The largest comes first. Their medians are known only if the tallied table is at hand.
     """
-    if table.usable_rows < FEWEST_ROWS:
+    if tally.scored_rows < FEWEST_ROWS:
         return []
-    sample = table.values[np.flatnonzero(table.usable)[:: -(-table.usable_rows // _SAMPLE_ROWS)]]
     moved = []
-    for at, pair in enumerate(zip(_counts(sample, usual.edges), usual.counts, strict=True)):
+    for at, pair in enumerate(zip(tally.bins, usual.counts, strict=True)):
         counts = np.array(pair)[:, np.add(*pair) > 0]
         totals = counts.sum(axis=1, keepdims=True)
         # Each side borrows one row's worth of the other's spread, so that no share is 0.
@@ -70,10 +94,15 @@ def moved_columns(usual: Profile, table: Table) -> list[MovedColumn]:
         # With no drift, the index is about chi-square times the sum of 1 / rows.
         chance = chdtri(counts.shape[1], _FALSE_ALARMS / len(usual.edges)) * (1 / totals).sum()
         if index > max(_LEAST_INDEX, chance):
-            median = _quantiles(sample[:, at])[len(_LEVELS) // 2]
-            observed = None if np.isnan(median) else float(median)
-            moved.append(MovedColumn(table.columns[at], index, observed, float(usual.medians[at])))
+            observed = None if table is None else _median(table, at)
+            moved.append(MovedColumn(names[at], index, observed, float(usual.medians[at])))
     return sorted(moved, key=lambda column: -column.stability_index)
+
+
+def _median(table: Table, column: int) -> float | None:
+    sample = table.values[table.usable, column][:: -(-table.usable_rows // _SAMPLE_ROWS)]
+    median = _quantiles(sample)[len(_LEVELS) // 2]
+    return None if np.isnan(median) else float(median)
 
 
 def partial_rows(usual: Profile, table: Table) -> Flags | None:
@@ -89,14 +118,17 @@ def _quantiles(column: Floats) -> Floats:
     return np.asarray(np.quantile(present if len(present) else column, _LEVELS, method="lower"))
 
 
-def _counts(sample: Floats, edges: Floats) -> Indices:
+@kernel
+def _counts(values: Floats, usable: Flags, edges: Floats) -> Indices:
     """A value on an edge has a bin of its own only if it is common, as in a 0/1 column."""
-    missing = 2 * edges.shape[1] + 1
-    counts = []
-    for column, cuts in zip(sample.T, edges, strict=True):
-        below, through = cuts.searchsorted(column), cuts.searchsorted(column, "right")
-        bins = 2 * np.clip(below, 1, len(cuts) - 1)
-        bins[through - below > 1] = 2 * below[through - below > 1] + 1
-        bins[np.isnan(column)] = missing
-        counts.append(np.bincount(bins, minlength=missing + 1))
-    return np.array(counts)
+    columns, cuts = edges.shape
+    counts = np.zeros((columns, 2 * cuts + 2), np.int64)
+    for row in range(len(values)):
+        for column in range(columns if usable[row] else 0):
+            value, below, on = values[row, column], 0, 0
+            for cut in range(cuts):
+                below += edges[column, cut] < value
+                on += edges[column, cut] == value
+            place = 2 * below + 1 if on > 1 else 2 * min(max(below, 1), cuts - 1)
+            counts[column, place if value == value else 2 * cuts + 1] += 1
+    return counts

@@ -3,9 +3,10 @@
 They are kept as columns, and become JSON or Arrow only for the rows that are asked for.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, cast
 
@@ -26,6 +27,7 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
 Explain = Callable[[Table, Indices], Reasons | None]
 
 _OPTIONAL = ("flagged", "nearest_cluster", "p_value", "distance", "log_density", "memberships")
+_PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _STATUSES = ("ok", "missing_cells", "infinite_cell", "unreadable")
 
 
@@ -63,6 +65,8 @@ class Lists:
     owners: Indices
     entries: "Items"
     is_null: Flags
+    most: int
+    """The longest that a list can be, whatever the rows."""
 
     def plain(self, at: Indices) -> list[Any]:
         offsets, chosen = self._spans(at)
@@ -133,9 +137,12 @@ def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:
     return list(map(item_type(tuple(items)), *(column.plain(at) for column in items.values())))
 
 
-@cache
-def item_type(fields: tuple[str, ...]) -> type[msgspec.Struct]:
-    return msgspec.defstruct("Item", fields, gc=False)
+@lru_cache(maxsize=256)
+def item_type(fields: tuple[str, ...]) -> Callable[..., Any]:
+    """A caller's column can have any name, and a struct's field cannot."""
+    if all(map(_PLAIN_NAME.fullmatch, fields)):
+        return msgspec.defstruct("Item", fields, gc=False)
+    return lambda *values: dict(zip(fields, values, strict=True))
 
 
 def as_table(items: Items, at: Indices) -> pa.Table:
@@ -162,7 +169,9 @@ def row_items(
         if (reasons := explain(table, owners := flagged.nonzero()[0])) is not None:
             given = reasons.column >= 0
             entries = _entries(reasons, ("observed", "expected", "share"), given, table)
-            items["reasons"] = Lists(owners.repeat(given.sum(axis=1)), entries, ~flagged)
+            items["reasons"] = Lists(
+                owners.repeat(given.sum(axis=1)), entries, ~flagged, given.shape[1]
+            )
     return items
 
 
@@ -173,7 +182,7 @@ def cell_items(cells: Cells, table: Table, ids: Ids) -> Items:
 def flagged_cells(cells: Cells, table: Table) -> Lists:
     order = cells.row.argsort(kind="stable")
     entries = _entries(cells, ("observed", "expected", "z"), order, table)
-    return Lists(cells.row[order], entries, ~table.usable)
+    return Lists(cells.row[order], entries, ~table.usable, len(table.columns))
 
 
 def identity(rows: Indices, ids: Ids) -> Items:

@@ -11,7 +11,7 @@ import numpy as np
 
 from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
-from trimwatch.algorithms.data.frames import frame_of, records
+from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
@@ -24,7 +24,16 @@ from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.drift import Drift, Profile, moved_columns, partial_rows, profile
+from trimwatch.algorithms.models.comparison import Comparison, compare, labels_of
+from trimwatch.algorithms.models.drift import (
+    Drift,
+    Profile,
+    Tally,
+    bins_of,
+    moved_columns,
+    partial_rows,
+    profile,
+)
 from trimwatch.algorithms.models.encoding import decode, encode
 from trimwatch.algorithms.models.items import flagged_cells, row_items
 from trimwatch.algorithms.models.layouts import MODEL
@@ -54,7 +63,7 @@ class Model(Generic[M]):
     """The share of the training rows that is flagged when no alert rate is asked for."""
     profile: Profile
     matrix_width: int | None = None
-    """If the library fitted a matrix, whose columns have no names to be matched by."""
+    """If the fitted table's columns had no names to be matched by."""
     reading: dict[str, Any] | None = None
     """How the fitted table's file was read, for files of new rows to be read the same way."""
 
@@ -69,7 +78,7 @@ class Model(Generic[M]):
     def roles(self) -> Roles:
         roles = Roles.of(self.features, self.params, self.id_column)
         kind = self.types.get(roles.segment_by or "")
-        return replace(roles, segments_are_numbers=kind not in NOT_NUMBERS)
+        return replace(roles, segments_are_numbers=kind not in NOT_NUMBERS, width=self.matrix_width)
 
     @property
     def accepts(self) -> Accepts:
@@ -88,7 +97,10 @@ class Model(Generic[M]):
         if (given := records(rows)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
-        frame = frame_of(rows).matched(self.roles, self.matrix_width)
+        try:
+            frame = frame_of(rows).matched(self.roles, self.matrix_width)
+        except NoRows as empty:
+            return replace(self.score_batch(self.no_rows, alert_rate), kind=empty.kind)
         batch = batch_of_frame(frame, self.roles, self.accepts)
         return replace(self.score_batch(batch, alert_rate), kind=frame.kind)
 
@@ -105,14 +117,53 @@ class Model(Generic[M]):
         if cells is not None:
             items["cells"] = flagged_cells(cells, table)
         alerts = 0 if rows.flagged is None else int(np.count_nonzero(rows.flagged & table.usable))
-        drift = Drift(
-            rows=len(table.values),
-            scored_rows=table.usable_rows,
-            observed_alert_rate=alerts / table.usable_rows if table.usable_rows else None,
-            expected_alert_rate=alert_rate or self.usual_alert_rate,
-            moved_columns=moved_columns(self.profile, table),
+        expected = (alert_rate or self.usual_alert_rate) * table.usable_rows
+        tally = Tally(
+            len(table.values), table.usable_rows, alerts, expected, bins_of(self.profile, table)
         )
-        return Scores(items, drift, [*batch.notices, *self._notices(alert_rate)])
+        drift = self.drift(tally, table, alert_rate)
+        return Scores(items, drift, [*batch.notices, *self._notices(alert_rate)], tally)
+
+    def drift(
+        self, tally: Tally | None, table: Table | None = None, alert_rate: float | None = None
+    ) -> Drift:
+        """How the rows of one batch or of many differ from the training rows."""
+        if tally is None or not (scored := tally.scored_rows):
+            return Drift(
+                tally.rows if tally else 0, 0, 0, None, alert_rate or self.usual_alert_rate, []
+            )
+        expected = alert_rate or self.usual_alert_rate if table else tally.expected_alerts / scored
+        moved = moved_columns(self.profile, self.features, tally, table)
+        alerts = tally.flagged_rows
+        return Drift(tally.rows, scored, alerts, alerts / scored, expected, moved)
+
+    def compare(
+        self,
+        baseline: "Model[Any]",
+        data: Any,
+        *,
+        label_column: str | None = None,
+        alert_rate: float | None = None,
+    ) -> Comparison:
+        """Score the same rows with this model and a baseline, and set the two side by side.
+
+        `label_column` holds analysts' verdicts: 1 for a true alert, 0 for a false one, and a
+        missing cell for a row that was not reviewed.
+        """
+        if not isinstance(baseline, Model):
+            raise InvalidInput(f"`baseline` must be a model, not a {type(baseline).__name__}.")
+        frame = frame_of(data)
+        labels = None if label_column is None else labels_of(frame.columns(), label_column)
+        both = (
+            self.score(frame, alert_rate=alert_rate),
+            baseline.score(frame, alert_rate=alert_rate),
+        )
+        return compare(*both, labels)
+
+    @property
+    def no_rows(self) -> Batch:
+        """An empty day, whose scores have the usual columns."""
+        return Batch(self._typical_row.take(np.zeros(0, np.int64)), None)
 
     def warm_up(self) -> None:
         """Load every kernel that scoring calls, so that no later row waits for one."""

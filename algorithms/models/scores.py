@@ -9,7 +9,7 @@ import numpy as np
 from trimwatch.algorithms.data.frames import FrameKind
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.kernels.arrays import UNUSED, Flags, Floats, Labels
-from trimwatch.algorithms.models.drift import Drift
+from trimwatch.algorithms.models.drift import Drift, Tally
 from trimwatch.algorithms.models.items import Items, as_objects, as_table, every, numbers
 
 
@@ -20,6 +20,7 @@ class Scores:
     items: Items
     drift: Drift
     warnings: list[Notice]
+    tally: Tally
     kind: FrameKind | None = None
 
     def __len__(self) -> int:

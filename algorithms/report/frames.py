@@ -95,13 +95,16 @@ def _verdicts(frame: Frame, rows: Indices) -> dict[str, Any]:
     memberships: Floats | None = None
     if isinstance(found := subject.items.get("memberships"), Values) and fit.cluster_count > 1:
         memberships = found.values[rows].max(axis=1).round(3)
+    counts = np.bincount(frame.marks[subject.table.usable], minlength=FLAGGED + 1)
+    if whole := subject.excerpt:
+        counts[[KEPT, FLAGGED]] = whole.scored - whole.flagged, whole.flagged
     return {
         "index": subject.index,
         "finding": finding(subject),
         "choice": choice(subject),
         "notices": [notice.message for notice in fit.warnings],
         "estimates": estimates(subject),
-        "counts": np.bincount(frame.marks[subject.table.usable], minlength=FLAGGED + 1),
+        "counts": counts,
         "labels": fit.labels[rows],
         "marks": frame.marks[rows],
         "scores": rounded(subject.scores[rows], 5),

@@ -97,7 +97,7 @@ def _content(frames: list[Frame], rows: Indices) -> dict[str, Any]:
         response = {"column": names.index(name), "axis": axis_for(name, values, usual, False)}
     has_ids, places = isinstance(subject.items["id"], RowIds), {n: at for at, n in enumerate(names)}
     return {
-        "rows": rows,
+        "rows": subject.excerpt.rows[rows] if subject.excerpt else rows,
         "ids": [_text(name) for name in subject.ids(rows)] if has_ids else None,
         "names": names,
         "cells": [_plain(cells[name]) for name in names],

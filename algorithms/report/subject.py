@@ -17,6 +17,19 @@ from trimwatch.algorithms.models.items import Items, numbers
 
 
 @dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Says that a subject holds only some of the rows that a stored model has scored."""
+
+    rows: Indices
+    """Their numbers in the whole table."""
+    whys: list[dict[str, str]]
+    finding: str
+    total: int
+    scored: int
+    flagged: int
+
+
+@dataclass(frozen=True, eq=False)
 class Subject:
     method: AnyMethod
     fit: Fit[Any]
@@ -34,6 +47,7 @@ class Subject:
     """What was said of the table before it was fitted."""
     origin: str | None = None
     """The name of the table's file, or of its job."""
+    excerpt: Excerpt | None = None
 
     @cached_property
     def scores(self) -> Floats:
@@ -47,6 +61,7 @@ class Subject:
     def trimmed(self) -> Flags:
         """Trimmed and not flagged. Under an alert budget, trimming is a detail of the fit."""
         trimmed: Flags = (self.fit.labels == TRIMMED) & ("alert_rate" not in self.fit.params)
+        trimmed &= self.excerpt is None  # A new row was in no fit to be left out of.
         return trimmed if self.flagged is None else trimmed & ~self.flagged
 
     def fitted_responses(self, rows: Indices) -> Floats:

@@ -1,6 +1,6 @@
 """A fit in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +74,8 @@ def summarize(subject: Subject) -> Summary:
 
 
 def finding(subject: Subject) -> str:
+    if subject.excerpt:
+        return subject.excerpt.finding
     fit, rows, sentences = subject.fit, subject.table.usable_rows, []
     if subject.flagged is not None:
         count = int(subject.flagged.sum())
@@ -127,6 +129,8 @@ def choice(subject: Subject) -> str | None:
 
 def explain(subject: Subject, rows: Indices) -> list[dict[str, str]]:
     """For each row, the columns that are blamed and what is odd about each."""
+    if subject.excerpt:
+        return [subject.excerpt.whys[row] for row in rows.tolist()]
     if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
         pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
         name = subject.fit.params["response"]
@@ -145,6 +149,19 @@ def explain(subject: Subject, rows: Indices) -> list[dict[str, str]]:
             reasons.column, reasons.observed, reasons.expected, reasons.share, strict=True
         )
     ]
+
+
+def clauses(reasons: Sequence[Mapping[str, Any]] | None) -> dict[str, str]:
+    """The reasons of a stored verdict in words, by column."""
+    return {
+        reason["column"]: _contrast(reason["column"], reason["observed"], reason["expected"])
+        for place, reason in enumerate(reasons or ())
+        if reason["expected"] is not None and (place == 0 or reason["share"] >= 0.15)
+    }
+
+
+def sentence(reasons: Sequence[Mapping[str, Any]] | None) -> str:
+    return "; ".join(clauses(reasons).values())
 
 
 def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:

@@ -26,6 +26,7 @@ from trimwatch.service.api.routes import (
     results,
     scoring,
     trajectories,
+    watching,
 )
 from trimwatch.service.storage.database import OUTAGES
 
@@ -44,7 +45,7 @@ def create_app() -> FastAPI:
     shared = problems(errors.InvalidRequest, *anywhere, errors.Busy, errors.NotReady)
     # Routes are tried in order, and scoring is the one that must be quick.
     app.include_router(scoring.router, prefix="/v1", responses=shared)
-    for resource in jobs, results, trajectories, models, datasets, densities, methods:
+    for resource in jobs, results, trajectories, models, watching, datasets, densities, methods:
         checks = [Depends(refuse_unknown_query)]
         app.include_router(resource.router, prefix="/v1", responses=shared, dependencies=checks)
     app.include_router(health.router, responses=problems(errors.NotLocal))

@@ -16,6 +16,7 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.storage.idempotency import Idempotency
 from trimwatch.service.storage.registry import Registry
+from trimwatch.service.storage.tallies import Tallies
 from trimwatch.service.tables.uploads import hold
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
@@ -30,6 +31,7 @@ class Services:
     queue: Queue
     waiting: Waiting
     registry: Registry
+    tallies: Tallies
 
 
 def services_of(request: Request) -> Services:

@@ -13,8 +13,8 @@ from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.schemas.common import Problem
 from trimwatch.schemas.datasets import TableFields
 from trimwatch.schemas.densities import DensityRequest
-from trimwatch.schemas.jobs import JobRequest
-from trimwatch.schemas.models import ModelRequest, ScoreRequest
+from trimwatch.schemas.jobs import FitRequest, ScoringJob, WebhookField
+from trimwatch.schemas.models import CompareRequest, ModelRequest, ScoreRequest
 from trimwatch.service.work.example import example_request
 
 _REF = "#/components/schemas/"
@@ -34,7 +34,10 @@ def document(app: FastAPI) -> dict[str, Any]:
         Problem,
         TableFields,
         DensityRequest,
-        JobRequest,
+        FitRequest,
+        ScoringJob,
+        WebhookField,
+        CompareRequest,
         ModelRequest,
         ScoreRequest,
         *(method.settings for method in METHODS.values()),
@@ -43,11 +46,14 @@ def document(app: FastAPI) -> dict[str, Any]:
         [(m, "validation") for m in unseen], ref_template=_REF + "{model}"
     )
     schemas |= extra["$defs"]
-    requests = {name: _add_request(schemas, method) for name, method in METHODS.items()}
+    webhook = schemas.pop("WebhookField")["properties"]
+    for name in "FitRequest", "ScoringJob":
+        schemas[name]["properties"] |= webhook
+    requests = [_add_request(schemas, method) for method in METHODS.values()]
     schemas["JobSubmission"] = {
-        "oneOf": [{"$ref": ref} for ref in requests.values()],
-        "discriminator": {"propertyName": "method", "mapping": requests},
+        "oneOf": [{"$ref": ref} for ref in (*requests, _REF + "ScoringJob")]
     }
+    del schemas["FitRequest"]
     found["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     found["security"] = [{"key": []}, {}]
     found["components"]["schemas"] = dict(sorted(schemas.items()))
@@ -66,9 +72,9 @@ def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
         "method": {"type": "string", "const": method.name},
         "params": {"$ref": _REF + settings},
     }
-    properties = schemas["JobRequest"]["properties"] | schemas["TableFields"]["properties"] | typed
+    properties = schemas["FitRequest"]["properties"] | schemas["TableFields"]["properties"] | typed
     example = example_request(method) | {"dataset_id": "ID"}
     example = {name: value for name, value in example.items() if name not in ("data", "columns")}
     own = {"title": title, "description": inspect.getdoc(method), "examples": [example]}
-    schemas[title] = schemas["JobRequest"] | own | {"properties": properties}
+    schemas[title] = schemas["FitRequest"] | own | {"properties": properties}
     return _REF + title

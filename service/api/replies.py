@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal
 
@@ -13,11 +14,10 @@ import pyarrow as pa
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from trimwatch.algorithms.kernels.arrays import Labels
+from trimwatch.algorithms.kernels.arrays import Indices, Labels
 from trimwatch.algorithms.models.items import Items, as_objects, every
 from trimwatch.machine import usable_cores
 from trimwatch.service.errors import ServiceError
-from trimwatch.service.storage.outputs import Selection
 from trimwatch.service.tables.downloads import (
     JSON_ROWS,
     file_pieces,
@@ -34,9 +34,9 @@ Form = Literal["json", "csv", "parquet"]
 # Each thread that writes a piece keeps some 30 MB, so all long replies take turns on a few.
 _WRITERS = ThreadPoolExecutor(min(usable_cores(), 4), "writer")
 _FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
-_BINARY = {"schema": {"type": "string", "format": "binary"}}
+BINARY = {"schema": {"type": "string", "format": "binary"}}
 OR_A_FILE: dict[int | str, dict[str, Any]] = {
-    200: {"content": dict.fromkeys(_FILE_TYPES.values(), _BINARY)}
+    200: {"content": dict.fromkeys(_FILE_TYPES.values(), BINARY)}
 }
 
 
@@ -52,20 +52,25 @@ def labels_json(labels: Labels) -> orjson.Fragment:
     return orjson.Fragment(text.replace(b"-2", b"null"))
 
 
-def stored_reply(
-    chosen: Selection, form: Form, limit: int, cursor: str | None, name: str
-) -> Response:
-    """A page of the chosen items as JSON, or all of them as a file."""
-    if form != "json":
-        return download(chosen.pieces(0, len(chosen)), form, name, chosen.lengths)
-    start = int(cursor or 0)
-    stop = min(start + limit, len(chosen))
-    fields = {"next_cursor": str(stop) if stop < len(chosen) else None}
-    return _listing(fields, object_lists(chosen.pieces(start, stop)), stop - start)
+@dataclass(frozen=True)
+class Listing:
+    count: int
+    pieces: Callable[[int, int], Iterator[pa.Table]]
+    """The items from a start to a stop."""
+    lengths: Mapping[str, int]
+
+    def reply(self, form: Form, limit: int, cursor: str | None, name: str) -> Response:
+        """A page of the items as JSON, or all of them as a file."""
+        if form != "json":
+            return download(self.pieces(0, self.count), form, name, self.lengths)
+        start = min(int(cursor or 0), self.count)
+        stop = min(start + limit, self.count)
+        fields = {"next_cursor": str(stop) if stop < self.count else None}
+        return _listing(fields, object_lists(self.pieces(start, stop)), stop - start)
 
 
-def items_json(fields: Mapping[str, Any], items: Items) -> Response:
-    rows = every(items)
+def items_json(fields: Mapping[str, Any], items: Items, rows: Indices | None = None) -> Response:
+    rows = every(items) if rows is None else rows
     lists = (as_objects(items, rows[at : at + JSON_ROWS]) for at in range(0, len(rows), JSON_ROWS))
     return _listing(fields, lists, len(rows))
 
@@ -78,8 +83,8 @@ def _listing(fields: Mapping[str, Any], lists: Iterator[list[Any]], count: int) 
     return StreamingResponse(_streamed(parts), media_type="application/json")
 
 
-def items_file(items: Items, form: Form, name: str) -> Response:
-    return download(pieces(items), form, name, list_lengths(items))
+def items_file(items: Items, rows: Indices, form: Form, name: str) -> Response:
+    return download(pieces(items, rows), form, name, list_lengths(items))
 
 
 def download(
@@ -117,5 +122,5 @@ def json_body(schema: str, *, or_a_file: bool = False) -> dict[str, Any]:
     content: dict[str, Any] = {
         "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
     }
-    content |= dict.fromkeys(MEDIA_TYPES if or_a_file else (), _BINARY)
+    content |= dict.fromkeys(MEDIA_TYPES if or_a_file else (), BINARY)
     return {"requestBody": {"required": True, "content": content}}

@@ -18,6 +18,7 @@ from trimwatch.service.storage import datasets, results, units, workers
 from trimwatch.service.storage.database import check_room
 from trimwatch.service.storage.outputs import Outputs
 from trimwatch.service.work.outputs import output_task
+from trimwatch.service.work.scoring import scored_outputs
 
 T = TypeVar("T")
 
@@ -48,6 +49,10 @@ async def outputs_of(
     def ask() -> tuple[Job, int, bool]:
         with app.engine.connect() as db:
             job, index = results.chosen(db, workspace, job_id, fit)
+            if job.request.model and name == "rows":
+                return job, index, True
+            if name == "model":
+                results.require_fits(job)
             state = units.state(db, job_id, units.output_unit(index, name))
             if state is None or state.error:
                 _order(app, db, workspace, job, index, name)
@@ -65,10 +70,12 @@ async def outputs_of(
             return None
 
     job, index, is_stored = await run_in_threadpool(ask)
+    if job.request.model and name == "rows":
+        return job, index, await run_in_threadpool(scored_outputs, app.engine, job_id)
     unit, deadline = units.output_unit(index, name), time.monotonic() + _LONGEST_OUTPUT_WAIT
     if not is_stored and not await poll(app, job_id, deadline, look):
         raise NotReady(f"The workers are still to make this fit's {name}. Ask again shortly.")
-    return job, index, Outputs(app.engine, job_id, unit)
+    return job, index, Outputs(app.engine, job_id, [unit])
 
 
 def _order(

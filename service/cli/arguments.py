@@ -27,6 +27,8 @@ class Outcome:
     rows: Callable[[str], Iterable[bytes]]
     """As a file in the given format."""
     report: Callable[[], Iterable[bytes]]
+    save_model: Callable[[str], str]
+    """To a file, or on a service under a name. It gives what to call the model."""
     address: str | None = None
     """Of a job that stays on a service."""
 

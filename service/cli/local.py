@@ -9,42 +9,69 @@ from typing import Any
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.models.model import load
 from trimwatch.algorithms.report.page import render
-from trimwatch.algorithms.report.subject import Subject
 from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.schemas.jobs import JobRequest
+from trimwatch.schemas.models import ScoreQuery
 from trimwatch.service.cli.arguments import Failure, Outcome, Task
 from trimwatch.service.config import Config
-from trimwatch.service.errors import ServiceError, validated
+from trimwatch.service.errors import ServiceError, query_of, validated
 from trimwatch.service.tables.any_body import read_dataset
 from trimwatch.service.tables.downloads import file_pieces, list_lengths, pieces
+from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
 from trimwatch.service.work.resolve import plan_of
-
-_LISTS = ("missing", "text")
 
 
 @contextmanager
 def run_locally(
     config: Config, task: Task, on_read: Callable[[int, int], None]
 ) -> Iterator[Outcome]:
-    try:
-        subject = _fit(config, task, on_read)
+    with _plain_errors():
+        method, fit, frame = _fit(config, task, on_read)
+        subject = replace(method.subject(fit, frame), origin=Path(task.content.name).name)
+
+        def save_model(path: str) -> str:
+            method.model(fit, frame).save(path)
+            return path
+
         yield Outcome(
             summary=asdict(summarize(subject)),
             rows=lambda form: file_pieces(pieces(subject.items), form, list_lengths(subject.items)),
             report=lambda: [render(subject).encode()],
+            save_model=save_model,
         )
+
+
+@contextmanager
+def score_locally(
+    config: Config, path: str, task: Task
+) -> Iterator[tuple[dict[str, int], Iterator[bytes]]]:
+    with _plain_errors():
+        model, query = load(path), query_of(ScoreQuery, task.reading)
+        scores = score(model, task.content.read(), task.media_type, query, config)
+        verdicts = pieces(scores.items, chosen_rows(scores, query.flagged))
+        yield counts_of(scores), file_pieces(verdicts, query.format, list_lengths(scores.items))
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
     except (ServiceError, InvalidInput) as error:
         raise Failure(str(error)) from None
     except MemoryError:
         raise Failure(
-            "The fit ran out of memory. Use fewer rows, columns or grid points."
+            "The run ran out of memory. Use fewer rows, columns or grid points."
         ) from None
 
 
-def _fit(config: Config, task: Task, on_read: Callable[[int, int], None]) -> Subject:
+def _fit(
+    config: Config, task: Task, on_read: Callable[[int, int], None]
+) -> tuple[Estimator[Any], Fit[Any], Frame]:
     frame = _read(config, task)
     on_read(len(frame.cells), len(frame.types))
     request = validated(JobRequest, task.request)
@@ -56,13 +83,11 @@ def _fit(config: Config, task: Task, on_read: Callable[[int, int], None]) -> Sub
     point = found.points[found.recommended.index if found.recommended else 0]
     if point.fit is None:
         raise Failure(point.error)
-    return replace(method.subject(point.fit, frame), origin=Path(task.content.name).name)
+    return method, point.fit, frame
 
 
 def _read(config: Config, task: Task) -> Frame:
-    given: dict[str, Any] = dict(task.reading)
-    given |= {name: [v for n, v in task.reading if n == name] for name in _LISTS if name in given}
-    options, body = validated(ReadOptions, given), bytearray(task.content.read())
+    options, body = query_of(ReadOptions, task.reading), bytearray(task.content.read())
     file = read_dataset(body, task.media_type, options, config)
     reading = file.reading
     return Frame(column_types(file.table), file.table, reading.id_columns, reading.row_ids_from)

@@ -1,18 +1,17 @@
 """The `trimwatch` command. Each command imports what it needs, so that `--help` is instant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 
 from typer import Argument, Exit, Option, Typer, echo
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-    from trimwatch.service.cli.run import Runner
     from trimwatch.service.config import Config
 
 app = Typer(
@@ -27,12 +26,15 @@ app.add_typer(keys_app, name="keys")
 DatabaseUrl = Annotated[str | None, Option(help="By default a SQLite file in your data folder.")]
 Workers = Annotated[int | None, Option(help="Fitting processes; by default one to a core.")]
 Several = list[str] | None
+TableFile = Annotated[Path, Argument(help="CSV, TSV, xlsx, Parquet, Arrow or JSON; also gzipped.")]
+Url = Annotated[str | None, Option(help="A running service. By default none is used.")]
+Read = Annotated[Several, Option(help="How to read the file, such as decimal=,")]
 
 
 @app.command()
 def run(
-    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, Parquet, Arrow or JSON; also gzipped.")],
-    url: Annotated[str | None, Option(help="A running service. By default none is used.")] = None,
+    file: TableFile,
+    url: Url = None,
     method: str = "screen",
     param: Annotated[Several, Option(help="NAME=VALUE, such as k=2 or dimensions=[1,1].")] = None,
     grid: Annotated[Several, Option(help="NAME=START:STOP:STEP, or NAME=A,B,C.")] = None,
@@ -40,29 +42,53 @@ def run(
         Several, Option(help="A column to use; by default the numeric ones.")
     ] = None,
     id_column: str | None = None,
-    read: Annotated[Several, Option(help="How to read the file, such as decimal=,")] = None,
+    read: Read = None,
     seed: int = 0,
     stability: Annotated[
         bool, Option("--stability", help="Refit to resamples, and say how well the clusters hold.")
     ] = False,
     out: Annotated[Path | None, Option(help="Save every row's verdict as CSV or Parquet.")] = None,
     report: Annotated[Path | None, Option(help="Save the HTML report.")] = None,
+    save_model: Annotated[
+        str | None, Option(help="Save the model: to this file, or with --url under this name.")
+    ] = None,
 ) -> None:
     """Fit a file and print what is found. With --url, the key is TRIMWATCH_API_KEY."""
-    from trimwatch.service.cli.arguments import Failure, grid_of, pairs, params_of
+    from trimwatch.service.cli.arguments import grid_of, pairs, params_of
+    from trimwatch.service.cli.run import check_targets
     from trimwatch.service.cli.run import run as run_file
 
-    try:
+    with _failing_in_one_line():
+        if save_model is not None and not url:
+            check_targets([Path(save_model)], [file])
         request: dict[str, Any] = {"method": method, "params": params_of(param or ())}
         request["grid"] = grid_of(grid or ())
         columns = {"features": feature, "id_column": id_column, "seed": seed}
         request |= columns | {"stability": {} if stability else None}
-        run_file(_runner(url), file, request, pairs(read or (), "--read"), out, report)
-    except Failure as failure:
-        hint = " Give it as --read NAME=VALUE." if " the option `" in str(failure) else ""
-        _fail(f"{failure}{hint}")
-    except KeyboardInterrupt:
-        _fail("Cancelled.", 130)
+        reading = pairs(read or (), "--read")
+        run_file(_here_or_at(url, "run"), file, request, reading, out, report, save_model)
+
+
+@app.command()
+def score(
+    model: Annotated[str, Argument(help="A model's file, or with --url its name.")],
+    file: TableFile,
+    url: Url = None,
+    alert_rate: Annotated[float | None, Option(help="By default the model's own rule.")] = None,
+    flagged: Annotated[bool, Option("--flagged", help="Write only the alerts.")] = False,
+    include: Annotated[Several, Option(help="A column of the file to write with each row.")] = None,
+    read: Read = None,
+    out: Annotated[Path | None, Option(help="CSV or Parquet. By default CSV is printed.")] = None,
+) -> None:
+    """Score a file's rows with a model. With --url, the key is TRIMWATCH_API_KEY."""
+    from trimwatch.service.cli.arguments import pairs
+    from trimwatch.service.cli.score import score as score_file
+
+    with _failing_in_one_line():
+        query = pairs(read or (), "--read") + [("include", name) for name in include or ()]
+        query += [("flagged", "true")] * flagged
+        query += [("alert_rate", str(alert_rate))] * (alert_rate is not None)
+        score_file(_here_or_at(url, "score"), model, file, query, out)
 
 
 @app.command()
@@ -134,15 +160,28 @@ def revoke_key(
             _fail("There is no such key. `trimwatch keys list` shows their ids.")
 
 
-def _runner(url: str | None) -> "Runner":
+def _here_or_at(url: str | None, task: Literal["run", "score"]) -> Callable[..., Any]:
     if url:
-        from trimwatch.service.cli.remote import run_remotely
+        from trimwatch.service.cli.remote import run_remotely, score_remotely
 
-        return partial(run_remotely, url)
-    from trimwatch.service.cli.local import run_locally
+        return partial(run_remotely if task == "run" else score_remotely, url)
+    from trimwatch.service.cli.local import run_locally, score_locally
 
     with _configured() as config:
-        return partial(run_locally, config)
+        return partial(run_locally if task == "run" else score_locally, config)
+
+
+@contextmanager
+def _failing_in_one_line() -> Iterator[None]:
+    from trimwatch.service.cli.arguments import Failure
+
+    try:
+        yield
+    except Failure as failure:
+        hint = " Give it as --read NAME=VALUE." if " the option `" in str(failure) else ""
+        _fail(f"{failure}{hint}")
+    except KeyboardInterrupt:
+        _fail("Cancelled.", 130)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A run on a service: upload the file, follow its job and download its outputs."""
 
+import json
 import os
 import secrets
 import signal
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 from rich.console import Console
@@ -29,13 +31,33 @@ def run_remotely(url: str, task: Task, on_read: Callable[[int, int], None]) -> I
             "/v1/datasets", content=task.content, headers=headers, params=query
         ).json()
         on_read(dataset["rows"], len(dataset["columns"]))
-        links = _fit(api, task.request, dataset["id"])["links"]
+        job = _fit(api, task.request, dataset["id"])
+        links = job["links"]
+
+        def save_model(name: str) -> str:
+            model = api.post("/v1/models", json={"name": name, "job_id": job["id"]}).json()
+            return f"{name}@{model['version']}"
+
         yield Outcome(
             summary=api.get(links["summary"]).json(),
             rows=lambda form: download(f"{links['rows']}?format={form}"),
             report=lambda: download(links["report"]),
+            save_model=save_model,
             address=str(api.base_url.join(links["self"])),
         )
+
+
+@contextmanager
+def score_remotely(
+    url: str, ref: str, task: Task
+) -> Iterator[tuple[dict[str, int], Iterator[bytes]]]:
+    path, query = f"/v1/models/{quote(ref, '@')}/score", httpx.QueryParams(tuple(task.reading))
+    headers = {"Content-Type": task.media_type}
+    with (
+        _connection(url) as api,
+        api.stream("POST", path, content=task.content, headers=headers, params=query) as reply,
+    ):
+        yield json.loads(reply.headers["Trimwatch-Counts"]), reply.iter_bytes()
 
 
 @contextmanager

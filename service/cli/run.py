@@ -1,8 +1,8 @@
 """Fit a file, here or on a service, print what was found and save the outputs."""
 
 import mimetypes
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,33 +25,49 @@ def run(
     read_options: list[tuple[str, str]],
     out: Path | None,
     report: Path | None,
+    model: str | None,
 ) -> None:
-    for path in filter(None, (out, report)):
-        if not path.parent.is_dir() or path.is_dir():
-            raise Failure(f"Cannot write {path}: there is no such folder, or it is one.")
-        if path.resolve() == file.resolve():
-            raise Failure(f"{path} is the input file. Choose another name.")
+    check_targets([out, report], [file])
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
 
     def on_read(rows: int, columns: int) -> None:
         console.print(f"Read {rows:,} rows of {columns} columns.")
 
+    with opened(file, read_options, request) as task, runner(task, on_read) as outcome:
+        _print_summary(console, outcome.summary)
+        if out:
+            save(outcome.rows(form_of(out)), out)
+            console.print(_printable(f"Wrote {out}"))
+        if report:
+            save(outcome.report(), report)
+            console.print(_printable(f"Wrote {report}"))
+        if model is not None:
+            console.print(_printable(f"Saved the model as {outcome.save_model(model)}"))
+        if outcome.address:
+            console.print(f"The job is at {outcome.address}")
+
+
+def check_targets(targets: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    read = [path.resolve() for path in inputs]
+    for path in filter(None, targets):
+        if not path.parent.is_dir() or path.is_dir():
+            raise Failure(f"Cannot write {path}: there is no such folder, or it is one.")
+        if path.resolve() in read:
+            raise Failure(f"{path} is the input file. Choose another name.")
+
+
+@contextmanager
+def opened(file: Path, query: list[tuple[str, str]], request: dict[str, Any]) -> Iterator[Task]:
+    media_type = mimetypes.guess_type(file)[0] or "application/octet-stream"
     try:
-        with (
-            file.open("rb") as content,
-            runner(Task(content, media_type, read_options, request), on_read) as outcome,
-        ):
-            _print_summary(console, outcome.summary)
-            if out:
-                form = "parquet" if out.suffix.lower() == ".parquet" else "csv"
-                _save(outcome.rows(form), out, console)
-            if report:
-                _save(outcome.report(), report, console)
-            if outcome.address:
-                console.print(f"The job is at {outcome.address}")
+        with file.open("rb") as content:
+            yield Task(content, media_type, query, request)
     except OSError as error:
-        raise Failure(f"{error.filename}: {error.strerror}.") from None
+        raise Failure(f"{error.filename or 'Cannot write'}: {error.strerror}.") from None
+
+
+def form_of(out: Path | None) -> str:
+    return "parquet" if out and out.suffix.lower() == ".parquet" else "csv"
 
 
 def _print_summary(console: Console, summary: dict[str, Any]) -> None:
@@ -93,13 +109,12 @@ def _print_estimates(
         console.print(_printable(f" {note}"), style="dim")
 
 
-def _save(pieces: Iterable[bytes], target: Path, console: Console) -> None:
+def save(pieces: Iterable[bytes], target: Path) -> None:
     pieces = iter(pieces)
     first = next(pieces, b"")  # A refusal must not empty an earlier file.
     with target.open("wb") as file:
         file.write(first)
         file.writelines(pieces)
-    console.print(_printable(f"Wrote {target}"))
 
 
 def _printable(text: str) -> str:

@@ -28,8 +28,9 @@ from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import OUTAGES, close, connect, lock_all, starting
 from trimwatch.service.storage.migrate import migrate
 from trimwatch.service.storage.registry import Registry
+from trimwatch.service.storage.tallies import Tallies
 from trimwatch.service.tables.uploads import Uploads
-from trimwatch.service.work.deadlines import enforce_deadlines
+from trimwatch.service.work.chores import start_chores
 from trimwatch.service.work.forking import remove_template_socket
 from trimwatch.service.work.queue import Queue
 from trimwatch.service.work.waiting import Waiting
@@ -43,6 +44,7 @@ class Running:
     main_loop: Callable[[], None]
     worker: Worker | None
     engine: sa.Engine
+    tallies: Tallies | None = None
 
     def until_signalled(self) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -56,6 +58,8 @@ class Running:
             self.worker.stop()
             remove_template_socket()
         with suppress(*OUTAGES):
+            if self.tallies:
+                self.tallies.store()
             close(self.engine)
         logging.shutdown()
         os._exit(0)  # The threads of units that were handed back never return.
@@ -66,12 +70,12 @@ def start_api(config: Config) -> Running:
     listener = _bind(config)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
-    services = Services(config, engine, Queue(engine), Waiting(), Registry(engine))
+    services = Services(config, engine, Queue(engine), Waiting(), Registry(engine), Tallies(engine))
     worker = Worker(config, services.waiting.notify) if config.workers else None
     if worker:
         worker.start()
         services.queue.wake = worker.wake
-    threading.Thread(target=enforce_deadlines, args=(engine,), daemon=True).start()
+    start_chores(engine, config, services.tallies)
     app = create_app()
     app.state.services = services
     first_key, has_keys = _ensure_keys(engine, ipaddress.ip_address(host).is_loopback)
@@ -92,7 +96,9 @@ def start_api(config: Config) -> Running:
     print(f"Trimwatch is at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
     if first_key:
         print(f"The first API key, which is shown only this once: {first_key}", flush=True)
-    return Running(lambda: uvicorn.Server(settings).run([listener]), worker, engine)
+    return Running(
+        lambda: uvicorn.Server(settings).run([listener]), worker, engine, services.tallies
+    )
 
 
 @starting()

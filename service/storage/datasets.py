@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import sqlalchemy as sa
 
@@ -54,8 +55,9 @@ def to_chunk(table: pa.Table) -> pa.Buffer:
     return sink.getvalue()
 
 
-def from_chunk(payload: bytes) -> pa.Table:
-    return pa.ipc.open_stream(payload, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
+def from_chunk(payload: bytes, fields: list[int] | None = None) -> pa.Table:
+    options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=fields)
+    return pa.ipc.open_stream(payload, options=options).read_all()
 
 
 def insert(
@@ -90,20 +92,32 @@ def pieces(db: sa.Connection, dataset: Dataset) -> Iterator[pa.Table]:
     """The table, one chunk at a time."""
     chunk, rows = 0, 0
     while rows < dataset.rows:
-        if (payload := db.scalar(_CHUNK, {"id": dataset.id, "at": chunk})) is None:
-            raise NotFound(f"Data set {dataset.id!r} has been deleted.")
-        piece = from_chunk(payload)
+        piece = from_chunk(_payload(db, dataset, chunk))
         chunk, rows = chunk + 1, rows + len(piece)
         yield piece
 
 
-def take(db: sa.Connection, dataset: Dataset, rows: Indices) -> pa.Table:
-    """Some rows, which rise, without holding the whole table."""
-    parts, start = [], 0
-    for piece in pieces(db, dataset):
-        parts.append(piece.take(rows[(rows >= start) & (rows < start + len(piece))] - start))
-        start += len(piece)
-    return pa.concat_tables(parts)
+def take(db: sa.Connection, dataset: Dataset, rows: Indices, columns: Sequence[str]) -> pa.Table:
+    """These rows of those of the columns that it has. Every chunk but the last is equally long."""
+    first = from_chunk(_payload(db, dataset, 0))
+    fields = [at for at, name in enumerate(first.column_names) if name in columns]
+    order = rows.argsort(kind="stable")
+    chunks, places = np.divmod(rows[order], len(first))
+    numbers, starts = np.unique(chunks, return_index=True)
+    parts = [first.select(fields)[:0]] + [
+        from_chunk(_payload(db, dataset, number), fields).take(at)
+        for number, at in zip(numbers.tolist(), np.split(places, starts[1:]), strict=False)
+    ]
+    found = pa.concat_tables(parts)
+    found = found.select([name for name in dict.fromkeys(columns) if name in found.column_names])
+    return found.take(order.argsort(kind="stable")) if (np.diff(rows) < 0).any() else found
+
+
+def _payload(db: sa.Connection, dataset: Dataset, chunk: int) -> bytes:
+    payload: bytes | None = db.scalar(_CHUNK, {"id": dataset.id, "at": chunk})
+    if payload is None:
+        raise NotFound(f"Data set {dataset.id!r} has been deleted.")
+    return payload
 
 
 def delete(db: sa.Connection, workspace: str, dataset_id: str) -> None:

@@ -9,11 +9,13 @@ import sqlalchemy as sa
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.jobs import Job, Status
 from trimwatch.service.errors import JobEnded, NotFound, ServiceError, TimedOut
+from trimwatch.service.storage import webhooks
 from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.schema import datasets, jobs, units
 
 UNENDED = ("queued", "running")
 _LINKS = ("summary", "result", "monitoring", "rows", "cells", "report")
+_SCORING_LINKS = ("summary", "rows", "report")
 
 _points_done = sa.select(sa.func.sum(units.c.points_done)).where(units.c.job_id == jobs.c.id)
 _WITH_PROGRESS = sa.select(jobs, _points_done.scalar_subquery().label("points_done"))
@@ -66,7 +68,9 @@ def update_unended(db: sa.Connection, job_id: str, **values: Any) -> bool:
 
 
 def end(db: sa.Connection, job_id: str, status: Status, **values: Any) -> bool:
-    return update_unended(db, job_id, status=status, finished_at=now(), **values)
+    if has_ended := update_unended(db, job_id, status=status, finished_at=now(), **values):
+        webhooks.schedule(db, job_id)
+    return has_ended
 
 
 def fail(db: sa.Connection, job_id: str, error: ServiceError) -> bool:
@@ -136,7 +140,8 @@ def delete(db: sa.Connection, workspace: str, job_id: str) -> None:
 def _job(row: sa.Row[Any]) -> Job:
     done = row.point_count if row.status == "succeeded" else row.points_done or 0
     path = f"/v1/jobs/{row.id}"
-    links = {"self": path} | {name: f"{path}/{name}" for name in _LINKS}
+    names = _SCORING_LINKS if row.request.get("model") else _LINKS
+    links = {"self": path} | {name: f"{path}/{name}" for name in names}
     progress = {"done": done, "total": row.point_count}
     request = {name: value for name, value in row.request.items() if name != "room"}
     derived = {"request": request, "progress": progress, "links": links}

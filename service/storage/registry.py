@@ -17,6 +17,7 @@ _MODELS_KEPT = 256
 @dataclass(frozen=True)
 class Loaded:
     id: str
+    name: str
     model: Model[Any]
 
 
@@ -39,7 +40,7 @@ class Registry:
             model = models.get(db, workspace, ref)
             with self._lock:
                 loaded = self._by_id.get(model.id)
-            loaded = loaded or _loaded(model.id, models.payload(db, model))
+            loaded = loaded or _loaded(model.id, model.name, models.payload(db, model))
         with self._lock:
             if changes == self._changes:
                 self._by_id[model.id] = self._by_ref[workspace, ref] = loaded
@@ -53,7 +54,7 @@ class Registry:
             self._by_id.pop(model_id, None)
 
 
-def _loaded(model_id: str, payload: bytes) -> Loaded:
+def _loaded(model_id: str, name: str, payload: bytes) -> Loaded:
     model = decode_model(payload)
     model.warm_up()  # Small batches are scored on the event loop, which must never wait.
-    return Loaded(model_id, model)
+    return Loaded(model_id, name, model)

@@ -20,7 +20,13 @@ def succeeded(db: sa.Connection, workspace: str, job_id: str) -> Job:
     return job
 
 
+def require_fits(job: Job) -> None:
+    if job.request.model:
+        raise InvalidRequest("A scoring job fits nothing. See its /rows, /summary and /report.")
+
+
 def monitoring(db: sa.Connection, job: Job) -> dict[str, Any]:
+    require_fits(job)
     points = fits.summaries(db, job.id)
     return {"axes": job.request.grid, "points": points, "recommended": jobs.recommended(db, job.id)}
 
@@ -28,7 +34,7 @@ def monitoring(db: sa.Connection, job: Job) -> dict[str, Any]:
 def chosen(db: sa.Connection, workspace: str, job_id: str, index: int | None) -> tuple[Job, int]:
     """A succeeded job and the fit asked for; by default the only one, or the recommended one."""
     job = succeeded(db, workspace, job_id)
-    last = job.progress.total - 1
+    last = 0 if job.request.model else job.progress.total - 1
     if index is None and last > 0:
         if (recommended := jobs.recommended(db, job.id)) is None:
             raise InvalidRequest(f"No fit is recommended. Choose one with `fit`, from 0 to {last}.")
@@ -39,6 +45,7 @@ def chosen(db: sa.Connection, workspace: str, job_id: str, index: int | None) ->
 
 
 def fit(db: sa.Connection, job: Job, index: int) -> Fit[Any]:
+    require_fits(job)
     [point] = fits.load(db, job.id, range(index, index + 1))
     if point.fit is None:
         raise InvalidRequest(f"Point {index} could not be fitted: {point.error}")

@@ -116,6 +116,16 @@ outputs = sa.Table(
     _required("payload", sa.LargeBinary),
 )
 
+webhooks = sa.Table(
+    "webhooks",
+    metadata,
+    _key("job_id", owner="jobs.id"),
+    _required("url", sa.String),
+    _required("secret", sa.String),
+    _required("attempts", sa.Integer),
+    sa.Column("due_at", Moment, index=True),
+)
+
 fits = sa.Table(
     "fits",
     metadata,
@@ -144,8 +154,18 @@ models = sa.Table(
     _required("version", sa.Integer),
     _required("description", sa.JSON),
     _required("payload", sa.LargeBinary),
+    # It has been current and was not rolled back, so its name may fall back to it.
+    sa.Column("is_trusted", sa.Boolean, nullable=False, server_default=sa.false()),
     *_idempotency(),
     sa.UniqueConstraint("workspace", "name", "version"),
+)
+
+model_days = sa.Table(
+    "model_days",
+    metadata,
+    _key("model_id", owner="models.id"),
+    _key("day", sa.Date),
+    sa.Column("tally", sa.JSON(none_as_null=True)),
 )
 
 # A name outlives its models, so that a version number never comes to mean another model.

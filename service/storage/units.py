@@ -19,6 +19,12 @@ class FitPoints(TypedDict):
     """Their places in the grid that is stored with the job."""
 
 
+class ScoreRows(TypedDict):
+    kind: Literal["score"]
+    start: int
+    stop: int
+
+
 class Finish(TypedDict):
     """End the job. A small job has no other unit, and this one then fits every point."""
 
@@ -38,7 +44,7 @@ class MakeOutput(TypedDict):
     is_small: bool
 
 
-Task = FitPoints | Finish | MakeOutput
+Task = FitPoints | ScoreRows | Finish | MakeOutput
 """What a unit is to do. It is stored, so a change to a kind needs a migration."""
 
 LAST = -1
@@ -75,6 +81,7 @@ _COUNT_ATTEMPT = (
 class Begun:
     workspace: str
     method: str
+    model: str | None
     deadline: datetime
     waited: timedelta | None
     """How long the job was queued, if this attempt is what started it."""
@@ -142,7 +149,9 @@ def begin(db: sa.Connection, job_id: str, unit: int, is_new_attempt: bool = True
     else:
         deadline = deadline_of(job.started_at, job.request)
         waited = time - job.created_at if job.started_at == time else None
-    return Begun(job.workspace, job.request["method"], deadline, waited, *counted)
+    return Begun(
+        job.workspace, job.request["method"], job.request.get("model"), deadline, waited, *counted
+    )
 
 
 def update(db: sa.Connection, job_id: str, unit: int, **values: object) -> None:

@@ -12,15 +12,17 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, item_type
+from trimwatch.algorithms.report.summary import sentence
 
 _PIECE_ROWS = 65_536
 JSON_ROWS = 2000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
-def pieces(items: Items) -> Iterator[pa.Table]:
-    chosen = every(items)
+def pieces(items: Items, chosen: Indices | None = None) -> Iterator[pa.Table]:
+    chosen = every(items) if chosen is None else chosen
     for start in range(0, max(len(chosen), 1), _PIECE_ROWS):
         yield as_table(items, chosen[start : start + _PIECE_ROWS])
 
@@ -59,7 +61,15 @@ def _plain(array: pa.Array) -> list[Any]:
 def file_pieces(
     tables: Iterator[pa.Table], form: str, lengths: Mapping[str, int]
 ) -> Iterator[bytes]:
+    tables = map(_with_sentences, tables) if "reasons" in lengths else tables
     return _csv_pieces(tables, lengths) if form == "csv" else _parquet_pieces(tables)
+
+
+def _with_sentences(items: pa.Table) -> pa.Table:
+    reasons = items["reasons"].combine_chunks()
+    said = pa.array(map(sentence, reasons.drop_null().to_pylist()), pa.string())
+    column = pc.replace_with_mask(pa.nulls(len(items), pa.string()), reasons.is_valid(), said)
+    return items.add_column(items.column_names.index("reasons"), "reason", column)
 
 
 def _csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:
@@ -85,11 +95,11 @@ def _parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
 
 
 def list_lengths(items: Items) -> dict[str, int]:
-    """The longest list of each column that holds lists."""
+    """The most entries that each column of lists can have. That depends on the model alone."""
     lengths = {}
     for name, column in items.items():
         if isinstance(column, Lists):
-            lengths[name] = int(np.bincount(column.owners).max(initial=0))
+            lengths[name] = column.most
         elif isinstance(column, Values) and column.values.ndim > 1:
             lengths[name] = column.values.shape[1]
     return lengths

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.roles import check_names
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
@@ -101,7 +102,7 @@ class JsonRows:
         count = 0
         for rows in self._runs():
             if not rows:
-                raise InvalidRequest("The table has no rows.")
+                raise NoRows
             size = max(_CELLS_PER_BATCH // (bytes(rows[0]).count(b",") + 1), 1)
             for start in range(0, len(rows), size):
                 yield count + start, _decode_rows(rows[start : start + size])

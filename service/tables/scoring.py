@@ -5,15 +5,28 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from trimwatch.algorithms.data.batch import Batch, batch_of_columns, batch_of_rows
+from trimwatch.algorithms.data.batch import (
+    Batch,
+    batch_of_columns,
+    batch_of_rows,
+    columns_of_rows,
+    usual_names,
+)
+from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.frames import NoRows, frame_of
 from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.kernels.arrays import Indices
+from trimwatch.algorithms.models.items import RowIds, every, numbers
 from trimwatch.algorithms.models.model import Model
 from trimwatch.algorithms.models.scores import Scores
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.errors import validated
+from trimwatch.service.tables.alerts import included, shown_names
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
+from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.json_body import JsonRows, split_body
 from trimwatch.service.tables.typed import check_size
 
@@ -21,18 +34,45 @@ from trimwatch.service.tables.typed import check_size
 def score(
     model: Model[Any], body: bytes | bytearray, media_type: str, query: ScoreQuery, config: Config
 ) -> Scores:
+    """The items end with the columns that the query includes."""
     body, alert_rate = unpacked(body, config), query.alert_rate
-    if is_json(body, media_type):
-        fields, others = split_body(body, config.max_json_depth)
-        alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
-        batch = _from_json(JsonRows(fields, config), model, config)
-    else:
-        file = read_file(body, media_type, query, config, model)
-        unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
-        batch = batch_of_columns(file.table, model.roles, model.accepts, unreadable)
-        skipped = (Notice(**notice.model_dump()) for notice in file.reading.warnings)
-        batch = replace(batch, notices=(*skipped, *batch.notices))
-    return model.score_batch(batch, alert_rate)
+    try:
+        if not body or body.isspace():
+            raise NoRows
+        if is_json(body, media_type):
+            fields, others = split_body(body, config.max_json_depth)
+            alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
+            batch = _from_json(rows := JsonRows(fields, config), model, config)
+            own = _json_columns(rows, model, query.include) if query.include else None
+        else:
+            file = read_file(body, media_type, query, config, model)
+            unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
+            batch = batch_of_columns(file.table, model.roles, model.accepts, unreadable)
+            skipped = (Notice(**notice.model_dump()) for notice in file.reading.warnings)
+            batch = replace(batch, notices=(*skipped, *batch.notices))
+            own = _file_columns(file, query.include)
+    except NoRows:
+        batch, names = model.no_rows, included(query.include, None)
+        own = pa.table([pa.array([], pa.string())] * len(names), names)
+    scores = model.score_batch(batch, alert_rate)
+    if own is None:
+        return scores
+    columns = (RowIds(column, every(scores.items)) for column in own.columns)
+    names = shown_names(own.column_names, scores.items)
+    return replace(scores, items=scores.items | dict(zip(names, columns, strict=True)))
+
+
+def chosen_rows(scores: Scores, flagged: bool | None) -> Indices:
+    if flagged is None:
+        return every(scores.items)
+    return np.flatnonzero(numbers(scores.items, "flagged") == flagged)
+
+
+def counts_of(scores: Scores) -> dict[str, int]:
+    """What a file of verdicts does not say."""
+    drift = scores.drift
+    counts = {"rows": drift.rows, "scored": drift.scored_rows, "flagged": drift.flagged_rows}
+    return counts | {"moved": len(drift.moved_columns)}
 
 
 def _from_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
@@ -45,3 +85,20 @@ def _from_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
     if batch.ids is None and (ids := rows.row_ids) is not None:
         return replace(batch, ids=ids)
     return batch
+
+
+def _file_columns(file: ReadFile, asked: list[str]) -> pa.Table:
+    return file.table.select(included(asked, column_types(file.table)))
+
+
+def _json_columns(rows: JsonRows, model: Model[Any], asked: list[str]) -> pa.Table:
+    """As for the model's own columns, a key that an object lacks is a missing cell."""
+    cells: dict[str, list[Any]] = {}
+    for start, piece in rows.batches():
+        if not start:
+            names = rows.columns or usual_names(piece, model.roles)
+            are_objects = dict in map(type, piece)
+            cells = {name: [] for name in included(asked, None if are_objects else names)}
+        for name, column in columns_of_rows(piece, names, list(cells), set())[0].items():
+            cells.get(name, []).extend(column)
+    return frame_of(cells).cells if cells else pa.table({})

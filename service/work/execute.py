@@ -16,6 +16,7 @@ from trimwatch.service.storage import datasets, fits, jobs, units
 from trimwatch.service.storage.database import connect
 from trimwatch.service.work.outputs import make_output, output_task
 from trimwatch.service.work.resolve import stored_plan, table_of
+from trimwatch.service.work.scoring import finish_scoring, score_unit
 
 _PROGRESS_SECONDS = 0.25
 
@@ -46,9 +47,13 @@ def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> N
 
 def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int) -> None:
     with engine.connect() as db:
-        task = units.tasks(db, job_id)[unit]
+        task = (tasks := units.tasks(db, job_id))[unit]
     if task["kind"] == "output":
         return make_output(engine, workspace, job_id, unit, task)
+    if task["kind"] == "score":
+        return score_unit(engine, workspace, job_id, unit, task)
+    if any(other["kind"] == "score" for other in tasks.values()):
+        return finish_scoring(engine, workspace, job_id)
     job, plan = _planned(engine, workspace, job_id)
     with engine.connect() as db:
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")

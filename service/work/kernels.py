@@ -66,11 +66,13 @@ def load_likeliest() -> None:
 
 def _run_example(method: AnyMethod, *, with_stability: bool) -> None:
     estimator = Estimator(method)
-    fit = estimator(_EXAMPLE, **method.example)
+    fit = fitted = estimator(_EXAMPLE, **method.example)
     fit = decode_fit(encode_fit(fit), params=fit.params, labels=fit.labels)
     estimator.rows(fit, _EXAMPLE)
     estimator.cells(fit, _EXAMPLE)
     estimator.reasons(fit, _EXAMPLE, [0])
+    if method.assigns:
+        estimator.model(fitted, _EXAMPLE).warm_up()
     # A grid and resampling have kernels of their own.
     params = dict(method.example)
     grid = {k: [params.pop(k), 4] for k in method.settings.names(Role.CLUSTERS) if k in params}

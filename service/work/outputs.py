@@ -1,5 +1,6 @@
 """Making what is read from a fit. Only here is a table loaded again after its job has ended."""
 
+from dataclasses import replace
 from typing import Any, assert_never
 
 import orjson
@@ -12,16 +13,16 @@ from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.abilities import fitted_cells_of
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.items import cell_items, every, fitted_row_items
+from trimwatch.algorithms.models.items import cell_items, fitted_row_items
 from trimwatch.algorithms.models.model import encode_model, model_of
 from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.subject import Subject
 from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.jobs import Job
-from trimwatch.schemas.models import Model
-from trimwatch.service.storage import datasets, fits, jobs, outputs, results, units
-from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list
+from trimwatch.service.storage import datasets, fits, jobs, models, outputs, results, units
+from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list, encode_rows
 from trimwatch.service.work.resolve import method_named
+from trimwatch.service.work.scoring import scoring_report
 
 _SMALL_CELLS = 300_000  # Outputs of a larger table would hold up the small jobs.
 
@@ -48,6 +49,8 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
         with engine.connect() as db:
             return fits.load(db, job.id, range(index, index + 1))[0].fit
 
+    if job.request.model:
+        return encode_document("report", scoring_report(engine, workspace, job).encode())
     request, method = job.request, method_named(job.request.method)
     with engine.connect() as db:
         fit, grid = results.fit(db, job, task["fit"]), results.monitoring(db, job)
@@ -57,7 +60,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
 
     def cells_of(rows: Indices) -> pa.Table:
         with engine.connect() as db:
-            return datasets.take(db, dataset, rows)
+            return datasets.take(db, dataset, rows, dataset.columns)
 
     def subject() -> Subject:
         items = fitted_row_items(method, fit, table, ids)
@@ -74,8 +77,9 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
             types: dict[str, str] = {name: dataset.types[name] for name in roles.needed}
             id_column = request.id_column or dataset.reading.row_ids_from or None
             model = model_of(method, fit, table, types, id_column, request.seed)
-            facts = {name: v for name, v in vars(model).items() if name in Model.model_fields}
-            described = encode_document("description", orjson.dumps(facts))
+            if dataset.columns == [f"x{at}" for at in range(len(dataset.columns))]:
+                model = replace(model, matrix_width=len(dataset.columns))
+            described = encode_document("description", orjson.dumps(models.description_of(model)))
             return described | encode_document("model", encode_model(model))
         case other:
             assert_never(other)
@@ -83,10 +87,8 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
 
 def _verdicts(subject: Subject, ids: Ids) -> Chunks:
     items, chunks = subject.items, encode_document("summary", orjson.dumps(summarize(subject)))
-    filters = [name for name in ("flagged", "trimmed") if name in items]
-    chunks |= encode_list("rows by row", items, every(items), filters)
-    chunks |= encode_list("rows by score", items, (-subject.scores).argsort(kind="stable"), filters)
+    chunks |= encode_rows(items)
     if (cells := fitted_cells_of(subject.method, subject.fit, subject.table)) is not None:
         items = cell_items(cells, subject.table, ids)
-        chunks |= encode_list("cells", items, every(items), [])
+        chunks |= encode_list("cells", items, [])
     return chunks

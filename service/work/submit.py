@@ -3,26 +3,32 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 import sqlalchemy as sa
 
+from trimwatch.algorithms.data.batch import require_columns
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.models.model import decode_model
 from trimwatch.algorithms.monitoring.plan import Plan, Room
 from trimwatch.schemas.datasets import Dataset
-from trimwatch.schemas.jobs import Job, JobRequest
+from trimwatch.schemas.jobs import FitRequest, Job, JobRequest, ScoringJob, WebhookField
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull, validated
-from trimwatch.service.storage import datasets, jobs, units
+from trimwatch.service.storage import datasets, jobs, models, units, webhooks
 from trimwatch.service.storage.idempotency import KeyColumns
+from trimwatch.service.tables.alerts import included
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
-from trimwatch.service.tables.json_body import split_body
+from trimwatch.service.tables.json_body import Fields, split_body
 from trimwatch.service.work.footprint import check_footprint
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of
+from trimwatch.service.work.scoring import batch_of_stored, scoring_tasks
+from trimwatch.service.work.webhooks import allowed_url
 
 _QUICK_SECONDS = 1.0
 
@@ -32,11 +38,16 @@ class _Checked:
     """A request that nothing is seen to be wrong with, and with its defaults filled in."""
 
     request: JobRequest
-    plan: Plan
+    queue: QueueName
+    tasks: Mapping[int, units.Task]
+    """The units that the job begins with."""
+    total: int
+    """What its progress counts up to."""
     dataset: Dataset
     chunks: list[pa.Buffer]
     """Of a table that came inside the request."""
     notices: tuple[Notice, ...]
+    room: Room | None = None
 
 
 def submit(
@@ -52,24 +63,59 @@ def submit(
             raise QueueFull(
                 f"The limit is {config.max_queued_jobs}. Wait for some, or cancel them."
             )
-    checked = _check(engine, config, workspace, body)
-    name, tasks = _units(checked)
+    # No connection is held while the body is read, which can take a minute.
+    fields, others = split_body(unpacked(body, config), config.max_json_depth)
+    if webhook := validated(WebhookField, {"webhook": others.pop("webhook", None)}).webhook:
+        allowed_url(webhook.url, config)
+    if others.get("model") is None:
+        checked = _check_fit(engine, config, workspace, fields, others)
+    else:
+        checked = _check_scoring(engine, workspace, others | dict.fromkeys(fields))
     with engine.connect() as db:
         try:
             job_id = _insert(db, workspace, checked, key_columns)
         except sa.exc.IntegrityError:
             raise NotFound(f"Data set {checked.dataset.id!r} has just been deleted.") from None
-        queue.add(db, name, job_id, tasks)
+        if webhook:
+            webhooks.insert(db, job_id, webhook)
+        queue.add(db, checked.queue, job_id, checked.tasks)
         job = jobs.get(db, workspace, job_id)
         db.commit()
-    queue.wake(name)
+    queue.wake(checked.queue)
     return job
 
 
-def _check(engine: sa.Engine, config: Config, workspace: str, body: bytearray) -> _Checked:
-    """No connection is held while the body is read, which can take a minute."""
-    fields, others = split_body(unpacked(body, config), config.max_json_depth)
-    request = validated(JobRequest, others)
+def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) -> _Checked:
+    if others := [name for name in ("method", "params", "grid", "data") if name in fields]:
+        raise InvalidRequest(
+            f"A job with `model` scores the stored table `dataset_id`, and takes no `{others[0]}`."
+        )
+    asked = validated(ScoringJob, fields)
+    with engine.connect() as db:
+        stored = models.get(db, workspace, asked.model)
+        dataset = datasets.get(db, workspace, asked.dataset_id)
+        model = decode_model(models.payload(db, stored))
+        if asked.id_column is not None:
+            included([asked.id_column], dataset.types, "id_column")
+        id_column = asked.id_column or (
+            model.id_column if model.id_column in dataset.types else None
+        )
+        facts = stored.model_dump(include={"method", "params", "features", "seed"})
+        request = validated(
+            JobRequest, vars(asked) | facts | {"model": stored.id, "id_column": id_column}
+        )
+        require_columns(model.roles.needed, dataset.types)
+        batch_of_stored(db, model, request, dataset, range(1))
+    tasks = scoring_tasks(dataset.rows, len(model.roles.needed))
+    return _Checked(
+        request, "bulk" if len(tasks) > 1 else "quick", tasks, dataset.rows, dataset, [], ()
+    )
+
+
+def _check_fit(
+    engine: sa.Engine, config: Config, workspace: str, fields: Fields, others: dict[str, Any]
+) -> _Checked:
+    request = JobRequest(**vars(validated(FitRequest, others)))
     plan = plan_of(request, config.max_grid_points)
     if (request.dataset_id is None) != bool(fields):
         raise InvalidRequest("Give either `dataset_id` or a table in `data`, and not both.")
@@ -94,7 +140,8 @@ def _check(engine: sa.Engine, config: Config, workspace: str, body: bytearray) -
     if len(table.values) == dataset.rows:
         notices += table.notices
     chunks = [] if inline is None else datasets.encode(inline)
-    return _Checked(request, plan, dataset, chunks, notices)
+    queue, tasks = _units(plan, dataset.rows, len(features))
+    return _Checked(request, queue, tasks, len(plan.grid), dataset, chunks, notices, plan.room)
 
 
 def _enough_of_stored(
@@ -109,10 +156,8 @@ def _enough_of_stored(
     return table
 
 
-def _units(checked: _Checked) -> tuple[QueueName, Mapping[int, units.Task]]:
-    """The queue that the job joins, and the units that it begins with."""
-    plan, columns = checked.plan, len(checked.request.features or ())
-    if plan.cost(checked.dataset.rows, columns).seconds <= _QUICK_SECONDS:
+def _units(plan: Plan, rows: int, columns: int) -> tuple[QueueName, Mapping[int, units.Task]]:
+    if plan.cost(rows, columns).seconds <= _QUICK_SECONDS:
         return "quick", units.FINISH
     if len(plan.units) == 1:
         return "bulk", units.FINISH
@@ -122,12 +167,13 @@ def _units(checked: _Checked) -> tuple[QueueName, Mapping[int, units.Task]]:
 def _insert(db: sa.Connection, workspace: str, checked: _Checked, key_columns: KeyColumns) -> str:
     if checked.chunks:
         datasets.insert(db, workspace, checked.dataset, checked.chunks, {}, belongs_to_job=True)
+    room = {"room": asdict(checked.room)} if checked.room else {}
     return jobs.insert(
         db,
         workspace=workspace,
         dataset_id=checked.dataset.id,
-        request=checked.request.model_dump() | {"room": asdict(checked.plan.room)},
-        point_count=len(checked.plan.grid),
+        request=checked.request.model_dump() | room,
+        point_count=checked.total,
         warnings=[asdict(notice) for notice in checked.notices],
         **key_columns,
     )

@@ -22,6 +22,7 @@ from trimwatch.service.storage.database import OUTAGES, now, reason_of
 from trimwatch.service.work.execute import execute
 from trimwatch.service.work.kernels import NotCompiled
 from trimwatch.service.work.queue import Queue, QueueName, slot_counts
+from trimwatch.service.work.scoring import count_scored
 from trimwatch.service.work.slots import ProcessDied, Slot, Slots, compiling_slot
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ class Supervisor:
                 if failure is None:
                     with self._slot(name) as slot:
                         failure = self._attempt(name, slot, job_id, unit, is_new_attempt)
-                self._conclude(job_id, unit, failure)
+                self._conclude(name, job_id, unit, failure)
                 self._on_change(job_id)
                 return self._make_outputs(name, job_id) if unit == units.LAST else None
             except OUTAGES as error:
@@ -122,7 +123,10 @@ class Supervisor:
                 with seconds.labels(begun.method).time():
                     url = self._config.database_url
                     slot.call(execute, url, begun.workspace, job_id, unit, threads)
-                    return self._watch(slot, job_id, unit, begun)
+                    failure = self._watch(slot, job_id, unit, begun)
+                if begun.model and unit == units.LAST:
+                    count_scored(self._engine, begun.workspace, job_id, begun.model)
+                return failure
             except ProcessDied:
                 self._halt_if_stopping()
                 log.warning("A fitting process died", extra={"job_id": job_id})
@@ -158,13 +162,15 @@ class Supervisor:
             return units.is_wanted(db, job_id, unit)
         return True
 
-    def _conclude(self, job_id: str, unit: int, failure: ServiceError | None) -> None:
+    def _conclude(
+        self, name: QueueName, job_id: str, unit: int, failure: ServiceError | None
+    ) -> None:
         if failure is None and unit <= units.LAST:
             return
         with self._engine.begin() as db:
             if failure is None:
                 if jobs.update_unended(db, job_id) and all(units.stored(db, job_id).values()):
-                    self._queue.add(db, "bulk", job_id, units.FINISH)
+                    self._queue.add(db, name if name == "quick" else "bulk", job_id, units.FINISH)
             elif units.makes_output(unit):
                 log.warning("An output failed: %s", failure.type(), extra={"job_id": job_id})
                 units.fail(db, job_id, unit, failure)

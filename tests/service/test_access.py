@@ -92,7 +92,13 @@ def test_no_route_gives_anything_without_a_key_or_to_another_workspace(database_
             server.http.post("/v1/jobs", json={"method": "mcd", "dataset_id": dataset["id"]}), 404
         )
         problem(server.http.post("/v1/models", json={"name": "x", "job_id": job["id"]}), 404)
-        assert ok(server.http.post("/v1/jobs", json=JOB, headers=once))["id"] != job["id"]
+        own = server.wait(ok(server.http.post("/v1/jobs", json=JOB, headers=once)))
+        assert own["id"] != job["id"]
+        ok(server.http.post("/v1/models", json={"name": "own", "job_id": own["id"]}))
+        for ref, table in (model["id"], own["request"]["dataset_id"]), ("own", dataset["id"]):
+            problem(server.http.post("/v1/jobs", json={"model": ref, "dataset_id": table}), 404)
+            compared = {"baseline": ref, "dataset_id": table}
+            problem(server.http.post("/v1/models/own/compare", json=compared), 404)
         assert ok(server.http.get(job["links"]["self"], headers=owner)) == job
 
         for line in run_keys(database_url, "list").splitlines():

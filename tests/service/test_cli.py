@@ -98,3 +98,23 @@ def test_a_signal_cancels_the_job(server, tmp_path, number):
         client.send_signal(number)
         assert client.wait(30) == 128 + number
     assert server.get(job["links"]["self"])["status"] == "cancelled"
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_saved_model_scores_a_file(server, tmp_path, is_remote):
+    where, model = (["--url", server.url], "by-hand") if is_remote else ([], str(tmp_path / "m"))
+
+    def call(*arguments):
+        return CliRunner().invoke(app, [*map(str, arguments), *where])
+
+    assert (
+        call("run", EXAMPLE, "--save-model", model, "--out", tmp_path / "rows.csv").exit_code == 0
+    )
+    with (tmp_path / "rows.csv").open() as file:
+        flagged = [row["id"] for row in csv.DictReader(file) if row["flagged"] == "true"]
+    done = call("score", model, EXAMPLE, "--flagged", "--include", "amount")
+    alerts = list(csv.DictReader(done.stdout.splitlines()))
+    assert [row["id"] for row in alerts] == flagged
+    assert all(row["amount"] and row["reason"] for row in alerts)
+    assert f"flagged {len(flagged)}." in done.stderr
+    assert call("score", "absent", EXAMPLE).stderr.startswith("Error: ")

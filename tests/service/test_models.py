@@ -110,7 +110,6 @@ def test_a_bad_row_gets_a_status_and_the_others_their_scores(server):
     [
         ({"data": [[1, 2]], "columns": ["a", "b"]}, "lacks the column 'c'"),
         ({"data": [[1, 2]]}, "lacks the column"),
-        ({"data": []}, "no rows"),
         ({"data": [[1, 2, 3]], "alert_rate": 2}, "`alert_rate`"),
         ({"data": [[1, 2, 3]], "rate": 0.1}, "Unknown field `rate`"),
     ],
@@ -173,9 +172,8 @@ def test_versions_never_change_and_a_name_can_be_pointed_back(each_server):
     assert ok(server.http.post("/v1/models/cards@1/promote")) == first
     assert answering() == first["id"]
     assert server.http.delete("/v1/models/cards").status_code == 204
-    assert answering() == second["id"]
-    assert server.http.delete(f"/v1/models/{second['id']}").status_code == 204
     problem(server.http.post("/v1/models/cards/score", json={"data": [[0, 0, 0]]}), 404)
+    assert server.http.delete(f"/v1/models/{second['id']}").status_code == 204
     third = make_model(server, "mcd", "cards", data=data[1:].tolist())
     assert server.items("/v1/models", name="cards") == [third]
     assert (third["version"], third["data_hash"] == first["data_hash"]) == (3, False)

@@ -32,7 +32,8 @@ def attempts(server, job):
         return dict(db.execute(query.where(columns.unit < units.LAST)).all())
 
 
-def test_any_page_of_any_selection_is_that_of_the_whole_list(sqlite_url, monkeypatch):
+@pytest.mark.parametrize("falling", [None, "score"])
+def test_any_page_of_any_selection_is_that_of_the_whole_list(sqlite_url, monkeypatch, falling):
     monkeypatch.setattr(outputs, "_CHUNK_ITEMS", 16)
     monkeypatch.setattr(outputs, "_PIECE_ITEMS", 50)
     random, count = np.random.default_rng(0), 320
@@ -42,21 +43,25 @@ def test_any_page_of_any_selection_is_that_of_the_whole_list(sqlite_url, monkeyp
     items = {
         "row": Values(np.arange(count)),
         "id": Values(np.arange(count, dtype=np.uint64) + 2**63, unused),
+        "score": Values(random.integers(0, 40, count) / 4, unused),
         "flagged": Values(flagged, unused),
         "trimmed": Values(trimmed, unused),
         "memberships": Values(random.random((count, 3)), unused),
-        "reasons": Lists(owners, {"column": Values(owners % 2, names=("a", "b"))}, ~flagged),
+        "reasons": Lists(owners, {"column": Values(owners % 2, names=("a", "b"))}, ~flagged, 2),
     }
-    order = random.permutation(count)
     migrate(engine := connect(sqlite_url))
     with engine.begin() as db:
         db.exec_driver_sql("PRAGMA foreign_keys = OFF")
-        outputs.insert(db, "j", 0, outputs.encode_list("x", items, order, ["flagged", "trimmed"]))
-    whole = orjson.loads(b"[%b]" % b"".join(json_pieces([as_objects(items, every(items)[order])])))
+        for unit in range(3):
+            chunks = outputs.encode_list("x", items, ["flagged", "trimmed"], unit * count, falling)
+            outputs.insert(db, "j", unit, chunks)
+    whole = orjson.loads(b"[%b]" % b"".join(json_pieces([as_objects(items, every(items))]))) * 3
+    if falling:
+        whole.sort(key=lambda row: np.inf if row["score"] is None else -row["score"])
     for values in product([None, True, False], repeat=2):
         wanted = dict(zip(("flagged", "trimmed"), values, strict=True))
         expected = [r for r in whole if all(v in (None, r[name]) for name, v in wanted.items())]
-        chosen = outputs.Outputs(engine, "j", 0).select("x", **wanted)
+        chosen = outputs.Outputs(engine, "j", range(3)).select("x", **wanted)
         assert len(chosen) == len(expected)
         for start, size in product([0, 1, 15, 16, 33, 200, 319, 320, 999], [1, 16, 400]):
             page = b"".join(json_pieces(object_lists(chosen.pieces(start, start + size))))

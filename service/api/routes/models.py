@@ -1,22 +1,25 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
+from trimwatch.algorithms.models.model import decode_model, encode_model
 from trimwatch.schemas.common import Page
-from trimwatch.schemas.models import Model, ModelRequest
+from trimwatch.schemas.models import Model, ModelRequest, Name, NewVersion
 from trimwatch.service import errors
-from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Workspace
-from trimwatch.service.api.replies import json_body, problems
+from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Services, Workspace
+from trimwatch.service.api.replies import BINARY, json_body, problems
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import validated
 from trimwatch.service.storage import models, schema
-from trimwatch.service.storage.database import deleting, now
+from trimwatch.service.storage.database import deleting
 from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.json_body import decode_object
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
+
+_FILE_TYPE = "application/octet-stream"
 
 
 @router.post(
@@ -32,21 +35,62 @@ async def create_model(
 ) -> Model:
     """Freeze a fit as the next version of a name."""
     request = validated(ModelRequest, await run_in_threadpool(decode_object, body, app.config))
-    if models.ID.fullmatch(request.name):
-        raise errors.InvalidRequest("`name` looks like an id. Choose another.")
 
     def store(key_columns: KeyColumns) -> Model:
-        source = {"job_id": job.id, "fit": index, "created_at": now().isoformat()}
-        facts = orjson.loads(outputs.document("description")) | source
-        payload = outputs.document("model")
-        with app.engine.begin() as db:
-            return models.insert(db, workspace, request.name, facts, payload, **key_columns)
+        facts = orjson.loads(outputs.document("description")) | {"job_id": job.id, "fit": index}
+        return _add(app, workspace, request, facts, outputs.document("model"), key_columns)
 
     # A retry finds its model even if the job has been deleted since.
     if (model := await run_in_threadpool(once.earlier, schema.models, models.get)) is None:
         job, index, outputs = await outputs_of(app, workspace, request.job_id, request.fit, "model")
         model = await run_in_threadpool(once.create, schema.models, models.get, store)
+    return _located(model, response)
+
+
+@router.post(
+    "/import",
+    status_code=201,
+    responses=problems(errors.MalformedBody, errors.KeyReused, errors.TooLarge),
+    openapi_extra={"requestBody": {"required": True, "content": {_FILE_TYPE: BINARY}}},
+)
+def import_model(
+    app: App,
+    workspace: Workspace,
+    body: Body,
+    once: Once,
+    response: Response,
+    name: Annotated[Name, Query()],
+    promote: bool = True,
+) -> Model:
+    """Check a model file, from another service or the library, and add it as a name's version."""
+
+    def store(key_columns: KeyColumns) -> Model:
+        model, version = decode_model(bytes(body)), NewVersion(name=name, promote=promote)
+        facts = models.description_of(model)
+        return _add(app, workspace, version, facts, encode_model(model), key_columns)
+
+    return _located(once.create(schema.models, models.get, store), response)
+
+
+def _add(
+    app: Services,
+    workspace: str,
+    version: NewVersion,
+    facts: dict[str, Any],
+    payload: bytes,
+    key_columns: KeyColumns,
+) -> Model:
+    if models.ID.fullmatch(version.name):
+        raise errors.InvalidRequest("`name` looks like an id. Choose another.")
+    facts = facts | {"tags": version.tags}
+    with app.engine.begin() as db:
+        model = models.insert(db, workspace, version.name, facts, payload, **key_columns)
+        model = models.promote(db, workspace, model.id) if version.promote else model
     app.registry.forget(model.id)
+    return model
+
+
+def _located(model: Model, response: Response) -> Model:
     response.headers["Location"] = f"/v1/models/{model.id}"
     return model
 
@@ -73,6 +117,20 @@ def get_model(app: App, workspace: Workspace, ref: Id) -> Model:
         return models.get(db, workspace, ref)
 
 
+@router.get(
+    "/{ref}/file", response_class=Response, responses={200: {"content": {_FILE_TYPE: BINARY}}}
+)
+def get_model_file(app: App, workspace: Workspace, ref: Id) -> Response:
+    """The model as a file, for `trimwatch.load`, `trimwatch score` or another service."""
+    with app.engine.connect() as db:
+        payload = models.payload(db, model := models.get(db, workspace, ref))
+    headers = {
+        "Content-Disposition": f'attachment; filename="{model.name}-{model.version}.trimwatch"',
+        "Trimwatch-Model-Id": model.id,
+    }
+    return Response(payload, headers=headers, media_type=_FILE_TYPE)
+
+
 @router.post("/{ref}/promote")
 def promote_model(app: App, workspace: Workspace, ref: Id) -> Model:
     """Point a model's name at this version, which also rolls a name back."""
@@ -84,7 +142,7 @@ def promote_model(app: App, workspace: Workspace, ref: Id) -> Model:
 
 @router.delete("/{ref}", status_code=204)
 def delete_model(app: App, workspace: Workspace, ref: Id) -> None:
-    """Remove one version. If it was current, its name falls back to the latest that is left."""
+    """Remove one version. Its name never falls back to one that was rolled back or only staged."""
     with deleting(app.engine) as db:
         model = models.get(db, workspace, ref)
         models.delete(db, workspace, model)

@@ -1,29 +1,37 @@
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
+import pyarrow as pa
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from trimwatch.algorithms.models.items import point_items
-from trimwatch.schemas.common import Page
+from trimwatch.schemas.common import Include, Page
+from trimwatch.schemas.jobs import Job
 from trimwatch.schemas.monitoring import Monitoring
 from trimwatch.schemas.results import Cell, Fit, Row, Summary
-from trimwatch.service.api.context import App, Format, Id, Limit, RowCursor, Workspace
+from trimwatch.service.api.context import App, Format, Id, Limit, RowCursor, Services, Workspace
 from trimwatch.service.api.replies import (
     OR_A_FILE,
+    Listing,
     download,
     json_reply,
     labels_json,
     problems,
-    stored_reply,
 )
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
-from trimwatch.service.storage import results
+from trimwatch.service.storage import datasets, results
+from trimwatch.service.storage.outputs import Selection
+from trimwatch.service.tables.alerts import beside, cases, included
 
 router = APIRouter(
     prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)
 )
+
+# Rows in the order of their scores lie all over the table, which each piece must read through.
+_SCATTERED_ROWS = 1 << 18
 
 FitIndex = Annotated[
     int | None,
@@ -62,23 +70,68 @@ async def list_rows(
     flagged: bool | None = None,
     trimmed: bool | None = None,
     order: Annotated[Literal["row", "score"], Query(description="`score`: highest first.")] = "row",
+    include: Annotated[Include, Query()] = [],  # noqa: B006
+    group_by: Annotated[
+        str | None,
+        Query(description="A column. Each of its values gives its worst row, the worst first."),
+    ] = None,
     limit: Limit = 1000,
     cursor: RowCursor = None,
     form: Format = "json",
 ) -> Response:
-    """What one fit says of each row."""
-    *_, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
+    """What one fit, or a scoring job's model, says of each row."""
+    job, _, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
 
     def reply() -> Response:
-        chosen = outputs.select(f"rows by {order}", flagged=flagged, trimmed=trimmed)
+        chosen = outputs.select(
+            f"rows by {'row' if group_by else order}", flagged=flagged, trimmed=trimmed
+        )
         if flagged is not None and "flagged" not in chosen.filters:
             raise InvalidRequest(
                 "This method flags no rows: its trimming level is your choice, not a finding. Use "
                 "trimmed=true for the rows that it left out, or the method `screen` to get alerts."
             )
-        return stored_reply(chosen, form, limit, cursor, "rows")
+        listing = Listing(len(chosen), chosen.pieces, chosen.lengths)
+        if include or group_by is not None:
+            listing = _with_own_columns(app, workspace, job, chosen, include, group_by)
+        return listing.reply(form, limit, cursor, "rows")
 
     return await run_in_threadpool(reply)
+
+
+def _with_own_columns(
+    app: Services,
+    workspace: str,
+    job: Job,
+    chosen: Selection,
+    include: list[str],
+    group_by: str | None,
+) -> Listing:
+    with app.engine.connect() as db:
+        dataset = datasets.get(db, workspace, job.request.dataset_id or "")
+    group = [] if group_by is None else included([group_by], dataset.types, "group_by")
+    if group_by is not None and len(group) != 1:
+        raise InvalidRequest("`group_by` takes one column.")
+    names = included([*group, *include], dataset.types)
+
+    def own(rows: pa.Table, columns: list[str]) -> pa.Table:
+        with app.engine.connect() as db:
+            return datasets.take(db, dataset, rows["row"].to_numpy(), columns)
+
+    if group:
+        found = cases((rows, own(rows, group)[0]) for rows in chosen.pieces(0, len(chosen)))
+
+    def pieces(start: int, stop: int) -> Iterator[pa.Table]:
+        if group:
+            starts = range(start, max(stop, start + 1), _SCATTERED_ROWS)
+            read: Iterator[pa.Table] = (
+                found[at : min(at + _SCATTERED_ROWS, stop)] for at in starts
+            )
+        else:
+            read = chosen.pieces(start, stop, _SCATTERED_ROWS if chosen.falling else 0)
+        return (beside(rows, own(rows, names)) for rows in read)
+
+    return Listing(len(found if group else chosen), pieces, chosen.lengths)
 
 
 @router.get("/cells", response_model=Page[Cell], responses=OR_A_FILE)
@@ -95,11 +148,14 @@ async def list_cells(
     job, _, outputs = await outputs_of(app, workspace, job_id, fit, "rows")
 
     def reply() -> Response:
+        if job.request.model:
+            raise InvalidRequest("A scoring job lists any flagged cells with its /rows.")
         if not outputs.has("cells"):
             raise InvalidRequest(
                 f"{job.request.method} judges whole rows, not cells. See this job's /rows."
             )
-        return stored_reply(outputs.select("cells"), form, limit, cursor, "cells")
+        cells = outputs.select("cells")
+        return Listing(len(cells), cells.pieces, cells.lengths).reply(form, limit, cursor, "cells")
 
     return await run_in_threadpool(reply)
 

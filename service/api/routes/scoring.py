@@ -1,6 +1,7 @@
 import time
 from typing import Any
 
+import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
@@ -8,9 +9,9 @@ from trimwatch.schemas.models import ScoreQuery, Scores
 from trimwatch.service import errors
 from trimwatch.service.api.context import body_of, media_type_of, services_of, workspace_of
 from trimwatch.service.api.replies import OR_A_FILE, items_file, items_json, json_body, problems
-from trimwatch.service.errors import validated
-from trimwatch.service.metrics import SCORE_SECONDS
-from trimwatch.service.tables.scoring import score
+from trimwatch.service.errors import query_of
+from trimwatch.service.metrics import SCORE_SECONDS, count_rows
+from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
 
@@ -44,11 +45,15 @@ async def score_rows(request: Request) -> Response:
     def answer() -> Response:
         scored = score(model.model, body, media_type, query, app.config)
         SCORE_SECONDS.observe(time.perf_counter() - began)
+        count_rows(model.name, scored.tally.scored_rows, scored.tally.flagged_rows)
+        app.tallies.add(model.id, scored.tally)
+        rows = chosen_rows(scored, query.flagged)
         if query.format == "json":
             fields = {"model_id": model.id, "drift": scored.drift, "warnings": scored.warnings}
-            return items_json(fields, scored.items)
-        reply = items_file(scored.items, query.format, "scores")
+            return items_json(fields, scored.items, rows)
+        reply = items_file(scored.items, rows, query.format, "scores")
         reply.headers["Trimwatch-Model-Id"] = model.id
+        reply.headers["Trimwatch-Counts"] = orjson.dumps(counts_of(scored)).decode()
         return reply
 
     is_small = len(body) <= _INLINE_BYTES and body.startswith(b"{")
@@ -58,6 +63,4 @@ async def score_rows(request: Request) -> Response:
 def _query(request: Request) -> ScoreQuery:
     if not request.scope["query_string"]:
         return _NO_QUERY
-    given = request.query_params
-    lists = {name: given.getlist(name) for name in ("missing", "text") if name in given}
-    return validated(ScoreQuery, {**given, **lists})
+    return query_of(ScoreQuery, request.query_params.multi_items())

@@ -1,8 +1,8 @@
 """Parquet and Arrow files, whose columns come typed."""
 
 import struct
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from trimwatch.algorithms.data.columns import typed
+from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
@@ -23,7 +24,7 @@ _DAMAGE = pa.ArrowException, OSError, ValueError, struct.error
 
 def read_parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
     """The table, and the columns left out of it, which hold neither numbers, text nor times."""
-    with suppress(*_DAMAGE):
+    with _unless_damaged("Parquet file"):
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(body))
         check_size(file.metadata.num_rows, file.metadata.num_columns, config)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -34,18 +35,26 @@ def read_parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Table, lis
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
         flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
         return _plain(schema, file.iter_batches(columns=flat), config)
-    raise MalformedBody("The body is not a whole Parquet file.")
 
 
 def read_arrow(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
-    with suppress(*_DAMAGE):
+    with _unless_damaged("Arrow file or stream"):
         _check_bytes(unpacked_size(body), config)
         if not body.startswith(b"ARROW1"):
             stream = pa.ipc.open_stream(pa.py_buffer(body))
             return _plain(stream.schema, stream, config)
         file = pa.ipc.open_file(pa.py_buffer(body))
         return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
-    raise MalformedBody("The body is not a whole Arrow file or stream.")
+
+
+@contextmanager
+def _unless_damaged(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except NoRows:
+        raise
+    except _DAMAGE:
+        raise MalformedBody(f"The body is not a whole {kind}.") from None
 
 
 def _plain(
@@ -61,7 +70,7 @@ def _plain(
         hold(more)
         kept.append(batch)
     if not rows and kept == []:
-        raise InvalidRequest("The table has no rows.")
+        raise NoRows
     table, names, columns = pa.Table.from_batches(kept), [], []
     for name, column in zip(table.column_names, table.columns, strict=True):
         with suppress(InvalidInput):
@@ -69,7 +78,7 @@ def _plain(
             names.append(name)
     if not (rows and columns):
         what = f"Column {schema.names[0]!r} holds no numbers, text or times." if schema else ""
-        raise InvalidRequest(what if what and not columns else "The table has no rows.")
+        raise InvalidRequest(what) if what and not columns else NoRows
     left_out = [name for name in schema.names if name not in names]
     return pa.table(columns, names, metadata=schema.metadata), left_out
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
@@ -29,7 +30,7 @@ def parse_rows(
     A row with too many is an error, or with `keeps_bad_rows` an unreadable row.
     """
     if not len(data):
-        raise InvalidRequest("The table has no rows.")
+        raise NoRows
     misfits: list[Any] = []
     table = _read(data, delimiter, layout, None) or _read(data, delimiter, layout, misfits)
     check_size(len(table or ()) + len(misfits), layout.width, config)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_high
 
+from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.times import looks_like_time
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.errors import InvalidRequest
@@ -94,7 +95,7 @@ def _count(row: Row) -> int:
 def find_layout(rows: Sequence[Row], options: ReadOptions, most_unit_rows: int) -> Layout:
     """From the first rows that are not blank, with their cells trimmed."""
     if len(rows) <= (options.skip_rows or 0):
-        raise InvalidRequest("The table has no rows.")
+        raise NoRows
     body = Body(rows[options.skip_rows or 0 :], options.missing)
     titles = _count_titles(rows, body) if options.skip_rows is None else options.skip_rows
     first, below = body.aligned(rows[titles]), rows[titles + 1 :]

@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, check_names
@@ -45,7 +46,7 @@ def typed_table(
     """
     places, count = records(text, layout), len(text)
     if not len(places):
-        raise InvalidRequest("The table has no rows.")
+        raise NoRows
     has_gaps = places[-1] >= len(places)
     text = text.take(places) if has_gaps else text[: len(places)]
     fitted: dict[str, Any] = (model and model.reading) or {}

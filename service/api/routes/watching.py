@@ -1,0 +1,112 @@
+"""Whether a model is better than another, and whether it still fits the rows that it meets."""
+
+from dataclasses import asdict
+from datetime import UTC, date, datetime, timedelta
+from functools import reduce
+from operator import add
+from typing import Annotated
+
+import pyarrow as pa
+from fastapi import APIRouter, Query, Request
+
+from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.frames import Frame
+from trimwatch.schemas.models import (
+    CompareOptions,
+    CompareQuery,
+    DriftHistory,
+    ModelComparison,
+)
+from trimwatch.service import errors
+from trimwatch.service.api.context import App, Body, Id, Services, Workspace, media_type_of
+from trimwatch.service.api.replies import json_body, problems
+from trimwatch.service.errors import InvalidRequest, validated
+from trimwatch.service.storage import datasets, tallies
+from trimwatch.service.storage.database import now
+from trimwatch.service.tables.any_body import read_dataset
+from trimwatch.service.tables.files.reader import is_json, unpacked
+from trimwatch.service.tables.from_json import read_table
+from trimwatch.service.tables.json_body import split_body
+from trimwatch.service.tables.uploads import hold
+
+router = APIRouter(prefix="/models/{ref}", tags=["models"], responses=problems(errors.NotFound))
+
+_USUAL_SPAN = timedelta(days=30)
+_BYTES_PER_COMPARED_ROW = 300  # Both models' verdicts, and their ranks.
+
+
+@router.post(
+    "/compare",
+    responses=problems(errors.MalformedBody, errors.TooLarge, errors.UnsupportedMediaType),
+    openapi_extra=json_body("CompareRequest", or_a_file=True),
+)
+def compare_models(
+    app: App,
+    workspace: Workspace,
+    ref: Id,
+    body: Body,
+    query: Annotated[CompareQuery, Query()],
+    request: Request,
+) -> ModelComparison:
+    """Score one table with this model and a baseline. With a file, the options go in the query."""
+    candidate = app.registry.load(workspace, ref)
+    content, media_type = bytearray(unpacked(body, app.config)), media_type_of(request)
+    given = query.model_dump(include=set(CompareOptions.model_fields))
+    if not content or is_json(content, media_type):
+        fields, others = split_body(content or b"{}", app.config.max_json_depth)
+        given, table = given | others, read_table(fields, app.config) if fields else None
+    else:
+        table = read_dataset(content, media_type, query, app.config).table
+    options = validated(CompareOptions, given)
+    if options.baseline is None:
+        raise InvalidRequest("Give `baseline`, the model to compare with.")
+    if (table is None) == (options.dataset_id is None):
+        raise InvalidRequest("Give either `dataset_id` or a table, and not both.")
+    baseline = app.registry.load(workspace, options.baseline)
+    table = _stored(app, workspace, options.dataset_id) if options.dataset_id else table
+    assert table is not None
+    hold(_BYTES_PER_COMPARED_ROW * len(table))
+    found = candidate.model.compare(
+        baseline.model,
+        Frame(column_types(table), table),
+        label_column=options.label_column,
+        alert_rate=options.alert_rate,
+    )
+    answer = asdict(found)
+    answer["candidate"]["model_id"], answer["baseline"]["model_id"] = candidate.id, baseline.id
+    return ModelComparison(**answer)
+
+
+def _stored(app: Services, workspace: str, dataset_id: str) -> pa.Table:
+    pieces = []
+    with app.engine.connect() as db:
+        for piece in datasets.pieces(db, datasets.get(db, workspace, dataset_id)):
+            hold(2 * piece.nbytes)  # Once more as the model's matrix.
+            pieces.append(piece)
+    return pa.concat_tables(pieces)
+
+
+@router.get("/drift")
+def get_drift(
+    app: App,
+    workspace: Workspace,
+    ref: Id,
+    since: Annotated[
+        str | None,
+        Query(description="The first day, such as 2026-03-01, in UTC. By default 30 days ago."),
+    ] = None,
+) -> DriftHistory:
+    """What this version has scored on each day, and the columns that have moved over those days."""
+    try:
+        start = now() - _USUAL_SPAN if since is None else datetime.fromisoformat(since)
+        first: date = (start.astimezone(UTC) if start.tzinfo else start).date()
+    except (ValueError, OverflowError):
+        raise InvalidRequest("`since` must be a date, such as 2026-03-01.") from None
+    loaded = app.registry.load(workspace, ref)
+    with app.engine.connect() as db:
+        days = tallies.history(db, loaded.id, first)
+    history = [{"day": day, **asdict(loaded.model.drift(tally))} for day, tally in days.items()]
+    total = loaded.model.drift(reduce(add, days.values()) if days else None)
+    return DriftHistory.model_validate(
+        {"model_id": loaded.id, "since": first, "history": history, **asdict(total)}
+    )

@@ -1,0 +1,131 @@
+"""A job that scores a stored table. Each unit takes a run of rows, and the last adds them up."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import lru_cache, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import sqlalchemy as sa
+
+from trimwatch.algorithms.data.batch import Batch, batch_of_columns
+from trimwatch.algorithms.data.columns import extract
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.roles import ROW_IDS, Roles
+from trimwatch.algorithms.models.items import Values
+from trimwatch.algorithms.models.model import Model, decode_model
+from trimwatch.algorithms.report.page import render
+from trimwatch.algorithms.report.scored import excerpt_of, summarize_scored
+from trimwatch.schemas.datasets import Dataset
+from trimwatch.schemas.jobs import Job, JobRequest
+from trimwatch.service import metrics
+from trimwatch.service.errors import InvalidRequest, NotFound
+from trimwatch.service.storage import datasets, jobs, models, outputs, tallies, units
+from trimwatch.service.storage.database import now
+from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
+from trimwatch.service.work.resolve import method_named
+
+# Larger units would spend less on the queue, and more memory. A row's verdict is some ten cells.
+_UNIT_CELLS = 4_000_000
+_TOP_ROWS, _REPORTED_ALERTS, _REPORTED_OTHERS = 10, 20_000, 4000
+
+
+def scoring_tasks(rows: int, columns: int) -> dict[int, units.Task]:
+    step = _UNIT_CELLS // (columns + 10)
+    return {
+        unit: units.ScoreRows(kind="score", start=start, stop=min(start + step, rows))
+        for unit, start in enumerate(range(0, rows, step))
+    }
+
+
+def batch_of_stored(
+    db: sa.Connection, model: Model[Any], request: JobRequest, dataset: Dataset, rows: range
+) -> Batch:
+    roles = replace(model.roles, ids=request.id_column or ROW_IDS)
+    table = datasets.take(db, dataset, np.array(rows), [*roles.needed, roles.ids])
+    return batch_of_columns(table, roles, model.accepts)
+
+
+def score_unit(
+    engine: sa.Engine, workspace: str, job_id: str, unit: int, task: units.ScoreRows
+) -> None:
+    with engine.connect() as db:
+        request, rows = jobs.get(db, workspace, job_id).request, range(task["start"], task["stop"])
+        _, model = _model(engine, workspace, request.model or "")
+        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        batch = batch_of_stored(db, model, request, dataset, rows)
+    scores, numbers = model.score_batch(batch, request.alert_rate), Values(np.array(rows))
+    items = scores.items | {"row": numbers} | ({"id": numbers} if batch.ids is None else {})
+    facts = {"tally": tallies.plain(scores.tally), "warnings": scores.warnings}
+    chunks = encode_rows(items, rows.start) | encode_document("facts", orjson.dumps(facts))
+    with engine.begin() as db:
+        if jobs.update_unended(db, job_id) and units.mark_stored(db, job_id, unit):
+            outputs.insert(db, job_id, unit, chunks)
+            units.update(db, job_id, unit, points_done=len(rows))
+
+
+def finish_scoring(engine: sa.Engine, workspace: str, job_id: str) -> None:
+    with engine.connect() as db:
+        job = jobs.get(db, workspace, job_id)
+    name, model = _model(engine, workspace, model_id := job.request.model or "")
+    stored = scored_outputs(engine, job.id)
+    facts = [orjson.loads(text) for _, text in sorted(stored.documents("facts").items())]
+    tally = reduce(add, (tallies.tally_of(part["tally"]) for part in facts))
+    notices = {n["code"]: Notice(**n) for part in facts for n in part["warnings"]}
+    [top], drift = stored.select("rows by score").pieces(0, _TOP_ROWS), model.drift(tally)
+    summary = summarize_scored(name, drift, top, list(notices.values()))
+    content = orjson.dumps(asdict(summary) | {"drift": drift})
+    with engine.begin() as db:
+        if jobs.end(db, job.id, "succeeded", warnings=list(map(asdict, notices.values()))):
+            outputs.insert(db, job.id, units.LAST, encode_document("summary", content))
+            tallies.add(db, model_id, now().date(), tally)
+
+
+def count_scored(engine: sa.Engine, workspace: str, job_id: str, model_id: str) -> None:
+    """For the metrics, which the process that ended the job does not serve."""
+    with suppress(NotFound), engine.connect() as db:
+        drift = orjson.loads(Outputs(engine, job_id, [units.LAST]).document("summary"))["drift"]
+        name = models.get(db, workspace, model_id).name
+        metrics.count_rows(name, drift["scored_rows"], drift["flagged_rows"])
+
+
+def scored_outputs(engine: sa.Engine, job_id: str) -> Outputs:
+    with engine.connect() as db:
+        return Outputs(engine, job_id, [n for n in units.stored(db, job_id) if n >= units.LAST])
+
+
+def scoring_report(engine: sa.Engine, workspace: str, job: Job) -> str:
+    """From the stored verdicts, so that it can be made after the model has gone."""
+    stored, request = scored_outputs(engine, job.id), job.request
+    summary = orjson.loads(stored.document("summary"))
+    if not (scored := summary["drift"]["scored_rows"]):
+        raise InvalidRequest("No row could be scored, so there is nothing to plot. See /rows.")
+    alerts = stored.select("rows by score", flagged=True).pieces(0, _REPORTED_ALERTS)
+    others, step = stored.select("rows by row", flagged=False), -(-scored // _REPORTED_OTHERS)
+    sample = (piece.take(np.arange(len(piece))[::step]) for piece in others.pieces(0, len(others)))
+    verdicts = pa.concat_tables([*alerts, *sample]).sort_by("row")
+    with engine.connect() as db:
+        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        cells = datasets.take(db, dataset, verdicts["row"].to_numpy(), dataset.columns)
+    method = method_named(request.method)
+    roles = Roles.of(request.features or (), request.params, None)
+    table, _ = extract([cells], len(cells), roles, method.accepts)
+    subject = excerpt_of(method, request.params, table, cells, verdicts, summary)
+    return render(replace(subject, origin=f"job {job.id}"))
+
+
+@lru_cache(maxsize=1)
+def _decoded(payload: bytes) -> Model[Any]:
+    return decode_model(payload)
+
+
+def _model(engine: sa.Engine, workspace: str, model_id: str) -> tuple[str, Model[Any]]:
+    try:
+        with engine.connect() as db:
+            payload = models.payload(db, found := models.get(db, workspace, model_id))
+    except NotFound:
+        raise InvalidRequest(f"Model {model_id} was deleted before the job ended.") from None
+    return f"{found.name}@{found.version}", _decoded(payload)

@@ -52,14 +52,13 @@ def typed(name: str, column: Column) -> Column:
         return pa.array([cell and str(cell) for cell in column.to_pylist()], pa.large_string())
     if types.is_decimal(kind):
         return _from_decimal(column)
-    if types.is_timestamp(kind) or types.is_date(kind):
-        return as_times(column)
     if types.is_floating(kind) or types.is_null(kind):
         return column.cast(pa.float64(), safe=False)
     if types.is_integer(kind) or types.is_boolean(kind):
         return column if kind == pa.uint64() else column.cast(pa.int64())
     try:
-        return column.cast(pa.large_string())
+        is_time = types.is_timestamp(kind) or types.is_date(kind)
+        return as_times(column) if is_time else column.cast(pa.large_string())
     except pa.ArrowException:
         raise InvalidInput(
             f"Column {name!r} is of type {kind}. A cell must be a number, text or a date."

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 # These patterns are in syntax that both re and Arrow's RE2 read.
 MISSING = (
-    r"(?i)^(?:[-–—_.:*?/ …]*|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n|#[^ ]+[!?])$"
+    r"(?i)^(?:[-–—_.:*?/ …]*|[(\[][a-z]{1,2}[)\]]|#[^ ]+[!?]"
+    r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
 )
 GAPS = " '’\u00a0\u202f\u2009"
 _BLANKS = "[ \u00a0\u202f]*"
@@ -44,25 +45,24 @@ def looks_numeric(cell: str) -> bool:
 def hold_numbers(cells: Sequence[str]) -> bool:
     """Whether most of the cells are numbers, or most of the different ones, as beside "n.d."."""
     numbers = list(filter(looks_numeric, cells))
-    labels = list(filter(_LABEL.fullmatch, numbers))
-    if all(n[0] in "<>" for n in numbers) or (2 * len(labels) > len(numbers) and _name(labels)):
+    labels, kinds = list(filter(_LABEL.fullmatch, numbers)), set(numbers)
+    if all(n[0] in "<>" for n in kinds) or (2 * len(labels) > len(numbers) and _are_names(labels)):
         return False
-    kinds = len(set(numbers))
-    # The few steps of a scale, one of which is such as "4 or more".
-    steps = [c for c in cells if re.search("[0-9]", c) and not looks_numeric(c)]
-    if kinds < 15 and len(steps) > 4 and not re.search("[.,]", "".join(numbers)):
-        return False
-    return 2 * len(numbers) >= len(cells) or kinds >= max(0.8 * len(set(cells)), 5)
+    others = [cell for cell in cells if cell not in kinds]
+    is_scale = len(kinds) < 15 and sum(bool(re.search("[0-9]", cell)) for cell in others) > 4
+    if (is_scale or len(set(others)) > 4) and not re.search("[.,]", "".join(kinds)):
+        return False  # Steps that end in "4 or more", or references in any style.
+    return len(numbers) >= len(others) or len(kinds) >= max(4 * len(set(others)), 5)
 
 
-def _name(labels: Sequence[str]) -> bool:
-    """Whether they name things, as "Shop 4", "12B" and "1st" do, and "40 kr" and "SEK 900" not."""
+def _are_names(labels: Sequence[str]) -> bool:
+    """As "Shop 4", "12B", "INV 1002" and "2026 JAN" are, and "40 kr" and "SEK 900" are not."""
     forms = {re.sub("[0-9]+", "#", label) for label in labels}
-    if all(re.fullmatch("[A-Z]{3} #", form) for form in forms):
-        sizes = {int(label[4:]) for label in labels}
-        return max(sizes) < max(10 * min(sizes), 3 * len(sizes))
-    is_one_unit = len(forms) == 1 and re.fullmatch("#(?: .+|[a-z].*)", min(forms))
-    return not (is_one_unit or all(re.fullmatch("# ?(?:[A-Z]{3}|[DC][Rr])", f) for f in forms))
+    if len(forms) == 1 and re.fullmatch("#(?: .+|[a-z].*)", min(forms)):
+        return False
+    sizes = {int(re.sub("[^0-9]", "", label)) for label in labels}
+    is_money = all(re.fullmatch("[A-Z]{3} #|# ?(?:[A-Z]{3}|[DC][Rr])", form) for form in forms)
+    return not is_money or max(sizes) < max(2 * min(sizes), 3 * len(sizes))
 
 
 class Form(NamedTuple):

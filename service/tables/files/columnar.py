@@ -19,7 +19,7 @@ from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
 _TEXT = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
-_DAMAGE = pa.ArrowException, OSError, ValueError, struct.error
+_DAMAGE = pa.ArrowException, OSError, ValueError, EOFError, struct.error
 
 
 def read_parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:

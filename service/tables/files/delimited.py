@@ -20,6 +20,8 @@ Bytes = bytes | bytearray
 _DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " ", "none": "\x1f"}
 _NAMES = {mark: name for name, mark in _DELIMITERS.items()}
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Tables look messy beside prose. UTF-16 taken for UTF-8 scores 4, and must stay out.
+_MOST_MESS = 2.5
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -27,14 +29,15 @@ def read_delimited(
     body: Bytes, options: ReadOptions, config: Config, most_unit_rows: int, keeps_bad_rows: bool
 ) -> tuple[pa.Table, Layout, Reading]:
     choices: list[str] = [options.encoding] if options.encoding else _ENCODINGS
-    text = charset_normalizer.from_bytes(body, cp_isolation=choices, threshold=9).best()
+    matches = charset_normalizer.from_bytes(body, cp_isolation=choices, threshold=_MOST_MESS)
+    text = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if text is None or "\0" in str(text):
         raise MalformedBody(
             "The body is not JSON, Parquet, Arrow, xlsx or text in UTF-8, UTF-16 or Windows-1252. "
             "For other text, set the option `encoding`."
         )
     encoding, body = text.encoding.replace("_", "-"), str(text).lstrip("\ufeff").encode()
-    del text
+    del matches, text
     hint = re.match(rb'"?sep=([ -~\t])"?\r?\n', body)  # Excel's own way to name the delimiter.
     body = body[hint.end() :] if hint else body
     named = options.delimiter or _NAMES.get(hint[1].decode() if hint else _sniff(body), "none")

@@ -81,7 +81,9 @@ class Body:
             return all(set(row).isdisjoint(filter(None, other)) for other in below)
         others = [cell for at, cell in enumerate(row) if at not in self.typed]
         is_bare = all(self.is_missing(cell) or cell[0] in "([" for cell in others)
-        return self.width > 1 and is_bare and bool(self.words(row)) and not self.values(row)
+        if not (words := self.words(row)) or self.values(row) or self.width == 1:
+            return False
+        return is_bare or (len(words) > 1 and all(set(words).isdisjoint(other) for other in below))
 
 
 def _is_value(cell: str) -> bool:
@@ -123,7 +125,7 @@ def _count_titles(rows: Sequence[Row], body: Body) -> int:
         if 2 * len(words) > len(body.typed) and (2 * count > body.filled or not row[0]):
             fits = not any(row[body.width :]) or not any(map(_is_value, row))
             place = at - len(rows) * 2 if is_remark or row[0][:1] == "#" else -at
-            headers[at] = not is_remark, fits, min(count, body.width), place
+            headers[at] = not is_remark, fits, min(len({*row} - {""}), body.width), place
     if headers and (first is None or max(headers.values())[0] or body.filled == 1):
         return max(headers, key=headers.__getitem__)
     return first or 0

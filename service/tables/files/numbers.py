@@ -66,7 +66,7 @@ class TextColumn:
     def plain(self) -> Column | None:
         """The column if Arrow reads it as it stands, which is the usual and the fast case."""
         if all(re.fullmatch(r"-?[0-9.]+([eE][-+]?[0-9]+)?", cell) for cell in self.sample):
-            return _cast(self.raw, not any("." in cell for cell in self.sample))
+            return _cast(self.raw, not any("." in cell for cell in self.sample or "."))
         return None
 
     def all_match(self, pattern: str) -> bool:

@@ -68,8 +68,10 @@ def count_totals(text: pa.Table, columns: Sequence[TextColumn], body: Body) -> i
     if (count := min(_MOST_TOTALS, len(text) - 2)) < 1 or not columns:
         return 0
     rows, above = _rows(text[-count:]), _rows(text[: max(len(text) - count, 2)][-100:])
-    usual = [at for at in range(text.num_columns) if all(row[at] for row in above)]
-    counted = [at for at in usual if len(text) > 7 and all(_DIGIT.search(r[at]) for r in above)]
+    usual = [at for at in range(text.num_columns) if _nearly_all([r[at] for r in above])]
+    counted = [
+        at for at in usual if len(text) > 7 and _nearly_all([_DIGIT.search(r[at]) for r in above])
+    ]
     lacks = [
         {at for at in usual if not row[at] or (at in counted and not _DIGIT.search(row[at]))}
         for row in rows
@@ -90,6 +92,10 @@ def count_totals(text: pa.Table, columns: Sequence[TextColumn], body: Body) -> i
                 at -= 1
             return count - at
     return 0
+
+
+def _nearly_all(found: Sequence[object]) -> bool:
+    return sum(map(bool, found)) >= 0.92 * len(found)
 
 
 def _floats(column: TextColumn) -> Floats:

@@ -3200,6 +3200,160 @@ components:
       - id
       title: Cell
       description: A cell that a fit snipped or flagged.
+    ClusterJob:
+      additionalProperties: false
+      properties:
+        timeout_seconds:
+          default: 3600
+          description: Counted from when the job starts running.
+          exclusiveMinimum: 0
+          maximum: 604800
+          title: Timeout Seconds
+          type: number
+        method:
+          type: string
+          const: cluster
+        dataset_id:
+          anyOf:
+          - pattern: ^[^\x00]*$
+            type: string
+          - type: 'null'
+          default: null
+          description: A stored data set. Without it, the request holds the table itself.
+          title: Dataset Id
+        features:
+          anyOf:
+          - items:
+              type: string
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: The columns to fit; by default the numeric ones, other than the id, response and
+            segment.
+          title: Features
+        id_column:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose values are returned as the rows' ids.
+          title: Id Column
+        params:
+          $ref: '#/components/schemas/ClusterSettings'
+        grid:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: integer
+                - type: number
+                - type: string
+              type: array
+            - $ref: '#/components/schemas/Range'
+          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          title: Grid
+          type: object
+        stability:
+          anyOf:
+          - $ref: '#/components/schemas/Stability'
+          - type: 'null'
+          default: null
+          description: Also refit every point to resamples, if the method assigns rows. `{}` takes the
+            defaults.
+        seed:
+          default: 0
+          exclusiveMaximum: 9223372036854775808
+          minimum: 0
+          title: Seed
+          type: integer
+        webhook:
+          anyOf:
+          - $ref: '#/components/schemas/Webhook'
+          - type: 'null'
+          default: null
+        data:
+          anyOf:
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: integer
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - type: 'null'
+          default: null
+          description: Rows, as arrays or as objects. `null` is a missing cell.
+          title: Data
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: Names for the columns of array rows; by default x0, x1 and so on.
+          title: Columns
+        row_ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          default: null
+          description: An id for each row, returned with its results.
+          title: Row Ids
+      required:
+      - method
+      title: ClusterJob
+      type: object
+      description: 'Finds the clusters, of any number and shape, and flags the outliers. Needs no parameters.
+
+
+        It fits a robust mixture with as many components as the rows support, and merges those with no
+
+        valley between them. Rows with missing cells are used. There is no objective.'
+      examples:
+      - method: cluster
+        params: {}
+        dataset_id: ID
+    ClusterSettings:
+      additionalProperties: false
+      properties:
+        k:
+          anyOf:
+          - maximum: 100
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: The number of clusters. By default as many as `merge_threshold` leaves.
+          title: K
+        merge_threshold:
+          description: 'Subgroups whose separation is below this are one cluster, so a higher value gives
+            fewer
+
+            clusters. It has no effect if `k` is given. Default: 1.0.'
+          minimum: 0
+          title: Merge Threshold
+          type: number
+      title: ClusterSettings
+      type: object
     CmeansJob:
       additionalProperties: false
       properties:
@@ -5295,6 +5449,7 @@ components:
       oneOf:
       - $ref: '#/components/schemas/TclustJob'
       - $ref: '#/components/schemas/ScreenJob'
+      - $ref: '#/components/schemas/ClusterJob'
       - $ref: '#/components/schemas/TkmeansJob'
       - $ref: '#/components/schemas/McdJob'
       - $ref: '#/components/schemas/RtclustJob'

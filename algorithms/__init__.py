@@ -11,6 +11,7 @@ from trimwatch.algorithms.methods.forward.forward_clusters import ForwardCluster
 from trimwatch.algorithms.methods.forward.forward_search import ForwardSearch
 from trimwatch.algorithms.methods.fuzzy.cmeans import CMeans
 from trimwatch.algorithms.methods.fuzzy.fuzzy_outliers import FuzzyOutliers
+from trimwatch.algorithms.methods.merging.cluster import Cluster
 from trimwatch.algorithms.methods.regression.fuzzy_regression import FuzzyRegression
 from trimwatch.algorithms.methods.regression.rlg import LinearGrouping
 from trimwatch.algorithms.methods.regression.tclustreg import TrimmedRegression
@@ -27,6 +28,7 @@ from trimwatch.algorithms.models.scores import Scores
 from trimwatch.algorithms.report.page import Report
 from trimwatch.algorithms.report.summary import Summary
 
+cluster = Estimator(Cluster())
 tclust = Estimator(Tclust())
 screen = Estimator(Screen())
 tkmeans = Estimator(TrimmedKMeans())
@@ -58,6 +60,7 @@ __all__ = [
     "Rows",
     "Scores",
     "Summary",
+    "cluster",
     "cmeans",
     "double_kmeans",
     "forward_clusters",

@@ -6,6 +6,7 @@ from trimwatch.algorithms.methods.forward.forward_clusters import ForwardCluster
 from trimwatch.algorithms.methods.forward.forward_search import ForwardSearch
 from trimwatch.algorithms.methods.fuzzy.cmeans import CMeans
 from trimwatch.algorithms.methods.fuzzy.fuzzy_outliers import FuzzyOutliers
+from trimwatch.algorithms.methods.merging.cluster import Cluster
 from trimwatch.algorithms.methods.regression.fuzzy_regression import FuzzyRegression
 from trimwatch.algorithms.methods.regression.rlg import LinearGrouping
 from trimwatch.algorithms.methods.regression.tclustreg import TrimmedRegression
@@ -20,6 +21,7 @@ from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
 _ALL: list[AnyMethod] = [
     Tclust(),
     Screen(),
+    Cluster(),
     TrimmedKMeans(),
     Mcd(),
     Rtclust(),

@@ -20,6 +20,23 @@ class Peak(TypedDict):
     search: int | None
 
 
+class Subgroup(TypedDict):
+    """One of the components that a cluster is merged from."""
+
+    cluster: int
+    size: int
+    center: list[float]
+
+
+class Reading(TypedDict):
+    """Another number of clusters, and a threshold that gives it."""
+
+    k: int
+    merge_threshold: float
+    margin: float
+    """The factor by which the default threshold misses it. Near 1, it is about as good."""
+
+
 class Details(TypedDict, total=False):
     """Of a fit."""
 
@@ -36,6 +53,9 @@ class Details(TypedDict, total=False):
     gamma: Floats
     fences: Floats
     given_order: Indices
+    # merging
+    subgroups: list[Subgroup]
+    readings: list[Reading]
     # regression
     residual_variances: Floats
     response_scale: float
@@ -68,6 +88,8 @@ class Extras(TypedDict, total=False):
     typicality: Floats
     fuzzy_memberships: Floats
     center_distances: Floats
+    # merging
+    subgroup: Indices
     # regression
     residual: Floats
     predictions: Floats

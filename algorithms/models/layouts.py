@@ -124,9 +124,27 @@ _SCREEN = {
     "threshold": float,
     "cutoff": float,
 }
+_MERGED = {
+    "view": {
+        "scaling": _SCALING,
+        "bends": "f8 p",
+        "knees": "f8 p",
+        "stretches": "f8 p",
+        "middle": Maybe("f8 p"),
+        "directions": Maybe("f8 _ p"),
+    },
+    # Student's t, whose constants are their weighted log densities at their centres.
+    "components": {"centers": "f8 1 m q", "whitening": "f8 1 m q q", "constants": "f8 1 m"},
+    "freedom": float,
+    "clusters": "i2 m",
+    "log_noise": float,
+    "log_sides": "f8 q",
+    "reaches": "f8 q",
+}
 
 ESTIMATES: dict[str, Layout] = {
     "screen": _SCREEN,
+    "cluster": _MERGED,
     "tclust": _CLUSTERS,
     "tkmeans": _CLUSTERS,
     "mcd": _CLUSTERS,

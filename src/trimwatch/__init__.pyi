@@ -109,6 +109,40 @@ class _screen(Estimator[Any]):
 
 screen: _screen
 
+class _cluster(Estimator[Any]):
+    def __call__(self, data: Any, /, *, k: int | None = None, merge_threshold: float = 1.0, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+        r"""Finds the clusters, of any number and shape, and flags the outliers. Needs no parameters.
+
+        It fits a robust mixture with as many components as the rows support, and merges those with no
+        valley between them. Rows with missing cells are used. There is no objective.
+
+        Parameters
+        ----------
+        k: int | None = None
+            The number of clusters. By default as many as `merge_threshold` leaves.
+        merge_threshold: float = 1.0
+            Subgroups whose separation is below this are one cluster, so a higher value gives fewer
+            clusters. It has no effect if `k` is given.
+        data
+            A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
+            row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
+        features
+            The columns to fit. By default the numeric ones that are not ids.
+        id_column
+            The column that names the rows. By default a frame's own ids or index.
+        seed
+            The same seed gives the same fit. None draws one, which `fit.source.seed` keeps.
+        stability
+            Refit to resamples: {} or, for example, {"resamples": 50}.
+
+        Returns
+        -------
+        A Fit. Give it with its data to this method's `rows`, `cells`, `summary`, `report` or
+        `model`, or with new rows to `assign`. `monitor` fits a whole grid.
+        """
+
+cluster: _cluster
+
 class _tkmeans(Estimator[Any]):
     def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Round clusters of like size, fitted to all but the farthest share alpha of the rows.

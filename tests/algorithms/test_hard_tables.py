@@ -59,7 +59,7 @@ SNIPPED_GAUSSIANS = {"sclust", "snipem", "stem"}
 # The methods that must refuse a table before queueing. All others must fit it.
 REFUSED_BY = {
     "equal rows": {*METHODS},
-    "one row differs": {*METHODS} - {"screen", "mcd", "snipem", "stem"},
+    "one row differs": {*METHODS} - {"cluster", "screen", "mcd", "snipem", "stem"},
     "many missing cells": COMPLETE_ROWS,
     "infinite cell": {*METHODS},
     "next to no spread": TCLUST | {"stem"},

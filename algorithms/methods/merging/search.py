@@ -1,0 +1,167 @@
+"""Mixtures with more and more components, each started from the last, until the BIC turns."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import xlogy
+
+from trimwatch.algorithms.fitting.climbing import climb_together
+from trimwatch.algorithms.fitting.steps import join, take, take_clusters
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
+from trimwatch.algorithms.kernels.moments import Moments, moments
+from trimwatch.algorithms.kernels.quadratics import squared_distances
+from trimwatch.algorithms.kernels.tiles import Tiles, tile
+from trimwatch.algorithms.methods.merging.steps import MixtureSteps
+
+MOST_COMPONENTS = 60
+# Rungs in a row that may fail to lower the BIC. More find structure that only shows late.
+_PATIENCE = 2
+# The starts of a rung, times the rows that each sees: small tables get more starts.
+_ROWS_PER_RUNG = 12_000
+_FEWEST_STARTS, _MOST_STARTS = 8, 32
+# Of the starts, after each step. A steeper fall is quicker, and loses more slow climbers.
+_SURVIVING_SHARES = (1, 1, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.2, 0.1, 0.1, 0.1, *[0] * 12)
+_TOLERANCE = 5e-4
+_FEWEST_CUT = 6
+_NOISE_ROWS = 1024
+_DIFFUSE, _DIFFUSE_SHARE = 0.12, 0.1
+
+
+@dataclass(frozen=True)
+class Rung:
+    """The best mixture found with one kind of scatter and number of components."""
+
+    steps: MixtureSteps
+    state: Moments
+    objective: float
+
+
+def ladder(
+    kinds: list[MixtureSteps], tiles: Tiles, random: Generator, least: int = 1
+) -> list[Rung]:
+    """Every rung, best first. Each kind climbs to at least `least` components."""
+    most = max(min(MOST_COMPONENTS, tiles.rows // 6), least)
+    starts = min(max(_ROWS_PER_RUNG // tiles.rows, _FEWEST_STARTS), _MOST_STARTS)
+    tops = [climbed(kind, tiles, kind.draw(tiles, 2, random)) for kind in kinds]
+    rungs, records = list(tops), [(top.objective, 0) for top in tops]
+    k, climbing = 1, list(range(len(kinds)))
+    while climbing and k < most:
+        k, found = min(k + 1 + k // 6, most), list[Rung]()
+        for kind in climbing:
+            steps = replace(kinds[kind], k=k)
+            grown = _grown(tops[kind], k, tiles, starts - starts // 3, random)
+            others = [steps.warm([rung.state]) for rung in found]
+            tops[kind] = climbed(
+                steps, tiles, join([grown, steps.draw(tiles, starts // 3, random), *others])
+            )
+            found.append(tops[kind])
+            best, misses = records[kind]
+            records[kind] = (
+                max(best, found[-1].objective),
+                (misses + 1) * (found[-1].objective <= best + 1),
+            )
+        rungs += found
+        climbing = [
+            kind for kind in climbing if records[kind][1] < _PATIENCE + (k < 5) or k < least
+        ]
+    return sorted(rungs, key=lambda rung: -rung.objective)
+
+
+def climbed(steps: MixtureSteps, tiles: Tiles, starts: Moments) -> Rung:
+    """The best that these starts reach, without its empty components."""
+    survivors = [max(round(len(starts.counts) * share), 1) for share in _SURVIVING_SHARES]
+    found = climb_together(steps, tiles, starts, survivors, _TOLERANCE)
+    state = take(found.states, slice(1))
+    alive = np.flatnonzero(steps.quadratics(state).constants[0] > -np.inf)
+    return Rung(
+        replace(steps, k=len(alive)), take_clusters(state, alive), float(found.objectives[0])
+    )
+
+
+def completed(rung: Rung, tiles: Tiles, log_uniform: Floats, random: Generator) -> Rung:
+    """Refitted to more rows, and with any clusters that lie among its outliers."""
+    if tiles.rows > rung.steps.rows:
+        state = rung.state._replace(counts=rung.state.counts * tiles.rows / rung.steps.rows)
+        rung = climbed(replace(rung.steps, log_uniform=log_uniform), tiles, state)
+    rung = _without_diffuse(rung, tiles)
+    noise = np.flatnonzero(rung.steps.assign(tiles, rung.state).labels[0, : tiles.rows] == TRIMMED)
+    if len(noise) < 10:
+        return rung
+    few = tile(tiles.take(noise[:_NOISE_ROWS]))
+    kind = replace(
+        rung.steps, k=1, log_uniform=log_uniform[noise[:_NOISE_ROWS]], pooling=1.0, most_noise=0.95
+    )
+    extra = ladder([kind], few, random)[0]
+    dense = take_clusters(extra.state, np.flatnonzero(~_are_diffuse(extra, few)))
+    if not dense.counts.size:
+        return rung
+    dense = dense._replace(counts=dense.counts * len(noise) / few.rows)
+    both = Moments(
+        *(np.concatenate(parts, axis=1) for parts in zip(rung.state, dense, strict=True))
+    )
+    steps = replace(rung.steps, k=both.counts.size)
+    rivals = [
+        climbed(replace(steps, pooling=pooling), tiles, both)
+        for pooling in {steps.pooling, min(steps.pooling, tiles.columns / 2 + 1)}
+    ]
+    return _without_diffuse(max(rung, *rivals, key=lambda rival: rival.objective), tiles)
+
+
+def _are_diffuse(rung: Rung, tiles: Tiles) -> Flags:
+    """The components that are spread about as widely as the uniform one."""
+    whitening = rung.steps.quadratics(rung.state).whitening[0]
+    log_volumes = -np.log(whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    shares = rung.steps.memberships(tiles, rung.state) + 1e-300
+    log_uniform = shares @ rung.steps.log_uniform / shares.sum(axis=1)
+    return np.asarray(log_volumes + log_uniform > whitening.shape[1] * np.log(_DIFFUSE))
+
+
+def _without_diffuse(rung: Rung, tiles: Tiles) -> Rung:
+    """A small, diffuse component is only outliers that lie more thickly in part of the box."""
+    counts = rung.state.counts[0]
+    kept = np.flatnonzero(
+        ~_are_diffuse(rung, tiles) | (counts >= min(_DIFFUSE_SHARE * tiles.rows, counts.max()))
+    )
+    if len(kept) == len(counts):
+        return rung
+    steps, state = replace(rung.steps, k=len(kept)), take_clusters(rung.state, kept)
+    return Rung(steps, state, float(steps.assign(tiles, state).objectives[0]))
+
+
+def _grown(rung: Rung, k: int, tiles: Tiles, count: int, random: Generator) -> Moments:
+    """Starts with k components, by cutting some in two. The last also seats one in the noise."""
+    labels = rung.steps.assign(tiles, rung.state).labels.repeat(count, axis=0)
+    own, rows = labels[0, : tiles.rows].copy(), tiles.as_rows()
+    cuts = [cut for one in range(rung.steps.k) for cut in _cuts(rows, np.flatnonzero(own == one))]
+    gains = np.array([gain for gain, _ in cuts])
+    for start in range(count):
+        order = (-gains * (random.random(len(gains)) ** 2 if start else 1)).argsort(kind="stable")
+        best_of_each: dict[int, Indices] = {}
+        for _, side in map(cuts.__getitem__, order):
+            best_of_each.setdefault(own[side[0]], side)
+        for new, side in zip(range(rung.steps.k, k), best_of_each.values(), strict=False):
+            labels[start, side] = new
+    if len(noise := np.flatnonzero(own == TRIMMED)[:_NOISE_ROWS]) >= _FEWEST_CUT:
+        distances = squared_distances(tile(rows[noise]), rows[noise[:32]])
+        radii = np.sort(distances)[:, max(len(noise) // 8, 3)]
+        labels[-1, noise[distances[radii.argmin()] <= radii.min()]] = k - 1
+    return moments(tiles, labels, k)
+
+
+def _cuts(rows: Floats, members: Indices) -> list[tuple[float, Indices]]:
+    """The best cuts across the columns and principal axes: each one's gain, and one side's rows."""
+    if (n := len(members)) < _FEWEST_CUT:
+        return []
+    gaps = rows[members] - rows[members].mean(axis=0)
+    along = np.vstack([np.linalg.eigh(gaps.T @ gaps)[1].T[::-1] @ gaps.T, gaps.T])
+    lines, left = np.sort(along), np.arange(1, n)
+    between = lines.cumsum(axis=1)[:, :-1] ** 2 * (n / (left * (n - left)))
+    last = between.argmax(axis=1)
+    within = 1 - between.max(axis=1) / ((lines**2).sum(axis=1) + 1e-12)
+    share = (last + 1) / n
+    gains = xlogy(share, share) + xlogy(1 - share, 1 - share) - np.log(within.clip(1e-3)) / 2
+    # Halving a Gaussian loses 0.19 for each row. Even that keeps a small chance of being tried.
+    gains = n * np.maximum(gains + 0.22, 0.02)
+    chosen = sorted({0, *(-gains).round(6).argsort(kind="stable")[:2]})
+    return [(gains[at], members[along[at] <= lines[at, last[at]]]) for at in chosen]

@@ -50,6 +50,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -62,6 +67,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -292,6 +302,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -316,6 +331,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -328,6 +348,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '400':
           description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
           content:
@@ -432,6 +457,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -444,6 +474,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
   /v1/jobs/{job_id}:
     get:
       tags:
@@ -500,6 +535,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -512,6 +552,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -560,6 +605,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -572,6 +622,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -625,6 +680,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -637,6 +697,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -707,6 +772,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -719,6 +789,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -799,6 +874,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -811,6 +891,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -973,6 +1058,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -985,6 +1075,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1098,6 +1193,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1110,6 +1210,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1180,6 +1285,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1192,6 +1302,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1262,6 +1377,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1274,6 +1394,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1344,6 +1469,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1356,6 +1486,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1434,6 +1569,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1446,6 +1586,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1533,6 +1678,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1545,6 +1695,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1584,6 +1739,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Model'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -1608,6 +1768,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1620,6 +1785,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1724,6 +1894,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1736,6 +1911,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1784,6 +1964,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Model'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -1808,6 +1993,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1820,6 +2010,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1898,6 +2093,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1910,6 +2110,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -1958,6 +2163,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -1970,6 +2180,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2024,6 +2239,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2036,6 +2256,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2089,6 +2314,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2101,6 +2331,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2304,6 +2539,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2316,6 +2556,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2433,6 +2678,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2445,6 +2695,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2584,6 +2839,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Dataset'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -2608,6 +2868,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2620,6 +2885,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '400':
           description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
           content:
@@ -2739,6 +3009,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2751,6 +3026,227 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+  /v1/datasets/file:
+    post:
+      tags:
+      - datasets
+      summary: Upload Dataset
+      description: The same, for a file. A generated client knows only one type of body for a route.
+      operationId: upload_dataset
+      parameters:
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words or numbers that mean a missing cell.
+          title: Missing
+        description: Further words or numbers that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
   /v1/datasets/{dataset_id}:
     get:
       tags:
@@ -2797,6 +3293,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2809,6 +3310,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2856,6 +3362,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2868,6 +3379,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '404':
           description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
@@ -2924,6 +3440,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2936,6 +3457,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '400':
           description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
           content:
@@ -2986,6 +3512,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
         '503':
           description: '`urn:trimwatch:unavailable`: The database cannot be used.
 
@@ -2998,6 +3529,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
   /healthz:
     get:
       tags:
@@ -3044,6 +3580,11 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
   /metrics:
     get:
       tags:
@@ -3184,11 +3725,6 @@ components:
           type: integer
           title: Row
         id:
-          anyOf:
-          - type: string
-          - type: integer
-          - type: number
-          - type: 'null'
           title: Id
       type: object
       required:
@@ -3242,17 +3778,11 @@ components:
         params:
           $ref: '#/components/schemas/ClusterSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -3274,31 +3804,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -3310,10 +3822,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -3396,17 +3905,11 @@ components:
         params:
           $ref: '#/components/schemas/CMeansSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -3428,31 +3931,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -3464,10 +3949,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -3525,31 +4007,13 @@ components:
           description: 'Analysts'' verdicts: 1 for a true alert, 0 for a false one, and blank if not reviewed.'
           title: Label Column
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -3561,10 +4025,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -3701,9 +4162,6 @@ components:
           type: integer
           title: Row
         id:
-          anyOf:
-          - type: string
-          - type: integer
           title: Id
         log_density:
           anyOf:
@@ -3724,31 +4182,13 @@ components:
       additionalProperties: false
       properties:
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -3760,10 +4200,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -3813,11 +4250,6 @@ components:
           type: integer
           title: Row
         id:
-          anyOf:
-          - type: string
-          - type: integer
-          - type: number
-          - type: 'null'
           title: Id
         candidate_rank:
           type: integer
@@ -3939,17 +4371,11 @@ components:
         params:
           $ref: '#/components/schemas/DoubleKMeansSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -3971,31 +4397,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -4007,10 +4415,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -4404,17 +4809,11 @@ components:
         params:
           $ref: '#/components/schemas/ForwardClustersSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -4436,31 +4835,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -4472,10 +4853,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -4574,17 +4952,11 @@ components:
         params:
           $ref: '#/components/schemas/ForwardSearchSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -4606,31 +4978,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -4642,10 +4996,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -4773,17 +5124,11 @@ components:
         params:
           $ref: '#/components/schemas/FuzzyOutliersSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -4805,31 +5150,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -4841,10 +5168,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -4997,17 +5321,11 @@ components:
         params:
           $ref: '#/components/schemas/FuzzyRegressionSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -5029,31 +5347,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -5065,10 +5365,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -5403,19 +5700,13 @@ components:
           type: object
           title: Params
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
+          additionalProperties: {}
           type: object
           title: Grid
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
         stability:
           anyOf:
           - $ref: '#/components/schemas/Stability'
@@ -5563,17 +5854,11 @@ components:
         params:
           $ref: '#/components/schemas/McdSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -5595,31 +5880,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -5631,10 +5898,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -5788,11 +6052,9 @@ components:
           - type: 'null'
           title: Fit
         tags:
-          patternProperties:
-            ^[^\x00]*$:
-              type: string
-              maxLength: 500
-              pattern: ^[^\x00]*$
+          additionalProperties:
+            type: string
+            maxLength: 500
           propertyNames:
             maxLength: 500
           type: object
@@ -5872,13 +6134,11 @@ components:
           title: Promote
           type: boolean
         tags:
+          additionalProperties:
+            maxLength: 500
+            type: string
           description: Your own notes, such as a commit.
           maxProperties: 50
-          patternProperties:
-            ^[^\x00]*$:
-              maxLength: 500
-              pattern: ^[^\x00]*$
-              type: string
           propertyNames:
             maxLength: 500
           title: Tags
@@ -6405,17 +6665,11 @@ components:
         params:
           $ref: '#/components/schemas/LinearGroupingSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -6437,31 +6691,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -6473,10 +6709,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -6507,11 +6740,6 @@ components:
           type: integer
           title: Row
         id:
-          anyOf:
-          - type: string
-          - type: integer
-          - type: number
-          - type: 'null'
           title: Id
         status:
           type: string
@@ -6649,17 +6877,11 @@ components:
         params:
           $ref: '#/components/schemas/RtclustSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -6681,31 +6903,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -6717,10 +6921,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -6876,17 +7077,11 @@ components:
         params:
           $ref: '#/components/schemas/SclustSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -6908,31 +7103,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -6944,10 +7121,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -7110,31 +7284,13 @@ components:
           default: null
           title: Alert Rate
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -7146,10 +7302,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -7271,17 +7424,11 @@ components:
         params:
           $ref: '#/components/schemas/ScreenSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -7303,31 +7450,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -7339,10 +7468,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -7479,17 +7605,11 @@ components:
         params:
           $ref: '#/components/schemas/SkmeansSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -7511,31 +7631,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -7547,10 +7649,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -7765,17 +7864,11 @@ components:
         params:
           $ref: '#/components/schemas/GaussianSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -7797,31 +7890,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -7833,10 +7908,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -7948,17 +8020,11 @@ components:
         params:
           $ref: '#/components/schemas/SnippedDoubleKMeansSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -7980,31 +8046,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8016,10 +8064,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -8078,22 +8123,20 @@ components:
           type: integer
           title: Index
         best_range:
-          prefixItems:
-          - type: number
-          - type: number
           type: array
           maxItems: 2
           minItems: 2
           title: Best Range
           description: Where it beats every later solution with another k.
+          items:
+            type: number
         stable_range:
-          prefixItems:
-          - type: number
-          - type: number
           type: array
           maxItems: 2
           minItems: 2
           title: Stable Range
+          items:
+            type: number
         is_spurious:
           type: boolean
           title: Is Spurious
@@ -8165,17 +8208,11 @@ components:
         params:
           $ref: '#/components/schemas/StemSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -8197,31 +8234,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8233,10 +8252,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -8456,31 +8472,13 @@ components:
       additionalProperties: false
       properties:
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8492,10 +8490,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -8545,17 +8540,11 @@ components:
         params:
           $ref: '#/components/schemas/TclustSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -8577,31 +8566,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8613,10 +8584,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -8765,17 +8733,11 @@ components:
         params:
           $ref: '#/components/schemas/TrimmedRegressionSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -8797,31 +8759,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8833,10 +8777,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -8901,17 +8842,11 @@ components:
         params:
           $ref: '#/components/schemas/TrimmedKMeansSettings'
         grid:
-          additionalProperties:
-            anyOf:
-            - items:
-                anyOf:
-                - type: boolean
-                - type: integer
-                - type: number
-                - type: string
-              type: array
-            - $ref: '#/components/schemas/Range'
-          description: Parameters to monitor. Every combination is fitted, with the last axis moving fastest.
+          additionalProperties: {}
+          description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
+            and `step`.
+
+            Every combination is fitted, with the last axis moving fastest.'
           title: Grid
           type: object
         stability:
@@ -8933,31 +8868,13 @@ components:
           - type: 'null'
           default: null
         data:
-          anyOf:
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: integer
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - type: 'null'
           default: null
           description: Rows, as arrays or as objects. `null` is a missing cell.
           title: Data
+          type:
+          - array
+          - 'null'
+          items: {}
         columns:
           anyOf:
           - items:
@@ -8969,10 +8886,7 @@ components:
           title: Columns
         row_ids:
           anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
+          - items: {}
             type: array
           - type: 'null'
           default: null
@@ -9000,11 +8914,6 @@ components:
           type: integer
           title: Row
         id:
-          anyOf:
-          - type: string
-          - type: integer
-          - type: number
-          - type: 'null'
           title: Id
         score:
           type: number

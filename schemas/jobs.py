@@ -59,7 +59,8 @@ class FitRequest(_AnyJob):
     """A column whose values are returned as the rows' ids."""
     params: dict[str, Any] = Field(default_factory=dict)
     grid: dict[str, Axis] = Field(default_factory=dict)
-    """Parameters to monitor. Every combination is fitted, with the last axis moving fastest."""
+    """Parameters to monitor, each an array of values or an object of `start`, `stop` and `step`.
+    Every combination is fitted, with the last axis moving fastest."""
     stability: Stability | None = None
     """Also refit every point to resamples, if the method assigns rows. `{}` takes the defaults."""
     seed: Annotated[StrictInt, Field(ge=0, lt=2**63)] = 0

@@ -10,7 +10,7 @@ from trimwatch.schemas.datasets import ReadOptions, TableFields
 from trimwatch.schemas.results import Drift, Row
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
-_Tag = Annotated[str, Field(max_length=500, pattern="^[^\\x00]*$")]
+_Tag = Annotated[str, Field(max_length=500)]
 Tags = Annotated[
     dict[_Tag, _Tag], Field(max_length=50, description="Your own notes, such as a commit.")
 ]

@@ -57,7 +57,36 @@ def document(app: FastAPI) -> dict[str, Any]:
     found["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     found["security"] = [{"key": []}, {}]
     found["components"]["schemas"] = dict(sorted(schemas.items()))
+    _loosen(found)
+    for operations in found["paths"].values():
+        for operation in operations.values():
+            _declare_headers(operation)
     return found
+
+
+def _loosen(node: Any) -> None:
+    """Generators for typed languages fail on a choice between arrays, and make a class of each
+    choice between plain values. So such a choice is declared as what its members have in common.
+    """
+    if isinstance(node, dict):
+        kinds = [member.get("type") for member in node.get("anyOf", ())]
+        if len(kinds := [kind for kind in kinds if kind != "null"]) > 1:
+            del node["anyOf"]
+            node |= {"type": ["array", "null"], "items": {}} if set(kinds) == {"array"} else {}
+        if "prefixItems" in node:
+            node["items"] = node.pop("prefixItems")[0]
+    for part in node.values() if isinstance(node, dict) else node if type(node) is list else ():
+        _loosen(part)
+
+
+def _declare_headers(operation: dict[str, Any]) -> None:
+    for status, reply in operation["responses"].items():
+        if status in ("201", "202"):
+            about = {"description": "The path of what was made.", "schema": {"type": "string"}}
+            reply["headers"] = {"Location": about}
+        elif status in ("429", "503"):
+            about = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
+            reply["headers"] = {"Retry-After": about}
 
 
 def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:

@@ -35,6 +35,8 @@ Form = Literal["json", "csv", "parquet"]
 _WRITERS = ThreadPoolExecutor(min(usable_cores(), 4), "writer")
 _FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
 BINARY = {"schema": {"type": "string", "format": "binary"}}
+ANY_FILE = "application/octet-stream"
+FILE_BODY = {"requestBody": {"required": True, "content": {ANY_FILE: BINARY}}}
 OR_A_FILE: dict[int | str, dict[str, Any]] = {
     200: {"content": dict.fromkeys(_FILE_TYPES.values(), BINARY)}
 }

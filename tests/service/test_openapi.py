@@ -1,31 +1,24 @@
 """The OpenAPI document is true, and good enough to generate a client from."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.generated import ROOT
 from tests.server import Server, ok
 from trimwatch.algorithms import METHODS
-from trimwatch.service.work.example import example_request
+from trimwatch.service.work.example import COLUMNS, example_request, example_rows
 
 BIN = Path(sys.executable).parent
-CLIENT = """
-import sys
-from generated import Client
-from generated.api.jobs import create_job
-from generated.api.results import get_monitoring, get_result
-from generated.models import Range, TclustJob, TclustJobGrid, TclustSettings
-from trimwatch.service.work.example import example_rows
-
-client, grid = Client(sys.argv[1]), TclustJobGrid()
-grid["alpha"] = Range(start=0, stop=0.08, step=0.02)
-request = TclustJob(method="tclust", params=TclustSettings(k=3), grid=grid, data=example_rows())
-job = create_job.sync(client=client, body=request, prefer="wait=60")
-print(len(get_monitoring.sync(job.id, client=client).points))
-print(get_result.sync(job.id, client=client, fit=2).sizes)
-"""
+CLIENTS = ROOT / "tests/clients"
+TABLE = "\n".join(",".join(map(str, row)) for row in [COLUMNS, *example_rows()])
+ANSWER = "150 succeeded true 150\n"
+GENERATOR = os.environ.get("OPENAPI_GENERATOR_JAR", "")
+needs_generator = pytest.mark.skipif(not GENERATOR, reason="OPENAPI_GENERATOR_JAR is not set")
 
 
 def call(*command, folder):
@@ -35,10 +28,42 @@ def call(*command, folder):
     return done.stdout
 
 
-def test_a_generated_client_submits_a_grid_and_reads_its_result(server, tmp_path):
+def test_a_generated_python_client_uploads_fits_and_scores(server, tmp_path):
     options = ["--path", ROOT / "openapi.yaml", "--meta", "none", "--output-path", "generated"]
     call("openapi-python-client", "generate", *options, folder=tmp_path)
-    assert call(sys.executable, "-c", CLIENT, server.url, folder=tmp_path) == "5\n[60, 50, 34]\n"
+    program = (CLIENTS / "main.py").read_text()
+    said = call(sys.executable, "-c", program, server.url, TABLE, folder=tmp_path)
+    assert said == ANSWER + "5 [60, 50, 34]\n"
+
+
+def generate(*options, folder):
+    files = ["-i", ROOT / "openapi.yaml", "-o", "generated"]
+    call("java", "-jar", GENERATOR, "generate", *files, *options, folder=folder)
+
+
+@needs_generator
+def test_a_generated_typescript_client_uploads_fits_and_scores(server, tmp_path):
+    generate("-g", "typescript-fetch", folder=tmp_path)
+    call(
+        "tsc",
+        "--strict",
+        "--module",
+        "node16",
+        shutil.copy(CLIENTS / "main.ts", tmp_path),
+        folder=tmp_path,
+    )
+    assert call("node", "main.js", server.url, TABLE, folder=tmp_path) == ANSWER
+
+
+@needs_generator
+def test_a_generated_java_client_uploads_fits_and_scores(server, tmp_path):
+    """The generator's own jar holds Jackson, and CLASSPATH must add javax.annotation."""
+    settings = "library=native,openApiNullable=false,useSingleRequestParameter=true"
+    generate("-g", "java", "-p", settings, folder=tmp_path)
+    sources = [CLIENTS / "Main.java", *tmp_path.glob("generated/src/main/**/*.java")]
+    path = os.pathsep.join([".", GENERATOR, os.environ.get("CLASSPATH", "")])
+    call("javac", "-cp", path, "-d", ".", *sources, folder=tmp_path)
+    assert call("java", "-cp", path, "Main", server.url, TABLE, folder=tmp_path) == ANSWER
 
 
 def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(sqlite_url, tmp_path):

@@ -14,7 +14,7 @@ from trimwatch.service.api.context import (
     Workspace,
     media_type_of,
 )
-from trimwatch.service.api.replies import json_body, problems
+from trimwatch.service.api.replies import FILE_BODY, json_body, problems
 from trimwatch.service.errors import (
     DatasetInUse,
     KeyReused,
@@ -31,10 +31,21 @@ from trimwatch.service.tables.any_body import read_dataset
 router = APIRouter(prefix="/datasets", tags=["datasets"])
 
 
+_REFUSALS = problems(MalformedBody, KeyReused, TooLarge, UnsupportedMediaType)
+
+
+@router.post(
+    "/file",
+    name="upload_dataset",
+    description="The same, for a file. A generated client knows only one type of body for a route.",
+    status_code=201,
+    responses=_REFUSALS,
+    openapi_extra=FILE_BODY,
+)
 @router.post(
     "",
     status_code=201,
-    responses=problems(MalformedBody, KeyReused, TooLarge, UnsupportedMediaType),
+    responses=_REFUSALS,
     openapi_extra=json_body("TableFields", or_a_file=True),
 )
 def create_dataset(

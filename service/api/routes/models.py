@@ -9,7 +9,7 @@ from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model, ModelRequest, Name, NewVersion
 from trimwatch.service import errors
 from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Services, Workspace
-from trimwatch.service.api.replies import BINARY, json_body, problems
+from trimwatch.service.api.replies import ANY_FILE, BINARY, FILE_BODY, json_body, problems
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import validated
 from trimwatch.service.storage import models, schema
@@ -18,8 +18,6 @@ from trimwatch.service.storage.idempotency import KeyColumns
 from trimwatch.service.tables.json_body import decode_object
 
 router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.NotFound))
-
-_FILE_TYPE = "application/octet-stream"
 
 
 @router.post(
@@ -51,7 +49,7 @@ async def create_model(
     "/import",
     status_code=201,
     responses=problems(errors.MalformedBody, errors.KeyReused, errors.TooLarge),
-    openapi_extra={"requestBody": {"required": True, "content": {_FILE_TYPE: BINARY}}},
+    openapi_extra=FILE_BODY,
 )
 def import_model(
     app: App,
@@ -118,7 +116,7 @@ def get_model(app: App, workspace: Workspace, ref: Id) -> Model:
 
 
 @router.get(
-    "/{ref}/file", response_class=Response, responses={200: {"content": {_FILE_TYPE: BINARY}}}
+    "/{ref}/file", response_class=Response, responses={200: {"content": {ANY_FILE: BINARY}}}
 )
 def get_model_file(app: App, workspace: Workspace, ref: Id) -> Response:
     """The model as a file, for `trimwatch.load`, `trimwatch score` or another service."""
@@ -128,7 +126,7 @@ def get_model_file(app: App, workspace: Workspace, ref: Id) -> Response:
         "Content-Disposition": f'attachment; filename="{model.name}-{model.version}.trimwatch"',
         "Trimwatch-Model-Id": model.id,
     }
-    return Response(payload, headers=headers, media_type=_FILE_TYPE)
+    return Response(payload, headers=headers, media_type=ANY_FILE)
 
 
 @router.post("/{ref}/promote")

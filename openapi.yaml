@@ -2,30 +2,652 @@ openapi: 3.1.0
 info:
   title: Trimwatch
   summary: Robust clustering and outlier screening.
+  description: 'Send a table; learn which rows and cells are suspect, why, and which groups the rest fall
+    into.
+
+    To try it without code, use [the page](/).
+
+
+    1. **Store a table** under `datasets`, or put a small one inside the job.
+
+    2. **Submit a job.** Its examples, one for each method, run as they are.
+
+    3. **Read the results** with the `id` of that job. Begin with its summary.
+
+    4. **Freeze a fit as a model**, and score new rows against it.
+
+
+    If the service has keys, give yours under **Authorize**.
+
+    '
   version: 0.1.0
 paths:
-  /v1/models/{ref}/score:
+  /v1/datasets:
     post:
       tags:
-      - models
-      summary: Score Rows
-      description: Score new rows at once. Columns are matched by name, and every row gets a status.
-      operationId: score_rows
+      - datasets
+      summary: Create Dataset
+      description: 'Store a table, for any number of jobs to use: JSON, or a file as the raw body.'
+      operationId: create_dataset
+      parameters:
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words or numbers that mean a missing cell.
+          title: Missing
+        description: Further words or numbers that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TableFields'
+            examples:
+              payments:
+                value:
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+    get:
+      tags:
+      - datasets
+      summary: List Datasets
+      description: Newest first. Tables that came inside a job are not listed.
+      operationId: list_datasets
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 100000
+          minimum: 1
+          description: The most items in a page.
+          default: 100
+          title: Limit
+        description: The most items in a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-f]{32}$
+          - type: 'null'
+          description: '`next_cursor` of the page before.'
+          title: Cursor
+        description: '`next_cursor` of the page before.'
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Scores'
-            text/csv:
+                $ref: '#/components/schemas/Page_Dataset_'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+  /v1/datasets/file:
+    post:
+      tags:
+      - datasets
+      summary: Upload Dataset
+      description: The same, for a file. A generated client knows only one type of body for a route.
+      operationId: upload_dataset
+      parameters:
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words or numbers that mean a missing cell.
+          title: Missing
+        description: Further words or numbers that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          headers:
+            Location:
+              description: The path of what was made.
               schema:
                 type: string
-                format: binary
-            application/vnd.apache.parquet:
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
               schema:
-                type: string
-                format: binary
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+  /v1/datasets/{dataset_id}:
+    get:
+      tags:
+      - datasets
+      summary: Get Dataset
+      operationId: get_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Dataset Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -78,193 +700,81 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '400':
-          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
-            does not read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ScoreRequest'
-          text/csv:
-            schema:
-              type: string
-              format: binary
-          text/tab-separated-values:
-            schema:
-              type: string
-              format: binary
-          application/gzip:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.parquet:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.file:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.stream:
-            schema:
-              type: string
-              format: binary
-          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-            schema:
-              type: string
-              format: binary
+    delete:
+      tags:
+      - datasets
+      summary: Delete Dataset
+      operationId: delete_dataset
       parameters:
-      - name: ref
+      - name: dataset_id
         in: path
         required: true
         schema:
           type: string
-      - name: delimiter
-        in: query
-        schema:
-          anyOf:
-          - enum:
-            - ','
-            - ;
-            - '|'
-            - tab
-            - space
-            - none
-            type: string
-          - type: 'null'
-          description: '`space` is any run of blanks; `none` is a file of one column.'
-          title: Delimiter
-      - name: decimal
-        in: query
-        schema:
-          anyOf:
-          - enum:
-            - .
-            - ','
-            type: string
-          - type: 'null'
-          title: Decimal
-      - name: dates
-        in: query
-        schema:
-          anyOf:
-          - enum:
-            - dmy
-            - mdy
-            type: string
-          - type: 'null'
-          description: Whether the day or the month comes first in 01/02/2026.
-          title: Dates
-      - name: header
-        in: query
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          title: Header
-      - name: skip_rows
-        in: query
-        schema:
-          anyOf:
-          - maximum: 1000
-            minimum: 0
-            type: integer
-          - type: 'null'
-          description: Lines above the table, not counting blank ones.
-          title: Skip Rows
-      - name: encoding
-        in: query
-        schema:
-          anyOf:
-          - enum:
-            - utf-8
-            - utf-16
-            - cp1250
-            - cp1251
-            - cp1252
-            - shift_jis
-            - gbk
-            type: string
-          - type: 'null'
-          title: Encoding
-      - name: missing
-        in: query
-        schema:
-          description: Further words or numbers that mean a missing cell.
-          items:
-            type: string
-          maxItems: 100
-          title: Missing
-          type: array
-      - name: text
-        in: query
-        schema:
-          description: Columns to keep as text, whatever they hold.
-          items:
-            type: string
-          title: Text
-          type: array
-      - name: sheet
-        in: query
-        schema:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Sheet
-      - name: alert_rate
-        in: query
-        schema:
-          anyOf:
-          - description: The share of rows like the training ones to flag.
-            exclusiveMaximum: 1
-            exclusiveMinimum: 0
-            type: number
-          - type: 'null'
-          title: Alert Rate
-      - name: format
-        in: query
-        schema:
-          default: json
-          enum:
-          - json
-          - csv
-          - parquet
-          title: Format
-          type: string
-      - name: flagged
-        in: query
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          description: '`true` returns only the alerts. `drift` still counts every row.'
-          title: Flagged
-      - name: include
-        in: query
-        schema:
-          description: Columns of the table to return with each row, between commas.
-          items:
-            type: string
-          title: Include
-          type: array
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Dataset Id
+      responses:
+        '204':
+          description: Successful Response
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:dataset-in-use`: A job refers to the data set.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/jobs:
     post:
       tags:
@@ -295,6 +805,10 @@ paths:
           description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
           title: Prefer
         description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
+        examples:
+          wait:
+            summary: Wait for the end
+            value: wait=55
       responses:
         '202':
           description: Successful Response
@@ -383,6 +897,1180 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/JobSubmission'
+            examples:
+              tclust:
+                value:
+                  method: tclust
+                  params:
+                    k: 3
+                    alpha: 0.05
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              screen:
+                value:
+                  method: screen
+                  params:
+                    alert_rate: 0.02
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              cluster:
+                value:
+                  method: cluster
+                  params: {}
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              tkmeans:
+                value:
+                  method: tkmeans
+                  params:
+                    k: 3
+                    alpha: 0.05
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              mcd:
+                value:
+                  method: mcd
+                  params:
+                    alpha: 0.25
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              rtclust:
+                value:
+                  method: rtclust
+                  params:
+                    k: 3
+                    alpha: 0.15
+                    alpha_l: 0.01
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              rlg:
+                value:
+                  method: rlg
+                  params:
+                    dimensions:
+                    - 1
+                    - 1
+                    - 1
+                    alpha: 0.05
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              tclustreg:
+                value:
+                  method: tclustreg
+                  params:
+                    response: amount
+                    k: 2
+                    alpha: 0.05
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              fuzzy_regression:
+                value:
+                  method: fuzzy_regression
+                  params:
+                    response: amount
+                    k: 2
+                    alpha: 0.05
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              cmeans:
+                value:
+                  method: cmeans
+                  params:
+                    k: 3
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              fuzzy_outliers:
+                value:
+                  method: fuzzy_outliers
+                  params:
+                    k: 3
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              skmeans:
+                value:
+                  method: skmeans
+                  params:
+                    k: 3
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              sclust:
+                value:
+                  method: sclust
+                  params:
+                    k: 3
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              snipem:
+                value:
+                  method: snipem
+                  params: {}
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              stem:
+                value:
+                  method: stem
+                  params:
+                    trim_rows: 5
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              double_kmeans:
+                value:
+                  method: double_kmeans
+                  params:
+                    k_rows: 3
+                    k_columns: 2
+                    trim_rows: 5
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              snipped_double_kmeans:
+                value:
+                  method: snipped_double_kmeans
+                  params:
+                    k_rows: 3
+                    k_columns: 2
+                    alpha: 0.02
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              forward_search:
+                value:
+                  method: forward_search
+                  params:
+                    rules: improved
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
+              forward_clusters:
+                value:
+                  method: forward_clusters
+                  params:
+                    n_starts: 200
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [19.5, 3.4, 3.5, 13.1]
+                  - [14.8, 3.8, 1.7, 12.8]
+                  - [16.2, 3.2, 4.1, 9.6]
+                  - [24.1, 2.5, 3.9, 12.4]
+                  - [27.9, 4.7, 4.4, 10.0]
+                  - [14.6, 3.2, 3.6, 6.0]
+                  - [21.4, 3.7, 3.4, 11.6]
+                  - [28.5, 5.1, 3.0, 13.8]
+                  - [17.9, 3.4, 3.2, 13.5]
+                  - [22.1, 3.1, 4.0, 12.6]
+                  - [20.2, 4.8, 2.2, 14.3]
+                  - [27.7, 3.5, 2.9, 9.6]
+                  - [22.3, 4.0, 2.6, 11.1]
+                  - [20.9, 3.4, 1.2, 14.2]
+                  - [29.1, 3.5, 3.3, 11.9]
+                  - [24.1, 3.4, 1.6, 14.8]
+                  - [23.1, 4.9, 3.5, 14.6]
+                  - [6.6, 1.9, 3.3, 12.1]
+                  - [26.7, 4.4, 2.0, 10.0]
+                  - [28.9, 3.9, 3.0, 7.7]
+                  - [77.0, 16.0, 4.7, 33.4]
+                  - [94.1, 18.8, 8.6, 35.6]
+                  - [105.6, 19.5, 7.5, 37.3]
+                  - [97.5, 18.3, 8.0, 39.6]
+                  - [89.8, 17.7, 7.8, 35.2]
+                  - [82.9, 16.9, 7.9, 37.6]
+                  - [89.1, 18.6, 9.5, 34.1]
+                  - [86.4, 18.3, 6.8, 31.7]
+                  - [80.5, 16.6, 8.0, 39.4]
+                  - [88.3, 18.0, 8.2, 34.7]
+                  - [97.6, 18.7, 7.9, 29.9]
+                  - [83.5, 16.8, 8.1, 31.5]
+                  - [76.6, 16.6, 8.8, 34.4]
+                  - [85.1, 16.8, 7.1, 37.4]
+                  - [101.6, 17.8, 9.6, 33.1]
+                  - [85.3, 17.5, 8.0, 33.4]
+                  - [152.0, 6.0, 22.9, 18.4]
+                  - [154.4, 5.9, 21.9, 20.2]
+                  - [157.9, 5.5, 20.9, 17.8]
+                  - [145.1, 5.2, 23.9, 19.0]
+                  - [157.1, 7.7, 22.8, 17.1]
+                  - [151.2, 5.5, 21.0, 24.2]
+                  - [154.2, 6.9, 22.0, 23.9]
+                  - [162.5, 6.9, 22.3, 19.5]
+                  - [150.4, 6.4, 21.7, 13.8]
+                  - [154.5, 5.8, 22.2, 20.4]
+                  - [155.5, 6.7, 22.6, 21.3]
+                  - [146.9, 4.5, 22.4, 15.5]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [385.6, 7.7, 40.5, 41.1]
     get:
       tags:
       - jobs
@@ -504,6 +2192,10 @@ paths:
           description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
           title: Prefer
         description: '`wait=SECONDS` holds the reply until the job ends, for at most 55 s.'
+        examples:
+          wait:
+            summary: Wait for the end
+            value: wait=55
       responses:
         '200':
           description: Successful Response
@@ -1411,313 +3103,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/jobs/{job_id}/trajectories:
-    get:
-      tags:
-      - trajectories
-      summary: Get Trajectories
-      description: The curves of one fit, with their envelopes.
-      operationId: get_trajectories
-      parameters:
-      - name: job_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Job Id
-      - name: fit
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            minimum: 0
-          - type: 'null'
-          description: A grid point's index. By default the only or the recommended one.
-          title: Fit
-        description: A grid point's index. By default the only or the recommended one.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Trajectories'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/jobs/{job_id}/trajectories/frequencies:
-    get:
-      tags:
-      - trajectories
-      summary: Get Frequencies
-      description: The different subsets at one step, with their minimum distances and how many hold each.
-      operationId: get_frequencies
-      parameters:
-      - name: job_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Job Id
-      - name: step
-        in: query
-        required: true
-        schema:
-          type: integer
-          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
-          title: Step
-        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
-      - name: fit
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            minimum: 0
-          - type: 'null'
-          description: A grid point's index. By default the only or the recommended one.
-          title: Fit
-        description: A grid point's index. By default the only or the recommended one.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Frequencies'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-  /v1/jobs/{job_id}/trajectories/searches/{search}:
-    get:
-      tags:
-      - trajectories
-      summary: Get Search
-      description: One search's whole curve and entry plot, and its subset at a step.
-      operationId: get_search
-      parameters:
-      - name: job_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Job Id
-      - name: search
-        in: path
-        required: true
-        schema:
-          type: integer
-          minimum: 0
-          title: Search
-      - name: step
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
-          title: Step
-        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
-      - name: fit
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            minimum: 0
-          - type: 'null'
-          description: A grid point's index. By default the only or the recommended one.
-          title: Fit
-        description: A grid point's index. By default the only or the recommended one.
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/WholeSearch'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
   /v1/models:
     post:
       tags:
       - models
       summary: Create Model
-      description: Freeze a fit as the next version of a name.
+      description: Freeze a fit as the next version of a name. `job_id` is the `id` of a job of yours.
       operationId: create_model
       parameters:
       - name: idempotency-key
@@ -2191,6 +3582,284 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}/score:
+    post:
+      tags:
+      - models
+      summary: Score Rows
+      description: Score new rows at once. Columns are matched by name, and every row gets a status.
+      operationId: score_rows
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Scores'
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScoreRequest'
+            examples:
+              new payments:
+                value:
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [166.1, 7.2, 20.4, 22.8]
+                  - [322.4, 17.0, 30.8, 34.6]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [226.4, 5.4, 14.4, 27.4]
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: delimiter
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+      - name: decimal
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+      - name: header
+        in: query
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        schema:
+          anyOf:
+          - maximum: 1000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+      - name: encoding
+        in: query
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        schema:
+          description: Further words or numbers that mean a missing cell.
+          items:
+            type: string
+          maxItems: 100
+          title: Missing
+          type: array
+      - name: text
+        in: query
+        schema:
+          description: Columns to keep as text, whatever they hold.
+          items:
+            type: string
+          title: Text
+          type: array
+      - name: sheet
+        in: query
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: alert_rate
+        in: query
+        schema:
+          anyOf:
+          - description: The share of rows like the training ones to flag.
+            exclusiveMaximum: 1
+            exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+          title: Alert Rate
+      - name: format
+        in: query
+        schema:
+          default: json
+          enum:
+          - json
+          - csv
+          - parquet
+          title: Format
+          type: string
+      - name: flagged
+        in: query
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: '`true` returns only the alerts. `drift` still counts every row.'
+          title: Flagged
+      - name: include
+        in: query
+        schema:
+          description: Columns of the table to return with each row, between commas.
+          items:
+            type: string
+          title: Include
+          type: array
   /v1/models/{ref}/file:
     get:
       tags:
@@ -2589,9 +4258,10 @@ paths:
       requestBody:
         required: true
         content:
-          application/json:
+          application/octet-stream:
             schema:
-              $ref: '#/components/schemas/CompareRequest'
+              type: string
+              format: binary
           text/csv:
             schema:
               type: string
@@ -2620,6 +4290,9 @@ paths:
             schema:
               type: string
               format: binary
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CompareRequest'
   /v1/models/{ref}/drift:
     get:
       tags:
@@ -2706,144 +4379,20 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/datasets:
-    post:
+  /v1/methods:
+    get:
       tags:
-      - datasets
-      summary: Create Dataset
-      description: 'Store a table, for any number of jobs to use: JSON, or a file as the raw body.'
-      operationId: create_dataset
-      parameters:
-      - name: delimiter
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - ','
-            - ;
-            - '|'
-            - tab
-            - space
-            - none
-            type: string
-          - type: 'null'
-          description: '`space` is any run of blanks; `none` is a file of one column.'
-          title: Delimiter
-        description: '`space` is any run of blanks; `none` is a file of one column.'
-      - name: decimal
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - .
-            - ','
-            type: string
-          - type: 'null'
-          title: Decimal
-      - name: dates
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - dmy
-            - mdy
-            type: string
-          - type: 'null'
-          description: Whether the day or the month comes first in 01/02/2026.
-          title: Dates
-        description: Whether the day or the month comes first in 01/02/2026.
-      - name: header
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          title: Header
-      - name: skip_rows
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            maximum: 1000
-            minimum: 0
-          - type: 'null'
-          description: Lines above the table, not counting blank ones.
-          title: Skip Rows
-        description: Lines above the table, not counting blank ones.
-      - name: encoding
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - utf-8
-            - utf-16
-            - cp1250
-            - cp1251
-            - cp1252
-            - shift_jis
-            - gbk
-            type: string
-          - type: 'null'
-          title: Encoding
-      - name: missing
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          maxItems: 100
-          description: Further words or numbers that mean a missing cell.
-          title: Missing
-        description: Further words or numbers that mean a missing cell.
-      - name: text
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          description: Columns to keep as text, whatever they hold.
-          title: Text
-        description: Columns to keep as text, whatever they hold.
-      - name: sheet
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Sheet
-      - name: idempotency-key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A retry returns what the first made.
-          title: Idempotency-Key
-        description: A retry returns what the first made.
+      - methods
+      summary: List Methods
+      description: Every method, with its parameters and a request that works.
+      operationId: list_methods
       responses:
-        '201':
+        '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
-          headers:
-            Location:
-              description: The path of what was made.
-              schema:
-                type: string
+                $ref: '#/components/schemas/Page_MethodInfo_'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -2890,454 +4439,140 @@ paths:
               description: Seconds to wait.
               schema:
                 type: integer
-        '400':
-          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+  /v1/jobs/{job_id}/trajectories:
+    get:
+      tags:
+      - trajectories
+      summary: Get Trajectories
+      description: The curves of one fit, with their envelopes.
+      operationId: get_trajectories
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trajectories'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '409':
-          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
-            does not read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/TableFields'
-          text/csv:
-            schema:
-              type: string
-              format: binary
-          text/tab-separated-values:
-            schema:
-              type: string
-              format: binary
-          application/gzip:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.parquet:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.file:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.stream:
-            schema:
-              type: string
-              format: binary
-          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-            schema:
-              type: string
-              format: binary
+  /v1/jobs/{job_id}/trajectories/frequencies:
     get:
       tags:
-      - datasets
-      summary: List Datasets
-      description: Newest first. Tables that came inside a job are not listed.
-      operationId: list_datasets
+      - trajectories
+      summary: Get Frequencies
+      description: The different subsets at one step, with their minimum distances and how many hold each.
+      operationId: get_frequencies
       parameters:
-      - name: limit
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: step
         in: query
-        required: false
+        required: true
         schema:
           type: integer
-          maximum: 100000
-          minimum: 1
-          description: The most items in a page.
-          default: 100
-          title: Limit
-        description: The most items in a page.
-      - name: cursor
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            pattern: ^[0-9a-f]{32}$
-          - type: 'null'
-          description: '`next_cursor` of the page before.'
-          title: Cursor
-        description: '`next_cursor` of the page before.'
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_Dataset_'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-  /v1/datasets/file:
-    post:
-      tags:
-      - datasets
-      summary: Upload Dataset
-      description: The same, for a file. A generated client knows only one type of body for a route.
-      operationId: upload_dataset
-      parameters:
-      - name: delimiter
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - ','
-            - ;
-            - '|'
-            - tab
-            - space
-            - none
-            type: string
-          - type: 'null'
-          description: '`space` is any run of blanks; `none` is a file of one column.'
-          title: Delimiter
-        description: '`space` is any run of blanks; `none` is a file of one column.'
-      - name: decimal
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - .
-            - ','
-            type: string
-          - type: 'null'
-          title: Decimal
-      - name: dates
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - dmy
-            - mdy
-            type: string
-          - type: 'null'
-          description: Whether the day or the month comes first in 01/02/2026.
-          title: Dates
-        description: Whether the day or the month comes first in 01/02/2026.
-      - name: header
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          title: Header
-      - name: skip_rows
+          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+          title: Step
+        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+      - name: fit
         in: query
         required: false
         schema:
           anyOf:
           - type: integer
-            maximum: 1000
             minimum: 0
           - type: 'null'
-          description: Lines above the table, not counting blank ones.
-          title: Skip Rows
-        description: Lines above the table, not counting blank ones.
-      - name: encoding
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - utf-8
-            - utf-16
-            - cp1250
-            - cp1251
-            - cp1252
-            - shift_jis
-            - gbk
-            type: string
-          - type: 'null'
-          title: Encoding
-      - name: missing
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          maxItems: 100
-          description: Further words or numbers that mean a missing cell.
-          title: Missing
-        description: Further words or numbers that mean a missing cell.
-      - name: text
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          description: Columns to keep as text, whatever they hold.
-          title: Text
-        description: Columns to keep as text, whatever they hold.
-      - name: sheet
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Sheet
-      - name: idempotency-key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A retry returns what the first made.
-          title: Idempotency-Key
-        description: A retry returns what the first made.
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-          headers:
-            Location:
-              description: The path of what was made.
-              schema:
-                type: string
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '400':
-          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
-            does not read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-  /v1/datasets/{dataset_id}:
-    get:
-      tags:
-      - datasets
-      summary: Get Dataset
-      operationId: get_dataset
-      parameters:
-      - name: dataset_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Dataset Id
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
       responses:
         '200':
           description: Successful Response
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      tags:
-      - datasets
-      summary: Delete Dataset
-      operationId: delete_dataset
-      parameters:
-      - name: dataset_id
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Dataset Id
-      responses:
-        '204':
-          description: Successful Response
+                $ref: '#/components/schemas/Frequencies'
         '422':
           description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
           content:
@@ -3391,7 +4626,116 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '409':
-          description: '`urn:trimwatch:dataset-in-use`: A job refers to the data set.'
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/trajectories/searches/{search}:
+    get:
+      tags:
+      - trajectories
+      summary: Get Search
+      description: One search's whole curve and entry plot, and its subset at a step.
+      operationId: get_search
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Job Id
+      - name: search
+        in: path
+        required: true
+        schema:
+          type: integer
+          minimum: 0
+          title: Search
+      - name: step
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+          title: Step
+        description: 'One of the trajectories'' `steps`: the number of rows in the subset.'
+      - name: fit
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: A grid point's index. By default the only or the recommended one.
+          title: Fit
+        description: A grid point's index. By default the only or the recommended one.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeSearch'
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:job-not-succeeded`: The job has no results.'
           content:
             application/problem+json:
               schema:
@@ -3408,6 +4752,16 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/DensityRequest'
+            examples:
+              a missing cell:
+                value:
+                  data:
+                  - [0.5, null]
+                  - - 1
+                    - -1
+                  mean:
+                  - 0
+                  - 0
         required: true
       responses:
         '200':
@@ -3474,66 +4828,6 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/methods:
-    get:
-      tags:
-      - methods
-      summary: List Methods
-      description: Every method, with its parameters and a request that works.
-      operationId: list_methods
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_MethodInfo_'
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
   /healthz:
     get:
       tags:
@@ -3838,10 +5132,6 @@ components:
         It fits a robust mixture with as many components as the rows support, and merges those with no
 
         valley between them. Rows with missing cells are used. There is no objective.'
-      examples:
-      - method: cluster
-        params: {}
-        dataset_id: ID
     ClusterSettings:
       additionalProperties: false
       properties:
@@ -3965,11 +5255,6 @@ components:
         The objective is the weighted sum of squared distances, in scaled units; lower is better.
 
         Bezdek (1981); Krishnapuram and Keller (1993); Pal, Pal, Keller and Bezdek (2005).'
-      examples:
-      - method: cmeans
-        params:
-          k: 3
-        dataset_id: ID
     CompareRequest:
       additionalProperties: false
       properties:
@@ -4434,13 +5719,6 @@ components:
         The objective is the sum of squares of the cells that are left; lower is better. Farcomeni
 
         (2009).'
-      examples:
-      - method: double_kmeans
-        params:
-          k_rows: 3
-          k_columns: 2
-          trim_rows: 5
-        dataset_id: ID
     Drift:
       properties:
         rows:
@@ -4869,11 +6147,6 @@ components:
         A search that starts within a cluster shows a peak as it runs out of that cluster''s rows. The
 
         result does not depend on the columns'' units, and has no objective. Atkinson and Riani (2007).'
-      examples:
-      - method: forward_clusters
-        params:
-          n_starts: 200
-        dataset_id: ID
     ForwardClustersSettings:
       additionalProperties: false
       properties:
@@ -5012,11 +6285,6 @@ components:
         On clean normal data 1 or 2 tables in 100 get any flag. The result does not depend on the
 
         columns'' units, and has no objective. Riani, Atkinson and Cerioli (2009).'
-      examples:
-      - method: forward_search
-        params:
-          rules: improved
-        dataset_id: ID
     ForwardSearchSettings:
       additionalProperties: false
       properties:
@@ -5184,11 +6452,6 @@ components:
         A row is flagged when it lies beyond its nearest centre''s fence, Q3 + 1.5 (Q3 - Q1) of the
 
         distances. The objective is that of fuzzy c-means at these centres. After Rosso.'
-      examples:
-      - method: fuzzy_outliers
-        params:
-          k: 3
-        dataset_id: ID
     FuzzyOutliersSettings:
       additionalProperties: false
       properties:
@@ -5381,13 +6644,6 @@ components:
         The objective is the log-likelihood of the kept rows, weighted by their memberships to the
 
         power m; higher is better. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2016).'
-      examples:
-      - method: fuzzy_regression
-        params:
-          response: amount
-          k: 2
-          alpha: 0.05
-        dataset_id: ID
     FuzzyRegressionSettings:
       additionalProperties: false
       properties:
@@ -5914,11 +7170,6 @@ components:
         The objective is the log-likelihood of those rows, before reweighting; higher is better. The
 
         result does not depend on the columns'' units. Rousseeuw and Van Driessen (1999).'
-      examples:
-      - method: mcd
-        params:
-          alpha: 0.25
-        dataset_id: ID
     McdSettings:
       additionalProperties: false
       properties:
@@ -6725,15 +7976,6 @@ components:
         The objective is the sum of the kept rows'' squared distances from their subspaces, in scaled
 
         units; lower is better. García-Escudero, Gordaliza, San Martín, Van Aelst and Zamar (2009).'
-      examples:
-      - method: rlg
-        params:
-          dimensions:
-          - 1
-          - 1
-          - 1
-          alpha: 0.05
-        dataset_id: ID
     Row:
       properties:
         row:
@@ -6937,13 +8179,6 @@ components:
         The objective is the log-likelihood of the rows that are kept in the end; it is not what the
 
         method maximises. Dotto, Farcomeni, García-Escudero and Mayo-Iscar (2018).'
-      examples:
-      - method: rtclust
-        params:
-          k: 3
-          alpha: 0.15
-          alpha_l: 0.01
-        dataset_id: ID
     RtclustSettings:
       additionalProperties: false
       properties:
@@ -7140,11 +8375,6 @@ components:
         The objective is the log-likelihood of the kept cells, with a fixed term for each other one;
 
         higher is better. Farcomeni (2014).'
-      examples:
-      - method: sclust
-        params:
-          k: 3
-        dataset_id: ID
     SclustSettings:
       additionalProperties: false
       properties:
@@ -7485,11 +8715,6 @@ components:
         It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score
 
         comes from an ensemble of small TCLUST fits, and a p-value is a rank among the fitted rows.'
-      examples:
-      - method: screen
-        params:
-          alert_rate: 0.02
-        dataset_id: ID
     ScreenSettings:
       additionalProperties: false
       properties:
@@ -7668,11 +8893,6 @@ components:
         The objective is the sum of squares of the kept cells, in scaled units; lower is better.
 
         Farcomeni (2014).'
-      examples:
-      - method: skmeans
-        params:
-          k: 3
-        dataset_id: ID
     SkmeansSettings:
       additionalProperties: false
       properties:
@@ -7922,10 +9142,6 @@ components:
 
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).'
-      examples:
-      - method: snipem
-        params: {}
-        dataset_id: ID
     SnippedDoubleKMeansSettings:
       additionalProperties: false
       properties:
@@ -8083,13 +9299,6 @@ components:
         The objective is the sum of squares of the kept cells; lower is better. Farcomeni and Greco
 
         (2015).'
-      examples:
-      - method: snipped_double_kmeans
-        params:
-          k_rows: 3
-          k_columns: 2
-          alpha: 0.02
-        dataset_id: ID
     Stability:
       additionalProperties: false
       description: Refit each grid point to resamples, and measure how much its partition moves.
@@ -8267,11 +9476,6 @@ components:
 
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).'
-      examples:
-      - method: stem
-        params:
-          trim_rows: 5
-        dataset_id: ID
     StemSettings:
       additionalProperties: false
       properties:
@@ -8600,12 +9804,6 @@ components:
         The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
 
         Gordaliza, Matrán and Mayo-Iscar (2008).'
-      examples:
-      - method: tclust
-        params:
-          k: 3
-          alpha: 0.05
-        dataset_id: ID
     TclustSettings:
       additionalProperties: false
       properties:
@@ -8793,13 +9991,6 @@ components:
         The objective is the log-likelihood of the kept rows'' responses; higher is better. The result
 
         does not depend on units. García-Escudero, Gordaliza, Mayo-Iscar and San Martín (2010).'
-      examples:
-      - method: tclustreg
-        params:
-          response: amount
-          k: 2
-          alpha: 0.05
-        dataset_id: ID
     TkmeansJob:
       additionalProperties: false
       properties:
@@ -8902,12 +10093,6 @@ components:
         The objective is the mean squared distance of the kept rows from their centres, in scaled
 
         units; lower is better. Cuesta-Albertos, Gordaliza and Matrán (1997).'
-      examples:
-      - method: tkmeans
-        params:
-          k: 3
-          alpha: 0.05
-        dataset_id: ID
     TopRow:
       properties:
         row:
@@ -9209,6 +10394,23 @@ components:
     key:
       type: http
       scheme: bearer
+tags:
+- name: datasets
+  description: Store a table once, for any number of jobs.
+- name: jobs
+  description: Fit a method to a table, and follow its progress.
+- name: results
+  description: What a finished job found.
+- name: models
+  description: Frozen fits, which score new rows.
+- name: methods
+  description: What can be fitted, and with which parameters.
+- name: trajectories
+  description: The curves of a forward search.
+- name: densities
+  description: Normal densities of rows with missing cells.
+- name: health
+  description: For operators.
 security:
 - key: []
 - {}

@@ -46,6 +46,13 @@ def stub_parameter(parameter):
     return re.sub(r"Optional\[(.*)\]", r"\1 | None", text)
 
 
+class Dumper(yaml.SafeDumper):
+    """Writes each row of an example's table on one line."""
+
+    def represent_sequence(self, tag, items, flow_style=None):
+        return super().represent_sequence(tag, items, any(type(item) is float for item in items))
+
+
 def contents():
     head = {"method": "tclust", "params": {"k": 3}, "grid": {"alpha": [0, 0.02, 0.04, 0.06, 0.08]}}
     rows = ",\n".join(f"  {row}" for row in example_rows())
@@ -53,7 +60,9 @@ def contents():
     lines = [["id", *COLUMNS], *([f"p{at:03}", *row] for at, row in enumerate(example_rows(), 1))]
     document = json.loads(json.dumps(create_app().openapi()))
     return {
-        "openapi.yaml": yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=100),
+        "openapi.yaml": yaml.dump(
+            document, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=100
+        ),
         "src/trimwatch/__init__.pyi": stub(),
         "examples/job.json": job,
         "examples/payments.csv": "".join(",".join(map(str, line)) + "\n" for line in lines),

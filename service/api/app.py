@@ -15,7 +15,7 @@ from trimwatch.service import errors
 from trimwatch.service.api.context import refuse_unknown_query
 from trimwatch.service.api.failures import as_service_error
 from trimwatch.service.api.openapi import document
-from trimwatch.service.api.replies import problem_reply, problems
+from trimwatch.service.api.replies import problems
 from trimwatch.service.api.routes import (
     datasets,
     densities,
@@ -23,6 +23,7 @@ from trimwatch.service.api.routes import (
     jobs,
     methods,
     models,
+    page,
     results,
     scoring,
     trajectories,
@@ -39,7 +40,11 @@ def create_app() -> FastAPI:
         version=__version__,
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        swagger_ui_parameters={"validatorUrl": None},
+        swagger_ui_parameters={
+            "validatorUrl": None,
+            "tryItOutEnabled": True,
+            "defaultModelsExpandDepth": 0,
+        },
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
     shared = problems(errors.InvalidRequest, *anywhere, errors.Busy, errors.NotReady)
@@ -49,6 +54,7 @@ def create_app() -> FastAPI:
         checks = [Depends(refuse_unknown_query)]
         app.include_router(resource.router, prefix="/v1", responses=shared, dependencies=checks)
     app.include_router(health.router, responses=problems(errors.NotLocal))
+    app.include_router(page.router)
     for kind in errors.ServiceError, InvalidInput, RequestValidationError, HTTPException, *OUTAGES:
         app.add_exception_handler(kind, _answer)
     app.add_exception_handler(Exception, _answer)
@@ -57,7 +63,7 @@ def create_app() -> FastAPI:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    reply = problem_reply(as_service_error(error))
+    reply = page.error_reply(request.scope, as_service_error(error))
     if isinstance(error, HTTPException):
         reply.headers.update(error.headers or {})
         if error.status_code == 405 and (allowed := _allowed_methods(request)):

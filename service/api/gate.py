@@ -9,14 +9,22 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from trimwatch.service import metrics
 from trimwatch.service.api.access import Access
 from trimwatch.service.api.failures import as_service_error
-from trimwatch.service.api.replies import problem_reply
+from trimwatch.service.api.routes.page import error_reply
 from trimwatch.service.logs import REQUEST_ID
 from trimwatch.service.tables.uploads import Share, Uploads
 
 log = logging.getLogger(__name__)
 
 WORKSPACE = "trimwatch.workspace"
-_PUBLIC = ("/healthz", "/readyz", "/metrics", "/docs", "/openapi.json", "/static-offline-docs/")
+_PUBLIC = (
+    "/healthz",
+    "/readyz",
+    "/metrics",
+    "/docs",
+    "/openapi.json",
+    "/static-offline-docs/",
+    "/page/",
+)
 
 
 class Gate:
@@ -40,7 +48,7 @@ class Gate:
             await send(message)
 
         try:
-            if scope["path"].startswith(_PUBLIC):
+            if scope["path"] == "/" or scope["path"].startswith(_PUBLIC):
                 await self._access.check_public(scope)
             else:
                 scope[WORKSPACE] = await self._access.workspace(scope)
@@ -48,7 +56,7 @@ class Gate:
                 await self._app(scope, receive, send_noted)
         except Exception as error:
             if not status:
-                await problem_reply(as_service_error(error))(scope, receive, send_noted)
+                await error_reply(scope, as_service_error(error))(scope, receive, send_noted)
             elif status < 400:  # A download broke off, and must not look complete.
                 raise
         metrics.REQUESTS.labels(status).inc()

@@ -15,9 +15,31 @@ from trimwatch.schemas.datasets import TableFields
 from trimwatch.schemas.densities import DensityRequest
 from trimwatch.schemas.jobs import FitRequest, ScoringJob, WebhookField
 from trimwatch.schemas.models import CompareRequest, ModelRequest, ScoreRequest
-from trimwatch.service.work.example import example_request
+from trimwatch.service.work.example import COLUMNS, example_request, example_rows
 
 _REF = "#/components/schemas/"
+_INTRODUCTION = """\
+Send a table; learn which rows and cells are suspect, why, and which groups the rest fall into.
+To try it without code, use [the page](/).
+
+1. **Store a table** under `datasets`, or put a small one inside the job.
+2. **Submit a job.** Its examples, one for each method, run as they are.
+3. **Read the results** with the `id` of that job. Begin with its summary.
+4. **Freeze a fit as a model**, and score new rows against it.
+
+If the service has keys, give yours under **Authorize**.
+"""
+_TAGS = {
+    "datasets": "Store a table once, for any number of jobs.",
+    "jobs": "Fit a method to a table, and follow its progress.",
+    "results": "What a finished job found.",
+    "models": "Frozen fits, which score new rows.",
+    "methods": "What can be fitted, and with which parameters.",
+    "trajectories": "The curves of a forward search.",
+    "densities": "Normal densities of rows with missing cells.",
+    "health": "For operators.",
+}
+"""In the order of use."""
 
 
 def document(app: FastAPI) -> dict[str, Any]:
@@ -25,6 +47,8 @@ def document(app: FastAPI) -> dict[str, Any]:
         title=app.title,
         version=app.version,
         summary=app.summary,
+        description=_INTRODUCTION,
+        tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
         routes=app.routes,
         separate_input_output_schemas=False,
     )
@@ -61,6 +85,8 @@ def document(app: FastAPI) -> dict[str, Any]:
     for operations in found["paths"].values():
         for operation in operations.values():
             _declare_headers(operation)
+    found["paths"] = dict(sorted(found["paths"].items(), key=lambda item: _place(*item)))
+    _add_examples(found["paths"])
     return found
 
 
@@ -89,6 +115,30 @@ def _declare_headers(operation: dict[str, Any]) -> None:
             reply["headers"] = {"Retry-After": about}
 
 
+def _place(path: str, operations: dict[str, Any]) -> tuple[int, int]:
+    """By tag, and a resource before the routes under it."""
+    tag = next(iter(operations.values()))["tags"][0]
+    return list(_TAGS).index(tag), path.count("/")
+
+
+def _add_examples(paths: dict[str, Any]) -> None:
+    """Each holds its own table, so that it runs as it is. A third of the rows keeps it short."""
+    jobs = {name: example_request(method) for name, method in METHODS.items()}
+    rows = {"columns": COLUMNS, "data": example_rows()[-8::2]}
+    bodies = {
+        "JobSubmission": {name: job | {"data": job["data"][2::3]} for name, job in jobs.items()},
+        "TableFields": {"payments": {"columns": COLUMNS, "data": example_rows()[2::3]}},
+        "ScoreRequest": {"new payments": rows},
+        "DensityRequest": {"a missing cell": {"data": [[0.5, None], [1, -1]], "mean": [0, 0]}},
+    }
+    for operations in paths.values():
+        content = operations.get("post", {}).get("requestBody", {}).get("content", {})
+        if body := content.get("application/json"):
+            named = bodies.get(body["schema"]["$ref"].removeprefix(_REF), {})
+            if named:
+                body["examples"] = {name: {"value": value} for name, value in named.items()}
+
+
 def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
     settings, title = method.settings.__name__, method.name.title().replace("_", "") + "Job"
     schemas[settings].pop("required", None)  # Any parameter may be on the grid instead.
@@ -102,8 +152,6 @@ def _add_request(schemas: dict[str, Any], method: AnyMethod) -> str:
         "params": {"$ref": _REF + settings},
     }
     properties = schemas["FitRequest"]["properties"] | schemas["TableFields"]["properties"] | typed
-    example = example_request(method) | {"dataset_id": "ID"}
-    example = {name: value for name, value in example.items() if name not in ("data", "columns")}
-    own = {"title": title, "description": inspect.getdoc(method), "examples": [example]}
+    own = {"title": title, "description": inspect.getdoc(method)}
     schemas[title] = schemas["FitRequest"] | own | {"properties": properties}
     return _REF + title

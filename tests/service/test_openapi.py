@@ -82,3 +82,16 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(sqlite_url, t
         phases = ["--phases", "examples,fuzzing", "--suppress-health-check", "all"]
         document = f"{server.url}/openapi.json"
         call("schemathesis", "run", document, "--checks", checks, *effort, *phases, folder=tmp_path)
+
+
+def test_every_example_in_the_reference_runs_as_it_is(server):
+    job, ran = server.run(**example_request(METHODS["tclust"])), []
+    ok(server.http.post("/v1/models", json={"name": "from-the-reference", "job_id": job["id"]}))
+    for path, operations in server.get("/openapi.json")["paths"].items():
+        content = operations.get("post", {}).get("requestBody", {}).get("content", {})
+        for name, example in content.get("application/json", {}).get("examples", {}).items():
+            address = path.format(ref="from-the-reference")
+            reply = ok(server.http.post(address, json=example["value"]))
+            assert path != "/v1/jobs" or server.wait(reply)["status"] == "succeeded"
+            ran.append(name)
+    assert set(ran) > set(METHODS)

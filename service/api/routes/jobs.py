@@ -44,7 +44,10 @@ async def _seconds_to_wait(
     request: Request,
     prefer: Annotated[
         str | None,
-        Header(description="`wait=SECONDS` holds the reply until the job ends, for at most 55 s."),
+        Header(
+            description="`wait=SECONDS` holds the reply until the job ends, for at most 55 s.",
+            openapi_examples={"wait": {"summary": "Wait for the end", "value": "wait=55"}},
+        ),
     ] = None,
 ) -> float:
     """`prefer` documents the header, but holds only the first of its lines."""

@@ -31,7 +31,7 @@ router = APIRouter(prefix="/models", tags=["models"], responses=problems(errors.
 async def create_model(
     app: App, workspace: Workspace, body: Body, once: Once, response: Response
 ) -> Model:
-    """Freeze a fit as the next version of a name."""
+    """Freeze a fit as the next version of a name. `job_id` is the `id` of a job of yours."""
     request = validated(ModelRequest, await run_in_threadpool(decode_object, body, app.config))
 
     def store(key_columns: KeyColumns) -> Model:

@@ -90,7 +90,8 @@ class Counting:
             reason = f"less trimming than {setting(best, axis)} groups the rows differently"
         elif share:
             reason = (
-                f"{setting(best, axis)} is just enough for the {100 * share:.2g}% that lie far out"
+                f"{setting(best, axis)} is the lowest level tried that covers the "
+                f"{100 * share:.2g}% that lie far out"
             )
         else:
             reason = f"{setting(best, axis)} is enough, since no row lies far out"

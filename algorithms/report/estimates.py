@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -145,13 +146,18 @@ def _parameters(subject: Subject) -> Iterator[Estimates]:
     rows = [
         [
             parameter(name),
-            setting(value)
-            + (f", of {len(axes[name])} tried" if len(axes.get(name, ())) > 1 else ""),
+            setting(value) + _tried(axes.get(name, [])),
         ]
         for name, value in used.items()
         if value is not None and (name in PARAMETERS or name in named)
     ]
     yield Estimates("Parameters", [], rows)
+
+
+def _tried(values: list[Any]) -> str:
+    if len(values) > 4:
+        return f" (tried {setting(min(values))} to {setting(max(values))})"
+    return f" (tried {', '.join(map(setting, values))})" if len(values) > 1 else ""
 
 
 def _header(clusters: int) -> list[str]:

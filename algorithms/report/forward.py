@@ -30,9 +30,9 @@ def sections(subject: Subject, rows: Indices) -> Iterator[Section]:
     if plots := [*_smaller_samples(subject, found)]:
         caption = (
             "The end of the search, with the envelopes redrawn as if the table had only n rows. "
-            "The population's size is the largest n at which the curve stays inside."
+            "The population's size is the largest n at which the curve ends under the 99% one."
         )
-        yield Section("How many rows belong", caption, plots, 2 if len(plots) in (2, 4) else 3)
+        yield Section("How many rows belong", caption, plots, 3)
     if snapshots is not None:
         plots = [
             *_covariances(subject, found, snapshots),
@@ -59,11 +59,12 @@ def _forward_plot(subject: Subject, found: Trajectories) -> Plot:
     late = np.append(y[x >= _settled(found)], found.envelopes.values[:, steps >= _settled(found)])
     limits = np.nanmin(late), min(np.nanmax(late), 6 * np.nanmedian(late))
     is_lone = len(searches) == 1
-    name = "The search" if is_lone else f"{len(searches)} searches from random starts"
-    layers = [line(x, y, 0, name, width=2 if is_lone else 0.6), *_envelopes(steps, found.envelopes)]
+    layers = _envelopes(steps, found.envelopes)
     if (simulated := found.simulated_envelopes) is not None:
         name = f"{_levels(simulated.levels)} of {simulated.simulations:,} simulations"
         layers += [line(steps, values, 1, name, width=1) for values in simulated.values]
+    name = "The search" if is_lone else f"{len(searches)} searches from random starts"
+    layers.append(line(x, y, 0, name, width=2 if is_lone else 1))
     if (signal := subject.fit.statistics.get("signal_step")) is not None:
         layers.append(rule("first signal", x=signal))
     x_axis = Axis(_SIZE, range=(_settled(found), found.rows))
@@ -75,17 +76,11 @@ def _levels(levels: Floats) -> str:
 
 
 def _envelopes(steps: Indices, envelopes: Envelopes) -> list[Layer]:
-    is_strict = envelopes.levels > 0.99
+    levels, style = envelopes.levels, {"width": 1, "dash": True}
+    kinds = (levels < 0.99, "muted"), (levels == 0.99, "ink"), (levels > 0.99, "alert")
     return [
-        line(
-            steps,
-            values,
-            color,
-            f"{_levels(envelopes.levels[which])} envelopes",
-            width=1,
-            dash=True,
-        )
-        for which, color in ((~is_strict, "muted"), (is_strict, "alert"))
+        line(steps, values, color, f"{_levels(levels[which])} envelope", **style)
+        for which, color in kinds
         for values in envelopes.values[which]
     ]
 
@@ -133,12 +128,12 @@ def _follow(subject: Subject, found: Trajectories, rows: Indices) -> Floats:
 def _smaller_samples(subject: Subject, found: Trajectories) -> Iterator[Plot]:
     """Riani, Atkinson and Cerioli's (2009) resuperimposed envelopes."""
     peaks = [peak for peak in subject.fit.details.get("peaks", ()) if peak["search"] is not None]
-    sizes = [(peak["search"] or 0, peak["size"], [0, 1]) for peak in peaks[:_MOST_PEAKS]]
+    sizes = [(peak["search"] or 0, peak["size"]) for peak in peaks[:_MOST_PEAKS]]
     if (stop := subject.fit.statistics.get("stop_size")) is not None:
-        sizes = [(0, int(stop) - 1, [-1, 0, 1])]
-    for search, size, offsets in sizes:
+        sizes = [(0, int(stop) - 1)]
+    for search, size in sizes:
         curve = found.min_distances(search)
-        for rows in (size + offset for offset in offsets if size + offset <= found.rows):
+        for rows in (size + offset for offset in (0, 1, 3) if size + offset <= found.rows):
             last = np.flatnonzero((found.steps < rows) & (found.steps > found.columns + 1))
             if len(last := last[-_LAST_STEPS:]) > 1:
                 steps = found.steps[last]
@@ -179,8 +174,8 @@ def _random_starts(subject: Subject, found: Trajectories, rows: Indices) -> Iter
     stems = np.column_stack([0 * counts, counts, np.nan * counts]).ravel()
     layers = [line(distances.repeat(3), stems, width=4)]
     for level, values in zip(found.envelopes.levels, found.envelopes.values, strict=True):
-        layers += [rule(f"{level:.0%}", x=values[at])] * bool(level <= 0.99)
-    note = "Searches beyond the 99% envelope have found a cluster."
+        layers += [rule("99%" * bool(level == 0.99), x=values[at])] * bool(level <= 0.99)
+    note = "The dotted lines are the envelopes. Searches beyond them have found a cluster."
     yield Plot(f"The searches at {step:,} rows", Axis(_DISTANCE), Axis("Searches"), layers, note)
     for place, search in zip(("highest", "second", "third"), searches.tolist(), strict=False):
         yield _entry_plot(found, search, f"Entry plot of the {place} of those", rows)

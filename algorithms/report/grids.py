@@ -68,6 +68,8 @@ def sections(subject: Subject, overview: View) -> Iterator[Section]:
     agreement = ("Agreement with the step before", "Of the rows that both keep. 1 is the same.")
     titles: dict[str, tuple[str, str]] = STATISTICS | {f"kept_ari_{names[0]}": agreement}
     shown = [name for name in titles if len(set(_finite(grid.values(name)))) > 1]
+    if "within_ss" in shown and "objective" in shown:
+        shown.remove("objective")  # It is that sum again.
     by = names[-1] if len(names) > 1 else None
     as_curves = by is None or (len(given[by]) <= _MOST_CURVES and (by in counts or len(names) > 2))
     plots: list[Plot | View] = [View(overview.view, overview.options | {"small": True})]

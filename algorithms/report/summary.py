@@ -90,7 +90,7 @@ def finding(subject: Subject) -> str:
     if len(sizes) > 1:
         sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
     elif fit.centers is not None:
-        sentences.append("The rows form one cluster.")
+        sentences.append(f"There is one cluster, of {sizes.sum():,} rows.")
     if trimmed := int(subject.trimmed.sum()):
         sentences.append(f"{_share(trimmed, rows, 'rows')} trimmed.")
     if fit.column_labels is not None:

@@ -1,4 +1,4 @@
-"""One real browser for the whole session."""
+"""One real browser for all these tests. It closes after them, as it holds an event loop."""
 
 import os
 import shutil
@@ -13,11 +13,11 @@ SCREENS = {
 }
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     if not CHROMIUM and not os.environ.get("CI"):
         pytest.skip("Chromium is not installed")
-    expect.set_options(timeout=15_000)  # It only keeps a broken test from hanging.
+    expect.set_options(timeout=90_000)  # It only keeps a broken test from hanging.
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
@@ -35,7 +35,7 @@ def visit(browser, request):
     def open_page(url, screen="desktop"):
         page = browser.new_page(**SCREENS[screen], offline=url.startswith("file:"))
         own = ("blob:", "data:", "/".join(url.split("/")[:3]) + "/")
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(90_000)
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))

@@ -90,7 +90,7 @@ def test_a_file_that_cannot_be_read_says_why_and_can_be_read_another_way(server,
     file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"x\n1,234\n2,345\n3,456\n"}
     page.wait_for_selector("#drop")
     page.set_input_files("#file", file | {"name": "a.png", "mimeType": "image/png"})
-    expect(page.locator("#read-problem")).to_contain_text("Send JSON, CSV")
+    expect(page.locator("#read-problem")).to_contain_text("Choose a CSV")
     expect(page.locator("#task")).to_be_hidden()
     page.set_input_files("#file", file)
     page.click("text=Read it another way")

@@ -80,7 +80,7 @@ function listRow(row, columns) {
   const cells = columns.map(({ value, show, cell, isNumber, isWhy }) => {
     const found = value(row);
     const text = show?.(found) ?? String(isNumber && found % 1 ? +found.toPrecision(Math.abs(found) < 1e4 ? 6 : 12) : found ?? "");
-    const kinds = [isNumber && "number", isWhy && "why", state.fit.blamed[row]?.includes(cell) && "blamed"];
+    const kinds = [isNumber && "number", isWhy && "why", state.fit.marks[row] !== KEPT && state.fit.blamed[row]?.includes(cell) && "blamed"];
     return element("td", { className: present(kinds).join(" "), title: isWhy ? "" : found ?? "" }, text);
   });
   const onclick = () => toggleRow(row);
@@ -111,7 +111,7 @@ function describeList() {
   byId("list-title").textContent = marked || "The rows, worst fit first";
   byId("list-note").textContent = present([
     counts[TRIMMED] > 0 && "A trimmed row fits worst and was left out of the estimates; it need not be wrong.",
-    data.snips ? "Red cells are snipped: left out of the fit, while the rest of the row is kept." : "A higher score is more unusual, and red cells are to blame.",
+    data.snips ? "Red cells are snipped: left out of the fit, while the rest of the row is kept." : `A higher score is more unusual${marked ? ", and red cells are to blame" : ""}.`,
     !data.ids && "Row is the place in the table, counted from 0.",
     data.names.length > MOST_LISTED_COLUMNS && `Past the first ${MOST_LISTED_COLUMNS} columns only blamed ones are shown; the CSV has all.`,
     absent > 0 && `${counted(absent, "more row")} would make this page too large: the job's rows have them all.`,

@@ -16,7 +16,11 @@ const listeners = [];
 
 function update(changes) {
   Object.assign(state, { message: "" }, changes);
+  // What is above a plot may change its height, and the plot must stay under the pointer.
+  const held = document.querySelector("figure:hover, #rows:hover");
+  const top = held?.getBoundingClientRect().top;
   for (const listener of listeners) listener(changes);
+  if (held) scrollBy(0, held.getBoundingClientRect().top - top);
 }
 
 function showFit(index) {
@@ -58,7 +62,7 @@ const hasClusters = () => state.fit.colors.length > 1;
 /** The distinct values of a column, if they are few enough to be known groups. */
 function groupsOf(column) {
   const found = new Set();
-  for (const value of data.cells[column]) if (found.add(value).size > 20) return [];
+  for (const value of data.cells[column]) if (found.add(value).size > 20 || (typeof value === "number" && value % 1)) return [];
   return [...found].sort(compare);
 }
 

@@ -32,6 +32,7 @@ export async function call(path, { headers = {}, ...options } = {}) {
   byId("forget").hidden = !key || reply.status === 401;
   if (reply.ok) return reply;
   const { detail = `The service answered with status ${reply.status}.` } = await reply.json().catch(() => ({}));
+  if (reply.status === 415) throw new Error("Choose a CSV, xlsx, Parquet or Arrow file. Save an old .xls workbook as xlsx first.");
   if (reply.status !== 401) throw new Error(detail);
   if (key === sessionStorage.getItem(KEY)) await askForKey(key ? detail : "");
   return call(path, { headers, ...options });

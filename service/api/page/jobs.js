@@ -8,9 +8,9 @@ const GOALS = { screen: "Odd rows", cluster: "Groups" };
 const isUnended = ({ status }) => status === "queued" || status === "running";
 
 function titleOf({ request }) {
-  const name = nameOfTable(request.dataset_id);
-  const goal = request.model ? "Scores" : GOALS[request.method] ?? request.method;
-  return name ? `${goal} in ${name}` : `${goal} in ${present(request.features ?? []).slice(0, 3).join(", ")}`;
+  const [name, columns] = [nameOfTable(request.dataset_id), request.features ?? []];
+  const goal = request.model ? "Scores" : GOALS[request.method] ?? `Fit of ${request.method}`;
+  return name ? `${goal} in ${name}` : `${goal} in a table of ${columns.slice(0, 3).join(", ")}${columns.length > 3 ? "…" : ""}`;
 }
 
 export async function showRecent() {

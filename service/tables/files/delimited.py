@@ -36,7 +36,8 @@ def read_delimited(
             "The body is not JSON, Parquet, Arrow, xlsx or text in UTF-8, UTF-16 or Windows-1252. "
             "For other text, set the option `encoding`."
         )
-    encoding, body = text.encoding.replace("_", "-"), str(text).lstrip("\ufeff").encode()
+    if (encoding := text.encoding.replace("_", "-")) != "utf-8" or text.bom:
+        body = str(text).lstrip("\ufeff").encode()
     del matches, text
     hint = re.match(rb'"?sep=([ -~\t])"?\r?\n', body)  # Excel's own way to name the delimiter.
     body = body[hint.end() :] if hint else body

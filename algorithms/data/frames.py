@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
-from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles, check_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
@@ -59,6 +59,9 @@ class Frame:
     id_columns: Sequence[str] = ()
     row_ids_from: str | None = None
     kind: FrameKind = field(default_factory=FrameKind)
+    left_out: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
+    """With `left_out`, what the reader of a file has to say."""
 
     @property
     def width(self) -> int | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.batch import require_columns
 from trimwatch.algorithms.data.columns import Ids
+from trimwatch.algorithms.data.empty import empty_columns, empty_notices, offered
 from trimwatch.algorithms.data.frames import Frame, frame_of
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles, choose_features
@@ -125,7 +126,9 @@ class Estimator(Generic[M]):
         frame = frame_of(data)
         id_column = None if id_column is None else str(id_column)
         asked = Roles.of(_names(features), params, id_column)
-        chosen, left_out = choose_features(frame.types, asked, frame.id_columns)
+        empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
+        types = offered(frame.types, asked, [*frame.left_out, *empty])
+        chosen, left_out = choose_features(types, asked, frame.id_columns)
         table, _ = frame.table(replace(asked, features=chosen), self.method.accepts)
         table = table_to_fit(table, self.method.accepts)
         with progress_bar(self.method.name, len(planned.grid)) as advance:
@@ -137,7 +140,7 @@ class Estimator(Generic[M]):
             id_column=id_column,
             row_ids_from=frame.row_ids_from or None,
             checksum=checksum(table),
-            left_out=left_out,
+            left_out=(*frame.notices, *empty_notices(empty), *left_out),
             monitoring=found,
         )
         points = [

@@ -66,7 +66,7 @@ def summarize(subject: Subject) -> Summary:
         fit=subject.index,
         finding=finding(subject),
         choice=choice(subject),
-        warnings=list(subject.fit.warnings),
+        warnings=list({n.code: n for n in (*subject.left_out, *subject.fit.warnings)}.values()),
         estimates=estimates(subject),
         top_rows_are=title,
         top_rows=[TopRow(*row) for row in facts],

@@ -14,7 +14,7 @@ from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.models.model import load
 from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.summary import summarize
-from trimwatch.schemas.datasets import ReadOptions
+from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.schemas.models import ScoreQuery
 from trimwatch.service.cli.arguments import Failure, Outcome, Task
@@ -23,6 +23,7 @@ from trimwatch.service.errors import ServiceError, query_of, validated
 from trimwatch.service.tables.any_body import read_dataset
 from trimwatch.service.tables.downloads import file_pieces, list_lengths, pieces
 from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
+from trimwatch.service.tables.typed import habits_of, notices_of
 from trimwatch.service.work.resolve import plan_of
 
 
@@ -31,11 +32,13 @@ def run_locally(
     config: Config, task: Task, on_read: Callable[[int, int], None]
 ) -> Iterator[Outcome]:
     with _plain_errors():
-        method, fit, frame = _fit(config, task, on_read)
+        frame, reading = _read(config, task)
+        on_read(len(frame.cells), len(frame.types))
+        method, fit = _fit(config, task, frame)
         subject = replace(method.subject(fit, frame), origin=Path(task.content.name).name)
 
         def save_model(path: str) -> str:
-            method.model(fit, frame).save(path)
+            replace(method.model(fit, frame), reading=habits_of(reading)).save(path)
             return path
 
         yield Outcome(
@@ -69,11 +72,7 @@ def _plain_errors() -> Iterator[None]:
         ) from None
 
 
-def _fit(
-    config: Config, task: Task, on_read: Callable[[int, int], None]
-) -> tuple[Estimator[Any], Fit[Any], Frame]:
-    frame = _read(config, task)
-    on_read(len(frame.cells), len(frame.types))
+def _fit(config: Config, task: Task, frame: Frame) -> tuple[Estimator[Any], Fit[Any]]:
     request = validated(JobRequest, task.request)
     method = Estimator(plan_of(request, config.max_grid_points).method)
     options = request.model_dump(include={"features", "id_column", "seed", "stability"})
@@ -83,11 +82,12 @@ def _fit(
     point = found.points[found.recommended.index if found.recommended else 0]
     if point.fit is None:
         raise Failure(point.error)
-    return method, point.fit, frame
+    return method, point.fit
 
 
-def _read(config: Config, task: Task) -> Frame:
+def _read(config: Config, task: Task) -> tuple[Frame, Reading]:
     options, body = query_of(ReadOptions, task.reading), bytearray(task.content.read())
     file = read_dataset(body, task.media_type, options, config)
     reading = file.reading
-    return Frame(column_types(file.table), file.table, reading.id_columns, reading.row_ids_from)
+    frame = Frame(column_types(file.table), file.table, reading.id_columns, reading.row_ids_from)
+    return replace(frame, left_out=reading.left_out, notices=notices_of(reading)), reading

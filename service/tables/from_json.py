@@ -12,12 +12,18 @@ from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.json_body import Fields, JsonRows
-from trimwatch.service.tables.typed import check_size, refuse_infinite, with_times
+from trimwatch.service.tables.typed import (
+    check_size,
+    refuse_infinite,
+    with_empty_columns,
+    with_times,
+)
 
 
 def reading_of(table: pa.Table) -> Reading:
     """In JSON, only its name marks a column of ids: a program chose what to send."""
-    return Reading(format="json", id_columns=list(filter(is_id_name, table.column_names)))
+    id_columns = list(filter(is_id_name, table.column_names))
+    return with_empty_columns(Reading(format="json", id_columns=id_columns), table)
 
 
 def read_table(fields: Fields, config: Config) -> pa.Table:

@@ -16,7 +16,6 @@ from trimwatch.algorithms.data.batch import (
 )
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.frames import NoRows, frame_of
-from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import RowIds, every, numbers
 from trimwatch.algorithms.models.model import Model
@@ -28,7 +27,7 @@ from trimwatch.service.tables.alerts import included, shown_names
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.json_body import JsonRows, split_body
-from trimwatch.service.tables.typed import check_size
+from trimwatch.service.tables.typed import check_size, notices_of
 
 
 def score(
@@ -48,8 +47,7 @@ def score(
             file = read_file(body, media_type, query, config, model)
             unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
             batch = batch_of_columns(file.table, model.roles, model.accepts, unreadable)
-            skipped = (Notice(**notice.model_dump()) for notice in file.reading.warnings)
-            batch = replace(batch, notices=(*skipped, *batch.notices))
+            batch = replace(batch, notices=(*notices_of(file.reading), *batch.notices))
             own = _file_columns(file, query.include)
     except NoRows:
         batch, names = model.no_rows, included(query.include, None)

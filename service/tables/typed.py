@@ -1,11 +1,18 @@
 """The form that every table takes once read: numbers, text, timestamps and the row ids."""
 
+from dataclasses import asdict
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.data.times import with_iso_times
+from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
 
@@ -27,6 +34,24 @@ def with_times(table: pa.Table) -> pa.Table:
         for name, column in zip(table.column_names, table.columns, strict=True)
     ]
     return pa.table(columns, table.column_names)
+
+
+def with_empty_columns(reading: Reading, table: pa.Table) -> Reading:
+    empty = empty_columns(table, list(column_types(table)))
+    warnings = [*reading.warnings, *map(asdict, empty_notices(empty))]
+    found = {"left_out": reading.left_out + empty, "warnings": warnings}
+    return Reading.model_validate(vars(reading) | found)
+
+
+def notices_of(reading: Reading) -> list[Notice]:
+    return [Notice(notice.code, notice.message) for notice in reading.warnings]
+
+
+def habits_of(reading: Reading) -> dict[str, Any]:
+    """What a model keeps, to read files of new rows as its own was read."""
+    return reading.model_dump(
+        include={"delimiter", "decimal", "dates", "units", "unit_rows", "missing"}
+    )
 
 
 def refuse_infinite(table: pa.Table) -> None:

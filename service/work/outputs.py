@@ -21,6 +21,7 @@ from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, models, outputs, results, units
 from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list, encode_rows
+from trimwatch.service.tables.typed import habits_of
 from trimwatch.service.work.resolve import method_named
 from trimwatch.service.work.scoring import scoring_report
 
@@ -77,6 +78,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
             types: dict[str, str] = {name: dataset.types[name] for name in roles.needed}
             id_column = request.id_column or dataset.reading.row_ids_from or None
             model = model_of(method, fit, table, types, id_column, request.seed)
+            model = replace(model, reading=habits_of(dataset.reading))
             if dataset.columns == [f"x{at}" for at in range(len(dataset.columns))]:
                 model = replace(model, matrix_width=len(dataset.columns))
             described = encode_document("description", orjson.dumps(models.description_of(model)))

@@ -9,6 +9,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.batch import require_columns
+from trimwatch.algorithms.data.empty import offered
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Table
@@ -24,6 +25,7 @@ from trimwatch.service.tables.alerts import included
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import Fields, split_body
+from trimwatch.service.tables.typed import notices_of
 from trimwatch.service.work.footprint import check_footprint
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of
@@ -126,7 +128,9 @@ def _check_fit(
         with engine.connect() as db:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)
     asked = Roles.of(request.features or (), request.params, request.id_column)
-    features, notices = choose_features(dataset.types, asked, dataset.reading.id_columns)
+    types = offered(dataset.types, asked, dataset.reading.left_out)
+    features, notices = choose_features(types, asked, dataset.reading.id_columns)
+    notices = (*notices_of(dataset.reading), *notices)
     resolved = {"features": features, "params": plan.fixed_params, "grid": plan.grid.axes}
     request = request.model_copy(update=resolved | {"dataset_id": dataset.id})
     check_footprint(plan, dataset.rows, len(features), config)

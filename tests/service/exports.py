@@ -99,6 +99,8 @@ EXPORTS = {
     ),
     "french, no header": Export("", "{d:%d/%m/%Y};{french};Carte;;{shop};", amount="x1", day="x0"),
     "two cells, no header": Export("", "{d:%d.%m.%Y};{comma}", amount="x1", day="x0"),
+    "units and decimal commas": Export("", "{comma} kr;{comma}", amount="x0", day=None),
+    "bars in the text": Export("Date,Tags,Amount", "{d:%Y-%m-%d},a|b|{shop},{plain}"),
     "numbers, no header": Export("", "{comma};{comma};{comma}", amount="x1", day=None),
     "tabs and decimal commas": Export("", "{d:%Y%m%d}\t{comma}\t{shop}", amount="x1", day=None),
     "commas in the text": Export(
@@ -197,6 +199,7 @@ EXPORTS = {
         "\n(40 rows affected)",
     ),
     "formulas that keep zeros": Export("Ref,Date,Amount", '="00{n}",{d:%d.%m.%Y},="{plain}"'),
-    "one column": Export("Amount", "{plain}", day=None),
+    "one column": Export("Net amount", "{plain}", amount="Net amount", day=None),
+    "one column with a unit": Export("Amount", "{plain} kr", day=None),
     "one column, decimal commas": Export("Amount", '"{comma}"', day=None),
 }

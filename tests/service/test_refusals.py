@@ -30,7 +30,10 @@ ENDLESS = {"start": 0, "stop": 0.5, "step": 1e-300}
             {"data": [[1, 2], [3, 4]] * 25, "params": {"k": 3}},
             "3 distinct rows, but the table has 2",
         ),
-        ({"data": [[a, None] for a, _ in ROWS]}, "Every cell is missing in 'x1'"),
+        (
+            {"data": [[a, None] for a, _ in ROWS], "features": ["x0", "x1"]},
+            "Every cell is missing in 'x1'",
+        ),
         ({"data": [[1, None], [None, 2]]}, "Every row has a missing cell"),
         ({"data": [["a", "b"]] * 9}, "numeric"),
         ({"data": None}, "either `dataset_id` or a table"),

@@ -22,6 +22,8 @@ _NAMES = {mark: name for name, mark in _DELIMITERS.items()}
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 # Tables look messy beside prose. UTF-16 taken for UTF-8 scores 4, and must stay out.
 _MOST_MESS = 2.5
+_MARK = re.compile("[\t;|]|[^0-9],|,[^0-9]")
+_CELL = re.compile("[^\t;|,]+")
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -42,7 +44,7 @@ def read_delimited(
     hint = re.match(rb'"?sep=([ -~\t])"?\r?\n', body)  # Excel's own way to name the delimiter.
     body = body[hint.end() :] if hint else body
     named = options.delimiter or _NAMES.get(hint[1].decode() if hint else _sniff(body), "none")
-    delimiter = _DELIMITERS[named]
+    delimiter, whole = _DELIMITERS[named], body
     if named == "space":
         body = re.sub(rb'("[^"]*")|[ \t]+', lambda run: run[1] or b" ", body)
         body = re.sub(rb"(?m)^ | (?=\r?$)|(?<=^#) ", b"", body)
@@ -50,7 +52,11 @@ def read_delimited(
         body = re.sub(rb'("[^"]*")|' + padding, rb"\1", body)
     rows, ends = _rows(sample := _sample(body), delimiter)
     layout = find_layout(rows, options, most_unit_rows)
-    if options.delimiter is None and _may_be_one_column(rows, layout, delimiter):
+    is_doubtful = options.delimiter is None and _may_be_one_column(rows, layout, delimiter)
+    if named == "space" and options.delimiter is None and (is_doubtful or layout.body.width == 1):
+        as_one = options.model_copy(update={"delimiter": "none", "encoding": None})
+        return read_delimited(whole, as_one, config, most_unit_rows, keeps_bad_rows)
+    if is_doubtful:
         raise InvalidRequest(
             f"{delimiter.join(rows[-1])[:40]!r} may be two cells or one number. Set the option "
             f"`delimiter` to `{named}` or `none`."
@@ -71,13 +77,13 @@ def _sample(body: Bytes) -> str:
 
 
 def _sniff(body: Bytes) -> str:
-    """The delimiter of lines past any titles. Quoting is no question, so it is taken out first."""
+    """From lines past any titles. Quotes and amounts with units would only mislead CleverCSV."""
     import clevercsv  # Here, as it takes a tenth of a second that other formats need not wait.
 
     lines = re.sub(r"\"[^\"]*\"|['~\\]", "0", _sample(body)).splitlines()
     lines = [re.sub(" +", " ", line[:2000]).strip(" ") for line in lines[:SAMPLE_ROWS]]
-    lines = list(filter(None, lines))
-    sample = "\n".join(lines[len(lines) // 3 :][:: len(lines) // 60 + 1])
+    lines = [_CELL.sub("0", line) if _MARK.search(line) else line for line in lines if line]
+    sample = "\n".join(lines[:1] + lines[len(lines) // 3 + 1 :][:40])
     found = clevercsv.Detector().detect(sample, delimiters=list("\t;|, "))
     return (found and found.delimiter) or ""
 

@@ -70,7 +70,7 @@ def typed_table(
         if options.decimal is None:
             known = fitted.get("decimal") if fitted.get("delimiter") == reading.delimiter else None
             marks = choose_decimals(numeric, _USUAL_DECIMALS.get(reading.delimiter), known)
-        units = [fitted.get("units", {}).get(c.name, "") if fitted else None for c in numeric]
+        units = [fitted.get("units", {}).get(c.name, "") if model else None for c in numeric]
         read = list(pool.map(TextColumn.as_numbers, numeric, marks, units))
     numbers = dict(zip([column.name for column in numeric], read, strict=True))
     for column, mark in zip(() if model else numeric, marks, strict=False):

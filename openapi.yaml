@@ -7451,8 +7451,27 @@ components:
           title: Observed Median
           description: Null in the drift of a job or of days, for which only counts are kept.
         expected_median:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Expected Median
+        category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Category
+          description: 'Of a category: the value whose share moved most, or null for its rarer and new
+            values.'
+        observed_share:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed Share
+        expected_share:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Expected Share
       type: object
       required:
       - column
@@ -7820,14 +7839,10 @@ components:
           type: string
           title: Column
         observed:
-          anyOf:
-          - type: number
-          - type: 'null'
           title: Observed
+          description: A number, the value of a category, or a time. For a burst, the entity's recent
+            rows.
         expected:
-          anyOf:
-          - type: number
-          - type: 'null'
           title: Expected
           description: The value that the row's other cells would lead one to expect.
         share:
@@ -7836,6 +7851,12 @@ components:
           - type: 'null'
           title: Share
           description: This column's part of what makes the row outlying.
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Text
+          description: The reason in words, which may change.
       type: object
       required:
       - column
@@ -8712,9 +8733,11 @@ components:
         ones.
 
 
-        It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score
+        It needs no parameters, and takes numbers, categories, entities and times as they come. Numbers
 
-        comes from an ensemble of small TCLUST fits, and a p-value is a rank among the fitted rows.'
+        are judged given the categories, by an ensemble of small TCLUST fits, and categories given each
+
+        other. A p-value is a rank among the fitted rows.'
     ScreenSettings:
       additionalProperties: false
       properties:
@@ -8740,6 +8763,34 @@ components:
           description: A column, such as the product. Each row is judged against the rows that share its
             value.
           title: Segment By
+        categorical:
+          description: 'Columns of numbers that are codes, besides those that their names or values give
+            away. Or a
+
+            mapping to true or false, where false says that a column is a quantity.'
+          title: Categorical
+        bursts_by:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          description: 'Columns of entities, such as the customer. An unusual count of an entity''s recent
+            rows adds
+
+            to the score. It is taken from the rows of the table or the request, which needs a timestamp.'
+          title: Bursts By
+        direction:
+          anyOf:
+          - additionalProperties:
+              enum:
+              - high
+              - low
+              type: string
+            type: object
+          - type: 'null'
+          description: The columns of which only high, or only low, values matter.
+          title: Direction
       title: ScreenSettings
       type: object
     Search:

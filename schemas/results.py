@@ -45,11 +45,14 @@ class Fit(Schema):
 
 class Reason(Schema):
     column: str
-    observed: float | None
-    expected: float | None
+    observed: float | str | None
+    """A number, the value of a category, or a time. For a burst, the entity's recent rows."""
+    expected: float | str | None
     """The value that the row's other cells would lead one to expect."""
     share: float | None
     """This column's part of what makes the row outlying."""
+    text: str | None = None
+    """The reason in words, which may change."""
 
 
 class FlaggedCell(Schema):
@@ -119,7 +122,11 @@ class MovedColumn(Schema):
     """The population stability index: over 0.1 is a shift, and over 0.25 a large one."""
     observed_median: float | None
     """Null in the drift of a job or of days, for which only counts are kept."""
-    expected_median: float
+    expected_median: float | None
+    category: str | None = None
+    """Of a category: the value whose share moved most, or null for its rarer and new values."""
+    observed_share: float | None = None
+    expected_share: float | None = None
 
 
 class Drift(Schema):

@@ -18,6 +18,14 @@ from trimwatch.service.cli.main import app
 FILE = ROOT / "examples/payments.csv"
 
 
+def as_in_json(row):
+    """A frame holds a reason's numbers and its texts in fields of their own."""
+    for reason in row.get("reasons") or ():
+        for side in "observed", "expected":
+            reason[side] = reason.pop(f"{side}_text", None) or reason[side]
+    return row
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_rows_flags_reasons_and_summary_are_the_same(server, tmp_path, name):
     params, method = dict(METHODS[name].example), getattr(trimwatch, name)
@@ -27,7 +35,7 @@ def test_rows_flags_reasons_and_summary_are_the_same(server, tmp_path, name):
 
     dataset = ok(server.http.post("/v1/datasets", content=FILE.read_bytes()))
     job = server.run(name, dataset_id=dataset["id"], params=params, seed=3)
-    assert server.rows(job) == rows.to_pylist()
+    assert server.rows(job) == list(map(as_in_json, rows.to_pylist()))
     assert server.get(job["links"]["summary"]) == asdict(summary)
 
     def command(*more):

@@ -3,18 +3,29 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from trimwatch.algorithms.data.columns import Ids, column_types, extract, segments_of
+from trimwatch.algorithms.data.columns import (
+    Ids,
+    column_types,
+    extract,
+    seconds_of,
+    segments_of,
+    table_of_parts,
+)
 from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
-from trimwatch.algorithms.data.table import Accepts, Table, table_to_assign
+from trimwatch.algorithms.data.table import Accepts, Table, as_text
 from trimwatch.algorithms.data.times import dates_as_text
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
+
+_EPOCH = datetime(1970, 1, 1)
+_FEW_TIMES = 100
 
 
 @dataclass(frozen=True)
@@ -30,11 +41,7 @@ def batch_of_columns(
 ) -> Batch:
     types = column_types(table)
     require_columns(roles.needed, types)
-    for kind, held in NOT_NUMBERS.items():
-        if names := [name for name in roles.numeric if types[name] == kind]:
-            raise InvalidInput(
-                f"The model needs numbers in {listed(names)}, but the table has {held}."
-            )
+    require_numbers(roles, types)
     roles = roles if roles.ids in types else replace(roles, ids=ROW_IDS)
     return _batch(*extract([table], len(table), roles, accepts), unreadable)
 
@@ -48,7 +55,8 @@ def batch_of_frame(frame: Frame, roles: Roles, accepts: Accepts) -> Batch:
         return batch_of_columns(table, roles, accepts)
     require_columns(roles.needed, frame.types)
     roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)
-    pieces = (piece.to_pylist() for piece in table.select(roles.needed).to_batches(1 << 14))
+    given = table.select([name for name in roles.read if name in frame.types])
+    pieces = (piece.to_pylist() for piece in given.to_batches(1 << 14))
     ids = dates_as_text(table[roles.ids]) if roles.ids in table.column_names else None
     return replace(batch_of_rows(pieces, None, replace(roles, ids=ROW_IDS), accepts), ids=ids)
 
@@ -61,9 +69,9 @@ def batch_of_rows(
     They go round Arrow, which would take longer over one row than the scoring does.
     """
     numeric, needed = roles.numeric, roles.needed
-    wanted = [*needed, roles.ids] if roles.ids else needed
+    wanted = [*roles.read, roles.ids] if roles.ids else roles.read
     parts: list[tuple[Floats, Flags]] = []
-    segments: list[Any] = []
+    others: dict[str, list[Any]] = {name: [] for name in (*roles.named, *roles.having("time"))}
     ids: list[Any] = []
     present: set[str] = set()
     has_objects = False
@@ -72,7 +80,8 @@ def batch_of_rows(
         has_objects = has_objects or dict in map(type, batch)
         columns, misfits = columns_of_rows(batch, names, wanted, present)
         parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
-        segments += columns[roles.segment_by] if roles.segment_by else []
+        for name, cells in others.items():
+            cells += columns[name]
         ids += columns[roles.ids] if roles.ids else []
     # An object's absent key is a missing cell, whatever the other rows hold.
     if not has_objects:
@@ -80,10 +89,16 @@ def batch_of_rows(
         present.update(names or ())
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
-    features = len(roles.features)
-    response = None if roles.response is None else numbers[:, features].copy()
-    codes = segments_of(segments, roles.segments_are_numbers) if roles.segment_by else None
-    table = table_to_assign(numbers[:, :features], roles.features, accepts, response, codes)
+    response = None if roles.response is None else numbers[:, -1].copy()
+    values = numbers[:, : len(numeric) - (response is not None)]
+    if values.shape[1] < len(roles.features):
+        found_cells = dict(zip(numeric, numbers.T, strict=True))
+        found_cells |= {name: _seconds(others[name], unreadable) for name in roles.having("time")}
+        values = np.empty((len(numbers), len(roles.features)))
+        for at, name in enumerate(roles.features):
+            values[:, at] = found_cells.get(name, np.nan)
+    named = {name: segments_of(others[name], roles.were_numbers(name)) for name in roles.named}
+    table = table_of_parts(values, response, named, roles, accepts)
     found = _batch(table, ids if roles.ids in present else None, unreadable)
     if absent := [name for name in needed if name not in present]:
         message = f"No row has the key {listed(absent)}, which the model needs."
@@ -100,6 +115,14 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
 def require_columns(needed: Sequence[str], given: Container[str]) -> None:
     if absent := [name for name in needed if name not in given]:
         raise InvalidInput(f"The table lacks the column {listed(absent)}, which the model needs.")
+
+
+def require_numbers(roles: Roles, types: Mapping[str, str]) -> None:
+    for kind, held in NOT_NUMBERS.items():
+        if names := [name for name in roles.numeric if types.get(name) == kind]:
+            raise InvalidInput(
+                f"The model needs numbers in {listed(names)}, but the table has {held}."
+            )
 
 
 def usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
@@ -138,3 +161,15 @@ def _numbers(columns: list[Sequence[Any]], misfits: Flags) -> Floats:
         except (TypeError, ValueError, OverflowError):
             misfits[at] = True
     return numbers
+
+
+def _seconds(cells: list[Any], misfits: Flags) -> Floats:
+    """A row with a cell that is no time joins the misfits."""
+    with suppress(TypeError, ValueError):
+        if len(cells) < _FEW_TIMES:
+            times = (datetime.fromisoformat(cell).replace(tzinfo=None) for cell in cells)
+            return np.array([(time - _EPOCH).total_seconds() for time in times])
+    text = [as_text(cell) or None for cell in cells]
+    seconds = seconds_of(pa.array(text, pa.large_string()))
+    misfits |= np.isnan(seconds) & np.array([cell is not None for cell in text], bool)
+    return seconds

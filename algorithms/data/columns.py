@@ -3,7 +3,7 @@
 They are an Arrow table of integers, floats, text and timestamps, perhaps with a column of row ids.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -12,8 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.problems import InvalidInput
-from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles
+from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.kinds import role_of
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.data.times import TIMESTAMP, Column, as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
@@ -28,6 +30,11 @@ TRUTHS: dict[str, str | None] = {
     "vrai": "1",
     "faux": "0",
 }
+_LEFT_OUT = (
+    ("text_columns", "ids or free text", ("id", "text")),
+    ("constant_text_columns", "constant", ("constant",)),
+    ("empty_columns", "empty", ("empty",)),
+)
 
 
 def column_types(table: pa.Table) -> dict[str, ColumnType]:
@@ -81,22 +88,35 @@ def extract(
     pieces: Iterable[pa.Table], rows: int, roles: Roles, accepts: Accepts
 ) -> tuple[Table, pa.ChunkedArray | None]:
     """The method's table and the row ids. Pieces are copied one by one, to keep memory low."""
+    notices: tuple[Notice, ...] = ()
+    if accepts.categories and roles.kinds is None:
+        pieces = list(pieces)
+        roles, notices = _with_kinds(pa.concat_tables(pieces), roles)
     values, done = np.empty((rows, len(roles.features))), 0
-    asides = []
+    places = {name: at for at, name in enumerate(roles.features)}
+    numbers, times = roles.having("number", "period", "constant"), roles.having("time")
+    asides, wanted = [], {roles.response, roles.ids, *roles.named, *times}
     for piece in pieces:
-        for at, name in enumerate(roles.features):
-            values[done : done + len(piece), at] = _floats(piece[name])
+        given = set(piece.column_names)
+        for name in numbers:
+            cells = _floats(piece[name]) if name in given else np.nan
+            values[done : done + len(piece), places[name]] = cells
         done += len(piece)
-        wanted = roles.response, roles.segment_by, roles.ids
         asides.append(piece.select([name for name in piece.column_names if name in wanted]))
     aside = pa.concat_tables(asides).combine_chunks()  # Or each `take` would combine them anew.
+
+    def column(name: str) -> pa.ChunkedArray:
+        return (
+            aside[name]
+            if name in aside.column_names
+            else pa.chunked_array([pa.nulls(done, pa.string())])
+        )
+
+    for name in times:
+        values[:done, places[name]] = seconds_of(column(name))
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
-    segments = (
-        None
-        if roles.segment_by is None
-        else _segments(dates_as_text(aside[roles.segment_by]), roles.segments_are_numbers)
-    )
-    table = table_to_assign(values[:done], roles.features, accepts, response, segments)
+    named = {n: _segments(dates_as_text(column(n)), roles.were_numbers(n)) for n in roles.named}
+    table = replace(table_of_parts(values[:done], response, named, roles, accepts), notices=notices)
     if roles.ids not in aside.column_names:
         return table, None
     ids = dates_as_text(aside[roles.ids])
@@ -107,14 +127,58 @@ def extract(
     return replace(table, rank_equal_rows=rank_by_id), ids
 
 
+def table_of_parts(
+    values: Floats,
+    response: Floats | None,
+    named: Mapping[str, Segments],
+    roles: Roles,
+    accepts: Accepts,
+) -> Table:
+    """The categories among the `named` columns are written into `values`."""
+    levels = {}
+    for at, name in enumerate(roles.features):
+        if name in named:
+            levels[name], codes = named[name].names, named[name].codes
+            values[:, at] = np.where(codes < 0, np.nan, codes)
+    segments = named.get(roles.segment_by or "")
+    table = table_to_assign(values, roles.features, accepts, response, segments)
+    return replace(table, levels=levels, roles=roles.kinds) if roles.kinds else table
+
+
+def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...]]:
+    """Each column's role by its name and values. Those that tell nothing cease to be features."""
+    kinds: dict[str, str] = {
+        name: "id" if name == roles.ids or is_id_name(name) else "unused"
+        for name in column_types(table)
+    }
+    kinds |= {
+        name: role_of(name, table[name], roles.categorical.get(name)) for name in roles.features
+    }
+    if roles.segment_by and roles.segment_by not in roles.features:
+        kinds[roles.segment_by] = "segment"
+    roles = replace(roles, kinds=kinds)
+    notices = tuple(
+        Notice(code, f"Left out as {what}: {listed(names)}.")
+        for code, what, found in _LEFT_OUT
+        if (names := roles.having(*found))
+    )
+    return replace(roles, features=roles.having("number", *CONTEXT_ROLES)), notices
+
+
+def seconds_of(column: pa.Array | pa.ChunkedArray) -> Floats:
+    """Since 1970, and NaN for a cell that is no time."""
+    micros = as_times(column).cast(pa.int64()).to_numpy(zero_copy_only=False)
+    return np.asarray(micros / 1e6)
+
+
 def _floats(column: pa.ChunkedArray) -> Floats:
     return np.asarray(column.to_numpy(), np.float64)
 
 
 def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
-    values = column.unique()
-    found = segments_of(values.to_pylist(), are_numbers)
-    return Segments(found.names, found.codes[pc.index_in(column, values).to_numpy()])
+    encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
+    found = segments_of(encoded.dictionary.to_pylist(), are_numbers)
+    return Segments(found.names, found.codes[np.asarray(encoded.indices)])
 
 
 def segments_of(values: Sequence[Any], are_numbers: bool) -> Segments:

@@ -13,7 +13,7 @@ import pyarrow as pa
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.roles import ROW_IDS, ColumnType, Roles, check_names
+from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles, check_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
@@ -72,9 +72,10 @@ class Frame:
         """A matrix must have the fitted matrix's width, or only the needed columns in order."""
         if self.width in (None, width):
             return self
-        if self.width != len(roles.needed):
+        if self.width not in (len(roles.needed), len(roles.read)):
             raise roles.wrong_width(len(self.types))
-        return replace(self, types=dict.fromkeys(roles.needed, "float"))
+        names = roles.needed if self.width == len(roles.needed) else roles.read
+        return replace(self, types=dict.fromkeys(names, "float"))
 
     def columns(self) -> pa.Table:
         return self.cells if self.width is None else pa.table(list(self.cells.T), list(self.types))
@@ -85,8 +86,10 @@ class Frame:
         return self.cells.take(rows)
 
     def table(self, roles: Roles, accepts: Accepts) -> tuple[Table, Ids]:
-        if self.width and list(self.types) == list(roles.features):
-            return table_to_assign(self.cells, roles.features, accepts), None
+        is_plain = not (roles.categorical or roles.having(*CONTEXT_ROLES))
+        if self.width and list(self.types) == list(roles.features) and is_plain:
+            table = table_to_assign(self.cells, roles.features, accepts)
+            return replace(table, roles=roles.kinds or {}), None
         columns = self.columns()
         pieces = (columns.slice(at, _PIECE_ROWS) for at in range(0, len(columns), _PIECE_ROWS))
         return extract(pieces, len(columns), roles, accepts)
@@ -128,7 +131,9 @@ def _plain(cell: Any) -> Any:
         return cell
     if is_missing(cell):
         return None
-    if isinstance(cell, np.datetime64 | np.timedelta64):
+    if isinstance(cell, np.datetime64):
+        return str(cell.astype("M8[us]"))
+    if isinstance(cell, np.timedelta64):
         return f"{cell!r}"
     return cell.item() if isinstance(cell, np.generic) else cell
 

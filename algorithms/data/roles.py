@@ -1,8 +1,9 @@
 """What each column holds and is for. One rule chooses the features, in library and service."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
@@ -12,6 +13,14 @@ ROW_IDS = ""
 
 ColumnType = Literal["integer", "float", "text", "timestamp"]
 NOT_NUMBERS = {"text": "text", "timestamp": "dates or times"}
+ColumnRole = Literal[
+    "number", "category", "time", "period", "segment", "id", "text", "constant", "empty", "unused"
+]
+"""A time is a timestamp, and a period is a number that counts time."""
+CONTEXT_ROLES = ("category", "time", "period")
+PERIOD_NAME = re.compile(
+    r"(?i)(^|[\s_.-])(date|timestamp)($|[\s_.-])|datum$|^(day|week|month|year|period|step|time|ts)$"
+)
 _LONGEST_NAME = 256
 
 
@@ -23,29 +32,50 @@ class Roles:
     response: str | None = None
     segment_by: str | None = None
     ids: str = ROW_IDS
-    segments_are_numbers: bool = False
-    """Whether they were when the model was fitted, so that "1.10" in a new row means 1.1."""
+    kinds: Mapping[str, str] | None = None
+    """The role that a fit gave each column, by default "number". None before the fit."""
+    categorical: Mapping[str, bool] = field(default_factory=dict)
+    """The caller's word on which columns are categories."""
+    types: Mapping[str, str] = field(default_factory=dict)
+    """Of the fitted table. Where it had numbers, "1.10" in a new row names the same as 1.1."""
     width: int | None = None
     """Of the fitted table, if its columns had no names."""
 
+    def having(self, *kinds: str) -> list[str]:
+        return [name for name in self.features if (self.kinds or {}).get(name, "number") in kinds]
+
+    def were_numbers(self, name: str) -> bool:
+        return self.types.get(name, "text") not in NOT_NUMBERS
+
     @property
     def numeric(self) -> list[str]:
-        return [*self.features, *([self.response] if self.response else [])]
+        numbers = self.having("number", "period", "constant")
+        return [*numbers, *([self.response] if self.response else [])]
+
+    @property
+    def named(self) -> list[str]:
+        """The columns whose values are names."""
+        return [*self.having("category"), *([self.segment_by] if self.segment_by else [])]
 
     @property
     def needed(self) -> list[str]:
-        return [*self.numeric, *([self.segment_by] if self.segment_by else [])]
+        """A table of new rows may lack the other features, whose cells are then missing."""
+        return [*self.having("number"), *filter(None, [self.response, self.segment_by])]
+
+    @property
+    def read(self) -> list[str]:
+        return [*dict.fromkeys(filter(None, [*self.features, self.response, self.segment_by]))]
 
     def names_for(self, unnamed: Sequence[str]) -> Sequence[str]:
         """Columns x0, x1 and so on keep those names, or else are the needed ones in their order.
 
         Keeping them takes the width of the fitted table, if that is known.
         """
-        are_own = set(unnamed) >= set(self.needed)
+        are_own = bool(self.needed) and set(unnamed) >= set(self.needed)
         if are_own and self.width in (None, len(unnamed)):
             return unnamed
-        if len(unnamed) == len(self.needed):
-            return self.needed
+        if len(unnamed) in (len(self.needed), len(self.read)):
+            return self.needed if len(unnamed) == len(self.needed) else self.read
         if are_own:
             raise self.wrong_width(len(unnamed))
         return unnamed
@@ -58,36 +88,63 @@ class Roles:
 
     @classmethod
     def of(
-        cls, features: Sequence[str], params: Mapping[str, Any], id_column: str | None
+        cls,
+        features: Sequence[str],
+        params: Mapping[str, Any],
+        id_column: str | None,
+        kinds: Mapping[str, str] | None = None,
     ) -> "Roles":
-        return cls(features, params.get("response"), params.get("segment_by"), id_column or ROW_IDS)
+        given = params.get("categorical") or {}
+        categorical = dict(given) if isinstance(given, Mapping) else dict.fromkeys(given, True)
+        categorical |= dict.fromkeys(params.get("bursts_by") or (), True)
+        others = params.get("response"), params.get("segment_by"), id_column or ROW_IDS
+        return cls(features, *others, kinds, categorical)
 
 
 def choose_features(
-    types: Mapping[str, str], asked: Roles, id_columns: Sequence[str] = ()
+    types: Mapping[str, str],
+    asked: Roles,
+    id_columns: Sequence[str] = (),
+    *,
+    takes_any: bool = False,
+    row_ids_from: str | None = None,
 ) -> tuple[list[str], tuple[Notice, ...]]:
-    """Check the named columns. With no features named, take the numeric ones that are left."""
+    """Check the named columns. With no features named, take the numeric ones that are left.
+
+    A method that `takes_any` kind of column gets all but the row ids, and judges them by value.
+    """
     others = {
         "response": asked.response,
         "segment_by": asked.segment_by,
         "id_column": asked.ids or None,
     }
     named = [("features", name) for name in asked.features]
-    for field, name in (*named, *others.items()):
+    named += [("categorical` or `bursts_by", name) for name in asked.categorical]
+    numeric = ("response",) if takes_any else ("features", "response")
+    for part, name in (*named, *others.items()):
         if name is not None and name not in types:
             raise InvalidInput(
-                f"`{field}` names {name!r}, but the table's columns are {listed(list(types))}."
+                f"`{part}` names {name!r}, but the table's columns are {listed(list(types))}."
             )
-        if field in ("features", "response") and name is not None and types[name] in NOT_NUMBERS:
+        if part in numeric and name is not None and types[name] in NOT_NUMBERS:
             held = NOT_NUMBERS[types[name]]
-            raise InvalidInput(f"`{field}` names {name!r}, which holds {held} and not numbers.")
+            raise InvalidInput(f"`{part}` names {name!r}, which holds {held} and not numbers.")
     if len(set(asked.features)) < len(asked.features):
         raise InvalidInput("`features` names a column twice.")
-    free = [name for name in asked.features or types if name not in others.values()]
+    taken = {name for name in others.values() if not asked.categorical.get(name or "")}
+    free = [name for name in asked.features or types if name not in taken]
+    if takes_any:
+        id_columns = [
+            name
+            for name in types
+            if name == row_ids_from and name not in asked.categorical
+            if types[name] != "timestamp" and not PERIOD_NAME.search(name)
+        ]
+    unusable = () if takes_any else NOT_NUMBERS
     ids = [] if asked.features else [name for name in free if name in id_columns]
     free = [name for name in free if name not in ids]
-    left_out = {"id": ids} | {kind: [n for n in free if types[n] == kind] for kind in NOT_NUMBERS}
-    if not (features := [name for name in free if types[name] not in NOT_NUMBERS]):
+    left_out = {"id": ids} | {kind: [n for n in free if types[n] == kind] for kind in unusable}
+    if not (features := [name for name in free if types[name] not in unusable]):
         raise InvalidInput(
             f"None of the columns {listed(list(types))} is a numeric feature. Ids, the response "
             "and the segment do not count."

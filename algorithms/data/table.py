@@ -1,6 +1,6 @@
 """A table as the methods see it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,11 @@ import numpy as np
 
 from trimwatch.algorithms.data.order import RankRows, canonical_order
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.roles import CONTEXT_ROLES
 from trimwatch.algorithms.kernels.arrays import UNUSED, Flags, Floats, Indices, Labels
 
 _GLANCE = 256
+_ROUNDING = 2e-15
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Accepts:
 
     missing_cells: bool = False
     constant_columns: bool = False
+    categories: bool = False
+    """And times."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,8 @@ class Table:
     """Every row that the caller sent, in the caller's order and units."""
 
     values: Floats
-    """(rows, columns), C-ordered, with NaN for a missing cell."""
+    """(rows, columns), C-ordered, with NaN for a missing cell. A category's cell is a position
+    in its `levels`, and a time's is in seconds since 1970."""
     columns: tuple[str, ...]
     usable: Flags
     """The rows that the method can work with."""
@@ -67,6 +72,14 @@ class Table:
     notices: tuple[Notice, ...] = ()
     constant_at: tuple[int, ...] = ()
     """The places, among the columns that the caller named, of those dropped as constant."""
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The sorted values of each column that is a category."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """What each of the caller's columns is for, if the method accepts categories."""
+
+    def having(self, *roles: str) -> list[int]:
+        """The places of the columns that have these roles."""
+        return [at for at, n in enumerate(self.columns) if self.roles.get(n, "number") in roles]
 
     @cached_property
     def usable_rows(self) -> int:
@@ -83,7 +96,9 @@ class Table:
 
     @cached_property
     def _ordering(self) -> tuple[Indices, int]:
-        keys = list(self.values.T)
+        # Numbers split the rows in the fewest sorts.
+        keys = [self.values[:, at] for at in self.having("number", "constant")]
+        keys += [self.values[:, at] for at in self.having(*CONTEXT_ROLES)]
         if self.response is not None:
             keys.append(self.response)
         if self.segments is not None:
@@ -112,6 +127,8 @@ class Table:
             self.usable[rows],
             None if self.response is None else self.response[rows],
             self.segments and replace(self.segments, codes=self.segments.codes[rows]),
+            levels=self.levels,
+            roles=self.roles,
         )
 
     def in_callers_order(self, labels: Labels) -> Labels:
@@ -145,12 +162,16 @@ def table_to_assign(
 def table_to_fit(table: Table, accepts: Accepts) -> Table:
     """Refuse what no fit can use, drop constant columns, and say what was left out."""
     if not table.values.size:
+        if table.notices:
+            causes = " ".join(notice.message for notice in table.notices)
+            raise InvalidInput(f"No column varies in a way that can be judged. {causes}")
         raise InvalidInput(f"The table has no {'columns' if len(table.values) else 'rows'}.")
     if accepts.missing_cells or not table.usable.all():
         _refuse_infinite_and_empty(table)
     notices = list(table.notices)
     if not accepts.constant_columns:
-        varies = _varying_columns(table)
+        varies = _varying_columns(table, _ROUNDING if accepts.categories else 0.0)
+        varies[table.having("category")] = True  # Its cells may differ in being missing.
         constant = [name for name, ok in zip(table.columns, varies, strict=True) if not ok]
         if not varies.any():
             raise InvalidInput(
@@ -158,6 +179,11 @@ def table_to_fit(table: Table, accepts: Accepts) -> Table:
             )
         if constant:
             notices.append(Notice("constant_columns", f"Left out as constant: {listed(constant)}."))
+        if constant and accepts.categories:
+            # They stay, so that a model can tell when one changes.
+            fixed = [name for name in constant if table.roles.get(name, "number") == "number"]
+            table = replace(table, roles={**table.roles, **dict.fromkeys(fixed, "constant")})
+        elif constant:
             kept = [name for name, ok in zip(table.columns, varies, strict=True) if ok]
             values = table.values.compress(varies, axis=1)
             narrower = table_to_assign(values, kept, accepts, table.response, table.segments)
@@ -187,10 +213,11 @@ def _refuse_infinite_and_empty(table: Table) -> None:
         )
 
 
-def _varying_columns(table: Table) -> Flags:
+def _varying_columns(table: Table, tolerance: float) -> Flags:
     def varies(values: Floats) -> Flags:
         least = np.fmin.reduce(values, initial=np.inf)
-        return np.asarray(least < np.fmax.reduce(values, initial=-np.inf))
+        noise = tolerance * np.abs(np.nan_to_num(least))
+        return np.asarray(least + noise < np.fmax.reduce(values, initial=-np.inf))
 
     found = varies(table.values[:_GLANCE][table.usable[:_GLANCE]])
     for column in np.flatnonzero(~found):

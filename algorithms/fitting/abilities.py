@@ -1,7 +1,7 @@
 """What a method may be able to do beyond fitting. It inherits each one that it implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -29,11 +29,31 @@ class Assigns(ABC, Generic[M]):
         """The model to store for judging new rows, if that is not the fit's own."""
         return fit.model
 
+    def assign_fitted(self, model: M, table: Table) -> Rows:
+        """Judge the rows that the model was fitted to, as if each were new."""
+        return self.assign(model, table)
+
 
 class Explains(ABC, Generic[M]):
     @abstractmethod
     def reasons(self, model: M, table: Table, rows: Indices) -> Reasons:
         """The columns that make these usable rows outlying."""
+
+    def fitted_reasons(self, model: M, table: Table, rows: Indices) -> Reasons:
+        """The same, of rows of the table that the model was fitted to."""
+        return self.reasons(model, table, rows)
+
+
+class Forgets(ABC, Generic[M]):
+    """Its models hold values of the table's categories or segments."""
+
+    @abstractmethod
+    def forget(self, model: M, column: int | None, values: Collection[str]) -> M:
+        """The model without any trace of these values, which it then takes as unseen.
+
+        `column` is a position among the features, or None for the segments. The values are named
+        as `Segments.of` names them. If it holds none of them, the model itself comes back.
+        """
 
 
 class JudgesCells(ABC, Generic[M]):
@@ -99,6 +119,10 @@ def assigning(method: object) -> Assigns[Any]:
 
 def reasons_of(method: object, model: Any, table: Table, rows: Indices) -> Reasons | None:
     return method.reasons(model, table, rows) if isinstance(method, Explains) else None
+
+
+def fitted_reasons_of(method: object, model: Any, table: Table, rows: Indices) -> Reasons | None:
+    return method.fitted_reasons(model, table, rows) if isinstance(method, Explains) else None
 
 
 def fitted_cells_of(method: object, fit: Fit[Any], table: Table) -> Cells | None:

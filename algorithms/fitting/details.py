@@ -66,6 +66,9 @@ class Details(TypedDict, total=False):
     distance_cutoff: float
     # screening
     logged_columns: list[str]
+    roles: dict[str, str]
+    judged_given: dict[str, list[str]]
+    entities: list[str]
     # snipping
     snipped_per_column: Indices
     cutoffs: Floats

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.trajectories import Trajectories
@@ -68,6 +70,10 @@ class Fit(Generic[M]):
         warnings = "".join(f"\n  {notice.message}" for notice in self.warnings)
         return f"<Fit of {self.method}: {'; '.join(facts)}{warnings}>"
 
+    def roles(self, id_column: str | None) -> Roles:
+        """How to read a table for this fit."""
+        return Roles.of(self.features, self.params, id_column, self.details.get("roles", {}))
+
     @property
     def cluster_count(self) -> int:
         return max(int(self.labels.max()) + 1, 0) if self.sizes is None else len(self.sizes)
@@ -111,6 +117,11 @@ class Reasons:
     observed: Floats
     expected: Floats
     share: Floats
+    observed_text: NDArray[np.object_] | None = None
+    expected_text: NDArray[np.object_] | None = None
+    """The values of a category or a time, whose numbers are NaN; elsewhere None."""
+    text: NDArray[np.object_] | None = None
+    """Each reason as a clause, if the method words its own."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,14 +8,19 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.data.batch import require_columns
+from trimwatch.algorithms.data.batch import require_columns, require_numbers
 from trimwatch.algorithms.data.columns import Ids
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices, offered
 from trimwatch.algorithms.data.frames import Frame, frame_of
 from trimwatch.algorithms.data.problems import InvalidInput
-from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles, choose_features
+from trimwatch.algorithms.data.roles import ROW_IDS, Roles, choose_features
 from trimwatch.algorithms.data.table import Table, table_to_fit
-from trimwatch.algorithms.fitting.abilities import assigning, fitted_cells_of, reasons_of
+from trimwatch.algorithms.fitting.abilities import (
+    assigning,
+    fitted_cells_of,
+    fitted_reasons_of,
+    reasons_of,
+)
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import UNUSED
@@ -28,7 +33,7 @@ from trimwatch.algorithms.library.results import (
 )
 from trimwatch.algorithms.library.signatures import help_of, signature_of
 from trimwatch.algorithms.library.source import Source, checksum
-from trimwatch.algorithms.models.items import cell_items, fitted_row_items, row_items
+from trimwatch.algorithms.models.items import Explain, cell_items, fitted_row_items, row_items
 from trimwatch.algorithms.models.model import Model, model_of
 from trimwatch.algorithms.monitoring.plan import plan
 from trimwatch.algorithms.monitoring.resampling import Stability
@@ -77,7 +82,7 @@ class Estimator(Generic[M]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -125,10 +130,16 @@ class Estimator(Generic[M]):
         planned = plan(self.method, params, grid, _seed(seed), stability=options)
         frame = frame_of(data)
         id_column = None if id_column is None else str(id_column)
-        asked = Roles.of(_names(features), params, id_column)
+        asked = Roles.of(_names(features), planned.fixed_params, id_column)
         empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
         types = offered(frame.types, asked, [*frame.left_out, *empty])
-        chosen, left_out = choose_features(types, asked, frame.id_columns)
+        chosen, left_out = choose_features(
+            types,
+            asked,
+            frame.id_columns,
+            takes_any=self.method.accepts.categories,
+            row_ids_from=frame.row_ids_from,
+        )
         table, _ = frame.table(replace(asked, features=chosen), self.method.accepts)
         table = table_to_fit(table, self.method.accepts)
         with progress_bar(self.method.name, len(planned.grid)) as advance:
@@ -152,12 +163,14 @@ class Estimator(Generic[M]):
     def rows(self, fit: Fit[M], data: Any) -> RowResults:
         """What a fit says of each row of the data that it was fitted to."""
         own = self._fitted(fit, data)
-        return self._row_results(self.method.rows(fit, own.table), fit, own)
+        explain = partial(fitted_reasons_of, self.method, fit.model)
+        return _row_results(self.method.rows(fit, own.table), explain, own)
 
     def assign(self, fit: Fit[M], data: Any) -> RowResults:
         """Judge any rows that have the fit's columns. For alerts and drift, use `model`."""
         new = self._read(fit, data)
-        return self._row_results(assigning(self.method).assign(fit.model, new.table), fit, new)
+        explain = partial(reasons_of, self.method, fit.model)
+        return _row_results(assigning(self.method).assign(fit.model, new.table), explain, new)
 
     def cells(self, fit: Fit[M], data: Any) -> CellResults | None:
         """The cells that a fit snipped or flagged in its data; None if it judges whole rows."""
@@ -173,7 +186,9 @@ class Estimator(Generic[M]):
         is_numbers = chosen.ndim == 1 and (chosen.dtype.kind in "iu" or not len(chosen))
         if not is_numbers or not np.isin(chosen, np.flatnonzero(table.usable)).all():
             raise InvalidInput("`rows` must number rows of the data that the method can use.")
-        return reasons_of(self.method, fit.model, table, chosen.astype(np.int64))
+        is_fitted = fit.source is not None and fit.source.checksum == checksum(table)
+        explain = fitted_reasons_of if is_fitted else reasons_of
+        return explain(self.method, fit.model, table, chosen.astype(np.int64))
 
     def summary(self, fit: Fit[M], data: Any) -> Summary:
         """What a fit found in its data, in plain words, with the top rows."""
@@ -186,9 +201,7 @@ class Estimator(Generic[M]):
     def model(self, fit: Fit[M], data: Any) -> Model[M]:
         """Freeze a fit of this data into a model, which scores new rows and can be saved."""
         table, source = self._fitted(fit, data).table, _source(fit)
-        types = {
-            name: source.types[name] for name in Roles.of(fit.features, fit.params, None).needed
-        }
+        types = {name: source.types[name] for name in fit.roles(None).read}
         id_column = source.id_column or source.row_ids_from
         model = model_of(self.method, fit, table, types, id_column, source.seed)
         return replace(model, matrix_width=source.width)
@@ -210,18 +223,6 @@ class Estimator(Generic[M]):
             source.left_out,
         )
 
-    def _row_results(self, rows: Rows, fit: Fit[M], data: _Data) -> RowResults:
-        """A method may say anything of a row that it cannot use."""
-        usable, explain = data.table.usable, partial(reasons_of, self.method, fit.model)
-        shown = replace(
-            rows,
-            label=np.where(usable, rows.label, np.int16(UNUSED)),
-            score=np.where(usable, rows.score, np.nan),
-            flagged=None if rows.flagged is None else rows.flagged & usable,
-        )
-        items = partial(row_items, rows, data.table, data.ids, explain)
-        return RowResults(**vars(shown), _items=items, _kind=data.frame.kind)
-
     def _read(self, fit: Fit[M], data: Any) -> _Data:
         name = self.method.name
         if not isinstance(fit, Fit):
@@ -229,14 +230,12 @@ class Estimator(Generic[M]):
         if fit.method != name:
             raise InvalidInput(f"This is a fit of {fit.method}, not of {name}.")
         source: Source | None = fit.source
-        roles = Roles.of(fit.features, fit.params, source.id_column if source else None)
+        roles = fit.roles(source.id_column if source else None)
         frame = frame_of(data).matched(roles, source.width if source else None)
         require_columns(roles.needed, frame.types)
         roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)
-        choose_features(frame.types, roles)  # It refuses text and times where numbers belong.
-        if source and roles.segment_by:
-            are_numbers = source.types[roles.segment_by] not in NOT_NUMBERS
-            roles = replace(roles, segments_are_numbers=are_numbers)
+        require_numbers(roles, frame.types)
+        roles = replace(roles, types=source.types if source else {})
         return _Data(frame, *frame.table(roles, self.method.accepts))
 
     def _fitted(self, fit: Fit[M], data: Any) -> _Data:
@@ -248,6 +247,19 @@ class Estimator(Generic[M]):
                 f"unchanged and in the same order. For other rows use `{fit.method}.assign`."
             )
         return own
+
+
+def _row_results(rows: Rows, explain: Explain, data: _Data) -> RowResults:
+    """A method may say anything of a row that it cannot use."""
+    usable = data.table.usable
+    shown = replace(
+        rows,
+        label=np.where(usable, rows.label, np.int16(UNUSED)),
+        score=np.where(usable, rows.score, np.nan),
+        flagged=None if rows.flagged is None else rows.flagged & usable,
+    )
+    items = partial(row_items, rows, data.table, data.ids, explain)
+    return RowResults(**vars(shown), _items=items, _kind=data.frame.kind)
 
 
 def _with_source(fit: Fit[M], source: Source, index: int) -> Fit[M]:

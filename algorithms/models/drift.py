@@ -1,12 +1,13 @@
 """Whether new rows look like those that a model was fitted to, column by column."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from operator import add
 
 import numpy as np
 from scipy.special import chdtri
 
+from trimwatch.algorithms.data.roles import CONTEXT_ROLES
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.compiled import kernel
@@ -16,6 +17,9 @@ _SAMPLE_ROWS = 20_000
 _LEVELS = np.array([0, 0.02, *np.arange(1, 10) / 10, 0.98, 1])
 _FALSE_ALARMS = 0.001
 _LEAST_INDEX = 0.1
+_RARE = 0.002
+_OTHERS = len(_LEVELS) - 2
+"""A category's commonest values have a bin each, and this is the place of all the others."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +30,43 @@ class Profile:
     """(columns, edges): quantiles."""
     counts: Indices
     """(columns, bins): rows below, on and above each edge, and last the missing ones."""
+    categories: tuple["Commonest", ...] | None = None
 
     @property
     def medians(self) -> Floats:
         return self.edges[:, len(self.levels) // 2]
+
+    def cells(self, table: Table) -> Floats:
+        """The table's cells as the edges measure them. Times are expected to move on."""
+        if not self.categories:
+            return table.values
+        cells = table.values.copy()
+        for category in self.categories:
+            column, names = cells[:, category.at], table.levels.get(table.columns[category.at])
+            is_present = np.isfinite(column)
+            ranks = {name: rank for rank, name in enumerate(category.names) if name}
+            places = np.array([ranks.get(name, _OTHERS) for name in names or [""]]) + 0.5
+            column[is_present] = places[column[is_present].astype(np.int64) if names else 0]
+        return cells
+
+    def without(self, column: int, names: Collection[str]) -> "Profile":
+        """With these values of a category counted among its others."""
+        counts, categories = self.counts.copy(), list(self.categories or ())
+        for place, category in enumerate(categories):
+            if category.at == column:
+                gone = [rank for rank, name in enumerate(category.names) if name in names]
+                bins = counts[column, 2:-2:2]
+                bins[_OTHERS], bins[gone] = bins[_OTHERS] + bins[gone].sum(), 0
+                kept = tuple("" if name in names else name for name in category.names)
+                categories[place] = Commonest(column, kept)
+        return replace(self, counts=counts, categories=tuple(categories) or None)
+
+
+@dataclass(frozen=True)
+class Commonest:
+    at: int
+    names: tuple[str, ...]
+    """Empty for a time. One that was forgotten is blank, so that the bins keep their places."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +74,11 @@ class MovedColumn:
     column: str
     stability_index: float
     observed_median: float | None
-    expected_median: float
+    expected_median: float | None
+    category: str | None = None
+    """Of a category: the value whose share moved most, or None for its rarer and new values."""
+    observed_share: float | None = None
+    expected_share: float | None = None
 
 
 @dataclass(frozen=True)
@@ -66,13 +107,25 @@ class Tally:
 
 
 def profile(table: Table) -> Profile:
-    sample = table.values[table.order[:_SAMPLE_ROWS]]
+    part = table.take(table.order[:_SAMPLE_ROWS])
+    categories = tuple(_commonest(part, at) for at in table.having(*CONTEXT_ROLES))
+    sample = Profile(_LEVELS, _LEVELS, np.zeros(0, np.int64), categories).cells(part)
     edges = np.array([_quantiles(column) for column in sample.T])
-    return Profile(_LEVELS, edges, _counts(sample, np.ones(len(sample), bool), edges))
+    edges[[category.at for category in categories]] = np.arange(len(_LEVELS))
+    return Profile(_LEVELS, edges, _counts(sample, part.usable, edges), categories or None)
+
+
+def _commonest(table: Table, at: int) -> Commonest:
+    if not (names := table.levels.get(table.columns[at])):
+        return Commonest(at, ())
+    cells = table.values[:, at]
+    counts = np.bincount(cells[~np.isnan(cells)].astype(np.int64))
+    order = (-counts).argsort(kind="stable")[:_OTHERS]
+    return Commonest(at, tuple(names[code] for code in order if counts[code] > _RARE * len(cells)))
 
 
 def bins_of(usual: Profile, table: Table) -> Indices:
-    return _counts(table.values, table.usable, usual.edges)
+    return _counts(usual.cells(table), table.usable, usual.edges)
 
 
 def moved_columns(
@@ -84,7 +137,7 @@ def moved_columns(
     """
     if tally.scored_rows < FEWEST_ROWS:
         return []
-    moved = []
+    categories, moved = {one.at: one.names for one in usual.categories or ()}, []
     for at, pair in enumerate(zip(tally.bins, usual.counts, strict=True)):
         counts = np.array(pair)[:, np.add(*pair) > 0]
         totals = counts.sum(axis=1, keepdims=True)
@@ -93,7 +146,12 @@ def moved_columns(
         index = float(((now - then) * np.log(now / then)).sum())
         # With no drift, the index is about chi-square times the sum of 1 / rows.
         chance = chdtri(counts.shape[1], _FALSE_ALARMS / len(usual.edges)) * (1 / totals).sum()
-        if index > max(_LEAST_INDEX, chance):
+        if index > max(_LEAST_INDEX, chance) and at in categories:
+            shares = np.array(pair)[:, 2:-2:2] / totals
+            rank = np.abs(shares[0] - shares[1]).argmax()
+            name = dict(enumerate(categories[at])).get(int(rank)) or None
+            moved.append(MovedColumn(names[at], index, None, None, name, *shares[:, rank].tolist()))
+        elif index > max(_LEAST_INDEX, chance):
             observed = None if table is None else _median(table, at)
             moved.append(MovedColumn(names[at], index, observed, float(usual.medians[at])))
     return sorted(moved, key=lambda column: -column.stability_index)

@@ -18,10 +18,11 @@ from numpy.typing import NDArray
 from trimwatch.algorithms.data.columns import Ids
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import (
-    reasons_of,
+    fitted_reasons_of,
 )
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Cells, Fit, Reasons, Rows
+from trimwatch.algorithms.fitting.sentences import texts_of
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
 
 Explain = Callable[[Table, Indices], Reasons | None]
@@ -33,7 +34,7 @@ _STATUSES = ("ok", "missing_cells", "infinite_cell", "unreadable")
 
 @dataclass(slots=True)
 class Values:
-    """A number, a vector or, with `names`, the name at that place, for each item."""
+    """A number, a text, a vector or, with `names`, the name at that place, for each item."""
 
     values: NDArray[Any]
     is_null: Flags | None = None
@@ -54,6 +55,8 @@ class Values:
         if values.ndim > 1:
             offsets = np.arange(len(at) + 1) * values.shape[1]
             return pa.LargeListArray.from_arrays(offsets, values.ravel(), mask=pa.array(is_null))
+        if values.dtype == object:
+            return pa.array(values, pa.string(), mask=is_null)
         array = pa.array(values, mask=is_null | ~np.isfinite(values))
         return array if self.names is None else pa.array(self.names, pa.string()).take(array)
 
@@ -134,7 +137,16 @@ def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:
     """Structs are made and written several times as fast as dictionaries."""
     if not len(at):
         return []
-    return list(map(item_type(tuple(items)), *(column.plain(at) for column in items.values())))
+    return structs({name: column.plain(at) for name, column in items.items()})
+
+
+def structs(columns: dict[str, list[Any]]) -> list[msgspec.Struct]:
+    """In JSON a reason's value is a number or text. Arrow needs a column for each of the two."""
+    for name in ("observed", "expected") if "share" in columns else ():
+        if (texts := columns.pop(f"{name}_text", None)) is not None:
+            pairs = zip(columns[name], texts, strict=True)
+            columns[name] = [number if text is None else text for number, text in pairs]
+    return list(map(item_type(tuple(columns)), *columns.values()))
 
 
 @lru_cache(maxsize=256)
@@ -169,6 +181,9 @@ def row_items(
         if (reasons := explain(table, owners := flagged.nonzero()[0])) is not None:
             given = reasons.column >= 0
             entries = _entries(reasons, ("observed", "expected", "share"), given, table)
+            entries["text"] = Values(texts_of(reasons, table.columns)[given])
+            if reasons.observed_text is not None:
+                entries |= _entries(reasons, ("observed_text", "expected_text"), given, table)
             items["reasons"] = Lists(
                 owners.repeat(given.sum(axis=1)), entries, ~flagged, given.shape[1]
             )
@@ -214,7 +229,9 @@ def numbers(items: Items, name: str) -> NDArray[np.float64]:
 
 def fitted_row_items(method: AnyMethod, fit: Fit[Any], table: Table, ids: Ids) -> Items:
     """What a fit says of each row of its own table."""
-    return row_items(method.rows(fit, table), table, ids, partial(reasons_of, method, fit.model))
+    return row_items(
+        method.rows(fit, table), table, ids, partial(fitted_reasons_of, method, fit.model)
+    )
 
 
 def point_items(points: Sequence[Mapping[str, Any]], axes: Sequence[str]) -> pa.Table:

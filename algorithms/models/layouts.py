@@ -109,16 +109,63 @@ _ENSEMBLE = {
     "middles": "f8 3 1",
     "weights": "f8 3 1",
 }
+_STANDARD = {
+    "cofactors": "f8 p",
+    "centers": "f8 segments p",
+    "scales": "f8 segments p",
+    "soft_from": float,
+}
+# Here p counts only the numbers that are no flags, and `at` is a place among the features.
+_NUMBERS = {"at": "i8 p", "are_whole": "b1 p"} | dict.fromkeys(
+    ("signs", "missing_codes", "directions", "lows", "highs"), "f8 p"
+)
+_TREND = {"column": int, "times": "f8 knots", "levels": "f8 knots"} | dict.fromkeys(
+    ("scale", "slope", "drift"), float
+)
+_EFFECT = {"variable": int, "axes": "f8 axes p", "sums": "f8 codes axes", "counts": "f8 codes axes"}
+_GIVEN = {
+    "effects": Many(_EFFECT | dict.fromkeys(("centers", "reaches", "priors", "doubts"), "f8 axes")),
+    "spreads": Maybe({"variable": int, "factors": "f8 _"}),
+    "centers": "f8 p",
+    "scales": "f8 p",
+    "ensemble": _ENSEMBLE,
+    "most_doubt": float,
+    "plain_weight": float,
+}
+# A variable's code 0 is a missing cell, and the next ones are its names or values.
+_VARIABLE = {"at": int, "kind": str, "names": Many(str), "values": "f8 _", "harmless": "f8 2"}
+_TALLY = {
+    "target": int,
+    "context": int,
+    "strength": float,
+    "totals": "i4 _",
+    "starts": "i4 _",
+    "cells": "i4 _ 4",
+}
+_BURSTS = {
+    "variable": int,
+    "windows": "f8 windows",
+    "rates": "f8 windows",
+    "activities": "f8 _",
+    "allowance": float,
+}
+_LEVELS = {
+    "variables": Many(_VARIABLE),
+    "rarity": {"tallies": Many(_TALLY), "allowances": "f8 _"},
+    "bursts": Many(_BURSTS),
+    "flag_ranges": "f8 _ 3",
+} | dict.fromkeys(("knee", "weight", "lesser_weight", "burst_weight", "middle"), float)
 _SCREEN = {
     "scorer": {
         "segment_names": Many(str),
-        "standard": {
-            "cofactors": "f8 p",
-            "centers": "f8 segments p",
-            "scales": "f8 segments p",
-            "soft_from": float,
-        },
-        "ensemble": _ENSEMBLE,
+        "standard": Maybe(_STANDARD),
+        "ensemble": Maybe(_ENSEMBLE),
+        "numbers": Maybe(_NUMBERS),
+        "trends": Maybe(Many(_TREND)),
+        "given": Maybe(_GIVEN),
+        "sums": Maybe(Many({"weights": "f8 p", "total": float})),
+        "levels": Maybe(_LEVELS),
+        "clock": Maybe(int),
     },
     "reference": _REFERENCE,
     "threshold": float,
@@ -170,6 +217,7 @@ MODEL = {
     "params": dict,
     "features": Many(str),
     "types": dict,
+    "kinds": Maybe(dict),
     "id_column": Maybe(str),
     "seed": int,
     "data_hash": str,
@@ -179,7 +227,12 @@ MODEL = {
     "reference": {"levels": "f8 scores", "at_least": "f8 scores"},
     "default_alert_rate": float,
     "usual_alert_rate": float,
-    "profile": {"levels": "f8 edges", "edges": "f8 features edges", "counts": "i8 features _"},
+    "profile": {
+        "levels": "f8 edges",
+        "edges": "f8 features edges",
+        "counts": "i8 features _",
+        "categories": Maybe(Many({"at": int, "names": Many(str)})),
+    },
 }
 
 _ENVELOPES = {"levels": "f8 _", "values": "f8 _ _", "simulations": int}

@@ -13,7 +13,7 @@ from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
 from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.data.roles import NOT_NUMBERS, Roles
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.fitting.abilities import (
     assigned_cells_of,
@@ -44,13 +44,16 @@ DEFAULT_ALERT_RATE = 0.01
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Model(Generic[M]):
-    """A fit, frozen to score new rows. It holds summaries of the training rows, and no row."""
+    """A fit, frozen to score new rows. It holds summaries of the training rows, and no row.
+
+    Those include the names and profiles of its segments, categories and entities.
+    """
 
     method: str
     params: dict[str, Any]
     features: tuple[str, ...]
     types: dict[str, str]
-    """Of the columns that a new row needs, as they were in the fitted table."""
+    """Of the columns that are read from a new row, as they were in the fitted table."""
     id_column: str | None
     seed: int
     data_hash: str
@@ -62,6 +65,8 @@ class Model(Generic[M]):
     usual_alert_rate: float
     """The share of the training rows that is flagged when no alert rate is asked for."""
     profile: Profile
+    kinds: dict[str, str] | None = None
+    """The role of each column, if not every feature is a number."""
     matrix_width: int | None = None
     """If the fitted table's columns had no names to be matched by."""
     reading: dict[str, Any] | None = None
@@ -76,9 +81,8 @@ class Model(Generic[M]):
 
     @cached_property
     def roles(self) -> Roles:
-        roles = Roles.of(self.features, self.params, self.id_column)
-        kind = self.types.get(roles.segment_by or "")
-        return replace(roles, segments_are_numbers=kind not in NOT_NUMBERS, width=self.matrix_width)
+        roles = Roles.of(self.features, self.params, self.id_column, self.kinds or {})
+        return replace(roles, types=self.types, width=self.matrix_width)
 
     @property
     def accepts(self) -> Accepts:
@@ -174,7 +178,8 @@ class Model(Generic[M]):
     def _typical_row(self) -> Table:
         response = None if self.roles.response is None else np.zeros(1)
         segments = None if self.roles.segment_by is None else Segments.of([""])
-        values = self.profile.medians[None]
+        values = self.profile.medians[None].copy()
+        values[:, [category.at for category in self.profile.categories or ()]] = np.nan
         return table_to_assign(values, self.features, self.accepts, response, segments)
 
     def _reasons(self, table: Table, rows: Indices) -> Reasons | None:
@@ -210,7 +215,7 @@ def model_of(
     if not method.assigns:
         raise InvalidInput(f"{method.name} cannot assign new rows, so it makes no model.")
     model = assigning(method).scoring_model(fit, table)
-    rows = assigning(method).assign(model, table)
+    rows = assigning(method).assign_fitted(model, table)
     scores = rows.score[table.usable]
     is_flagged = rows.flagged is not None and rows.flagged[table.usable]
     reference = reference_of(np.sort(scores), float(scores.min(where=is_flagged, initial=np.inf)))
@@ -221,6 +226,7 @@ def model_of(
         params=fit.params,
         features=fit.features,
         types=types,
+        kinds=fit.details.get("roles"),
         id_column=id_column,
         seed=seed,
         data_hash=_data_hash(table),
@@ -236,6 +242,8 @@ def model_of(
 def _data_hash(table: Table) -> str:
     segments = table.segments
     digest = hashlib.sha256(repr((table.columns, segments and segments.names)).encode())
+    for names in table.levels.values():
+        digest.update(repr(names).encode())
     for part in table.values, table.response, segments and segments.codes:
         for start in range(0, table.usable_rows if part is not None else 0, 1 << 16):
             digest.update(np.asarray(part)[table.order[start : start + (1 << 16)]].data)

@@ -188,7 +188,10 @@ class Study:
         if not repeats:
             return table.notices
         share = repeats / table.usable_rows
-        message = f"{repeats} of {table.usable_rows} rows ({share:.1%}) are copies of another row."
+        message = (
+            f"{repeats} of {table.usable_rows} rows ({share:.1%}) have the same features as "
+            "another row. They may differ in other columns."
+        )
         return (*table.notices, Notice("duplicate_rows", message))
 
 

@@ -44,7 +44,8 @@ class Coordinates:
 
 def coordinates_of(frame: Frame, rows: Indices) -> Coordinates:
     fit, table = frame.subject.fit, frame.subject.table
-    values, labels = table.values[rows], fit.labels[rows]
+    plotted = frame.subject.plotted
+    values, labels = table.values[rows][:, [*plotted.values()]], fit.labels[rows]
     usual, is_kept = values.copy(), frame.marks[rows] == KEPT
     if (cells := fit.snipped_cells) is not None:
         cells, is_kept = cells[np.isin(cells[:, 0], rows)], labels >= 0
@@ -52,7 +53,7 @@ def coordinates_of(frame: Frame, rows: Indices) -> Coordinates:
     is_kept |= is_kept.sum() < 3
     axes = [
         axis_for(name, column, core)
-        for name, column, core in zip(table.columns, values.T, usual[is_kept].T, strict=True)
+        for name, column, core in zip(plotted, values.T, usual[is_kept].T, strict=True)
     ]
     directions, names = np.zeros((len(axes), 0)), list[str]()
     filled = _filled(usual, labels)

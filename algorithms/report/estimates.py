@@ -8,14 +8,13 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.fitting.results import cluster_sizes
+from trimwatch.algorithms.fitting.sentences import against, number
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.models.items import Values
 from trimwatch.algorithms.report.subject import Subject
 from trimwatch.algorithms.report.words import (
     PARAMETERS,
-    against,
     give_or_take,
-    number,
     parameter,
     setting,
 )

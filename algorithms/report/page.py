@@ -101,7 +101,7 @@ def _content(frames: list[Frame], rows: Indices) -> dict[str, Any]:
         "ids": [_text(name) for name in subject.ids(rows)] if has_ids else None,
         "names": names,
         "cells": [_plain(cells[name]) for name in names],
-        "features": [places[name] for name in table.columns],
+        "features": [places[name] for name in subject.plotted],
         "response": response,
         "axes": coordinates.axes,
         "projected": coordinates.projected.T.round(3),

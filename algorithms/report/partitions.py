@@ -12,7 +12,7 @@ _PAIRED_COLUMNS, _MOST_PREDICTORS = 4, 6
 
 def overview(subject: Subject, coordinates: Coordinates) -> View:
     """The one plot that best shows a fit."""
-    width, telling = len(subject.table.columns), coordinates.telling
+    width, telling = len(subject.plotted), coordinates.telling
     if subject.fit.coefficients is not None:
         return View("regression", {"x": telling[0]})
     if len(coordinates.axes) > width:
@@ -29,7 +29,7 @@ def sections(subject: Subject, coordinates: Coordinates) -> Iterator[Section]:
         plots.insert(0, View(first.view, first.options | {"choosable": True}))
     caption = "Point at a row to name it. Click it, or drag over several, to mark them everywhere."
     yield Section("The rows", caption, plots, len(plots))
-    width = len(subject.table.columns)
+    width = len(subject.plotted)
     if fit.coefficients is not None:
         others = sorted(telling[1:_MOST_PREDICTORS])
         plots = [*(View("regression", {"x": x}) for x in others), View("residuals")]

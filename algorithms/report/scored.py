@@ -11,10 +11,11 @@ from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.sentences import clauses, sentence
 from trimwatch.algorithms.models.drift import Drift
 from trimwatch.algorithms.models.items import Items, RowIds, Values
 from trimwatch.algorithms.report.subject import Excerpt, Subject
-from trimwatch.algorithms.report.summary import Summary, TopRow, clauses, sentence
+from trimwatch.algorithms.report.summary import Summary, TopRow
 
 
 def summarize_scored(model: str, drift: Drift, top: pa.Table, warnings: list[Notice]) -> Summary:

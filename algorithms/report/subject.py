@@ -50,6 +50,11 @@ class Subject:
     excerpt: Excerpt | None = None
 
     @cached_property
+    def plotted(self) -> dict[str, int]:
+        """The features that are numbers, and their places."""
+        return {self.table.columns[at]: at for at in self.table.having("number")}
+
+    @cached_property
     def scores(self) -> Floats:
         return numbers(self.items, "score")
 

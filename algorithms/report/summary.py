@@ -1,21 +1,21 @@
 """A fit in plain words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.fitting.abilities import (
-    reasons_of,
+    fitted_reasons_of,
 )
 from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
+from trimwatch.algorithms.fitting.sentences import contrast, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
 from trimwatch.algorithms.report.estimates import Estimates, estimates
 from trimwatch.algorithms.report.subject import Subject
-from trimwatch.algorithms.report.words import against, number
 
 _TOP_ROWS = 10
 
@@ -59,7 +59,7 @@ def summarize(subject: Subject) -> Summary:
         top.tolist(),
         subject.ids(top),
         subject.scores[top].tolist(),
-        ("; ".join(why.values()) for why in explain(subject, top)),
+        (joined(why) for why in explain(subject, top)),
         strict=True,
     )
     return Summary(
@@ -86,6 +86,12 @@ def finding(subject: Subject) -> str:
         )
         if "alert_rate" in fit.params:
             sentences.append("That number is the alert budget: these are the most unusual rows.")
+    entities = fit.details.get("entities")
+    if entities and subject.table.having("time") and not fit.params["bursts_by"]:
+        sentences.append(
+            "The table has a time and entities, so you can also look for bursts of rows: set "
+            f"`bursts_by` to some of {listed(entities)}."
+        )
     sizes = cluster_sizes(fit.labels, 0)
     if len(sizes) > 1:
         sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
@@ -134,34 +140,11 @@ def explain(subject: Subject, rows: Indices) -> list[dict[str, str]]:
     if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
         pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
         name = subject.fit.params["response"]
-        return [{name: _contrast(name, *pair)} for pair in pairs]
-    reasons = reasons_of(subject.method, subject.fit.model, subject.table, rows)
+        return [{name: contrast(name, *pair)} for pair in pairs]
+    reasons = fitted_reasons_of(subject.method, subject.fit.model, subject.table, rows)
     if (reasons := reasons or _against_centers(subject, rows)) is None:
         return [{}] * len(rows)
-    names = subject.table.columns
-    return [
-        {
-            names[column]: _contrast(names[column], observed, expected)
-            for place, (column, observed, expected, share) in enumerate(zip(*row, strict=True))
-            if column >= 0 and (place == 0 or (place < 3 and share >= 0.15))
-        }
-        for row in zip(
-            reasons.column, reasons.observed, reasons.expected, reasons.share, strict=True
-        )
-    ]
-
-
-def clauses(reasons: Sequence[Mapping[str, Any]] | None) -> dict[str, str]:
-    """The reasons of a stored verdict in words, by column."""
-    return {
-        reason["column"]: _contrast(reason["column"], reason["observed"], reason["expected"])
-        for place, reason in enumerate(reasons or ())
-        if reason["expected"] is not None and (place == 0 or reason["share"] >= 0.15)
-    }
-
-
-def sentence(reasons: Sequence[Mapping[str, Any]] | None) -> str:
-    return "; ".join(clauses(reasons).values())
+    return weightiest(reasons, subject.table.columns)
 
 
 def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
@@ -187,7 +170,3 @@ def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
     parts = observed, fit.centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
     observed, expected, share = (np.take_along_axis(part, order, 1) for part in parts)
     return Reasons(column=order, observed=observed, expected=expected, share=share)
-
-
-def _contrast(name: str, observed: float, expected: float) -> str:
-    return f"{name} is {number(observed)}, against about {against(expected, observed)}"

@@ -1,7 +1,9 @@
 """Numbers, parameters and statistics as a reader would say them."""
 
-from math import floor, inf, log10
+from math import floor, log10
 from typing import Any
+
+from trimwatch.algorithms.fitting.sentences import number
 
 PARAMETERS = {
     "k": "Clusters",
@@ -40,16 +42,6 @@ STATISTICS = {
 
 def parameter(name: str) -> str:
     return f"{PARAMETERS[name]} ({name})" if name in PARAMETERS else name
-
-
-def number(value: float, digits: int = 6) -> str:
-    return f"{value:,.0f}" if 10**digits <= abs(value) + 0.5 < 1e15 else f"{value:,.{digits}g}"
-
-
-def against(value: float, other: float) -> str:
-    """With three digits, or as many as it takes to show how it differs from the other."""
-    gap = abs(value - other) / abs(value) if value else 1
-    return number(value, min(max(3, 2 - floor(log10(gap))), 15) if 0 < gap < inf else 3)
 
 
 def give_or_take(value: float, error: float) -> str:

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from trimwatch.algorithms.fitting.sentences import sentence
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, item_type
-from trimwatch.algorithms.report.summary import sentence
+from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, structs
 
 _PIECE_ROWS = 65_536
 JSON_ROWS = 2000
@@ -43,7 +43,7 @@ def object_lists(tables: Iterable[pa.Table]) -> Iterator[list[Any]]:
 def _plain(array: pa.Array) -> list[Any]:
     """As `to_pylist`, but several times as fast, and with a struct for each dictionary."""
     if pa.types.is_struct(array.type):
-        return list(map(item_type(tuple(array.type.names)), *map(_plain, array.flatten())))
+        return structs(dict(zip(array.type.names, map(_plain, array.flatten()), strict=True)))
     if pa.types.is_large_list(array.type):
         offsets = array.offsets.to_numpy()
         entries = _plain(array.values[offsets[0] : offsets[-1]])

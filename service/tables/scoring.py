@@ -76,7 +76,7 @@ def counts_of(scores: Scores) -> dict[str, int]:
 def _from_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
     def pieces() -> Iterator[list[Any]]:
         for start, piece in rows.batches():
-            check_size(start + len(piece), len(model.roles.numeric), config)
+            check_size(start + len(piece), len(model.roles.read), config)
             yield piece
 
     batch = batch_of_rows(pieces(), rows.columns, model.roles, model.accepts)

@@ -9,7 +9,6 @@ import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import Ids, extract
 from trimwatch.algorithms.data.problems import Notice
-from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.abilities import fitted_cells_of
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.kernels.arrays import Indices
@@ -55,7 +54,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
     request, method = job.request, method_named(job.request.method)
     with engine.connect() as db:
         fit, grid = results.fit(db, job, task["fit"]), results.monitoring(db, job)
-        roles = Roles.of(fit.features, fit.params, request.id_column)
+        roles = fit.roles(request.id_column)
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         table, ids = extract(datasets.pieces(db, dataset), dataset.rows, roles, method.accepts)
 
@@ -75,7 +74,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
         case "report":
             return encode_document("report", render(subject()).encode())
         case "model":
-            types: dict[str, str] = {name: dataset.types[name] for name in roles.needed}
+            types: dict[str, str] = {name: dataset.types[name] for name in roles.read}
             id_column = request.id_column or dataset.reading.row_ids_from or None
             model = model_of(method, fit, table, types, id_column, request.seed)
             model = replace(model, reading=habits_of(dataset.reading))

@@ -33,8 +33,9 @@ _UNIT_CELLS = 4_000_000
 _TOP_ROWS, _REPORTED_ALERTS, _REPORTED_OTHERS = 10, 20_000, 4000
 
 
-def scoring_tasks(rows: int, columns: int) -> dict[int, units.Task]:
-    step = _UNIT_CELLS // (columns + 10)
+def scoring_tasks(rows: int, model: Model[Any]) -> dict[int, units.Task]:
+    """An entity's recent rows may lie anywhere in the table, so bursts need it in one piece."""
+    step = rows if model.params.get("bursts_by") else _UNIT_CELLS // (len(model.features) + 10)
     return {
         unit: units.ScoreRows(kind="score", start=start, stop=min(start + step, rows))
         for unit, start in enumerate(range(0, rows, step))
@@ -45,7 +46,8 @@ def batch_of_stored(
     db: sa.Connection, model: Model[Any], request: JobRequest, dataset: Dataset, rows: range
 ) -> Batch:
     roles = replace(model.roles, ids=request.id_column or ROW_IDS)
-    table = datasets.take(db, dataset, np.array(rows), [*roles.needed, roles.ids])
+    names = [name for name in roles.read if name in dataset.types and name != roles.ids]
+    table = datasets.take(db, dataset, np.array(rows), [*names, roles.ids])
     return batch_of_columns(table, roles, model.accepts)
 
 
@@ -111,7 +113,9 @@ def scoring_report(engine: sa.Engine, workspace: str, job: Job) -> str:
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         cells = datasets.take(db, dataset, verdicts["row"].to_numpy(), dataset.columns)
     method = method_named(request.method)
-    roles = Roles.of(request.features or (), request.params, None)
+    roles = Roles.of(
+        [n for n in request.features or () if n in dataset.types], request.params, None
+    )
     table, _ = extract([cells], len(cells), roles, method.accepts)
     subject = excerpt_of(method, request.params, table, cells, verdicts, summary)
     return render(replace(subject, origin=f"job {job.id}"))

@@ -108,7 +108,7 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
         )
         require_columns(model.roles.needed, dataset.types)
         batch_of_stored(db, model, request, dataset, range(1))
-    tasks = scoring_tasks(dataset.rows, len(model.roles.needed))
+    tasks = scoring_tasks(dataset.rows, model)
     return _Checked(
         request, "bulk" if len(tasks) > 1 else "quick", tasks, dataset.rows, dataset, [], ()
     )
@@ -127,9 +127,15 @@ def _check_fit(
     else:
         with engine.connect() as db:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)
-    asked = Roles.of(request.features or (), request.params, request.id_column)
+    asked = Roles.of(request.features or (), plan.fixed_params, request.id_column)
     types = offered(dataset.types, asked, dataset.reading.left_out)
-    features, notices = choose_features(types, asked, dataset.reading.id_columns)
+    features, notices = choose_features(
+        types,
+        asked,
+        dataset.reading.id_columns,
+        takes_any=plan.method.accepts.categories,
+        row_ids_from=dataset.reading.row_ids_from,
+    )
     notices = (*notices_of(dataset.reading), *notices)
     resolved = {"features": features, "params": plan.fixed_params, "grid": plan.grid.axes}
     request = request.model_copy(update=resolved | {"dataset_id": dataset.id})

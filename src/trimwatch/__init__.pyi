@@ -58,7 +58,7 @@ class _tclust(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -75,11 +75,12 @@ class _tclust(Estimator[Any]):
 tclust: _tclust
 
 class _screen(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alert_rate: float | None = 0.01, top_n: int | None = None, segment_by: str | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alert_rate: float | None = 0.01, top_n: int | None = None, segment_by: str | None = None, categorical: list[str] | dict[str, bool] | None = None, bursts_by: list[str] | None = None, direction: dict[str, Literal['high', 'low']] | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Rank the rows of a raw table by how outlying they are, and flag and explain the top ones.
 
-        It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score
-        comes from an ensemble of small TCLUST fits, and a p-value is a rank among the fitted rows.
+        It needs no parameters, and takes numbers, categories, entities and times as they come. Numbers
+        are judged given the categories, by an ensemble of small TCLUST fits, and categories given each
+        other. A p-value is a rank among the fitted rows.
 
         Parameters
         ----------
@@ -89,11 +90,20 @@ class _screen(Estimator[Any]):
             The number of rows to flag, in place of `alert_rate`.
         segment_by: str | None = None
             A column, such as the product. Each row is judged against the rows that share its value.
+        categorical: list[str] | dict[str, bool] | None = None
+            Columns of numbers that are codes, besides those that their names or values give away.
+            Or a mapping to true or false, where false says that a column is a quantity.
+        bursts_by: list[str] | None = None
+            Columns of entities, such as the customer. An unusual count of an entity's recent rows
+            adds to the score. It is taken from the rows of the table or the request, which needs a
+            timestamp.
+        direction: dict[str, typing.Literal['high', 'low']] | None = None
+            The columns of which only high, or only low, values matter.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -127,7 +137,7 @@ class _cluster(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -170,7 +180,7 @@ class _tkmeans(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -211,7 +221,7 @@ class _mcd(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -262,7 +272,7 @@ class _rtclust(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -305,7 +315,7 @@ class _rlg(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -356,7 +366,7 @@ class _tclustreg(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -409,7 +419,7 @@ class _fuzzy_regression(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -455,7 +465,7 @@ class _cmeans(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -509,7 +519,7 @@ class _fuzzy_outliers(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -563,7 +573,7 @@ class _skmeans(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -621,7 +631,7 @@ class _sclust(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -675,7 +685,7 @@ class _snipem(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -729,7 +739,7 @@ class _stem(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -775,7 +785,7 @@ class _double_kmeans(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -819,7 +829,7 @@ class _snipped_double_kmeans(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -857,7 +867,7 @@ class _forward_search(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed
@@ -895,7 +905,7 @@ class _forward_clusters(Estimator[Any]):
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.
         features
-            The columns to fit. By default the numeric ones that are not ids.
+            The columns to fit. By default the numeric ones that are not ids; `screen` takes any.
         id_column
             The column that names the rows. By default a frame's own ids or index.
         seed

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from trimwatch.algorithms.kernels.arrays import Floats, Labels
+from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
@@ -61,3 +61,34 @@ def _evened(variances: Floats, counts: Floats) -> Floats:
     logs, chance = np.log(variances), variances.shape[1] / counts[:, None, None]
     likeness = np.exp(-((logs[:, :, None] - logs[:, None]) ** 2) / (8 * chance))
     return np.asarray((likeness * variances[:, None]).sum(axis=2) / likeness.sum(axis=2))
+
+
+def related_order(values: Floats) -> Indices:
+    """An order of the columns that brings related ones into one block, whatever order they had.
+
+    Each follows the earlier one that it is most correlated with, and the chain is turned until
+    the blocks' borders cut the least.
+    """
+    p = values.shape[1]
+    if p <= WIDEST_BLOCK:
+        return np.arange(p)
+    # Twice the centred ranks, which are whole.
+    ranks = np.zeros(values.shape)
+    for column, (cells, ordered) in enumerate(zip(values.T, np.sort(values.T), strict=True)):
+        twice = ordered.searchsorted(cells) + ordered.searchsorted(cells, "right")
+        ranks[:, column] = np.where(cells == cells, twice - np.count_nonzero(cells == cells), 0)
+    # Sums of whole numbers are exact, so no thread count can change the order.
+    products = ranks.T @ ranks
+    sizes = np.sqrt(products.diagonal().clip(1))
+    ties = (products / sizes / sizes[:, None]) ** 2
+    np.fill_diagonal(ties, 0)
+    order, pulls, links = np.empty(p, np.int64), np.zeros(p), np.zeros(p)
+    pulls[ties.sum(axis=1).argmax()] = 1e-9
+    for place in range(p):
+        order[place] = column = int(pulls.argmax())
+        links[place] = pulls[column]
+        pulls = np.where(pulls < 0, pulls, np.maximum(pulls, ties[column]))
+        pulls[column] = -1
+    borders = np.array([run.start for run in blocks_of(p)])
+    cuts = (links[(borders + np.arange(WIDEST_BLOCK)[:, None]) % p] ** 2).sum(axis=1)
+    return np.roll(order, -cuts.argmin())

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.data.robust import mean_deviations, sorted_medians
-from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.compiled import inlined, kernel
 from trimwatch.algorithms.kernels.elementary import log
@@ -59,13 +58,13 @@ class Standard(NamedTuple):
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
-def pooled_standard(table: Table) -> Standard:
-    rows = min(max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
-    sample = table.values[table.order[:rows]]
-    found = _cofactors_centers_and_scales(sample)
+def pooled_standard(values: Floats) -> Standard:
+    """Of rows in canonical order."""
+    rows = min(max(_SAMPLE_CELLS // values.shape[1], _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
+    found = _cofactors_centers_and_scales(values[:rows])
     # A sample can show nothing of a sparse column.
     if (is_sparse := found[2] == 0).any():
-        found[:, is_sparse] = _cofactors_centers_and_scales(table.values[:, is_sparse][table.order])
+        found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse])
     cofactors, centers, scales = found
     return Standard(cofactors, centers[None], np.where(scales > 0, scales, 1.0)[None])
 

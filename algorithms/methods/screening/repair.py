@@ -49,10 +49,7 @@ class Imputer(NamedTuple):
 
     def contributions(self, cells: Tiles) -> tuple[Floats, Floats]:
         """The rows with their implausible cells repaired too, and the z² of each of those."""
-        repaired, contributions = self._repaired(cells.as_rows(), explains=True)
-        least = np.minimum(2 * _PENALTY, contributions.max(axis=1, keepdims=True) / 2)
-        contributions[contributions < least] = 0.0
-        return repaired, contributions
+        return self._repaired(cells.as_rows(), explains=True)
 
     def _repaired(self, cells: Floats, explains: bool) -> tuple[Floats, Floats]:
         ends = np.cumsum([mixture.centers.shape[1] for mixture in self.blocks])

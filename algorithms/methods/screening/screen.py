@@ -1,34 +1,33 @@
 """`screen`: a ranked and explained list of alerts from a raw table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Accepts, Table
-from trimwatch.algorithms.fitting.abilities import Assigns, Explains
-from trimwatch.algorithms.fitting.details import Details
+from trimwatch.algorithms.fitting.abilities import Assigns, Explains, Forgets
+from trimwatch.algorithms.fitting.cost import Cost
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, Reasons, Rows
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.methods.screening.alerts import budget_of, threshold_for
-from trimwatch.algorithms.methods.screening.columns import Standard
-from trimwatch.algorithms.methods.screening.ensemble import Ensemble, learn_ensemble
+from trimwatch.algorithms.methods.screening.encoded import Encoded
+from trimwatch.algorithms.methods.screening.findings import details_of, notices_of
 from trimwatch.algorithms.methods.screening.groups import ALONE, find_groups
-from trimwatch.algorithms.methods.screening.segments import POOLED, learn_standard, segments_among
+from trimwatch.algorithms.methods.screening.learning import learn_scorer
+from trimwatch.algorithms.methods.screening.scorer import Scorer
+from trimwatch.algorithms.methods.screening.segments import POOLED
+from trimwatch.algorithms.methods.screening.wording import reasons_for
 
 _USUAL_ALERT_RATE = 0.01
 _LEAST_ROWS = 3
-_SAMPLE_ROWS = 3072
-_CHUNK_CELLS, _FEWEST_CHUNK_ROWS = 1 << 15, 256
 _TRIMMED_SHARE = 0.25
-_MOST_REASONS = 5
-_LEAST_SHARE = 0.1
 
 
 class ScreenSettings(Settings):
@@ -38,6 +37,14 @@ class ScreenSettings(Settings):
     """The number of rows to flag, in place of `alert_rate`."""
     segment_by: Annotated[str | None, Role.SEGMENTS, Role.PER_JOB] = None
     """A column, such as the product. Each row is judged against the rows that share its value."""
+    categorical: Annotated[list[str] | dict[str, bool] | None, Role.PER_JOB] = None
+    """Columns of numbers that are codes, besides those that their names or values give away. Or a
+    mapping to true or false, where false says that a column is a quantity."""
+    bursts_by: Annotated[list[str] | None, Role.PER_JOB] = None
+    """Columns of entities, such as the customer. An unusual count of an entity's recent rows adds
+    to the score. It is taken from the rows of the table or the request, which needs a timestamp."""
+    direction: Annotated[dict[str, Literal["high", "low"]] | None, Role.PER_JOB] = None
+    """The columns of which only high, or only low, values matter."""
 
     @model_validator(mode="before")
     @classmethod
@@ -49,21 +56,6 @@ class ScreenSettings(Settings):
         if (self.alert_rate is None) == (self.top_n is None):
             raise ValueError("Give either `alert_rate` or `top_n`, and not both.")
         return self
-
-
-@dataclass(frozen=True)
-class Scorer:
-    segment_names: tuple[str, ...]
-    standard: Standard
-    ensemble: Ensemble
-
-    def scores(self, values: Floats, segments: Indices) -> Floats:
-        scores = np.empty(len(values))
-        chunk = max(_CHUNK_CELLS // values.shape[1], _FEWEST_CHUNK_ROWS)
-        for start in range(0, len(values), chunk):
-            rows = slice(start, start + chunk)
-            scores[rows] = self.ensemble.scores(self.standard.apply(values[rows], segments[rows]))
-        return scores
 
 
 @dataclass(frozen=True)
@@ -80,6 +72,26 @@ class Screener:
     def labels(self, scores: Floats) -> Labels:
         return np.where(scores > self.cutoff, np.int16(TRIMMED), np.int16(0))
 
+    @property
+    def ordinary(self) -> float:
+        """The score to which reasons must bring a row: well clear of being flagged."""
+        return (self.threshold + min(self.threshold, self.cutoff)) / 2
+
+    def verdicts(self, table: Table, encoded: Encoded, scores: Floats) -> Rows:
+        scores[~table.usable] = np.nan
+        statuses = {}
+        if table.segments is not None:
+            missing = table.segments.codes == POOLED
+            unseen = (encoded.segments == POOLED) & ~missing
+            statuses = {"missing_segment": missing, "unseen_segment": unseen}
+        return Rows(
+            label=self.labels(scores),
+            score=scores,
+            flagged=scores >= self.threshold,
+            p_value=self.reference.p_values(scores),
+            statuses=statuses,
+        )
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -91,18 +103,24 @@ class Scored:
     """Of the usable rows, in canonical order."""
 
 
-class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explains[Screener]):
+class Screen(
+    Method[ScreenSettings, Scored, Screener],
+    Assigns[Screener],
+    Explains[Screener],
+    Forgets[Screener],
+):
     """Rank the rows of a raw table by how outlying they are, and flag and explain the top ones.
 
-    It needs no parameters, and takes skewed, 0/1 and incomplete columns in any units. The score
-    comes from an ensemble of small TCLUST fits, and a p-value is a rank among the fitted rows.
+    It needs no parameters, and takes numbers, categories, entities and times as they come. Numbers
+    are judged given the categories, by an ensemble of small TCLUST fits, and categories given each
+    other. A p-value is a rank among the fitted rows.
     """
 
     name = "screen"
     settings = ScreenSettings
     model = Screener
     example: ClassVar = {"alert_rate": 0.02}
-    accepts = Accepts(missing_cells=True)
+    accepts = Accepts(missing_cells=True, categories=True)
     uses_warm_starts = False
     points_per_unit = 2000
 
@@ -111,15 +129,26 @@ class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explai
             raise InvalidInput(
                 f"Screening needs at least {_LEAST_ROWS} rows, but there are {rows}."
             )
+        numbers = [table.columns[at] for at in table.having("number", "constant")]
+        for name in (settings.direction or {}).keys() - numbers:
+            raise InvalidInput(f"`direction` names {name!r}, which is no numeric feature.")
+        for name in set(settings.bursts_by or ()) - table.levels.keys():
+            raise InvalidInput(f"`bursts_by` names {name!r}, which is no feature or is empty.")
+        if settings.bursts_by and not table.having("time"):
+            raise InvalidInput(
+                "`bursts_by` needs a timestamp among the features, and there is none."
+            )
+
+    def cost(self, settings: ScreenSettings, rows: int, columns: int) -> Cost:
+        """Any column may be a category, whose pairs of levels are counted and stored."""
+        cost = super().cost(settings, rows, columns)
+        return replace(cost, working_bytes=cost.working_bytes + 24 * rows * columns)
 
     def prepare(self, table: Table, grid: Sequence[ScreenSettings], seed: int) -> Scored:
-        names = table.segments.names if table.segments else ()
-        standard, segments = learn_standard(table), segments_among(names, table)
-        sample = table.order[:_SAMPLE_ROWS]
-        cells = standard.apply(table.values[sample], segments[sample])
-        amounts, random = int(np.count_nonzero(standard.cofactors)), np.random.default_rng(seed)
-        scorer = Scorer(names, standard, learn_ensemble(cells, amounts, random))
-        return Scored(table, scorer, scorer.scores(table.values, segments)[table.order])
+        place, wanted = table.columns.index, grid[0].direction or {}
+        directions = {place(name): 1 if side == "high" else -1 for name, side in wanted.items()}
+        entities = [place(name) for name in grid[0].bursts_by or ()]
+        return Scored(table, *learn_scorer(table, directions, entities, seed))
 
     def fit(
         self, prepared: Scored, settings: ScreenSettings, attempt: Attempt[Screener]
@@ -134,60 +163,47 @@ class Screen(Method[ScreenSettings, Scored, Screener], Assigns[Screener], Explai
             notices.append(Notice("wide_table", message))
         cutoff = float(ordered[int((1 - _TRIMMED_SHARE) * (rows - 1))])
         model = Screener(scorer, reference_of(ordered, threshold), threshold, cutoff)
-        logged = [table.columns[at] for at in np.flatnonzero(scorer.standard.cofactors)]
         return Fit(
             objective=None,
-            warnings=(*notices, *ties),
+            warnings=(*notices_of(scorer, table), *notices, *ties),
             statistics={
                 "threshold": threshold,
                 "flagged": int(np.count_nonzero(ordered >= threshold)),
                 "segments": len(scorer.segment_names),
             },
             labels=table.in_callers_order(model.labels(prepared.scores)),
-            details=Details(logged_columns=logged),
+            details=details_of(scorer, table),
             model=model,
         )
 
     def assign(self, model: Screener, table: Table) -> Rows:
-        segments = segments_among(model.scorer.segment_names, table)
-        scores = model.scorer.scores(table.values, segments)
-        scores[~table.usable] = np.nan
-        statuses = {}
-        if table.segments is not None:
-            missing = table.segments.codes == POOLED
-            unseen = (segments == POOLED) & ~missing
-            statuses = {"missing_segment": missing, "unseen_segment": unseen}
-        return Rows(
-            label=model.labels(scores),
-            score=scores,
-            flagged=scores >= model.threshold,
-            p_value=model.reference.p_values(scores),
-            statuses=statuses,
-        )
+        encoded = model.scorer.encode(table)
+        return model.verdicts(table, encoded, model.scorer.scores(encoded, None))
+
+    def assign_fitted(self, model: Screener, table: Table) -> Rows:
+        encoded = model.scorer.encode(table)
+        return model.verdicts(table, encoded, model.scorer.fitted_scores(encoded))
 
     def rows(self, fit: Fit[Screener], table: Table) -> Rows:
-        rows, scorer = super().rows(fit, table), fit.model.scorer
-        flagged = rows.score >= fit.model.threshold
-        segments = segments_among(scorer.segment_names, table)[flagged]
-        cells = scorer.standard.apply(table.values[flagged], segments).as_rows()
+        rows, scorer = self.assign_fitted(fit.model, table), fit.model.scorer
+        flagged = np.flatnonzero(rows.score >= fit.model.threshold)
+        encoded = scorer.encode(table.take(flagged))
+        cells = encoded.codes.astype(float)
+        if scorer.standard is not None:
+            cells = scorer.standard.apply(encoded.values, encoded.segments).as_rows()
         groups = np.full(len(table.values), ALONE)
         groups[flagged] = find_groups(cells, rows.score[flagged])
-        return replace(rows, extras={"group": np.ma.masked_equal(groups, ALONE)})
+        return replace(rows, label=fit.labels, extras={"group": np.ma.masked_equal(groups, ALONE)})
 
     def reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
-        scorer, observed = model.scorer, table.values[rows]
-        segments = segments_among(scorer.segment_names, table)[rows]
-        repaired, contributions = scorer.ensemble.imputer.contributions(
-            scorer.standard.apply(observed, segments)
-        )
-        columns = np.argsort(-contributions, axis=1, kind="stable")[:, :_MOST_REASONS]
-        chosen = np.arange(len(rows))[:, None], columns
-        shares = contributions[chosen] / np.maximum(
-            contributions.sum(axis=1, keepdims=True), 1e-300
-        )
-        return Reasons(
-            column=np.where(shares > _LEAST_SHARE * shares[:, :1], columns, -1),
-            observed=observed[chosen],
-            expected=scorer.standard.restore(repaired, segments)[chosen],
-            share=shares,
-        )
+        return reasons_for(model.scorer, table, rows, model.ordinary, are_fitted=False)
+
+    def fitted_reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
+        return reasons_for(model.scorer, table, rows, model.ordinary, are_fitted=True)
+
+    def forget(self, model: Screener, column: int | None, values: Collection[str]) -> Screener:
+        if column is None:
+            scorer = model.scorer.without_segments(set(values))
+        else:
+            scorer = model.scorer.without_levels(column, set(values))
+        return model if scorer is model.scorer else replace(model, scorer=scorer)

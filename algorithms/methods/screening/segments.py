@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.data.table import Segments, Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.tiles import tile
@@ -37,18 +37,17 @@ def segments_among(names: tuple[str, ...], table: Table) -> Indices:
     return np.array([*positions, POOLED]).take(table.segments.codes)
 
 
-def learn_standard(table: Table) -> Standard:
-    pooled = pooled_standard(table)
-    if table.segments is None:
+def learn_standard(values: Floats, segments: Segments | None) -> Standard:
+    """Of rows in canonical order."""
+    pooled = pooled_standard(values)
+    if segments is None:
         return pooled
     cofactors, centers, scales, _ = pooled
-    rows = table.order[table.segments.codes[table.order] != POOLED]
+    rows = segments.codes != POOLED
     with np.errstate(over="ignore"):
-        cells = ((with_logarithms(table.values[rows], cofactors) - centers) / scales).clip(
-            -1e60, 1e60
-        )
-    segments, count = table.segments.codes[rows], len(table.segments.names) + 1
-    shifts, spreads = _by_segment(cells, segments, count, cofactors > 0)
+        cells = ((with_logarithms(values[rows], cofactors) - centers) / scales).clip(-1e60, 1e60)
+    count = len(segments.names) + 1
+    shifts, spreads = _by_segment(cells, segments.codes[rows], count, cofactors > 0)
     with np.errstate(over="ignore"):
         centers, scales = centers + shifts * scales, spreads * scales
     return Standard(cofactors, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))

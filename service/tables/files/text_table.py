@@ -52,7 +52,7 @@ def typed_table(
     fitted: dict[str, Any] = (model and model.reading) or {}
 
     def is_numeric(column: TextColumn) -> bool:
-        if column.name in options.text or (model and column.name == model.roles.segment_by):
+        if column.name in options.text or (model and column.name in model.roles.named):
             return False
         if model and column.name in model.types:
             return model.types[column.name] not in NOT_NUMBERS

@@ -1,0 +1,207 @@
+"""How rare each level is, alone and given another variable's.
+
+Rarity is a tail share: the share of rows whose level is no commoner. Unlike a probability, that
+means the same for two levels and for a hundred thousand.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.kernels.compiled import inlined, kernel
+from trimwatch.algorithms.methods.screening.variables import MISSING, UNSEEN, Codes
+
+
+class Tally(NamedTuple):
+    """How often each level of a target occurs with each level of a context."""
+
+    target: int
+    context: int
+    """-1 for none, when all rows are in one level."""
+    strength: float
+    """Given a context, the rows' worth of trust in the target's own tail shares. Given none, the
+    least number of rows in a tail, since that many might come with a level never seen."""
+    totals: Codes
+    """The rows in each level of the context."""
+    starts: Codes
+    """Where each of those has its `cells`, and then their end."""
+    cells: Codes
+    """(cells, 4): a rising level, its rows, the rows of rarer levels, and of those no commoner."""
+
+    def without(self, variable: int, kept: Flags) -> "Tally":
+        """Only the kept levels of a variable, renumbered. No other tail share changes."""
+        if variable not in (self.target, self.context):
+            return self
+        owners = np.arange(len(self.totals)).repeat(np.diff(self.starts))
+        stays = kept[owners if variable == self.context else self.cells[:, 0]]
+        sizes, cells = np.bincount(owners[stays], minlength=len(self.totals)), self.cells[stays]
+        if variable == self.context:
+            return self._replace(totals=self.totals[kept], starts=_starts(sizes[kept]), cells=cells)
+        cells[:, 0] = kept.cumsum()[cells[:, 0]] - 1
+        return self._replace(starts=_starts(sizes), cells=cells)
+
+    def rows_with(self, given: int, level: int) -> int:
+        cells = self.cells[self.starts[given] : self.starts[given + 1]]
+        return int(cells[cells[:, 0] == level, 1].sum())
+
+
+def tally(target: int, context: int, strength: float, codes: Codes, sizes: Sequence[int]) -> Tally:
+    owners, levels, counts = pair_counts(
+        codes[:, context] if context >= 0 else np.zeros(len(codes), np.int32),
+        codes[:, target],
+        sizes[target],
+    )
+    count = sizes[context] if context >= 0 else 1
+    starts, cells = _starts(np.bincount(owners, minlength=count)), np.empty((len(counts), 4), "i4")
+    cells[:, 0], cells[:, 1] = levels, counts
+    _fill_tails(starts, cells)
+    totals = np.bincount(owners, counts, count).astype(np.int32)
+    return Tally(target, context, strength, totals, starts, cells)
+
+
+def pair_counts(contexts: Codes, targets: Codes, size: int) -> tuple[Indices, Indices, Indices]:
+    """The pairs of levels that occur, in rising order, and how often."""
+    keys = contexts.astype(np.int64) * size + targets
+    if keys.max() < 4 * len(keys):
+        counts = np.bincount(keys)
+        keys, counts = np.flatnonzero(counts), counts[counts > 0]
+    else:
+        keys, counts = np.unique(keys, return_counts=True)
+    return keys // size, keys % size, counts
+
+
+def _starts(sizes: Indices) -> Codes:
+    return np.append(0, sizes.cumsum()).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class Rarity:
+    tallies: tuple[Tally, ...]
+    """First each variable's own, in their order."""
+    allowances: Floats
+    """For each tally, the part of -log(tail share) that is too mild to count."""
+
+    def surprises(self, codes: Codes, own: Codes | None) -> tuple[Floats, Codes]:
+        """Each cell's surprise, and the tally that gave it. `own` are the codes with which the
+        rows were counted, if they were: a row is no evidence for itself."""
+        found, sources = np.zeros(codes.shape), np.zeros(codes.shape, np.int32)
+        counted = codes[:0] if own is None else own
+        _surprises(codes, counted, self.allowances, *self._packed, found, sources)
+        return found, sources
+
+    def usual(self, sources: Codes, codes: Codes) -> tuple[Codes, Codes]:
+        """Each cell's commonest level by the tally that judged it, and its context's level."""
+        contexts, bases = (self._packed[0][sources, part] for part in (1, 2))
+        given = np.where(contexts < 0, 0, np.take_along_axis(codes, contexts, 1))
+        return self._modes[bases + given], given
+
+    def without(self, variable: int, kept: Flags) -> "Rarity":
+        return replace(self, tallies=tuple(one.without(variable, kept) for one in self.tallies))
+
+    @cached_property
+    def _packed(self) -> tuple[Indices, Floats, Indices, Indices, Codes]:
+        """All the tallies end to end, for one call of a kernel."""
+        each = self.tallies
+        bases = np.cumsum([0, *(len(one.starts) for one in each)])
+        firsts = np.cumsum([0, *(len(one.cells) for one in each)])
+        return (
+            np.array([(t.target, t.context, base) for t, base in zip(each, bases, strict=False)]),
+            np.array([one.strength for one in each]),
+            np.concatenate([np.append(one.totals, 0) for one in each]),
+            np.concatenate([t.starts + first for t, first in zip(each, firsts, strict=False)]),
+            np.concatenate([one.cells for one in each]),
+        )
+
+    @cached_property
+    def _modes(self) -> Codes:
+        *_, starts, cells = self._packed
+        modes = np.zeros(len(starts), np.int32)
+        _fill_modes(starts, cells, modes)
+        return modes
+
+
+@kernel
+def _fill_tails(starts: Codes, cells: Codes) -> None:
+    rows_by_count = np.zeros(cells[:, 1].max() + 2, np.int64)
+    for owner in range(len(starts) - 1):
+        most = 0
+        for at in range(starts[owner], starts[owner + 1]):
+            rows_by_count[cells[at, 1]] += cells[at, 1]
+            most = max(most, cells[at, 1])
+        for count in range(most):
+            rows_by_count[count + 1] += rows_by_count[count]
+        for at in range(starts[owner], starts[owner + 1]):
+            cells[at, 2], cells[at, 3] = (
+                rows_by_count[cells[at, 1] - 1],
+                rows_by_count[cells[at, 1]],
+            )
+        for count in range(most + 1):
+            rows_by_count[count] = 0
+
+
+@kernel
+def _fill_modes(starts: Indices, cells: Codes, modes: Codes) -> None:
+    for owner in range(len(starts) - 1):
+        most = 0
+        for at in range(starts[owner], starts[owner + 1]):
+            if cells[at, 1] > most:
+                modes[owner], most = cells[at, 0], cells[at, 1]
+
+
+@kernel
+def _surprises(
+    codes: Codes,
+    own: Codes,
+    allowances: Floats,
+    links: Indices,
+    strengths: Floats,
+    totals: Indices,
+    starts: Indices,
+    cells: Codes,
+    found: Floats,
+    sources: Codes,
+) -> None:
+    alone = np.empty(codes.shape)
+    for source in range(len(links)):
+        target, context, base = links[source, 0], links[source, 1], links[source, 2]
+        mild = math.exp(-allowances[source])
+        for row in range(len(codes)):
+            level, given = codes[row, target], 0 if context < 0 else codes[row, context]
+            if given == UNSEEN or (context >= 0 and alone[row, target] < 0):
+                continue
+            is_inside = len(own) > 0 and (context < 0 or own[row, context] == given)
+            is_own = is_inside and own[row, target] == level
+            count, tail = _tail(
+                cells, starts[base + given], starts[base + given + 1], level, is_own
+            )
+            rows = totals[base + given] - is_inside
+            if context >= 0 and not rows:
+                continue
+            if context >= 0:
+                share = (tail + strengths[source] * alone[row, target]) / (rows + strengths[source])
+            else:
+                share = min(max(tail + 1, strengths[source]) / (rows + 1), 1.0)
+                # A level never seen is rare given anything, and a gap never seen says nothing.
+                alone[row, target], sources[row, target] = share if count else -1.0, source
+                if not count and level == MISSING:
+                    continue
+            if share < mild and math.log(mild / share) > found[row, target]:
+                found[row, target], sources[row, target] = math.log(mild / share), source
+
+
+@inlined
+def _tail(cells: Codes, low: int, end: int, level: int, is_own: bool) -> tuple[int, int]:
+    """The other rows with a level, and those whose level is no commoner."""
+    high = end
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if cells[middle, 0] < level else (low, middle)
+    if low == end or cells[low, 0] != level:
+        return 0, 0
+    count = cells[low, 1] - is_own
+    return count, cells[low, 2] + count if is_own else cells[low, 3] + 0

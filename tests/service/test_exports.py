@@ -1,9 +1,13 @@
 """Files in the manner of banks, brokers, laboratories and governments."""
 
+from datetime import datetime
+
+import numpy as np
 import pytest
 
 from tests.service.exports import AMOUNTS, DAYS, EXPORTS
 from tests.service.test_files import read
+from trimwatch.service.errors import InvalidRequest
 
 
 @pytest.mark.parametrize("name", EXPORTS)
@@ -16,3 +20,78 @@ def test_an_export_gives_its_amounts_and_days_with_no_option(name):
     assert table[export.amount].to_pylist() == AMOUNTS.tolist()
     if export.day:
         assert table[export.day].to_pylist() == DAYS
+
+
+def column(*cells, name="a", **options):
+    lines = (f"{cell},{at % 2}.5\n" for at, cell in enumerate(cells))
+    return read(f"{name},b\n{''.join(lines)}", **options).table[name].to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (['"1,020"', "489"], [1020, 489]),
+        (["<0.5", "0.74", "< 0.5"], [0.5, 0.74, 0.5]),
+        (["51.01", "20.00 CR"], [51.01, -20]),
+        (["51.01", "20.00 DR"], [51.01, -20]),
+        (["JPY 900", "JPY 12000"], [900, 12000]),
+        (["1.1", "1.10", "1.05"], [1.1, 1.1, 1.05]),
+        (["5", "[c]", "...", "7"], [5, None, None, 7]),
+    ],
+)
+def test_cells_are_numbers_however_they_are_dressed(cells, numbers):
+    assert column(*cells) == numbers
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1.1", "1.10", "2.5"],
+        ["Shop 1", "W2"],
+        ["INV 1001", "INV 1002"],
+        ["12A", "7B"],
+        ["2025 JAN", "2025 FEB"],
+        ["536365", "C536379", "536366", "536367", "C536380"],
+        ["2 years", "3 years", "more than 7"] * 5,
+    ],
+)
+def test_codes_and_labels_keep_their_spelling(cells):
+    assert column(*cells) == cells
+
+
+@pytest.mark.parametrize(
+    ("cells", "stray"),
+    [
+        (["1.50 EUR", "2.50 EUR", "3.50 SEK"], "3.50 SEK"),
+        (["$1.50", "£2.50", "$3.50"], "£2.50"),
+        (["950", "1.2k", "730"], "1.2k"),
+        (["ND"] * 20 + ["0.1", "0.2", "0.3", "0.4", "0.5"], "ND"),
+    ],
+)
+def test_a_column_that_is_nearly_numeric_names_the_cell(cells, stray):
+    with pytest.raises(InvalidRequest, match=f"column 'a' holds '{stray}'"):
+        column(*cells)
+
+
+def test_a_number_that_means_missing_is_matched_by_its_value():
+    assert column("1.5", "-999.0", "-999", missing=["-999"]) == [1.5, None, None]
+
+
+def test_a_counter_with_a_point_gives_the_row_ids():
+    file = read("sample,ph\n" + "".join(f"{at}.0,7.{at}\n" for at in range(1001, 1021)))
+    assert file.table[""].to_pylist() == list(range(1001, 1021))
+    assert file.reading.id_columns == ["sample"]
+
+
+@pytest.mark.parametrize("cell", ["46024.5", "1767355200", "1767355200000"])
+def test_a_number_in_a_column_named_as_a_date_is_a_timestamp(cell):
+    assert column(cell, name="Booking date") == [datetime(2026, 1, 2, 12)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_last_rows_of_data_are_not_taken_for_totals(seed):
+    draw = np.random.default_rng(seed)
+    cells = np.c_[draw.poisson(0.3, 30), np.full(30, 2026), draw.normal(7, 0.01, 30).round(3)]
+    names = [*draw.choice(["a", "b"], 27), "Total", "", ""]
+    lines = (",".join(map(str, [name, *row])) for name, row in zip(names, cells, strict=True))
+    assert len(read("name,count,year,ph\n" + "\n".join(lines)).table) == 30

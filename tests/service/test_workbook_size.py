@@ -58,6 +58,15 @@ def test_cells_with_no_places_are_read_and_far_formatting_does_not_count():
     assert read(with_sheet(rows)).table.to_pydict() == {"x0": [1, 1, 1], "x1": [1, 1, 1]}
 
 
+@pytest.mark.parametrize("part", ["content.xml", "XL/Workbook.bin"])
+def test_another_kind_of_workbook_cannot_pass_for_xlsx(part):
+    book = io.BytesIO(workbook([[1], [2]]))
+    with zipfile.ZipFile(book, "a") as archive:
+        archive.writestr(part, "")
+    with pytest.raises(MalformedBody):
+        read(book.getvalue())
+
+
 def test_a_sheet_that_defines_entities_is_no_workbook():
     with pytest.raises(MalformedBody):
         read(with_sheet(f"<row>{CELL}</row>", '<!DOCTYPE worksheet [<!ENTITY a "b">]>'))

@@ -1,6 +1,7 @@
 """Files in the manner of banks, brokers, laboratories and governments."""
 
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,3 +96,10 @@ def test_the_last_rows_of_data_are_not_taken_for_totals(seed):
     names = [*draw.choice(["a", "b"], 27), "Total", "", ""]
     lines = (",".join(map(str, [name, *row])) for name, row in zip(names, cells, strict=True))
     assert len(read("name,count,year,ph\n" + "\n".join(lines)).table) == 30
+
+
+def test_the_manuals_example_reads_as_it_says():
+    manual = (Path(__file__).parents[2] / "docs/tables.md").read_text()
+    file = read(manual.split("```text\n")[1].split("```")[0])
+    assert file.table["Amount"].to_pylist() == [-1051.01, -8000, 21000]
+    assert (file.table["Date"][0].as_py(), file.reading.skipped_rows) == (datetime(2026, 1, 13), 2)

@@ -1,8 +1,9 @@
 """Parquet and Arrow files, whose columns come typed."""
 
 import struct
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -11,56 +12,72 @@ import pyarrow.parquet
 
 from trimwatch.algorithms.data.columns import typed
 from trimwatch.algorithms.data.frames import NoRows
-from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput, listed
+from trimwatch.algorithms.models.model import Model
+from trimwatch.schemas.common import Notice
+from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.arrow_size import unpacked_size
+from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
+Batches = Iterable[pa.RecordBatch]
+
 _TEXT = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
-_DAMAGE = pa.ArrowException, OSError, ValueError, EOFError, struct.error
 
 
-def read_parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
-    """The table, and the columns left out of it, which hold neither numbers, text nor times."""
-    with _unless_damaged("Parquet file"):
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(body))
-        check_size(file.metadata.num_rows, file.metadata.num_columns, config)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        _check_bytes(sum(group.total_byte_size for group in groups), config)
-        # Text stays a dictionary until its full size is known.
-        schema = file.schema_arrow
-        text = [field.name for field in schema if field.type in _TEXT]
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
-        flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
-        return _plain(schema, file.iter_batches(columns=flat), config)
-
-
-def read_arrow(body: bytes | bytearray, config: Config) -> tuple[pa.Table, list[str]]:
-    with _unless_damaged("Arrow file or stream"):
-        _check_bytes(unpacked_size(body), config)
-        if not body.startswith(b"ARROW1"):
-            stream = pa.ipc.open_stream(pa.py_buffer(body))
-            return _plain(stream.schema, stream, config)
-        file = pa.ipc.open_file(pa.py_buffer(body))
-        return _plain(file.schema, map(file.get_batch, range(file.num_record_batches)), config)
-
-
-@contextmanager
-def _unless_damaged(kind: str) -> Iterator[None]:
+def read_columnar(
+    body: bytes | bytearray,
+    form: Literal["parquet", "arrow"],
+    config: Config,
+    model: Model[Any] | None,
+) -> ReadFile:
+    """Columns of other types are left out. The names of a pandas index stay in the metadata."""
     try:
-        yield
-    except NoRows:
-        raise
-    except _DAMAGE:
-        raise MalformedBody(f"The body is not a whole {kind}.") from None
+        schema, batches = (_parquet if form == "parquet" else _arrow)(body, config)
+        table, names, columns = _gathered(batches, config) or schema.empty_table(), [], []
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            with suppress(InvalidInput):
+                columns.append(typed(name, _as_fitted(name, column, model) if model else column))
+                names.append(name)
+        others = [name for name in schema.names if name not in names]
+    except (pa.ArrowException, OSError, ValueError, EOFError, struct.error):
+        raise MalformedBody(f"The body is not a whole {form.title()} file.") from None
+    if others and not names:
+        raise InvalidRequest(f"Column {others[0]!r} holds no numbers, text or times.")
+    if not len(table):
+        raise NoRows
+    message = f"Left out, as they hold no numbers, text or times: {listed(others)}."
+    reading = Reading(
+        format=form, warnings=[Notice(code="other_columns", message=message)] * bool(others)
+    )
+    return ReadFile(pa.table(columns, names, metadata=schema.metadata), reading)
 
 
-def _plain(
-    schema: pa.Schema, batches: Iterable[pa.RecordBatch], config: Config
-) -> tuple[pa.Table, list[str]]:
-    """The names of a pandas index stay in the metadata."""
+def _parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Schema, Batches]:
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(body))
+    check_size(file.metadata.num_rows, file.metadata.num_columns, config)
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    _check_bytes(sum(group.total_byte_size for group in groups), config)
+    # Text stays a dictionary until its full size is known.
+    schema = file.schema_arrow
+    text = [field.name for field in schema if field.type in _TEXT]
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(body), read_dictionary=text)
+    flat = [field.name for field in schema if not pa.types.is_nested(field.type)]
+    return schema, file.iter_batches(columns=flat)
+
+
+def _arrow(body: bytes | bytearray, config: Config) -> tuple[pa.Schema, Batches]:
+    _check_bytes(unpacked_size(body), config)
+    if not body.startswith(b"ARROW1"):
+        return (stream := pa.ipc.open_stream(pa.py_buffer(body))).schema, stream
+    file = pa.ipc.open_file(pa.py_buffer(body))
+    return file.schema, map(file.get_batch, range(file.num_record_batches))
+
+
+def _gathered(batches: Batches, config: Config) -> pa.Table | None:
     kept, rows, size = [], 0, 0
     for batch in batches:
         check_size(rows := rows + len(batch), batch.num_columns, config)
@@ -69,18 +86,16 @@ def _plain(
         _check_bytes(size := size + more, config)
         hold(more)
         kept.append(batch)
-    if not rows and kept == []:
-        raise NoRows
-    table, names, columns = pa.Table.from_batches(kept), [], []
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        with suppress(InvalidInput):
-            columns.append(typed(name, column))
-            names.append(name)
-    if not (rows and columns):
-        what = f"Column {schema.names[0]!r} holds no numbers, text or times." if schema else ""
-        raise InvalidRequest(what) if what and not columns else NoRows
-    left_out = [name for name in schema.names if name not in names]
-    return pa.table(columns, names, metadata=schema.metadata), left_out
+    return pa.Table.from_batches(kept) if kept else None
+
+
+def _as_fitted(name: str, column: pa.ChunkedArray, model: Model[Any]) -> pa.ChunkedArray:
+    """Numbers may come as categories, and segments that were fitted as text may come as times."""
+    if name in model.roles.numeric and pa.types.is_dictionary(column.type):
+        with suppress(pa.ArrowException):
+            return column.cast(column.type.value_type)
+    is_text = name == model.roles.segment_by and model.types.get(name) == "text"
+    return column.cast(pa.string()) if is_text and pa.types.is_temporal(column.type) else column
 
 
 def _sizes(column: pa.Array) -> np.ndarray:

@@ -4,20 +4,15 @@ import gzip
 import io
 import re
 import zlib
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import pyarrow as pa
-
 from trimwatch.algorithms.data.identifiers import with_pandas_index, with_row_ids
-from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.models.model import Model
-from trimwatch.schemas.common import Notice
-from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
-from trimwatch.service.tables.files.columnar import read_arrow, read_parquet
+from trimwatch.service.tables.files.columnar import read_columnar
 from trimwatch.service.tables.files.dates import (
     date_order,
     may_be_dates,
@@ -80,13 +75,12 @@ def read_file(
         )
     fitted: dict[str, Any] = (model and model.reading) or {}
     if body.startswith(b"PAR1") or "parquet" in media_type:
-        file = _of_columns(*read_parquet(body, config), "parquet", model)
+        file = read_columnar(body, "parquet", config, model)
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
-        file = _of_columns(*read_arrow(body, config), "arrow", model)
+        file = read_columnar(body, "arrow", config, model)
     else:
-        options = options.model_copy(
-            update={"missing": options.missing or fitted.get("missing", [])}
-        )
+        missing = [*options.missing, *fitted.get("missing", ())]
+        options = options.model_copy(update={"missing": missing})
         # Unless its own file had units, a model must report a first row of words as unreadable.
         units = fitted.get("unit_rows", 0) if model else _MOST_UNIT_ROWS
         if body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type:
@@ -107,16 +101,3 @@ def read_file(
         order = options.dates or date_order(table, names) or fitted.get("dates")
         return replace(file, table=with_fitted_dates(table, names, order), reading=reading)
     return ReadFile(*with_dates(table, [n for n in names if may_be_dates(n, table[n])], reading))
-
-
-def _of_columns(
-    table: pa.Table, left_out: list[str], form: Any, model: Model[Any] | None
-) -> ReadFile:
-    """A model that was fitted to a column's numbers gets them, even if they come as categories."""
-    for at, name in enumerate(table.column_names):
-        if model and name in model.roles.numeric and table[at].type == pa.large_string():
-            with suppress(pa.ArrowInvalid):
-                table = table.set_column(at, name, table[at].cast(pa.float64()))
-    message = f"Left out, as they hold no numbers, text or times: {listed(left_out)}."
-    warnings = [Notice(code="other_columns", message=message)] * bool(left_out)
-    return ReadFile(table, Reading(format=form, warnings=warnings))

@@ -21,7 +21,7 @@ from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
 from trimwatch.algorithms.data.table import Accepts, Table, as_text
-from trimwatch.algorithms.data.times import dates_as_text
+from trimwatch.algorithms.data.times import as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 
 _EPOCH = datetime(1970, 1, 1)
@@ -97,6 +97,9 @@ def batch_of_rows(
         values = np.empty((len(numbers), len(roles.features)))
         for at, name in enumerate(roles.features):
             values[:, at] = found_cells.get(name, np.nan)
+    if roles.segment_by and roles.types.get(roles.segment_by) == "timestamp":
+        times = as_times(pa.array(map(as_text, others[roles.segment_by]), pa.large_string()))
+        others[roles.segment_by] = dates_as_text(times).to_pylist()
     named = {name: segments_of(others[name], roles.were_numbers(name)) for name in roles.named}
     table = table_of_parts(values, response, named, roles, accepts)
     found = _batch(table, ids if roles.ids in present else None, unreadable)

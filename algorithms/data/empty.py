@@ -32,6 +32,6 @@ def empty_notices(names: Sequence[str]) -> list[Notice]:
 
 def offered(types: Mapping[str, str], asked: Roles, left_out: Collection[str]) -> Mapping[str, str]:
     """The columns to choose features from. If no other is left, the refusal is to name these."""
-    named = {*asked.features, asked.response, asked.segment_by, asked.ids}
+    named = {*asked.features, asked.response, asked.segment_by, asked.ids, *asked.categorical}
     kept = {name: kind for name, kind in types.items() if name in named or name not in left_out}
     return kept or types

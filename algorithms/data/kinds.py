@@ -1,6 +1,7 @@
-"""Telling categories and times from quantities, for a method that takes all three."""
+"""Telling categories and times from quantities."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from trimwatch.algorithms.data.times import TIMESTAMP, with_iso_times
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 _CODE_NAME = re.compile(
-    r"(?i:(^|[\s_.-])(no|nr|number|nummer|code|cd|ref|mcc|sic|naics|gl|zip5?|postal|phone)\.?$|#$"
+    r"(?i:(^|[\s_.-])(no|nr|number|nummer|code|cd|ref(erence)?|mcc|sic|naics|gl|zip5?|postal|phone)\.?$|#$"
     r"|^(account|acct|agent|branch|card|client|customer|device|employee|merchant|product|shop"
     r"|store|supplier|terminal|user|vendor)$|^(postal|post|zip|area|bar)code$)"
     r"|[a-z](No|Nr|Number|Code)$"
@@ -45,13 +46,26 @@ def role_of(name: str, column: pa.ChunkedArray, is_category: bool | None) -> Col
     return "text" if column.type == pa.large_string() and not is_id_name(name) else "id"
 
 
+def is_code_name(name: str) -> bool:
+    return _CODE_NAME.search(name) is not None
+
+
+def with_codes(table: pa.Table, id_columns: Sequence[str]) -> list[str]:
+    """The ids, and the numbers that `screen` takes for categories, if any quantity is left."""
+    fields = (field for field in table.schema if field.name and field.name not in id_columns)
+    numeric = [f.name for f in fields if pa.types.is_integer(f.type) or f.type == pa.float64()]
+    numeric = [name for name in numeric if table[name].null_count < len(table)]
+    codes = [name for name in numeric if _role_of_numbers(name, table[name]) == "category"]
+    return [*id_columns, *(codes if codes != numeric else ())]
+
+
 def _role_of_numbers(name: str, column: pa.ChunkedArray) -> ColumnRole:
     if _UNNAMED.fullmatch(name) or not _are_whole(np.asarray(column[:64], float)):
         return "number"
     values = np.asarray(column.drop_null(), float)
-    if not _are_whole(values):
+    if not _are_whole(values) or np.isnan(values).all():
         return "number"
-    if _CODE_NAME.search(name):
+    if is_code_name(name):
         return "category"
     if values.min() < 1000 and not PERIOD_NAME.search(name):
         return "number"

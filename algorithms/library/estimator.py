@@ -12,6 +12,7 @@ from trimwatch.algorithms.data.batch import require_columns, require_numbers
 from trimwatch.algorithms.data.columns import Ids
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices, offered
 from trimwatch.algorithms.data.frames import Frame, frame_of
+from trimwatch.algorithms.data.kinds import with_codes
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.roles import ROW_IDS, Roles, choose_features
 from trimwatch.algorithms.data.table import Table, table_to_fit
@@ -136,7 +137,7 @@ class Estimator(Generic[M]):
         chosen, left_out = choose_features(
             types,
             asked,
-            frame.id_columns,
+            frame.id_columns if frame.width else with_codes(frame.cells, frame.id_columns),
             takes_any=self.method.accepts.categories,
             row_ids_from=frame.row_ids_from,
         )

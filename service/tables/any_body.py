@@ -8,7 +8,7 @@ from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.typed import refuse_infinite, with_empty_columns
+from trimwatch.service.tables.typed import refuse_infinite, with_left_out
 
 
 def read_dataset(
@@ -22,4 +22,4 @@ def read_dataset(
         return ReadFile(table, reading_of(table))
     file = read_file(content, media_type, options, config)
     refuse_infinite(file.table)
-    return ReadFile(file.table, with_empty_columns(file.reading, file.table))
+    return ReadFile(file.table, with_left_out(file.reading, file.table))

@@ -15,7 +15,7 @@ from trimwatch.service.tables.json_body import Fields, JsonRows
 from trimwatch.service.tables.typed import (
     check_size,
     refuse_infinite,
-    with_empty_columns,
+    with_left_out,
     with_times,
 )
 
@@ -23,7 +23,7 @@ from trimwatch.service.tables.typed import (
 def reading_of(table: pa.Table) -> Reading:
     """In JSON, only its name marks a column of ids: a program chose what to send."""
     id_columns = list(filter(is_id_name, table.column_names))
-    return with_empty_columns(Reading(format="json", id_columns=id_columns), table)
+    return with_left_out(Reading(format="json", id_columns=id_columns), table)
 
 
 def read_table(fields: Fields, config: Config) -> pa.Table:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.kinds import with_codes
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.data.times import with_iso_times
@@ -36,10 +37,12 @@ def with_times(table: pa.Table) -> pa.Table:
     return pa.table(columns, table.column_names)
 
 
-def with_empty_columns(reading: Reading, table: pa.Table) -> Reading:
+def with_left_out(reading: Reading, table: pa.Table) -> Reading:
+    """Whatever the format, empty columns are no features, and codes are no quantities."""
     empty = empty_columns(table, list(column_types(table)))
     warnings = [*reading.warnings, *map(asdict, empty_notices(empty))]
     found = {"left_out": reading.left_out + empty, "warnings": warnings}
+    found["id_columns"] = with_codes(table, reading.id_columns)
     return Reading.model_validate(vars(reading) | found)
 
 

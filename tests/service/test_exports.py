@@ -103,3 +103,7 @@ def test_the_manuals_example_reads_as_it_says():
     file = read(manual.split("```text\n")[1].split("```")[0])
     assert file.table["Amount"].to_pylist() == [-1051.01, -8000, 21000]
     assert (file.table["Date"][0].as_py(), file.reading.skipped_rows) == (datetime(2026, 1, 13), 2)
+
+
+def test_a_word_makes_text_of_a_column_that_is_named_as_a_code():
+    assert column("1001", "ATM", "1002", name="Check Number") == ["1001", "ATM", "1002"]

@@ -52,3 +52,20 @@ def test_a_model_reads_one_row_as_it_read_its_own_file(server):
     assert verdict(lines[1]) == (-20, 1020, False)
     assert verdict(lines[2]) == (48, None, False)
     assert verdict("48,00 EUR;1020") == (None, 1020, True)
+
+
+def test_a_code_is_no_quantity_for_any_method(server):
+    frame = pd.DataFrame({"amount": SIZES, "postal_code": 10_000 + np.arange(60) * 7 % 13})
+    dataset = ok(server.http.post("/v1/datasets", content=frame.to_csv(index=False)))
+    job = server.run("tkmeans", dataset_id=dataset["id"], params={"k": 1, "alpha": 0.1})
+    assert job["request"]["features"] == ["amount"]
+    assert trimwatch.tkmeans(frame, k=1, alpha=0.1).features == ("amount",)
+    assert len(trimwatch.tkmeans(frame, k=1, alpha=0.1, features=list(frame)).features) == 2
+
+
+def test_segments_that_are_times_are_found_as_they_were_sent(server):
+    rows = [{"hour": f"2026-01-01T0{at % 2}:00Z", "a": a} for at, a in enumerate([*SIZES] * 4)]
+    job = server.run("screen", data=rows, params={"segment_by": "hour"})
+    model = ok(server.http.post("/v1/models", json={"name": "hours", "job_id": job["id"]}))
+    scored = ok(server.http.post(f"/v1/models/{model['id']}/score", json={"data": rows[:2]}))
+    assert [item["status"] for item in scored["items"]] == ["ok", "ok"]

@@ -1,5 +1,6 @@
 """From columns of text to a typed table: the part that text files and workbooks share."""
 
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.kinds import is_code_name
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
@@ -56,9 +58,14 @@ def typed_table(
             return False
         if model and column.name in model.types:
             return model.types[column.name] not in NOT_NUMBERS
-        if model or not column.name or is_id_name(column.name):
+        is_code = is_code_name(column.name) and not re.search("[.,][0-9]", " ".join(column.sample))
+        if model or not column.name or is_code or is_id_name(column.name):
             return column.all_match(r"-?[0-9]{1,19}(?:\.0)?") and column.is_numeric
         return column.is_numeric
+
+    def text_of(column: TextColumn) -> pa.ChunkedArray:
+        were_numbers = model and model.roles.were_numbers(column.name)
+        return (column.cells if were_numbers else column.text).cast(pa.large_string())
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         columns = _named_columns(text, layout, options, model)
@@ -75,10 +82,7 @@ def typed_table(
     numbers = dict(zip([column.name for column in numeric], read, strict=True))
     for column, mark in zip(() if model else numeric, marks, strict=False):
         column.refuse_strays(numbers[column.name], mark)
-    arrays = {
-        c.name: numbers[c.name].values if c.name in numbers else c.text.cast(pa.large_string())
-        for c in columns
-    }
+    arrays = {c.name: numbers[c.name].values if c.name in numbers else text_of(c) for c in columns}
     places = places[: len(places) - totals]
     skipped = {
         "above the table": layout.titles,

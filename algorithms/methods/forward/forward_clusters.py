@@ -30,7 +30,8 @@ class ForwardClustersSettings(Settings):
     initial_size: int | None = Field(None, ge=2)
     """The rows in a random start. By default one more than the columns that are searched."""
     min_cluster_size: int | None = Field(None, ge=8)
-    """By default 5 rows for each column and 5 more, and at least 20."""
+    """By default 5 rows for each column and 5 more, and at least 20. Among groups that are
+    all small, 4 for each column and 4 more, and at least 10."""
     n_simulations: Simulations = None
 
 
@@ -111,6 +112,6 @@ def _limits(rows: int, columns: int, effort: Effort) -> Iterator[Notice]:
             f"Clusters were sought in a sample of {SAMPLE_ROWS} rows, which the trajectories and "
             "tentative clusters describe, and then in a sample of the outliers.",
         )
-    elif rows < 2 * (least := effort.least_size):
+    elif rows < 2 * (least := effort.least_among_equals):
         message = f"{rows} rows are too few for two clusters of {least}, so none were sought."
         yield Notice("no_room_for_clusters", message)

@@ -12,14 +12,15 @@ from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
-from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.results import Fit, cluster_sizes
 from trimwatch.algorithms.fitting.settings import Role, Settings
-from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.curves import trajectories_of, watched
 from trimwatch.algorithms.methods.forward.grouping import Grouping, effort_for, find_groups
 from trimwatch.algorithms.methods.forward.normals import labelled
 from trimwatch.algorithms.methods.forward.one_population import MOST_EXACT_ROWS, one_population
+from trimwatch.algorithms.methods.forward.peaks import has_peak
 from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
 from trimwatch.algorithms.methods.forward.preparation import as_published, improved
 from trimwatch.algorithms.methods.forward.simulation import (
@@ -27,8 +28,12 @@ from trimwatch.algorithms.methods.forward.simulation import (
     check_simulations,
     simulated_envelopes,
 )
+from trimwatch.algorithms.methods.forward.starts import local_starts
+from trimwatch.algorithms.methods.forward.walk import Walk, walk
 
 _MOST_OUTLIERS = 0.25
+# More of either would notice closer groups, and slow every search.
+_PROBES, _PROBED_ROWS = 3, 256
 
 
 class ForwardSearchSettings(Settings):
@@ -70,11 +75,12 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
 
         clusters = None
         details: Details = {}
-        if rows - verdict.size > _MOST_OUTLIERS * rows:
-            groups = _groups_among_outliers(values, labels, attempt) if is_improved else None
-            notices.append(_many_outliers(rows - verdict.size, groups))
-            if groups is not None:
-                labels, (clusters, details) = groups.labels, groups.in_callers_rows(table.order)
+        groups = _populations(values, search, labels, attempt) if is_improved else None
+        if groups is not None:
+            notices.append(_several_populations(groups))
+            labels, (clusters, details) = groups.labels, groups.in_callers_rows(table.order)
+        elif rows - verdict.size > _MOST_OUTLIERS * rows:
+            notices.append(_many_outliers(rows - verdict.size))
         if verdict.overlapping and clusters is None:
             message = "The outliers include a group that overlaps the rest, so its edge is unsure."
             notices.append(Notice("overlapping_groups", message))
@@ -101,26 +107,54 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
         )
 
 
-def _groups_among_outliers(
-    values: Floats, labels: Labels, attempt: Attempt[Populations]
+def _populations(
+    values: Floats, search: Walk, labels: Labels, attempt: Attempt[Populations]
 ) -> Grouping | None:
-    """The table's clusters, if there are several and they take in most of the outliers."""
-    groups = find_groups(values, effort_for(*values.shape), attempt.random())
-    explains = np.mean(groups.labels[labels < 0] >= 0) > 0.5
-    return groups if groups.labels.max() > 0 and explains else None
+    """The table's clusters, if they take in most of very many outliers, or divide the good rows.
+
+    The rule reads only the end of the curve, so it misses the edge of a group of under 60%.
+    """
+    effort, is_good = effort_for(*values.shape), labels >= 0
+    has_many_outliers = 1 - is_good.mean() > _MOST_OUTLIERS
+    is_exact = len(values) <= MOST_EXACT_ROWS
+    shows_edge = is_exact and has_peak(search, effort.least_in_table, int(is_good.sum()))
+    if not (has_many_outliers or shows_edge or _hides_edge(values, is_good, attempt)):
+        return None
+    groups = find_groups(values, effort, attempt.random())
+    if groups.labels.max() < 1:
+        return None
+    sizes, good = (
+        cluster_sizes(own, groups.labels.max() + 1)
+        for own in (groups.labels, groups.labels[is_good])
+    )
+    divides = np.count_nonzero(2 * good > sizes) > 1
+    explains = has_many_outliers and np.mean(groups.labels[~is_good] >= 0) > 0.5
+    return groups if divides or explains else None
 
 
-def _many_outliers(count: int, groups: Grouping | None) -> Notice:
-    if groups is None:
-        return Notice(
-            "many_outliers",
-            f"{count} rows are flagged, over a quarter of all. The table may not be one normal "
-            "population: see forward_clusters, or transform skewed columns.",
-        )
+def _hides_edge(values: Floats, is_good: Flags, attempt: Attempt[Populations]) -> bool:
+    """A central start can lie between two groups. A row's neighbours lie within one."""
+    sample = values[np.flatnonzero(is_good)[:_PROBED_ROWS]]
+    rows, columns = sample.shape
+    if rows < 2 * (least := effort_for(rows, columns).least_size):
+        return False
+    starts = local_starts(sample, _PROBES, 2 * (columns + 1), attempt.random())
+    return has_peak(walk(sample, starts), least, rows)
+
+
+def _many_outliers(count: int) -> Notice:
+    return Notice(
+        "many_outliers",
+        f"{count} rows are flagged, over a quarter of all. The table may not be one normal "
+        "population: see forward_clusters, or screen for skewed columns.",
+    )
+
+
+def _several_populations(groups: Grouping) -> Notice:
     return Notice(
         "several_populations",
-        f"The {count} rows outside the first population are not mere outliers. The table has "
-        f"{groups.labels.max() + 1} clusters, and only rows that are in none are flagged.",
+        f"The rows are not one population. The table has {groups.labels.max() + 1} clusters, and "
+        "only rows that are in none are flagged.",
     )
 
 

@@ -22,6 +22,7 @@ from trimwatch.algorithms.methods.forward.rounds import (
     small_clusters,
     tentative_clusters,
 )
+from trimwatch.algorithms.methods.forward.small_groups import small_groups
 from trimwatch.algorithms.methods.forward.walk import Walk
 
 _PLAINLY_OUT = 1e-5
@@ -54,11 +55,12 @@ class Grouping:
 
 def effort_for(rows: int, columns: int, least_size: int | None = None) -> Effort:
     searched, share = searched_columns(columns), min(SAMPLE_ROWS / rows, 1)
+    among_equals = least_size or max(10, 4 * (columns + 1))
     least_size = min(least_size or _usual_least_size(columns), rows)
     least = max(int(least_size * share), min(least_size, _usual_least_size(searched)))
     # With many columns a search costs more, and hardly any random start lies within one cluster.
     starts = 500 if rows < 1000 else min(4000 // searched, 200)
-    return Effort(starts, searched + 1, least, least_size)
+    return Effort(starts, searched + 1, least, least_size, min(among_equals, rows))
 
 
 def _usual_least_size(columns: int) -> int:
@@ -69,6 +71,11 @@ def find_groups(values: Floats, effort: Effort, random: Generator) -> Grouping:
     view = projected(values)
     tentative, searches = tentative_clusters(view[:SAMPLE_ROWS], effort, random)
     tentative, confirmation = _confirmed(view[:SAMPLE_ROWS], tentative)
+    least, known = effort.least_among_equals, 1 if confirmation is None else len(tentative)
+    if groups := small_groups(view, known, least, max(least, effort.least_size), random):
+        parts, held_apart = _confirmed(view, [Tentative(rows) for rows in groups])
+        if held_apart is not None and len(parts) > known:
+            tentative, confirmation = parts, held_apart
     if confirmation is None:
         labels = flag_within(values, np.zeros(len(values), np.int16))
         tentative = [Tentative(np.flatnonzero(labels[:SAMPLE_ROWS] == 0))]
@@ -90,7 +97,7 @@ def _confirmed(
     sample: Floats, tentative: list[Tentative]
 ) -> tuple[list[Tentative], Confirmation | None]:
     """Merge clusters until the confirming search holds all apart, or no peak is left."""
-    while any(cluster.step is not None for cluster in tentative):
+    while len(tentative) > 1 or any(cluster.step is not None for cluster in tentative):
         tentative = sorted(tentative, key=lambda cluster: -len(cluster.rows))
         confirmation = confirm(sample, [cluster.rows for cluster in tentative])
         if (pair := _one_in_truth(sample, confirmation.labels)) is None:

@@ -52,6 +52,12 @@ def peaks_of(searches: Walk, least_size: int) -> list[Tentative]:
     return confirmed
 
 
+def has_peak(search: Walk, least_size: int, good_size: int) -> bool:
+    """Whether a search shows an edge within its good rows, with room for a cluster on each side."""
+    rises = _rises(search, least_size) if good_size >= 2 * least_size else {}
+    return any(step <= good_size - least_size for step, _ in rises)
+
+
 def _rises(searches: Walk, least_size: int) -> dict[tuple[int, int], dict[int, int]]:
     """The step at which each search first passes the threshold, by the peak that it leads to.
 

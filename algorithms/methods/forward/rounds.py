@@ -34,6 +34,8 @@ class Effort:
     least_size: int
     """Of a cluster, in rows of the sample."""
     least_in_table: int
+    least_among_equals: int
+    """In a small table whose groups are all small."""
 
 
 def tentative_clusters(

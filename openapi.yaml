@@ -6170,7 +6170,10 @@ components:
           - minimum: 8
             type: integer
           - type: 'null'
-          description: By default 5 rows for each column and 5 more, and at least 20.
+          description: 'By default 5 rows for each column and 5 more, and at least 20. Among groups that
+            are
+
+            all small, 4 for each column and 4 more, and at least 10.'
           title: Min Cluster Size
         n_simulations:
           anyOf:
@@ -6701,6 +6704,25 @@ components:
           description: 'Without it, every line passes through the origin. Default: true.'
           title: Intercept
           type: boolean
+        noise_power:
+          anyOf:
+          - maximum: 2
+            minimum: 0
+            type: number
+          - type: 'null'
+          description: 'The noise grows as this power of the amount: 0 is constant noise, and 1 an error
+            in percent.
+
+            By default it is chosen from the data.'
+          title: Noise Power
+        scale:
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
         m:
           anyOf:
           - maximum: 6
@@ -6714,135 +6736,7 @@ components:
             Default: true.'
           title: Cluster Weights
           type: boolean
-        scale:
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
-            "auto".'
-          enum:
-          - auto
-          - none
-          title: Scale
-          type: string
       title: FuzzyRegressionSettings
-      type: object
-    GaussianSettings:
-      additionalProperties: false
-      properties:
-        alpha:
-          anyOf:
-          - description: The share of cells left out of the fit.
-            maximum: 0.25
-            minimum: 0
-            type: number
-          - type: 'null'
-          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
-            released,
-
-            or snips as many cells as `initial_snipped_cells` has.'
-          title: Alpha
-        release:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          description: End by snipping just the cells that are outlying. By default, only if no level
-            is given.
-          title: Release
-        trim_rows:
-          anyOf:
-          - minimum: 0
-            type: integer
-          - type: 'null'
-          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
-            5%).'
-          title: Trim Rows
-        initial_snipped_cells:
-          anyOf:
-          - items:
-              items:
-                exclusiveMaximum: 1099511627776
-                minimum: 0
-                type: integer
-              maxItems: 2
-              minItems: 2
-              type: array
-            type: array
-          - type: 'null'
-          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
-          title: Initial Snipped Cells
-        initial_labels:
-          anyOf:
-          - items:
-              anyOf:
-              - exclusiveMaximum: 32768
-                minimum: -1
-                type: integer
-              - type: 'null'
-            type: array
-          - type: 'null'
-          description: Each row's cluster in that start; -1 for a trimmed row.
-          title: Initial Labels
-        initial_centers:
-          anyOf:
-          - items:
-              items:
-                type: number
-              type: array
-            type: array
-          - type: 'null'
-          description: The centres of one more start, a row for each cluster.
-          title: Initial Centers
-        scale:
-          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
-            "auto".'
-          enum:
-          - auto
-          - none
-          title: Scale
-          type: string
-        n_starts:
-          anyOf:
-          - maximum: 100000
-            minimum: 1
-            type: integer
-          - type: 'null'
-          description: Random starts; by default 36, and more if k is over 3.
-          title: N Starts
-        max_iterations:
-          description: 'The most rounds that a start takes on the whole table. Default: 200.'
-          maximum: 100000
-          minimum: 1
-          title: Max Iterations
-          type: integer
-        tolerance:
-          anyOf:
-          - maximum: 1
-            minimum: 0
-            type: number
-          - type: 'null'
-          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
-            row (by
-
-            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
-          title: Tolerance
-        restr_factor:
-          description: 'The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
-            Default: 1000.0.'
-          maximum: 1000000000000.0
-          minimum: 1
-          title: Restr Factor
-          type: number
-        initial_covariances:
-          anyOf:
-          - items:
-              items:
-                items:
-                  type: number
-                type: array
-              type: array
-            type: array
-          - type: 'null'
-          description: A matrix for each of `initial_centers`.
-          title: Initial Covariances
-      title: GaussianSettings
       type: object
     Health:
       properties:
@@ -8470,6 +8364,15 @@ components:
           - none
           title: Scale
           type: string
+        logarithms:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Read skewed columns by their logarithms. By default in a released fit, whose snips
+            are
+
+            findings. Not with `scale = none` or `initial_centers`.'
+          title: Logarithms
         n_starts:
           anyOf:
           - maximum: 100000
@@ -9018,6 +8921,15 @@ components:
           - none
           title: Scale
           type: string
+        logarithms:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Read skewed columns by their logarithms. By default in a released fit, whose snips
+            are
+
+            findings. Not with `scale = none` or `initial_centers`.'
+          title: Logarithms
         n_starts:
           anyOf:
           - maximum: 100000
@@ -9093,6 +9005,144 @@ components:
       - scaled_distances
       title: Snapshots
       description: The fit of a search at a few of its steps.
+    SnipEmSettings:
+      additionalProperties: false
+      properties:
+        alpha:
+          anyOf:
+          - description: The share of cells left out of the fit.
+            maximum: 0.25
+            minimum: 0
+            type: number
+          - type: 'null'
+          description: 'The share of the present cells to snip. Without it the fit starts at 0.1 and is
+            released,
+
+            or snips as many cells as `initial_snipped_cells` has.'
+          title: Alpha
+        release:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: End by snipping just the cells that are outlying. By default, only if no level
+            is given.
+          title: Release
+        trim_rows:
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: 'null'
+          description: 'Whole rows to leave out. By default as many as the start has, or else none (stem:
+            5%).'
+          title: Trim Rows
+        initial_snipped_cells:
+          anyOf:
+          - items:
+              items:
+                exclusiveMaximum: 1099511627776
+                minimum: 0
+                type: integer
+              maxItems: 2
+              minItems: 2
+              type: array
+            type: array
+          - type: 'null'
+          description: The [row, column] pairs of one more start. A row with all its cells listed is trimmed.
+          title: Initial Snipped Cells
+        initial_labels:
+          anyOf:
+          - items:
+              anyOf:
+              - exclusiveMaximum: 32768
+                minimum: -1
+                type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: Each row's cluster in that start; -1 for a trimmed row.
+          title: Initial Labels
+        initial_centers:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: The centres of one more start, a row for each cluster.
+          title: Initial Centers
+        scale:
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
+        logarithms:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Read skewed columns by their logarithms. By default in a released fit, whose snips
+            are
+
+            findings. Not with `scale = none` or `initial_centers`.'
+          title: Logarithms
+        n_starts:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: Random starts; by default 36, and more if k is over 3.
+          title: N Starts
+        max_iterations:
+          description: 'The most rounds that a start takes on the whole table. Default: 200.'
+          maximum: 100000
+          minimum: 1
+          title: Max Iterations
+          type: integer
+        tolerance:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          description: 'A fit has converged when a round gains no more than this: in log-likelihood per
+            row (by
+
+            default 1e-5 times the columns), or for skmeans as a share of the objective (1e-10).'
+          title: Tolerance
+        restr_factor:
+          description: 'The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
+            Default: 1000.0.'
+          maximum: 1000000000000.0
+          minimum: 1
+          title: Restr Factor
+          type: number
+        initial_covariances:
+          anyOf:
+          - items:
+              items:
+                items:
+                  type: number
+                type: array
+              type: array
+            type: array
+          - type: 'null'
+          description: A matrix for each of `initial_centers`.
+          title: Initial Covariances
+        max_clusters:
+          description: 'If a released fit snips a whole group of rows in the same columns, the group gets
+            a cluster
+
+            of its own, up to this many in all. Not with `scale = none` or a given start. Default: 6.'
+          maximum: 20
+          minimum: 1
+          title: Max Clusters
+          type: integer
+      title: SnipEmSettings
+      type: object
     SnipemJob:
       additionalProperties: false
       properties:
@@ -9133,7 +9183,7 @@ components:
           description: A column whose values are returned as the rows' ids.
           title: Id Column
         params:
-          $ref: '#/components/schemas/GaussianSettings'
+          $ref: '#/components/schemas/SnipEmSettings'
         grid:
           additionalProperties: {}
           description: 'Parameters to monitor, each an array of values or an object of `start`, `stop`
@@ -9601,6 +9651,15 @@ components:
           - none
           title: Scale
           type: string
+        logarithms:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Read skewed columns by their logarithms. By default in a released fit, whose snips
+            are
+
+            findings. Not with `scale = none` or `initial_centers`.'
+          title: Logarithms
         n_starts:
           anyOf:
           - maximum: 100000
@@ -9645,6 +9704,15 @@ components:
           - type: 'null'
           description: A matrix for each of `initial_centers`.
           title: Initial Covariances
+        max_clusters:
+          description: 'If a released fit snips a whole group of rows in the same columns, the group gets
+            a cluster
+
+            of its own, up to this many in all. Not with `scale = none` or a given start. Default: 6.'
+          maximum: 20
+          minimum: 1
+          title: Max Clusters
+          type: integer
       title: StemSettings
       type: object
     Subset:
@@ -10362,6 +10430,25 @@ components:
           description: 'Without it, every line passes through the origin. Default: true.'
           title: Intercept
           type: boolean
+        noise_power:
+          anyOf:
+          - maximum: 2
+            minimum: 0
+            type: number
+          - type: 'null'
+          description: 'The noise grows as this power of the amount: 0 is constant noise, and 1 an error
+            in percent.
+
+            By default it is chosen from the data.'
+          title: Noise Power
+        scale:
+          description: '`auto` makes the result free of the columns'' units; `none` uses them as is. Default:
+            "auto".'
+          enum:
+          - auto
+          - none
+          title: Scale
+          type: string
         alpha_x:
           description: 'The share of rows left out of the fit. Default: 0.0.'
           maximum: 0.5

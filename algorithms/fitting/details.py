@@ -58,6 +58,7 @@ class Details(TypedDict, total=False):
     readings: list[Reading]
     # regression
     residual_variances: Floats
+    standard_errors: Floats
     response_scale: float
     dimensions: Indices
     bases: list[list[list[float]]]

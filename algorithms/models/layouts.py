@@ -20,7 +20,13 @@ _REFERENCE = {"levels": "f8 ranks", "at_least": "f8 ranks"}
 
 _TRIMMED = {"scaling": _SCALING, "moments": _MOMENTS, "quadratics": _QUADRATICS, "cutoff": float}
 _CLUSTERS = _TRIMMED | {"is_mixture": bool}
-_LINES = _TRIMMED | {"response_unit": float, "m": Maybe(float), "reaches": Maybe(_QUADRATICS)}
+_LINES = _TRIMMED | {
+    "response_unit": float,
+    "m": Maybe(float),
+    "reaches": Maybe(_QUADRATICS),
+    "growth": Maybe({"line": "f8 _", "floor": float, "power": float, "intercept": bool}),
+    "reweighted": Maybe({"lines": _QUADRATICS, "degrees": "f8 k", "level": float}),
+}
 _POPULATIONS = {"clusters": _CLUSTERS, "reaches": "f8 k"}
 _REWEIGHTED = {
     "scaling": _SCALING,
@@ -55,6 +61,7 @@ _SNIPPED = {
     "scaling": _SCALING,
     "limits": {"ratio": float, "rounding": "f8 p"},
     "is_released": bool,
+    "logarithms": Maybe({"edges": "f8 p", "widths": "f8 p"}),
     "flagging": {
         "cutoffs": "f8 k",
         "normal_cutoff": float,

@@ -76,9 +76,13 @@ def _coefficients(subject: Subject, lines: Floats) -> tuple[list[list[str]], str
     rows = [
         _row(name, line) for name, line in zip(["Intercept", *fit.features], lines.T, strict=True)
     ]
+    if (errors := fit.details.get("standard_errors")) is not None:
+        for row, line, error in zip(rows, lines.T, errors.T, strict=True):
+            row[1:] = map(give_or_take, line, error)
     if (variances := fit.details.get("residual_variances")) is not None:
         rows.append(_row("Residual deviation", np.sqrt(variances), 3))
-    return rows, f"A slope is the change in {fit.params['response']} for one unit of its column."
+    note = f"A slope is the change in {fit.params['response']} for one unit of its column."
+    return rows, note + " A standard error follows each ±." * (errors is not None)
 
 
 def contrasts(subject: Subject) -> Floats:

@@ -95,6 +95,8 @@ def finding(subject: Subject) -> str:
     sizes = cluster_sizes(fit.labels, 0)
     if len(sizes) > 1:
         sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
+    elif fit.snipped_cells is not None and "k" not in subject.monitoring["axes"]:
+        sentences.append("The rows are fitted as one cluster.")
     elif fit.centers is not None:
         sentences.append(f"There is one cluster, of {sizes.sum():,} rows.")
     if trimmed := int(subject.trimmed.sum()):

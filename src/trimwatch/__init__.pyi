@@ -332,7 +332,7 @@ class _rlg(Estimator[Any]):
 rlg: _rlg
 
 class _tclustreg(Estimator[Any]):
-    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, alpha_x: float = 0.0, equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, noise_power: float | None = None, scale: Literal['auto', 'none'] = 'auto', alpha_x: float = 0.0, equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Several regression lines, fitted to all but the rows that are least likely under any.
 
         The objective is the log-likelihood of the kept rows' responses; higher is better. The result
@@ -350,6 +350,11 @@ class _tclustreg(Estimator[Any]):
             The most that the lines' residual variances may differ by, as a factor.
         intercept: bool = True
             Without it, every line passes through the origin.
+        noise_power: float | None = None
+            The noise grows as this power of the amount: 0 is constant noise, and 1 an error in
+            percent. By default it is chosen from the data.
+        scale: Literal['auto', 'none'] = 'auto'
+            `auto` makes the result free of the columns' units; `none` uses them as is.
         alpha_x: float = 0.0
             The share of rows left out of the fit.
         equal_weights: bool = False
@@ -383,7 +388,7 @@ class _tclustreg(Estimator[Any]):
 tclustreg: _tclustreg
 
 class _fuzzy_regression(Estimator[Any]):
-    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, m: float | None = None, cluster_weights: bool = True, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, response: str, k: int = ..., alpha: float = ..., restr_factor: float = 5.0, intercept: bool = True, noise_power: float | None = None, scale: Literal['auto', 'none'] = 'auto', m: float | None = None, cluster_weights: bool = True, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Several regression lines that share the rows, fitted to all but the least likely ones.
 
         The objective is the log-likelihood of the kept rows, weighted by their memberships to the
@@ -401,12 +406,15 @@ class _fuzzy_regression(Estimator[Any]):
             The most that the lines' residual variances may differ by, as a factor.
         intercept: bool = True
             Without it, every line passes through the origin.
+        noise_power: float | None = None
+            The noise grows as this power of the amount: 0 is constant noise, and 1 an error in
+            percent. By default it is chosen from the data.
+        scale: Literal['auto', 'none'] = 'auto'
+            `auto` makes the result free of the columns' units; `none` uses them as is.
         m: float | None = None
             The fuzzifier; 1 is crisp. By default 1.3, lowered until the fit does not collapse.
         cluster_weights: bool = True
             Estimate each cluster's weight. Without weights, spare clusters split real ones.
-        scale: Literal['auto', 'none'] = 'auto'
-            `auto` makes the result free of the columns' units; `none` uses them as is.
         n_starts: int | None = None
             Random starts. By default as many as a fixed amount of work allows: more on small
             tables.
@@ -536,7 +544,7 @@ class _fuzzy_outliers(Estimator[Any]):
 fuzzy_outliers: _fuzzy_outliers
 
 class _skmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', logarithms: bool | None = None, k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Round clusters of like size, fitted to all but the worst cells. It ignores correlation, so
         it misses a cell that is odd only beside the rest of its row.
 
@@ -560,6 +568,9 @@ class _skmeans(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        logarithms: bool | None = None
+            Read skewed columns by their logarithms. By default in a released fit, whose snips are
+            findings. Not with `scale = none` or `initial_centers`.
         k: int = ...
             The number of clusters. If it is left out, it is chosen from the data.
         n_starts: int | None = None
@@ -590,7 +601,7 @@ class _skmeans(Estimator[Any]):
 skmeans: _skmeans
 
 class _sclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', logarithms: bool | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, k: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters of any shape and size, fitted to all but the worst cells. A cell is judged
         by what the rest of its row predicts for it.
 
@@ -614,6 +625,9 @@ class _sclust(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        logarithms: bool | None = None
+            Read skewed columns by their logarithms. By default in a released fit, whose snips are
+            findings. Not with `scale = none` or `initial_centers`.
         restr_factor: float = 1000.0
             The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
         initial_covariances: list[list[list[float]]] | None = None
@@ -648,7 +662,7 @@ class _sclust(Estimator[Any]):
 sclust: _sclust
 
 class _snipem(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', logarithms: bool | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, max_clusters: int = 6, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).
@@ -670,10 +684,16 @@ class _snipem(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        logarithms: bool | None = None
+            Read skewed columns by their logarithms. By default in a released fit, whose snips are
+            findings. Not with `scale = none` or `initial_centers`.
         restr_factor: float = 1000.0
             The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
         initial_covariances: list[list[list[float]]] | None = None
             A matrix for each of `initial_centers`.
+        max_clusters: int = 6
+            If a released fit snips a whole group of rows in the same columns, the group gets a
+            cluster of its own, up to this many in all. Not with `scale = none` or a given start.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -702,7 +722,7 @@ class _snipem(Estimator[Any]):
 snipem: _snipem
 
 class _stem(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float | None = None, release: bool | None = None, trim_rows: int | None = None, initial_snipped_cells: list[list[int]] | None = None, initial_labels: list[int] | None | None = None, initial_centers: list[list[float]] | None = None, scale: Literal['auto', 'none'] = 'auto', logarithms: bool | None = None, restr_factor: float = 1000.0, initial_covariances: list[list[list[float]]] | None = None, max_clusters: int = 6, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""One mean and covariance, fitted without the worst rows and the worst cells of the others.
 
         The objective is a log-likelihood; higher is better. Farcomeni (2014).
@@ -724,10 +744,16 @@ class _stem(Estimator[Any]):
             The centres of one more start, a row for each cluster.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
+        logarithms: bool | None = None
+            Read skewed columns by their logarithms. By default in a released fit, whose snips are
+            findings. Not with `scale = none` or `initial_centers`.
         restr_factor: float = 1000.0
             The most that eigenvalues may differ by. A tight bound cannot hold strong correlation.
         initial_covariances: list[list[list[float]]] | None = None
             A matrix for each of `initial_centers`.
+        max_clusters: int = 6
+            If a released fit snips a whole group of rows in the same columns, the group gets a
+            cluster of its own, up to this many in all. Not with `scale = none` or a given start.
         n_starts: int | None = None
             Random starts; by default 36, and more if k is over 3.
         max_iterations: int = 200
@@ -895,7 +921,8 @@ class _forward_clusters(Estimator[Any]):
         initial_size: int | None = None
             The rows in a random start. By default one more than the columns that are searched.
         min_cluster_size: int | None = None
-            By default 5 rows for each column and 5 more, and at least 20.
+            By default 5 rows for each column and 5 more, and at least 20. Among groups that are all
+            small, 4 for each column and 4 more, and at least 10.
         n_simulations: int | None = None
             Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.

@@ -10,24 +10,25 @@ from pydantic import Field
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Choice
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
-from trimwatch.algorithms.fitting.settings import Scale
 from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.regression.method import (
     LineMethod,
     Lines,
-    LineSettings,
     fit_of_lines,
 )
-from trimwatch.algorithms.methods.regression.preparation import standardized
+from trimwatch.algorithms.methods.regression.preparation import Design, design_of
 from trimwatch.algorithms.methods.regression.search import has_many_coefficients, solve_lines
+from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.statistics import crisp_statistics
 from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
+from trimwatch.algorithms.methods.regression.trimming_level import choose_alpha
 from trimwatch.algorithms.monitoring.fuzzifier import (
     before_awcd_grows,
     decide_m_last,
@@ -44,33 +45,33 @@ class FuzzyRegressionSettings(LineSettings):
     """The fuzzifier; 1 is crisp. By default 1.3, lowered until the fit does not collapse."""
     cluster_weights: bool = True
     """Estimate each cluster's weight. Without weights, spare clusters split real ones."""
-    scale: Scale = "auto"
 
 
 @dataclass(frozen=True)
 class _Prepared:
-    data: Scaled
+    data: Design
     seed: int
     crisp_fits: dict[LineSettings, Fit[Lines]] = field(default_factory=dict)
+    chosen_starts: list[Fit[Lines]] = field(default_factory=list)
 
     def crisp(self, settings: FuzzyRegressionSettings) -> Fit[Lines]:
         """The fit at m = 1. It sets the response's unit, so it must depend on no neighbour."""
         key = settings.model_copy(update={"m": 1.0})
         if key not in self.crisp_fits:
-            steps, unit = _steps(settings, 1.0, 1.0), float(self.data.scaling.scales[-1])
-            solution = solve_lines(steps, self.data, settings, Attempt(self.seed))
+            steps, unit = _steps(self.data, settings, 1.0, 1.0), float(self.data.scaling.scales[-1])
+            attempt = Attempt(self.seed, self.chosen_starts, float(not self.chosen_starts))
+            solution = solve_lines(steps, self.data, settings, attempt)
             self.crisp_fits[key] = fit_of_lines(self.data, steps, solution, unit)
         return self.crisp_fits[key]
 
 
-def _steps(settings: FuzzyRegressionSettings, m: float, unit: float) -> LineSteps:
+def _steps(data: Design, settings: FuzzyRegressionSettings, m: float, unit: float) -> LineSteps:
     """Steps that measure the standardised response in `unit`. With no cluster weights they have
     no term for them at all, not even log(1 / k)."""
     k, is_equal = settings.k, not settings.cluster_weights
     log_factor = math.log(unit) + is_equal * math.log(k)
-    return LineSteps(
-        k, settings.alpha, settings.restr_factor, settings.intercept, is_equal, m, log_factor
-    )
+    ratio = settings.restr_factor
+    return data.steps(k, settings.alpha, ratio, equal_weights=is_equal, m=m, log_factor=log_factor)
 
 
 class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
@@ -90,7 +91,14 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
     def prepare(
         self, table: Table, grid: Sequence[FuzzyRegressionSettings], seed: int
     ) -> _Prepared:
-        return _Prepared(standardized(table, grid[0].intercept), seed)
+        return _Prepared(design_of(table, grid), seed)
+
+    def choose(
+        self, prepared: _Prepared, grid: Sequence[FuzzyRegressionSettings], seed: int
+    ) -> Choice[Lines]:
+        choice = choose_alpha(prepared.data, grid, seed)
+        prepared.chosen_starts.extend([choice.start] if choice.start else [])
+        return choice
 
     def fit(
         self, prepared: _Prepared, settings: FuzzyRegressionSettings, attempt: Attempt[Lines]
@@ -99,7 +107,7 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
         divisor = float(data.scaling.scales[-1])
         unit = 1.0
         if settings.scale == "auto":
-            lines = _steps(settings, 1.0, 1.0).lines(crisp.model.moments)
+            lines = _steps(data, settings, 1.0, 1.0).lines(crisp.model.moments)
             unit = divisor * math.sqrt(
                 np.average(lines.variances, weights=crisp.model.moments.counts)
             )
@@ -109,7 +117,7 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
             most = 0.0 if has_many_coefficients(settings.k, data.tiles) else _FUZZY_EFFORT
             attempt = replace(attempt, effort=min(attempt.effort, most))
         for m in _FALLING_M if settings.m is None else [settings.m]:
-            steps = _steps(settings, m, unit / divisor)
+            steps = _steps(data, settings, m, unit / divisor)
             fit = fit_of_lines(data, steps, solve(steps, data, settings, attempt), unit, m=m)
             fuzziness = _fuzziness(data, fit, m)
             if not fuzziness["collapsed"]:
@@ -128,7 +136,9 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
         """Those of the crisp fit with weights: no collapse or split then sways k and alpha."""
         data, settings = prepared.data, self.settings.parse(fit.params | {"cluster_weights": True})
         kept = kept_rows(data.tiles.rows, settings.alpha)
-        return crisp_statistics(data, prepared.crisp(settings), _steps(settings, 1.0, 1.0), kept)
+        return crisp_statistics(
+            data, prepared.crisp(settings), _steps(data, settings, 1.0, 1.0), kept
+        )
 
     def recommend(self, points: Sequence[Point[Lines]]) -> Recommendation:
         return decide_m_last(super().recommend, points, before_awcd_grows)

@@ -39,7 +39,12 @@ class _MixtureSteps(LineSteps):
 
 def mixture_starts(crisp: LineSteps, tiles: Tiles, random: Generator) -> Moments:
     """The best of two lineages: slices suit lines that lie apart, and random rows crossing ones."""
-    k, steps = crisp.k, _MixtureSteps(crisp.k, crisp.alpha, _RATIO, crisp.intercept)
+    k, steps = (
+        crisp.k,
+        _MixtureSteps(
+            crisp.k, crisp.alpha, _RATIO, crisp.intercept, least_variance=crisp.least_variance
+        ),
+    )
     sample = tiles.window(max(_LEAST_ROWS, _ROWS_PER_COEFFICIENT * k * tiles.columns))
     drawn = moments(sample, random_subsets(sample, 1, k, 3 * sample.columns, random), k)
     whole = moments(sample, np.zeros((1, sample.padded_rows), np.int16), 1)

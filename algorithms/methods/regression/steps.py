@@ -39,6 +39,8 @@ class LineSteps(Concentration):
     m: float = 1.0
     log_factor: float = 0.0
     """Added to every discriminant. For m > 1 it decides how fuzzy the fit is."""
+    least_variance: float = 0.0
+    """Keeps lines from fitting the steps of a rounded response."""
 
     def lines(self, states: Moments) -> LineFits:
         counts, anchors, scatters = states
@@ -47,7 +49,7 @@ class LineSteps(Concentration):
             anchors = np.zeros(anchors.shape)
         normals, free = np.empty(anchors.shape), np.empty((*counts.shape, 1))
         _least_squares(np.ascontiguousarray(scatters), normals, free)
-        variances = bound_ratio(free, counts, self.restr_factor)
+        variances = np.maximum(bound_ratio(free, counts, self.restr_factor), self.least_variance)
         shares = np.ones(counts.shape) if self.equal_weights else counts
         weights = shares / shares.sum(axis=1, keepdims=True)
         return LineFits(anchors, normals, free[..., 0], variances[..., 0], weights)

@@ -1,28 +1,32 @@
 """Trimmed clusterwise regression."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
-from trimwatch.algorithms.data.scaling import Scaled
+from pydantic import model_validator
+
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.abilities import Choice
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.fitting.settings import (
     Role,
     Share,
+    largest,
 )
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.regression.method import (
     LineMethod,
     Lines,
-    LineSettings,
     fit_of_lines,
 )
-from trimwatch.algorithms.methods.regression.preparation import standardized
+from trimwatch.algorithms.methods.regression.preparation import Design, design_of
 from trimwatch.algorithms.methods.regression.search import solve_lines
+from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.statistics import crisp_statistics
 from trimwatch.algorithms.methods.regression.steps import LineSteps
+from trimwatch.algorithms.methods.regression.trimming_level import choose_alpha
 from trimwatch.algorithms.methods.regression.twice_trimmed import solve_twice_trimmed
 
 
@@ -32,18 +36,21 @@ class TrimmedRegressionSettings(LineSettings):
     equal_weights: bool = False
     """Give every cluster the weight 1 / k, instead of estimating the weights."""
 
-
-def _steps(settings: TrimmedRegressionSettings) -> LineSteps:
-    return LineSteps(
-        settings.k,
-        settings.alpha,
-        settings.restr_factor,
-        settings.intercept,
-        settings.equal_weights,
-    )
+    @model_validator(mode="after")
+    def _one_view_of_far_rows(self) -> Self:
+        if self.alpha_x and self.noise_power:
+            raise ValueError(
+                "alpha_x trims large amounts, and noise_power allows for them. Give one of the two."
+            )
+        return self
 
 
-class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
+def _steps(data: Design, settings: TrimmedRegressionSettings) -> LineSteps:
+    k, ratio = settings.k, settings.restr_factor
+    return data.steps(k, settings.alpha, ratio, equal_weights=settings.equal_weights)
+
+
+class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Design]):
     """Several regression lines, fitted to all but the rows that are least likely under any.
 
     The objective is the log-likelihood of the kept rows' responses; higher is better. The result
@@ -57,13 +64,18 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
     def cost(self, settings: TrimmedRegressionSettings, rows: int, columns: int) -> Cost:
         return cost_of_matrices(settings, rows, columns, copies=50)
 
-    def prepare(self, table: Table, grid: Sequence[TrimmedRegressionSettings], seed: int) -> Scaled:
-        return standardized(table, grid[0].intercept)
+    def prepare(self, table: Table, grid: Sequence[TrimmedRegressionSettings], seed: int) -> Design:
+        return design_of(table, grid, may_grow=not largest(grid, "alpha_x"))
+
+    def choose(
+        self, prepared: Design, grid: Sequence[TrimmedRegressionSettings], seed: int
+    ) -> Choice[Lines]:
+        return choose_alpha(prepared, grid, seed)
 
     def fit(
-        self, prepared: Scaled, settings: TrimmedRegressionSettings, attempt: Attempt[Lines]
+        self, prepared: Design, settings: TrimmedRegressionSettings, attempt: Attempt[Lines]
     ) -> Fit[Lines]:
-        steps, unit = _steps(settings), float(prepared.scaling.scales[-1])
+        steps, unit = _steps(prepared, settings), float(prepared.scaling.scales[-1])
         if not settings.alpha_x:
             return fit_of_lines(
                 prepared, steps, solve_lines(steps, prepared, settings, attempt), unit
@@ -73,7 +85,7 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Scaled]):
         )
         return fit_of_lines(prepared, steps, solution, unit, reaches=reaches)
 
-    def statistics(self, prepared: Scaled, fit: Fit[Lines]) -> Statistics:
+    def statistics(self, prepared: Design, fit: Fit[Lines]) -> Statistics:
         settings = self.settings.parse(fit.params)
         kept = kept_rows(prepared.tiles.rows, settings.alpha) * (1 - settings.alpha_x)
-        return crisp_statistics(prepared, fit, _steps(settings), kept)
+        return crisp_statistics(prepared, fit, _steps(prepared, settings), kept)

@@ -25,7 +25,7 @@ from trimwatch.algorithms.methods.snipping.clusters import Clusters, Flagging, L
 
 _FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
 _BACKGROUND_VARIANCE, _BACKGROUND_SHARE = 6.0, 0.2
-_APART = 4.5
+APART = 4.5
 SMALL_SHARE = 0.25
 """A cluster is small below this part of an even share of the rows."""
 
@@ -69,11 +69,18 @@ class Ellipsoids(Clusters):
         return np.asarray(is_wide & is_around & (self.weights < _BACKGROUND_SHARE))
 
     @property
+    def separations(self) -> Floats:
+        """(k, k): the Mahalanobis distance from each cluster to each centre."""
+        gaps = self.centers[:, None] - self.centers
+        return np.asarray(
+            np.sqrt(np.abs(np.einsum("abi,aij,abj->ab", gaps, self.precisions, gaps)))
+        )
+
+    @property
     def are_plainly_apart(self) -> bool:
         """Whether all are sizeable, and farther apart than the halves of one cluster would be."""
-        k, gaps = len(self.centers), self.centers[:, None] - self.centers
-        squares = np.einsum("abi,aij,abj->ab", gaps, self.precisions, gaps)
-        is_apart = squares[~np.eye(k, dtype=bool)] > _APART**2
+        k = len(self.centers)
+        is_apart = self.separations[~np.eye(k, dtype=bool)] > APART
         return bool(is_apart.all() and k * self.weights.min() > SMALL_SHARE)
 
     @cached_property

@@ -37,6 +37,7 @@ from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, 
 from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
 from trimwatch.algorithms.methods.snipping.release import release
 from trimwatch.algorithms.methods.snipping.settings import SnippingSettings
+from trimwatch.algorithms.methods.snipping.skew import Logarithms
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
 
@@ -51,12 +52,26 @@ class SnippedModel(Generic[C]):
     is_released: bool
     """Only then are the variances true enough to flag by."""
     flagging: Flagging
+    logarithms: Logarithms | None = None
+
+    def cells(self, values: Floats) -> Floats:
+        """As the clusters see them."""
+        return standardized(self._logged(values), self.scaling)
+
+    def _logged(self, values: Floats) -> Floats:
+        return self.logarithms.apply(values) if self.logarithms else values
 
     def verdicts(self, values: Floats, cells: Floats, snips: Snips) -> CellVerdicts:
         found = self.clusters.conditionals(cells, snips)
         with np.errstate(over="ignore"):
             expected = self.scaling.restore_centers(found.expected)
             deviations = np.sqrt(found.variances) * self.scaling.divisors
+        if self.logarithms:
+            # Stretched as the gap is, so that z is still that of the logarithms.
+            gaps, expected = self._logged(values) - expected, self.logarithms.restore(expected)
+            with np.errstate(all="ignore"):
+                stretched = deviations * np.abs((values - expected) / gaps)
+            deviations = np.where(stretched > 0, stretched, deviations)
         return CellVerdicts(values, expected, deviations, snips.mask)
 
     def log_densities(self, cells: Floats, mask: Flags) -> tuple[Floats, Floats]:
@@ -65,7 +80,11 @@ class SnippedModel(Generic[C]):
         highest = parts.max(axis=1)
         shares = np.exp(parts - highest[:, None])
         sums = shares.sum(axis=1)
-        log_volumes = ((~mask & (cells == cells)) * np.log(self.scaling.divisors)).sum(axis=1)
+        log_units = np.log(self.scaling.divisors)
+        if self.logarithms:
+            slopes = self.logarithms.slopes(self.scaling.restore_centers(np.nan_to_num(cells)))
+            log_units = log_units + np.log(np.abs(slopes).clip(max=1e308))
+        log_volumes = ((~mask & (cells == cells)) * log_units).sum(axis=1)
         return highest + np.log(sums) - log_volumes, shares / sums[:, None]
 
     def rows(self, values: Floats, cells: Floats, snips: Snips, labels: Labels) -> Rows:
@@ -91,7 +110,7 @@ class SnippedModel(Generic[C]):
 
     def judged(self, values: Floats) -> tuple[Floats, Floats, Snips]:
         """Any rows, with their standardised cells and the snips that each chooses for itself."""
-        cells = standardized(values, self.scaling)
+        cells = self.cells(values)
         return values, cells, self.clusters.flag(cells, rule=self.flagging)
 
 
@@ -124,21 +143,21 @@ class SnippingMethod(
 
     def rows(self, fit: Fit[SnippedModel[C]], table: Table) -> Rows:
         model, mask = fit.model, cell_mask(table, fit.snipped_cells)
-        cells, labels = standardized(table.values, model.scaling), fit.labels.copy()
+        cells, labels = model.cells(table.values), fit.labels.copy()
         left_out = labels < 0
         labels[left_out], mask[left_out] = model.clusters.flag(cells[left_out], rule=model.flagging)
         return model.rows(table.values, cells, Snips(labels, mask), fit.labels)
 
     def cells(self, fit: Fit[SnippedModel[C]], table: Table) -> Cells:
         snips = Snips(np.maximum(fit.labels, 0), cell_mask(table, fit.snipped_cells))
-        cells = standardized(table.values, fit.model.scaling)
+        cells = fit.model.cells(table.values)
         return fit.model.verdicts(table.values, cells, snips).cells()
 
     def scoring_model(self, fit: Fit[SnippedModel[C]], table: Table) -> SnippedModel[C]:
         model = fit.model
         if model.is_released:
             return model
-        cells = standardized(table.values[table.order], model.scaling)
+        cells = model.cells(table.values[table.order])
         clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
         return replace(
             model, clusters=clusters, is_released=True, flagging=Flagging(clusters.cutoffs)
@@ -180,7 +199,7 @@ def as_fit(
     order, labels = numbered(snips.labels, clusters.centers)
     clusters, sizes = clusters.take(order), cluster_sizes(labels, len(order))
     mask = snips.mask & (labels >= 0)[:, None]
-    return fit_of_clusters(
+    fit = fit_of_clusters(
         prepared,
         labels,
         clusters.centers,
@@ -193,8 +212,23 @@ def as_fit(
         details=Details(snipped_per_column=np.count_nonzero(mask, axis=0))
         | ({"cutoffs": clusters.cutoffs} if settings.release else {}),
         model=SnippedModel(
-            scaling, clusters, limits, bool(settings.release), Flagging(clusters.cutoffs)
+            scaling,
+            clusters,
+            limits,
+            bool(settings.release),
+            Flagging(clusters.cutoffs),
+            prepared.logarithms,
         ),
+    )
+    if prepared.logarithms is None:
+        return fit
+    names = [table.columns[at] for at in np.flatnonzero(prepared.logarithms.widths)]
+    message = f"Cells of {listed(names)} are judged by their logarithms, to allow for skew."
+    return replace(
+        fit,
+        centers=prepared.logarithms.restore(scaling.restore_centers(clusters.centers)),
+        warnings=(*fit.warnings, Notice("skewed_columns", message)),
+        details=fit.details | {"logged_columns": names},
     )
 
 

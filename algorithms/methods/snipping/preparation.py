@@ -1,7 +1,7 @@
 """Standardising a table for snipping, by the spreads within the clusters of a pilot fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +15,12 @@ from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.blocks import Rules
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.methods.snipping.settings import PILOT_ALPHA, SnippingSettings
+from trimwatch.algorithms.methods.snipping.skew import (
+    SAMPLE_ROWS,
+    Logarithms,
+    logarithms_for,
+    within_clusters,
+)
 from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres, usual_starts
 from trimwatch.algorithms.methods.snipping.ties import least_variance
 
@@ -37,6 +43,8 @@ class Prepared:
     evident: float
     """The share of the cells that are far from the pilot's centres."""
     monitors_alpha: bool
+    logarithms: Logarithms | None
+    """Taken before the scaling."""
 
     def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
         trimmed = settings.trimmed_rows(self.table)
@@ -67,13 +75,29 @@ def pilot_settings(table: Table, grid: Sequence[S]) -> S:
 def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     """Scale each column by its spread within clusters. In raw units the widest column would take
     the whole budget, and the whole spread would shrink the columns that separate the clusters."""
-    pilot, values = pilot_settings(table, grid), table.values[table.order]
-    k = pilot.clusters
-    whole, is_discrete = column_spreads(table, most_levels=max(10, 2 * k))
+    pilot, logarithms = pilot_settings(table, grid), None
+    is_wanted = pilot.release if pilot.logarithms is None else pilot.logarithms
+    if is_wanted and pilot.scale == "auto" and pilot.initial_centers is None:
+        logarithms = logarithms_for(table.values[table.order[:SAMPLE_ROWS]], pilot.clusters)
+    return _prepared(table, pilot, logarithms, len({settings.alpha for settings in grid}) > 1)
+
+
+def _prepared(
+    table: Table, pilot: SnippingSettings, logarithms: Logarithms | None, monitors_alpha: bool
+) -> Prepared:
+    k, values, logged = pilot.clusters, table.values[table.order], table
+    if logarithms:
+        values = logarithms.apply(values)
+        logged = replace(table.take(table.order[:_TIE_ROWS]), values=values[:_TIE_ROWS])
+    whole, is_discrete = column_spreads(logged, most_levels=max(10, 2 * k))
     head = standardized(values[:_TIE_ROWS], whole)
     floors = np.array([least_variance(column) for column in head.T])
     sample = Sheet(head[: max(_PILOT_ROWS, 64 * k)])
     residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
+    if logarithms and k > 1:
+        parts = (whole.restore_centers(part) for part in (sample.values, sample.values - residuals))
+        if (fewer := within_clusters(logarithms, *parts)) is not logarithms:
+            return _prepared(table, pilot, fewer, monitors_alpha)
     within = median_deviations(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
@@ -91,7 +115,8 @@ def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
         variances,
         rounding,
         evident=int(np.count_nonzero(np.abs(residuals) > CUTOFF * shares)) / sample.present,
-        monitors_alpha=len({settings.alpha for settings in grid}) > 1,
+        monitors_alpha=monitors_alpha,
+        logarithms=logarithms,
     )
 
 
@@ -103,5 +128,5 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
     # A fixed stream: the scales belong to the table, not to the caller's seed.
     blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
-    kept = runs.labels[0] >= 0
-    return np.asarray(sample.values[kept] - blocks.centers[0, runs.labels[0, kept]])
+    residuals = sample.values - blocks.centers[0, runs.labels[0]]
+    return np.where(runs.labels[0, :, None] >= 0, residuals, np.nan)

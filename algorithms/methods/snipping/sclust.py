@@ -17,6 +17,7 @@ from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
+from trimwatch.algorithms.methods.snipping.groups import adds_a_population, explains, snipped_group
 from trimwatch.algorithms.methods.snipping.method import (
     SnippedModel,
     SnippingMethod,
@@ -38,6 +39,7 @@ from trimwatch.algorithms.methods.snipping.search import (
 from trimwatch.algorithms.methods.snipping.settings import (
     GaussianSettings,
     SclustSettings,
+    SnipEmSettings,
     StemSettings,
 )
 from trimwatch.algorithms.methods.snipping.spheres import usual_starts
@@ -47,6 +49,7 @@ from trimwatch.algorithms.methods.snipping.steps import Ascent
 
 Model = SnippedModel[Ellipsoids]
 G = TypeVar("G", bound=GaussianSettings)
+One = TypeVar("One", bound=SnipEmSettings)
 _TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
 
 
@@ -95,10 +98,14 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
         finalists = shortlist(ascent.on(sample), starts)
-        solution = finish(ascent, sample, finalists)
+        solution = finish(ascent, sample, finalists, attempt.random(), attempt.effort)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)
+        if logarithms := prepared.logarithms:
+            slopes = logarithms.slopes(prepared.scaling.restore_centers(clusters.centers))
+            with np.errstate(over="ignore", invalid="ignore"):
+                matrices = matrices * slopes[:, None] * slopes[..., None]
         warnings = fit.warnings
         if noise := int(np.isin(fit.labels, np.flatnonzero(clusters.is_background)).sum()):
             message = (
@@ -178,17 +185,51 @@ class Sclust(GaussianMethod[SclustSettings]):
     example: ClassVar = {"k": 3}
 
 
-class SnipEm(GaussianMethod[GaussianSettings]):
+class OneClusterMethod(GaussianMethod[One], Generic[One]):
+    def fit(self, prepared: Piloted, settings: One, attempt: Attempt[Model]) -> Fit[Model]:
+        """Bad cells fall anywhere. Many rows that are snipped alike are another population."""
+        table, fit = prepared.table, super().fit(prepared, settings, attempt)
+        is_started = any(value for name, value in settings if name.startswith("initial_"))
+        if not settings.release or settings.scale == "none" or is_started:
+            return fit
+        if (group := snipped_group(fit, table)) is None:
+            return fit
+        shared, method, first = settings.model_dump(exclude={"max_clusters"}), Sclust(), fit
+        shared["trim_rows"] = settings.trimmed_rows(table)
+        for k in range(2, settings.max_clusters + 1):
+            more = SclustSettings.parse(shared | {"k": k})
+            if k * more.rows_for_a_cluster(len(table.columns)) > table.usable_rows / 2:
+                break
+            piloted = method.prepare(table, [more], attempt.seed)
+            rival = method.fit(piloted, more, Attempt(attempt.seed))
+            rival = replace(rival, statistics=method.statistics(piloted, rival))
+            if not (explains(rival, table, group) if k == 2 else adds_a_population(rival, fit)):
+                break
+            fit = rival
+        if fit is first:
+            return fit
+        message = (
+            "One cluster would call a whole group's cells bad, so the rows are fitted as "
+            f"{fit.cluster_count} clusters, and each cell is judged within its own."
+        )
+        return replace(fit, warnings=(Notice("several_populations", message), *fit.warnings))
+
+    def statistics(self, prepared: Piloted, fit: Fit[Model]) -> Statistics:
+        """A fit of several clusters has scales of its own, and has brought its statistics."""
+        return fit.statistics or super().statistics(prepared, fit)
+
+
+class SnipEm(OneClusterMethod[SnipEmSettings]):
     """One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
 
     The objective is a log-likelihood; higher is better. Farcomeni (2014).
     """
 
     name = "snipem"
-    settings = GaussianSettings
+    settings = SnipEmSettings
 
 
-class Stem(GaussianMethod[StemSettings]):
+class Stem(OneClusterMethod[StemSettings]):
     """One mean and covariance, fitted without the worst rows and the worst cells of the others.
 
     The objective is a log-likelihood; higher is better. Farcomeni (2014).

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -38,9 +39,20 @@ _STRAY_SHARE, _MOST_SNIPPED_IN_SOUND_ROW = 0.01, 0.3
 _STAGES = ((3, 4), (5, 2))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
 _ROWS_PER_AXIS = 6
-# The |z| beyond which a cell is mended, and the share of rows that TCLUST then trims. The second
-# spares a small cluster that the pilot took for bad cells.
-_MENDINGS = ((4.0, 0.1), (50.0, 0.03))
+
+
+class _Mending(NamedTuple):
+    farthest: float
+    """The |z| beyond which a cell is mended."""
+    alpha: float
+    """The share of rows that TCLUST then trims."""
+    effort: float = 0.7
+    starts: int = 1
+
+
+# The second spares a small cluster that the pilot took for bad cells.
+_MENDINGS = _Mending(4.0, 0.1), _Mending(50.0, 0.03)
+_SECOND_LOOK = (_Mending(4.0, 0.0, effort=2.0, starts=3),)
 
 
 def sample_of(sheet: Sheet, k: int) -> Sheet:
@@ -59,7 +71,7 @@ def explore(
     running = shortlist(ascent, round_ones + small_ones, _STAGES[:1])
     if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:
         return running
-    return running[:3] + _from_tclust(ascent, running[0].clusters, k, random)
+    return running[:3] + _from_tclust(ascent, running[0].clusters, k, random, _MENDINGS)
 
 
 def _from_kmeans(
@@ -80,22 +92,28 @@ def _from_kmeans(
     return list(found.values())
 
 
-def _from_tclust(ascent: Ascent, pilot: Ellipsoids, k: int, random: Generator) -> list[Start]:
+def _from_tclust(
+    ascent: Ascent,
+    pilot: Ellipsoids,
+    k: int,
+    random: Generator,
+    mendings: Sequence[_Mending],
+) -> list[Start]:
     """Long or overlapping clusters, which k-means cuts across. Even a wrong partition mends the
     worst cells well enough for TCLUST, whose search is far wider, to find them."""
     cells, limits = ascent.sheet.values, ascent.limits
     found = pilot.conditionals(cells, pilot.flag(cells))
     settings = SearchSettings.parse({"tolerance": ROUGH})
     starts = []
-    for farthest, alpha in _MENDINGS:
+    for farthest, alpha, effort, count in mendings:
         is_sound = (cells - found.expected) ** 2 < farthest**2 * found.variances
         mended = tile(np.where(is_sound, cells, found.expected))
-        best = search(
-            TclustSteps(k, alpha, limits.ratio), mended, settings, random, effort=0.7
-        ).states
-        counts, centers, scatters = (part[0, best.counts[0] > 0] for part in best)
-        scatters += np.diag(limits.rounding)
-        starts.append(Solution(Ellipsoids.restricted(counts, centers, scatters, limits.ratio)))
+        steps = TclustSteps(k, alpha, limits.ratio)
+        best = search(steps, mended, settings, random, effort=effort).states
+        for state in list(zip(*best, strict=True))[:count]:
+            counts, centers, scatters = (part[state[0] > 0] for part in state)
+            scatters += np.diag(limits.rounding)
+            starts.append(Solution(Ellipsoids.restricted(counts, centers, scatters, limits.ratio)))
     return starts
 
 
@@ -150,7 +168,9 @@ def _is_same_partition(one: Start, other: Start) -> bool:
     return bool(are_alike(shared[None], _STRAY_SHARE)[0])
 
 
-def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start]) -> Start:
+def finish(
+    ascent: Ascent, sample: Sheet, finalists: Sequence[Start], random: Generator, effort: float
+) -> Start:
     """Take the best to its top on the sample, on a larger one, and last on the whole.
 
     A fit that is to be released meets its budget on the first sample only.
@@ -165,6 +185,13 @@ def finish(ascent: Ascent, sample: Sheet, finalists: Sequence[Start]) -> Start:
 
     climbed = [ascent.on(sample).climb(one, most) for one in finalists[: None if releases else 1]]
     best = reduce(_winner, (top(sample, one) for one in climbed))
+    k, (rows, columns) = len(best.clusters.counts), sample.values.shape
+    if effort == 1 and k > 1 and _ROWS_PER_AXIS * k * columns <= rows < SAMPLE_ROWS:
+        # A small table has many optima, and the winner mends its cells better than the pilot did.
+        for start in _from_tclust(ascent.on(sample), best.clusters, k, random, _SECOND_LOOK):
+            # A release takes no steps of a climb, so it reports those of the winner.
+            begun = replace(best, clusters=start.clusters, snips=None) if releases else start
+            best = _winner(best, top(sample, begun))
     larger = whole.head(_GROWTH * len(sample.values))
     if larger is not sample:
         best = top(larger, unseen(best))

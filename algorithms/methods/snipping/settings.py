@@ -43,6 +43,9 @@ class SnippingSettings(Settings):
     initial_centers: Annotated[list[list[float]] | None, Role.PER_JOB] = None
     """The centres of one more start, a row for each cluster."""
     scale: Scale = "auto"
+    logarithms: Annotated[bool | None, Role.PER_JOB] = None
+    """Read skewed columns by their logarithms. By default in a released fit, whose snips are
+    findings. Not with `scale = none` or `initial_centers`."""
     n_starts: Starts = Field(None, ge=1, le=100_000)
     """Random starts; by default 36, and more if k is over 3."""
     max_iterations: int = Field(200, ge=1, le=100_000)
@@ -158,6 +161,12 @@ class SclustSettings(GaussianSettings):
     k: ClusterCount
 
 
-class StemSettings(GaussianSettings):
+class SnipEmSettings(GaussianSettings):
+    max_clusters: Annotated[int, Role.PER_JOB] = Field(6, ge=1, le=20)
+    """If a released fit snips a whole group of rows in the same columns, the group gets a cluster
+    of its own, up to this many in all. Not with `scale = none` or a given start."""
+
+
+class StemSettings(SnipEmSettings):
     def default_trimming(self, rows: int) -> int:
         return round(_STEM_TRIMMING * rows)

@@ -128,7 +128,7 @@ def test_a_collapse_is_named_if_m_is_given_and_avoided_if_not():
     table = {"x": x, "y": x + 4.5 * (np.arange(600) % 3) + random.normal(size=600)}
     assert "collapsed" in codes(fuzzy_regression(table, **K3, m=2))
     for k in 3, 5:
-        fit = fuzzy_regression(table, response="y", k=k)
+        fit = fuzzy_regression(table, response="y", k=k, alpha=0.05)
         assert "collapsed" not in codes(fit)
         assert np.diff(np.sort(fit.coefficients[:, 0])).max() > 3
     assert "m_lowered" in codes(fit)

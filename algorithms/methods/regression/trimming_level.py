@@ -1,0 +1,83 @@
+"""Choosing alpha: fit with little trimming and with much, reweight, and count what stays out."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from trimwatch.algorithms.fitting.abilities import Choice
+from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.settings import SearchSettings
+from trimwatch.algorithms.fitting.solving import solution_at
+from trimwatch.algorithms.fitting.steps import take
+from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.moments import Moments
+from trimwatch.algorithms.kernels.quadratics import discriminate
+from trimwatch.algorithms.kernels.tiles import Tiles
+from trimwatch.algorithms.methods.regression.method import LEAST_WEIGHT, Lines, fit_of_lines
+from trimwatch.algorithms.methods.regression.preparation import Design
+from trimwatch.algorithms.methods.regression.reweighting import Reweighted, reweighted
+from trimwatch.algorithms.methods.regression.search import climb_lines
+from trimwatch.algorithms.methods.regression.settings import LineSettings
+from trimwatch.algorithms.methods.regression.steps import LineSteps
+
+_LIGHT, _HEAVY, _HEAVIEST = 0.05, 0.25, 0.45
+_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT = 4096, 40
+# Some outliers lie too near a line to be counted. More costs good rows.
+_MARGIN = 1.1
+_STEPS_IN_ALL = 200
+_SQUARED_REACH = 12.0
+
+
+class _Trial(NamedTuple):
+    steps: LineSteps
+    state: Moments
+    rule: Reweighted
+    discriminants: Floats
+
+
+def choose_alpha(data: Design, grid: Sequence[LineSettings], seed: int) -> Choice[Lines]:
+    """Heavy trimming can lose a small line, so it must explain the rows better than light does.
+    A single line has nothing to lose by it."""
+    counts, ratio = sorted({settings.k for settings in grid}), grid[0].restr_factor
+    columns = data.tiles.columns
+    tiles = data.tiles.window(max(_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT * counts[-1] * columns))
+    needed = counts[-1] * (columns + data.intercept)
+    most = max(min(1 - (needed + 1) / tiles.rows, 0.5), 0.0)
+    trials = []
+    for k in counts:
+        for alpha in (_LIGHT, _HEAVY, _HEAVIEST)[k == 1 :]:
+            steps = data.steps(k, min(alpha, most), ratio)
+            trials.append(_trial(steps, tiles, grid[0], seed))
+            if alpha == _HEAVY and trials[-1].rule.outlying_share(tiles) < 0.8 * _HEAVY:
+                break
+    best = _likeliest(trials, columns, len(counts) > 1)
+    share = _MARGIN * best.rule.outlying_share(data.tiles)
+    alpha = min(math.ceil(share * _STEPS_IN_ALL) / _STEPS_IN_ALL, most)
+    if len(counts) > 1:
+        return Choice({"alpha": alpha})
+    steps = replace(best.steps, alpha=alpha)
+    solution = solution_at(steps, data, best.state, 0, True)
+    return Choice({"alpha": alpha}, fit_of_lines(data, steps, solution, 1.0))
+
+
+def _trial(steps: LineSteps, tiles: Tiles, settings: SearchSettings, seed: int) -> _Trial:
+    found = climb_lines(steps, tiles, settings, Attempt(seed, effort=0.6))
+    state = take(found.states, slice(1))
+    rule, _ = reweighted(steps, tiles, state, None)
+    return _Trial(steps, state, rule, discriminate(tiles, rule.lines).values[0, : tiles.rows])
+
+
+def _likeliest(trials: list[_Trial], columns: int, may_drop_lines: bool) -> _Trial:
+    """By BIC, with every outlier as likely as a row at the edge of the tightest fit."""
+    floor = max(trial.rule.lines.constants.max() for trial in trials) - _SQUARED_REACH / 2
+    penalty = (columns + 2) * math.log(len(trials[0].discriminants)) / 2
+
+    def merit(trial: _Trial) -> tuple[bool, float]:
+        counts = trial.state.counts
+        is_sound = not may_drop_lines or counts.min() >= LEAST_WEIGHT * counts.sum()
+        return is_sound, np.maximum(trial.discriminants, floor).sum() - trial.steps.k * penalty
+
+    return max(trials, key=merit)

@@ -10,10 +10,11 @@ from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.fitting.sentences import against, number
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.models.items import Values
+from trimwatch.algorithms.models.items import Lists, Values, numbers
 from trimwatch.algorithms.report.subject import Subject
 from trimwatch.algorithms.report.words import (
     PARAMETERS,
+    alike,
     give_or_take,
     parameter,
     setting,
@@ -49,6 +50,9 @@ def _clusters(subject: Subject) -> Iterator[Estimates]:
         more = [_row(f"Column group {at}", column) for at, column in enumerate(fit.centers.T)]
     else:
         title, (more, note) = "Centres", _centers(subject, fit.centers)
+    if len(subgroups := fit.details.get("subgroups", ())) > len(sizes):
+        more.append(["Subgroups", *map(str, np.bincount([one["cluster"] for one in subgroups]))])
+        note += " A cluster is made of subgroups that have no gap between them."
     if (jaccards := fit.details.get("jaccard")) is not None:
         more.append(_row("Stability", jaccards, 2))
         note += " Stability is how well a cluster returns in resamples; under 0.5 it dissolves."
@@ -60,7 +64,7 @@ def _centers(subject: Subject, centers: Floats) -> tuple[list[list[str]], str]:
     shown = np.sort(
         (-np.abs(contrasts(subject)).max(axis=0)).argsort(kind="stable")[:_MOST_COLUMNS]
     )
-    rows, note = [_row(names[at], centers[:, at]) for at in shown], ""
+    rows, note = [[names[at], *alike(centers[:, at])] for at in shown], ""
     if fit.covariances is not None:
         note = "Each is the mean ± the standard deviation."
         for row, at in zip(rows, shown, strict=True):
@@ -142,6 +146,32 @@ def _memberships(subject: Subject) -> Iterator[Estimates]:
     yield Estimates("Memberships", _header(count), rows, note)
 
 
+def _columns(subject: Subject) -> Iterator[Estimates]:
+    """Where the trouble is, for a fit that snips cells or tells what it took each column for."""
+    fit, reasons = subject.fit, subject.items.get("reasons")
+    if fit.snipped_cells is not None:
+        blamed, title = fit.snipped_cells[:, 1], "Snipped cells"
+    elif "roles" in fit.details and isinstance(reasons, Lists):
+        weightiest = np.unique(reasons.owners, return_index=True)[1]
+        blamed, title = (
+            numbers(reasons.entries, "column")[weightiest].astype(int),
+            "Main reason of alerts",
+        )
+    else:
+        return
+    counts, roles = (
+        np.bincount(blamed, minlength=len(fit.features)),
+        fit.details.get("roles"),
+    )
+    shown = (-counts).argsort(kind="stable")[:_MOST_COLUMNS]
+    header, rows = ["", title], [[fit.features[at], f"{counts[at]:,}"] for at in shown]
+    if roles:
+        header.insert(1, "Taken as")
+        rows = [[name, roles.get(name, "number"), count] for name, count in rows]
+    note = f"These are {len(shown)} of {len(counts):,} columns." * (len(shown) < len(counts))
+    yield Estimates("Columns", header, rows, note)
+
+
 def _parameters(subject: Subject) -> Iterator[Estimates]:
     fit, axes = subject.fit, subject.monitoring["axes"]
     named = [*axes, *fit.details.get("chosen_params", ())]
@@ -171,4 +201,4 @@ def _row(name: str, values: Floats, digits: int = 4) -> list[str]:
     return [name, *(number(value, digits) if np.isfinite(value) else "" for value in values)]
 
 
-_SOURCES = (_clusters, _distinctions, _column_groups, _memberships, _parameters)
+_SOURCES = (_clusters, _distinctions, _column_groups, _memberships, _columns, _parameters)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.sentences import joined
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.models.items import Values, fitted_row_items, numbers
 from trimwatch.algorithms.monitoring.agreement import best_matching, cross_table
@@ -95,6 +96,7 @@ def _verdicts(frame: Frame, rows: Indices) -> dict[str, Any]:
     memberships: Floats | None = None
     if isinstance(found := subject.items.get("memberships"), Values) and fit.cluster_count > 1:
         memberships = found.values[rows].max(axis=1).round(3)
+    has_subgroups = len(fit.details.get("subgroups", ())) > fit.cluster_count
     counts = np.bincount(frame.marks[subject.table.usable], minlength=FLAGGED + 1)
     if whole := subject.excerpt:
         counts[[KEPT, FLAGGED]] = whole.scored - whole.flagged, whole.flagged
@@ -110,6 +112,7 @@ def _verdicts(frame: Frame, rows: Indices) -> dict[str, Any]:
         "scores": rounded(subject.scores[rows], 5),
         "distances": None if distances is None else rounded(distances[rows]),
         "memberships": memberships,
+        "subgroups": numbers(subject.items, "subgroup")[rows] if has_subgroups else None,
         "threshold": fit.statistics.get("threshold", fit.details.get("distance_cutoff")),
         "coefficients": fit.coefficients,
         "columnLabels": fit.column_labels,
@@ -127,7 +130,7 @@ def _blame(frame: Frame, rows: Indices, places: dict[str, int], most: int | None
         cells, blamed = cells[np.isin(cells[:, 0], rows)], {}
         for at, column in zip(rows.searchsorted(cells[:, 0]).tolist(), cells[:, 1], strict=True):
             blamed.setdefault(at, []).append(places[subject.fit.features[column]])
-    return {"whys": {at: "; ".join(why.values()) for at, why in whys.items()}, "blamed": blamed}
+    return {"whys": {at: joined(why) for at, why in whys.items()}, "blamed": blamed}
 
 
 def _colors(fit: Fit[Any], own: Fit[Any]) -> list[int]:

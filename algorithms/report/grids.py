@@ -37,7 +37,8 @@ class _Grid:
     def held(self, *names: str) -> str:
         """The other axes' values, as the end of a title."""
         others = [(name, at) for name, at in self.chosen.items() if name not in names]
-        return "".join(f", {name} = {setting(self.axes[name][at])}" for name, at in others)
+        said = ", ".join(f"{name} = {setting(self.axes[name][at])}" for name, at in others)
+        return said and f" at {said}"
 
     def steps(self, name: str) -> Axis:
         """An axis with one step for each value."""
@@ -79,8 +80,10 @@ def sections(subject: Subject, overview: View) -> Iterator[Section]:
             plots.append(_curves(grid, name, title, note, names[0], by))
         else:
             fits = grid.through_chosen(names[1], names[0])
-            plots.append(_heat_map(grid, name, title + grid.held(*names[:2]), note, fits, names))
+            plots.append(_heat_map(grid, name, title, note, fits, names))
     caption = "Each point is a fit. Click one to show it; a ring marks the one that is shown."
+    if held := grid.held(names[0], names[-1 if as_curves else 1]):
+        caption += f" These are the fits{held}."
     yield Section("How the answer moves with the parameters", caption, plots, 3)
     if len(names) > 2 and shown:
         title, note = titles[shown[0]]
@@ -110,9 +113,10 @@ def _curves(grid: _Grid, name: str, title: str, note: str, along: str, by: str |
     layers = [
         line(np.array(places)[order], values[curve], at if by else "ink", names[at], fits=curve)
         for at, curve in enumerate(fits[:, order])
+        if _finite(values[curve])
     ]
     y = Axis(title, _is_wide(values[fits]))
-    return Plot(title + grid.held(along, by or ""), axis, y, layers, note)
+    return Plot(title, axis, y, layers, note)
 
 
 def _heat_map(
@@ -121,6 +125,7 @@ def _heat_map(
     """Its colours span the whole grid, so that panels compare."""
     values = grid.values(name)
     layer = {"kind": "heat", "values": rounded(values[fits]), "fits": fits, "log": _is_wide(values)}
+    note = note if _finite(values[fits]) else "None of these fits has a value."
     layer["range"] = np.nanmin(values), np.nanmax(values)
     return Plot(title, grid.steps(names[0]), grid.steps(names[1]), [layer], note)
 
@@ -133,6 +138,6 @@ def _panels(grid: _Grid, name: str, title: str, note: str, names: list[str]) -> 
         _heat_map(grid, name, f"{names[2]} = {setting(values[at])}", "", panels[at], names)
         for at in shown
     ]
-    plots.append(_curves(grid, name, title, "", names[0], names[2]))
+    plots.append(_curves(grid, name, title + grid.held(*names[::2]), "", names[0], names[2]))
     some = f" {len(shown)} of {len(values)} panels are drawn." * (len(shown) < len(values))
     return Section(f"{title} over the whole grid{grid.held(*names)}", note + some, plots, 2)

@@ -26,7 +26,18 @@ from trimwatch.algorithms.report.words import parameter, setting
 
 ASSETS = files("trimwatch.algorithms.report") / "assets"
 # They are joined in this order into one script, so each sees the names of the others.
-_SCRIPTS = ("dom", "state", "scales", "layers", "figure", "views", "matrix", "list", "main")
+_SCRIPTS = (
+    "dom",
+    "state",
+    "scales",
+    "layers",
+    "figure",
+    "ellipses",
+    "views",
+    "matrix",
+    "list",
+    "main",
+)
 _STYLES = ("base", "report")
 _MOST_BYTES, _MOST_PLAIN_BYTES = 9_500_000, 1_000_000
 # More marked rows than these would keep the page from opening within seconds.

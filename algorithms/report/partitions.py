@@ -39,8 +39,8 @@ def sections(subject: Subject, coordinates: Coordinates) -> Iterator[Section]:
         plots = [
             View("scatter", {"x": x, "y": y, "small": True}) for x, y in combinations(shown, 2)
         ]
-        caption = f"The {len(shown)} of {width:,} columns that show most. " * (len(shown) < width)
-        yield Section("Column against column", caption + "Choose any other pair above.", plots, 3)
+        some = f"The {len(shown)} of {width:,} columns that show most. Choose any others above."
+        yield Section("Column against column", some * (len(shown) < width), plots, 3)
     if fit.column_labels is not None:
         caption = "Rows and columns in their groups. Any trimmed ones come last."
         yield Section("The reordered table", caption, [View("blocks")], 1)

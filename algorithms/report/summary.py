@@ -17,7 +17,7 @@ from trimwatch.algorithms.models.items import numbers
 from trimwatch.algorithms.report.estimates import Estimates, estimates
 from trimwatch.algorithms.report.subject import Subject
 
-_TOP_ROWS = 10
+_TOP_ROWS, _MOST_LISTED = 10, 6
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def finding(subject: Subject) -> str:
         )
     sizes = cluster_sizes(fit.labels, 0)
     if len(sizes) > 1:
-        sentences.append(f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
+        sentences.insert(0, f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
     elif fit.snipped_cells is not None and "k" not in subject.monitoring["axes"]:
         sentences.append("The rows are fitted as one cluster.")
     elif fit.centers is not None:
@@ -117,6 +117,8 @@ def _share(count: int, total: int, things: str) -> str:
 
 
 def _listed(counts: Sequence[int]) -> str:
+    if len(counts) > _MOST_LISTED:
+        return f"{min(counts):,} to {max(counts):,}"
     *others, last = (f"{count:,}" for count in counts or [0])
     return f"{', '.join(others)} and {last}" if others else last
 

@@ -1,5 +1,6 @@
 """Numbers, parameters and statistics as a reader would say them."""
 
+from collections.abc import Iterable
 from math import floor, log10
 from typing import Any
 
@@ -42,6 +43,14 @@ STATISTICS = {
 
 def parameter(name: str) -> str:
     return f"{PARAMETERS[name]} ({name})" if name in PARAMETERS else name
+
+
+def alike(values: Iterable[float]) -> list[str]:
+    """All to the place of the largest one's fourth digit."""
+    values = list(values)
+    if not 1e-4 < (largest := max(map(abs, values), default=0)) < 1e15:
+        return [number(value, 4) for value in values]
+    return [f"{value:z,.{max(3 - floor(log10(largest)), 0)}f}" for value in values]
 
 
 def give_or_take(value: float, error: float) -> str:

@@ -69,7 +69,7 @@ def drag(page, plot, start, end):
 def test_every_method_draws_named_plots_and_fits_a_phone(opened, name):
     page, fit, _ = opened(name, EXAMPLE, screen="phone", **METHODS[name].example)
     summary = getattr(trimwatch, name).summary(fit, EXAMPLE)
-    assert page.inner_text("h1") == summary.finding
+    expect(page.locator("h1")).to_have_text(summary.finding)
     cells = {cell for table in summary.estimates for row in table.rows for cell in row}
     shown = page.locator("#estimates :is(th, td)").all_text_contents()
     assert cells <= {text.lstrip("●") for text in shown}
@@ -85,9 +85,7 @@ def test_every_alert_is_listed_to_sort_search_and_save(opened):
     page, fit, _ = opened("screen", NAMED, features=COLUMNS, top_n=30)
     rows = trimwatch.screen.rows(fit, NAMED).to_frame().query("flagged").sort_values("score")
     by_score = rows.id.tolist()[::-1]
-    first = listed(page)
-    page.click("#next")
-    assert first + listed(page) == by_score
+    assert listed(page) == by_score
     page.click("#rows th >> text=amount")
     assert listed(page)[0] == NAMED.id[NAMED.amount.idxmax()]
     assert "blamed" in page.locator("#rows td", has_text=re.compile("^390.5$")).get_attribute(
@@ -196,6 +194,8 @@ def test_a_large_table_keeps_every_alert_and_its_text_stays_text(opened, tmp_pat
     assert page.locator("#rows td").first.text_content() == ids[0]
     assert set(names) <= set(page.locator(".plot .title").all_text_contents())
     assert page.locator("img, a").count() == 0
+    page.click("#next")
+    assert page.inner_text("#count") == f"101 to 200 of {flagged:,} rows"
     file = saved(page)
     assert len(file) == flagged
     assert (file[0]["id"], file[0][names[0]]) == (f"'{ids[0]}", "1e+300")

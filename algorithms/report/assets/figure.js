@@ -59,7 +59,7 @@ class Figure {
     Object.assign(this, { x, y, isStale: false });
 
     const far = !this.zoom && drawn.pinned.size;
-    const note = present([plot.note, far > 0 && `The edge holds ${counted(far, "row")} from beyond it.`]).join(" ");
+    const note = present([plot.note, far > 0 && `${counted(far, "row")} beyond the axes ${far > 1 ? "are" : "is"} drawn at the edge.`]).join(" ");
     this.area.ariaLabel = `${plot.y.title} against ${plot.x.title}`;
     fill(this.area, canvas, svg);
     fill(this.heading, element("h3", {}, plot.title), this.zoomButton(), plot.controls ?? []);

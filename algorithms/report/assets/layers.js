@@ -165,11 +165,13 @@ const LAYERS = {
   },
 
   /** Rectangles between edges. `color(i, j)` and `about(i, j)` are of row i and column j. */
-  cells({ x: xEdges, y: yEdges, color, about, rows = [] }, { x, y, pen }) {
+  cells({ x: xEdges, y: yEdges, color, about, rows = [], blends }, { x, y, pen, box }) {
     const [xs, ys] = [xEdges.map(x).map(Math.round), yEdges.map(y).map(Math.round)];
     const tops = ys.slice(1).map((edge, i) => Math.min(edge, ys[i]));
+    // Where rows outnumber pixels, solid marks would merge into a wall.
+    const ink = blends ? clamp((3 * (box.bottom - box.top)) / tops.length, 0.04, 1) : 1;
     tops.forEach((top, i) => {
-      pen.globalAlpha = state.selected.size && rows.length && !state.selected.has(rows[i]) ? 0.3 : 1;
+      pen.globalAlpha = state.selected.has(rows[i]) ? 1 : ink * (state.selected.size && rows.length ? 0.3 : 1);
       for (let j = 0; j < xs.length - 1; j++) {
         const fillStyle = color(i, j);
         if (!fillStyle) continue;

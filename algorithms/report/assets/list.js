@@ -1,13 +1,13 @@
 // The list of rows, to sort, search and save.
 
-const PAGE_ROWS = 15;
+const PAGE_ROWS = 100;
 const MOST_LISTED_COLUMNS = 40;
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
 const list = { page: 0, sortBy: null, isRising: false, rows: [] };
 
 /** Each has a title and a `value` for a row. `cell` is its place among the table's own columns. */
 function listColumns() {
-  const { labels, marks, scores, memberships, whys } = state.fit;
+  const { labels, marks, scores, memberships, subgroups, whys } = state.fit;
   const own = data.names.map((title, cell) => ({ title, cell, value: (row) => data.cells[cell][row] }));
   const idColumn = data.ids && own.find(({ value }) => everyRow.every((row) => String(value(row) ?? "") === data.ids[row]));
   const isUnclustered = list.rows.every((row) => labels[row] < 0);
@@ -17,6 +17,7 @@ function listColumns() {
     { title: "Row", value: (row) => data.rows[row], isHidden: Boolean(data.ids) },
     { title: "Verdict", value: (row) => VERDICTS[marks[row]], isHidden: kinds.size < 2 },
     hasClusters() && { title: "Cluster", value: (row) => (labels[row] < 0 ? null : labels[row]), isHidden: isUnclustered },
+    subgroups && { title: "Subgroup", value: (row) => (labels[row] < 0 ? null : subgroups[row]), isHidden: isUnclustered },
     memberships && { title: "Membership", value: (row) => memberships[row], isHidden: isUnclustered },
     { title: "Score", value: (row) => scores[row], show: (score) => brief(score, 3) },
     { title: "Why", value: (row) => whys[row] || null, isWhy: true, isHidden: !list.rows.some((row) => whys[row]) },
@@ -59,6 +60,7 @@ function drawList({ keepsPage = false } = {}) {
     element("thead", {}, element("tr", {}, shown.map(headerCell))),
     element("tbody", {}, rows.map((row) => listRow(row, shown))),
   );
+  if (!keepsPage) byId("rows").parentNode.scrollTop = 0;
   const total = counted(list.rows.length, "row");
   byId("count").textContent = list.rows.length > PAGE_ROWS ? `${first + 1} to ${first + rows.length} of ${total}` : total;
   byId("previous").disabled = !first;
@@ -119,7 +121,11 @@ function describeList() {
 }
 
 function startList() {
-  const turn = (pages) => () => drawList({ keepsPage: ((list.page += pages), true) });
+  const turn = (pages) => () => {
+    list.page += pages;
+    drawList({ keepsPage: true });
+    byId("rows").parentNode.scrollTop = 0;
+  };
   byId("search").oninput = byId("scope").onchange = () => drawList();
   byId("previous").onclick = turn(-1);
   byId("next").onclick = turn(1);

@@ -1,21 +1,22 @@
 // Puts the page together, and keeps it in step with the shown fit and the selection.
 
 function drawFindings({ finding, choice, notices, estimates }) {
-  byId("finding").textContent = finding;
+  const [lead, ...rest] = finding.replaceAll("`", "").split(/(?<=\.) /);
+  fill(byId("finding"), `${lead} `, element("small", {}, rest.join(" ")));
   byId("choice").textContent = choice ?? "";
-  fill(byId("notices"), [...new Set([...data.leftOut, ...notices])].map((text) => element("li", { className: "notice" }, text)));
+  fill(byId("notices"), [...new Set([...data.leftOut, ...notices])].map((text) => element("li", { className: "notice" }, text.replaceAll("`", ""))));
   fill(byId("estimates"), estimates.map(estimatesTable));
 }
 
 function estimatesTable({ title, header, rows, note }) {
-  const className = header.length ? "number" : "";
+  const alignment = (at) => (header.length && rows.some((row) => /^-?\d/.test(row[at])) && at ? "number" : "");
   const keyed = (text) => {
     const cluster = /^Cluster (\d+)$/.exec(text)?.[1];
     return [cluster && swatch("●", clusterColor(Number(cluster))), text];
   };
-  const head = element("tr", {}, header.map((text, at) => element("th", { className: at ? className : "" }, keyed(text))));
+  const head = element("tr", {}, header.map((text, at) => element("th", { className: alignment(at) }, keyed(text))));
   const body = rows.map(([name, ...cells]) =>
-    element("tr", {}, element("th", { scope: "row" }, keyed(name)), cells.map((text) => element("td", { className }, text))));
+    element("tr", {}, element("th", { scope: "row" }, keyed(name)), cells.map((text, at) => element("td", { className: alignment(at + 1) }, text))));
   return element(
     "div",
     { className: header.length > 5 ? "wide" : "" },
@@ -90,4 +91,6 @@ listeners.push(({ fit }) => fit && drawFindings(fit));
 startControls();
 startList();
 startFigures();
+// Where there are clusters, their picture matters more than the list. Elsewhere the alerts do.
+if (hasClusters()) byId("list").before(byId("list").nextElementSibling);
 update({ fit: state.fit });

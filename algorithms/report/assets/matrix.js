@@ -35,6 +35,7 @@ function matrixPlot(color, more) {
     rows: down.order,
     about: (i, j) => ({ tip: () => `${data.names[columns[j]]}: ${valueAt(i, j) ?? "missing"}` }),
   };
+  const isCrowded = data.snips && labels.length > 800;
   const hasTrimmed = across.bands.at(-1).label === Infinity;
   return {
     title: "",
@@ -43,11 +44,11 @@ function matrixPlot(color, more) {
     layers: [
       { ...cells, color: (i, j) => color(valueAt(i, j)) },
       // These come second, so that no neighbour covers one where rows outnumber pixels.
-      { ...cells, color: (i, j) => isSnipped(i, j) && colorOf("alert") },
+      { ...cells, color: (i, j) => isSnipped(i, j) && colorOf("alert"), blends: true },
       ...down.bands.slice(1).map(({ start }) => border([0, 1], [1 - start, 1 - start])),
       ...across.bands.slice(1).map(({ start }) => border([start, start], [0, 1])),
     ],
-    note: `Point at a cell to name its row and column. ${sampleNote()}`,
+    note: `Point at a cell to name its row and column. ${isCrowded ? "Where rows share a line, a deeper red means more. " : ""}${sampleNote()}`,
     key: data.snips ? [["snipped", "■", colorOf("alert")]] : [],
     ...more,
   };

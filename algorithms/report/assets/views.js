@@ -1,7 +1,5 @@
 // The plots that follow the shown fit. Each takes its options and a function that redraws it.
 
-const ELLIPSE_RADIUS = Math.sqrt(-2 * Math.log(1 - 0.95));
-
 /** The values along one of `data.axes`: a feature, or after those a projection. */
 const along = (axis) => data.cells[data.features[axis]] ?? data.projected[axis - data.features.length];
 const measureOf = (fit) => fit.distances ?? fit.scores;
@@ -12,21 +10,6 @@ function chooser(options, side, label, redraw, count = data.axes.length) {
   const onchange = ({ target }) => redraw((options[side] = Number(target.value)));
   const choices = data.axes.slice(0, count).map(({ title }, axis) => option(axis, shorten(title, 40)));
   return Object.assign(element("select", { ariaLabel: label, onchange }, choices), { value: options[side] });
-}
-
-/** For each cluster, the ellipse that holds 95% of it, if the fit has covariances. */
-function ellipses(xAxis, yAxis) {
-  const { axes = [], centers, covariances } = state.fit.ellipses ?? {};
-  const [i, j] = [axes.indexOf(xAxis), axes.indexOf(yAxis)];
-  if (i < 0 || j < 0 || !covariances) return [];
-  const angles = Array.from({ length: 73 }, (_, step) => (step * Math.PI) / 36);
-  return covariances.map((matrix, cluster) => {
-    const [wide, tall] = [Math.sqrt(matrix[i][i]), Math.sqrt(matrix[j][j])];
-    const lag = Math.acos(clamp(matrix[i][j] / (wide * tall) || 0, -1, 1));
-    const x = angles.map((angle) => centers[cluster][i] + ELLIPSE_RADIUS * wide * Math.cos(angle));
-    const y = angles.map((angle) => centers[cluster][j] + ELLIPSE_RADIUS * tall * Math.cos(angle + lag));
-    return { kind: "line", x, y, color: state.colorBy ? "muted" : state.fit.colors[cluster], width: 1.2, inert: true };
-  });
 }
 
 /** An axis stretched, by at most a third at each end, to take in more values. */
@@ -80,20 +63,21 @@ const VIEWS = {
     const [columns, isProjected] = [[data.features[x], data.features[y]], Math.max(x, y) >= data.features.length];
     // A row with a bad cell elsewhere is a usual row in these two columns.
     const markOf = (row) => (labels[row] < 0 ? marks[row] : blamed[row]?.some((at) => columns.includes(at)) ? SNIPPED : KEPT);
-    const rings = ellipses(x, y);
+    const kinds = data.snips ? everyRow.map(markOf) : marks;
+    const rings = ellipses(x, y, kinds);
     const notes = [
       isProjected && (data.axes[data.features.length].title.startsWith("D")
         ? "Discriminant coordinates mix the columns so as to part the clusters most."
         : "Principal components mix the columns so as to show the most spread."),
       isProjected && data.snips && "Snipped cells count as usual ones here.",
-      rings.length > 0 && "An ellipse holds 95% of a normal cluster.",
+      rings.length > 0 && `An ellipse holds 95% of a ${state.fit.subgroups ? "subgroup" : "cluster"}, if that is normal.`,
     ];
     return {
       title: choosable ? (hasClusters() ? "Clusters" : "Rows") : isProjected ? "The fit shown" : "",
       controls: choosable && data.axes.length > 2 && [chooser(options, "x", "Across", redraw), chooser(options, "y", "Up", redraw)],
       x: widened(data.axes[x], rings.map((ring) => ring.x)),
       y: widened(data.axes[y], rings.map((ring) => ring.y)),
-      layers: [...rings, { kind: "rows", x: along(x), y: along(y), marks: data.snips ? everyRow.map(markOf) : marks }],
+      layers: [...rings, { kind: "rows", x: along(x), y: along(y), marks: kinds }],
       verdicts: { [SNIPPED]: "snipped in one of these columns" },
       note: present(small ? [sampleNote()] : [...notes, sampleNote()]).join(" "),
     };
@@ -148,13 +132,14 @@ const VIEWS = {
       return { kind: "line", x: ends, y: ends.map(heights[line]), color: colors[line], width: 2, inert: true };
     });
     const [response, predictor] = [data.response.axis, data.axes[options.x]];
+    const y = rows.map(({ line, residual }, row) => heights[line](x[row]) + residual);
     const adjusted = "Each line is drawn with the other columns at its cluster's means, and each row keeps its residual.";
     return {
       title: `${shorten(response.title, 30)} against ${shorten(predictor.title, 30)}`,
       controls: options.choosable && !isAlone && chooser(options, "x", "Across", redraw),
       x: { ...predictor, log: false },
-      y: isAlone ? response : { ...response, title: `${response.title}, adjusted` },
-      layers: [...lines, { kind: "rows", x, y: rows.map(({ line, residual }, row) => heights[line](x[row]) + residual) }],
+      y: isAlone ? response : { ...widened(response, [y]), title: `${response.title}, adjusted` },
+      layers: [...lines, { kind: "rows", x, y }],
       note: present([!isAlone && options.choosable && adjusted, sampleNote()]).join(" "),
     };
   },

@@ -23,7 +23,7 @@ function parsed(name, text, { type, items }) {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    throw new Error(`${name} takes JSON, such as [[1, 2], [3, 4]].`);
+    throw new Error(`${name} takes JSON, such as ${type === "object" ? '{"amount": "high"}' : "[[1, 2], [3, 4]]"}.`);
   }
 }
 
@@ -37,7 +37,7 @@ export function field(name, schema, columns) {
   const spoken = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : String(value));
   const control = choices
     ? element("select", { name }, option("", ""), choices.map((choice, at) => option(at, spoken(choice))))
-    : element("input", { name, autocomplete: "off", placeholder: kind.type === "array" ? "a list, with commas" : "" });
+    : element("input", { name, autocomplete: "off", placeholder: { array: "a list, with commas", object: "JSON" }[kind.type] ?? "" });
   const usual = schema.default != null && schema.default.length !== 0 && ` Usually ${spoken(schema.default)}.`;
   const read = () => {
     const text = control.value.trim();

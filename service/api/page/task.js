@@ -4,7 +4,7 @@ import { post, reporting } from "./api.js";
 import { field, firstParagraph } from "./fields.js";
 import { showColumns, startTable, table, tableRequest } from "./table.js";
 
-const FOREMOST = ["alert_rate", "segment_by", "k", "alpha"];
+const FOREMOST = ["alert_rate", "k", "alpha"];
 let [methods, fields] = [[], []];
 
 const chosenMethod = () => methods.find(({ name }) => name === (byId("task").elements.goal.value || byId("method").value));
@@ -13,15 +13,16 @@ const takesAnyColumn = (method) => "categorical" in method.params_schema.propert
 function showTask() {
   byId("task").hidden = byId("columns").hidden = !table.dataset;
   if (!table.dataset) return;
-  const method = chosenMethod();
+  const [method, isOther] = [chosenMethod(), !byId("task").elements.goal.value];
   const { properties, required = [] } = method.params_schema;
   fields = Object.entries(properties).map(([name, schema]) => field(name, schema, table.dataset.columns));
-  const { true: main = [], false: more = [] } = Object.groupBy(fields, ({ name }) => [...required, ...FOREMOST].includes(name));
+  const { true: main = [], false: more = [] } = Object.groupBy(fields, ({ name }) =>
+    isOther && [...required, ...FOREMOST].includes(name));
   fill(byId("main-fields"), main.map(({ node }) => node));
   fill(byId("more-fields"), more.map(({ node }) => node));
   byId("more").hidden = !more.length;
-  byId("other").hidden = Boolean(byId("task").elements.goal.value);
-  byId("about").textContent = byId("other").hidden ? "" : firstParagraph(method.description);
+  byId("other").hidden = !isOther;
+  byId("about").textContent = isOther ? firstParagraph(method.description) : "";
   byId("task-problem").textContent = "";
   showColumns(takesAnyColumn(method));
 }

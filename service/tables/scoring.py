@@ -16,6 +16,7 @@ from trimwatch.algorithms.data.batch import (
 )
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.frames import NoRows, frame_of
+from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import RowIds, every, numbers
 from trimwatch.algorithms.models.model import Model
@@ -46,7 +47,10 @@ def score(
         else:
             file = read_file(body, media_type, query, config, model)
             unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
-            batch = batch_of_columns(file.table, model.roles, model.accepts, unreadable)
+            # The row ids keep their spelling, even where their column became timestamps.
+            are_ids = file.reading.row_ids_from == model.roles.ids
+            roles = replace(model.roles, ids=ROW_IDS) if are_ids else model.roles
+            batch = batch_of_columns(file.table, roles, model.accepts, unreadable)
             batch = replace(batch, notices=(*notices_of(file.reading), *batch.notices))
             own = _file_columns(file, query.include)
     except NoRows:

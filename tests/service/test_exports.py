@@ -107,3 +107,15 @@ def test_the_manuals_example_reads_as_it_says():
 
 def test_a_word_makes_text_of_a_column_that_is_named_as_a_code():
     assert column("1001", "ATM", "1002", name="Check Number") == ["1001", "ATM", "1002"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "n,shop,a\n1,Total Oil,5\n2,Bar,1\n3,Total Oil,6\n4,Bar,3\n5,Total Oil,15\n",
+        "n,kind,a\n5,b,2264\n0,b,959\n4,b,1588\n3,,1\n9,,461\n",
+        "day,a,n\n" + "".join(f"2026-01-{at:02},{at}.25,3\n" for at in range(1, 20)) + ",9.31,\n",
+    ],
+)
+def test_a_gap_or_a_name_alone_does_not_make_a_total(content):
+    assert len(read(content).table) == content.count("\n") - 1

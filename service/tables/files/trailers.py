@@ -76,18 +76,24 @@ def count_totals(text: pa.Table, columns: Sequence[TextColumn], body: Body) -> i
         {at for at in usual if not row[at] or (at in counted and not _DIGIT.search(row[at]))}
         for row in rows
     ]
-    is_named = np.array([any(map(_SUMMARY.search, row)) for row in rows])
+    seen = {cell for row in above for cell in row}
+    cells_of_last = [cell for row in rows for cell in row]
+    new = [[c for c in row if c not in seen and cells_of_last.count(c) == 1] for row in rows]
+    is_named = np.array([any(map(_SUMMARY.search, cells)) for cells in new])
     has_word = [not all(body.is_missing(r[a]) for a in k) for r, k in zip(rows, lacks, strict=True)]
     is_odd = is_named | list(map(bool, lacks))
-    cells, near, exact, parts, means = np.sum([_matches(_floats(c), is_odd) for c in columns], 0).T
+    cells, near, exact, parts, rough = np.sum([_matches(_floats(c), is_odd) for c in columns], 0).T
     sums_up = (exact > 0) & is_odd | (2 * near >= cells) & (near + exact > 1)
-    figures = parts * is_odd + means * (is_named | has_word)
+    figures = np.where(is_named | has_word, rough, parts * is_odd)
     sums_up |= (figures > 0) & (2 * figures >= cells)
-    # As a closing balance does: it has no date, and lacks half of what the others have.
-    sums_up |= [2 * len(k) > max(len(usual) - 1, 2) and bool(k & {*body.dates}) for k in lacks]
+    # As a closing balance does: it has a label but no date, and lacks half of what others have.
+    for at, (lack, words) in enumerate(zip(lacks, new, strict=True)):
+        is_bare = 2 * len(lack) >= max(len(usual), 3) and not lack.isdisjoint(body.dates)
+        sums_up[at] |= is_bare and any(" " in word or word.isalpha() for word in words)
     for at in map(int, np.flatnonzero(sums_up)):
-        # Between a subtotal and the total may stand a tax and a fee, but no further rows of data.
-        if (is_data := ~(sums_up | is_odd)[at:]).sum() <= 3 * (not is_data[-1]):
+        # A tax and a fee may follow a subtotal. If it lacks a cell, so do they, unlike data.
+        is_data = ~(sums_up | is_named | [bool(lack & lacks[at]) for lack in lacks])[at:]
+        if is_data.sum() <= 3 * (not is_data[-1] and not lacks[at]):
             while at and lacks[at] and lacks[at - 1] == lacks[at]:
                 at -= 1
             return count - at
@@ -107,7 +113,7 @@ def _floats(column: TextColumn) -> Floats:
 @np.errstate(all="ignore")
 def _matches(values: Floats, is_odd: Flags) -> Flags:
     """For each last cell, whether it is: a number; nearly the sum of enough above it; exactly that;
-    the sum of all or of one sign, however few; and their mean or their count."""
+    surely the sum of all or of one sign; and perhaps one of those, their mean or their count."""
     above, found, aside = values[: -len(is_odd)], [], 0.0
     above = above[~np.isnan(above)] if np.isnan(above.sum()) else above
     total, gains, terms, rows = above.sum(), above.clip(0).sum(), (above != 0).sum(), len(above)
@@ -120,7 +126,9 @@ def _matches(values: Floats, is_odd: Flags) -> Flags:
         is_sum = is_near[0] and terms > 4 and (cell % 1 or abs(cell) > 2 * terms)
         is_exact = is_sum and gaps[0] <= 0.011 + 1e-9 * abs(cell)
         is_mean = (is_near[4] and gaps[4] < spread / 100) or cell == rows > 9
-        found.append([abs(cell) > 0, is_sum, is_exact, is_near[:4].any(), is_mean])
+        is_part = is_near[:4].any() and gaps[:4].min() < 0.001 and (cell % 1 or abs(cell) > 99)
+        is_rough = is_near[:4].any() or is_mean
+        found.append([abs(cell) > 0, is_sum, is_exact, is_sum or is_part, is_rough])
         if odd:  # Such as a tax or an opening balance, which a total may or may not include.
             aside += np.nan_to_num(cell) * (not is_exact)
         elif not (np.isnan(cell) or is_exact):

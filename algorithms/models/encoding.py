@@ -12,12 +12,15 @@ import numpy as np
 from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.models.checks import check
 from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, VERSION
 from trimwatch.algorithms.models.shapes import Layout, Mismatch, record_of
 
 _SIGNATURE = b"TRIMWATCH"
 _ARRAY = 1
 _MOST_BYTES = 2**32
+# Estimates hardly compress, so a file that unpacks to far more than its size holds none.
+_FREE_BYTES, _MOST_RATIO = 2**24, 30
 
 
 def encode_fit(fit: Fit[Any]) -> bytes:
@@ -36,7 +39,10 @@ def encode(value: Any, layout: Layout) -> bytes:
     return _SIGNATURE + bytes([VERSION]) + zlib.compress(_ENCODER.encode(record), 1)
 
 
-def decode(content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any]) -> Any:
+def decode(
+    content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any], *, is_own: bool = True
+) -> Any:
+    """Bytes that did not come from this service's own database are checked more closely."""
     start = len(_SIGNATURE) + 1
     if len(content) < start or not content.startswith(_SIGNATURE):
         raise InvalidInput("This is not a Trimwatch model file.")
@@ -46,12 +52,17 @@ def decode(content: bytes, layout: Layout, kind: Any, others: Mapping[str, Any])
         )
     try:
         unpacker = zlib.decompressobj()
-        record = _DECODER.decode(unpacker.decompress(content[start:], _MOST_BYTES))
+        most = _MOST_BYTES if is_own else min(_FREE_BYTES + _MOST_RATIO * len(content), _MOST_BYTES)
+        if len(unpacked := unpacker.decompress(content[start:], most)) == most:
+            raise Mismatch(f"it unpacks to over {most:,} bytes")
+        record = _DECODER.decode(unpacked)
         if version != VERSION or not unpacker.eof:
             raise Mismatch("it is cut short or altered")
         if (name := str(record.get("method"))) not in ESTIMATES:
             raise InvalidInput(f"The file's method {name!r:.60} is unknown. Upgrade Trimwatch.")
         record = record_of(record, layout | {"model": ESTIMATES[name]}, {})
+        if not is_own:
+            check(record)
     except InvalidInput:
         raise
     except (zlib.error, ValueError, TypeError, RecursionError) as error:

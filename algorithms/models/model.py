@@ -10,7 +10,7 @@ from typing import Any, Generic
 import numpy as np
 
 from trimwatch.algorithms.catalog import METHODS
-from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
+from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows, require_columns
 from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import Roles
@@ -259,9 +259,21 @@ def decode_model(content: bytes) -> Model[Any]:
     return model
 
 
+def imported(content: bytes) -> Model[Any]:
+    """A model from a file of unknown origin, which has been checked and tried on a row."""
+    model: Model[Any] = decode(content, MODEL, Model, {}, is_own=False)
+    try:
+        require_columns(model.roles.needed, model.types)
+        with np.errstate(all="ignore"):
+            model.warm_up()
+    except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):
+        raise InvalidInput("The file is damaged: its model cannot score a row.") from None
+    return model
+
+
 def load(path: str | PathLike[str]) -> Model[Any]:
     """Read a model that `Model.save` wrote. The file holds only data, and no code is run."""
-    return decode_model(Path(path).read_bytes())
+    return imported(Path(path).read_bytes())
 
 
 def _with_alerts(

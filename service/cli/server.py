@@ -21,6 +21,7 @@ from trimwatch.service.api.access import Access
 from trimwatch.service.api.app import create_app
 from trimwatch.service.api.context import Services
 from trimwatch.service.api.gate import Gate
+from trimwatch.service.api.protocol import Http
 from trimwatch.service.config import Config
 from trimwatch.service.errors import CannotStart
 from trimwatch.service.logs import log_as_json
@@ -83,6 +84,7 @@ def start_api(config: Config) -> Running:
     settings = uvicorn.Config(
         Gate(app, access, Uploads(config.max_upload_bytes)),
         lifespan="off",
+        http=Http,
         ws="none",
         log_config=None,
         access_log=False,

@@ -117,7 +117,7 @@ def _repair(
     """
     k, p = centers.shape
     gaps, pulls, pivots, steps = np.empty(p), np.empty(p), np.empty(p), np.empty(p)
-    factor, freed = np.empty((p, p)), np.empty(p, np.int64)
+    factor, freed = np.empty((p, p)), np.zeros(p, np.int64)
     for row in range(first, last):
         best = -np.inf
         for cluster in range(k):

@@ -4,7 +4,7 @@ import orjson
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
-from trimwatch.algorithms.models.model import decode_model, encode_model
+from trimwatch.algorithms.models.model import encode_model, imported
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.models import Model, ModelRequest, Name, NewVersion
 from trimwatch.service import errors
@@ -63,7 +63,7 @@ def import_model(
     """Check a model file, from another service or the library, and add it as a name's version."""
 
     def store(key_columns: KeyColumns) -> Model:
-        model, version = decode_model(bytes(body)), NewVersion(name=name, promote=promote)
+        model, version = imported(bytes(body)), NewVersion(name=name, promote=promote)
         facts = models.description_of(model)
         return _add(app, workspace, version, facts, encode_model(model), key_columns)
 

@@ -3860,6 +3860,122 @@ paths:
             type: string
           title: Include
           type: array
+  /v1/models/{ref}/forget:
+    post:
+      tags:
+      - models
+      summary: Forget Values
+      description: Add a version that holds nothing of some values, and takes them as unseen.
+      operationId: forget_values
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ForgetRequest'
   /v1/models/{ref}/file:
     get:
       tags:
@@ -6045,6 +6161,31 @@ components:
       - expected
       - z
       title: FlaggedCell
+    ForgetRequest:
+      additionalProperties: false
+      properties:
+        column:
+          description: A category, such as the customer, or the model's `segment_by`.
+          title: Column
+          type: string
+        values:
+          items: {}
+          maxItems: 1000000
+          minItems: 1
+          title: Values
+          type: array
+        promote:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: By default the new version becomes current if the one that it comes from is.
+          title: Promote
+      required:
+      - column
+      - values
+      title: ForgetRequest
+      type: object
     ForwardClustersJob:
       additionalProperties: false
       properties:

@@ -30,6 +30,14 @@ class ModelRequest(NewVersion):
     """By default the job's only fit, or its recommended one."""
 
 
+class ForgetRequest(Request):
+    column: str
+    """A category, such as the customer, or the model's `segment_by`."""
+    values: list[str | int | float] = Field(min_length=1, max_length=1_000_000)
+    promote: bool | None = None
+    """By default the new version becomes current if the one that it comes from is."""
+
+
 class Model(Schema):
     """It never changes, outlives its job and data, and holds no training rows."""
 

@@ -32,3 +32,23 @@ def two_clusters_and_ten_outliers(seed=0):
     directions = random.normal(size=(10, 3))
     far = 4 + 25 * directions / np.linalg.norm(directions, axis=1, keepdims=True)
     return np.vstack([random.normal(size=(150, 3)), random.normal(size=(150, 3)) + 8, far])
+
+
+def card_payments(rows, seed=0):
+    """A raw table in order of time, with a trend, a flag, a sum and each customer's own amounts."""
+    random = np.random.default_rng(seed)
+    customers, seconds = (
+        random.integers(0, 60, rows),
+        np.sort(random.integers(0, 30 * 86_400, rows)),
+    )
+    net, fee = np.exp(customers / 20 + random.normal(0, 0.1, rows)), random.gamma(5, 0.2, rows)
+    return {
+        "time": np.datetime64("2026-01-01T00:00:00") + seconds,
+        "customer": np.array([f"person-{number:02}" for number in customers]),
+        "country": np.where(customers % 3 + random.random(rows) < 0.98, "DE", "FR"),
+        "retry": (random.random(rows) < 0.04) * 1,
+        "balance": seconds / 1e4 + random.normal(0, 5, rows),
+        "net": net.round(2),
+        "fee": fee.round(2),
+        "amount": net.round(2) + fee.round(2),
+    }

@@ -29,6 +29,11 @@ class Assigns(ABC, Generic[M]):
         """The model to store for judging new rows, if that is not the fit's own."""
         return fit.model
 
+    def lookback(self, model: M) -> tuple[int, list[int], float] | None:
+        """If a row's score counts its entities' recent rows: the places of the time and of those
+        entities among the features, and how many seconds back it looks."""
+        return None
+
     def assign_fitted(self, model: M, table: Table) -> Rows:
         """Judge the rows that the model was fitted to, as if each were new."""
         return self.assign(model, table)

@@ -99,6 +99,15 @@ def _columns(features: list[str], params: Record, profile: Record, model: Record
 
 
 @_rule
+def _roles(features: list[str], kinds: Record | None, profile: Record, model: Record) -> bool:
+    """A column that is looked up by its names must be read as names."""
+    roles = list(map(msgspec.convert(kinds or {}, dict[str, str]).get, features))
+    variables = (model.get("scorer", {}).get("levels") or {}).get("variables", ())
+    named = [each for each in (*variables, *(profile["categories"] or ())) if each["names"]]
+    return all(roles[each["at"]] == "category" for each in named)
+
+
+@_rule
 def _ranks(levels: Any, at_least: Any) -> bool:
     is_counts = len(levels) > 0 and _within(at_least, 0, 2**53) and _rises(-at_least)
     return is_counts and _rises(levels)
@@ -138,7 +147,7 @@ def _effort(many_cells: int) -> bool:
 
 @_rule
 def _fuzziness(m: float, variant: str, eta: float) -> bool:
-    return 1 < m < np.inf and 1 < eta < np.inf
+    return 1 <= m < np.inf and 0 < eta < np.inf
 
 
 @_rule

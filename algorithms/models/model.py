@@ -1,6 +1,7 @@
 """A fitted model, with what it needs to turn a new row's score into an alert."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -11,11 +12,13 @@ import numpy as np
 
 from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows, require_columns
+from trimwatch.algorithms.data.columns import segments_of
 from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.fitting.abilities import (
+    Forgets,
     assigned_cells_of,
     assigning,
     reasons_of,
@@ -163,6 +166,21 @@ class Model(Generic[M]):
             baseline.score(frame, alert_rate=alert_rate),
         )
         return compare(*both, labels)
+
+    def forget(self, column: str, values: Iterable[Any]) -> "Model[M]":
+        """A model that holds nothing of these values of a category, and takes them as unseen."""
+        method, model, usual = METHODS[self.method], self.model, self.profile
+        if column not in self.roles.named or not isinstance(method, Forgets):
+            held = f"only those of {listed(self.roles.named)}" if self.roles.named else "none"
+            raise InvalidInput(f"The model holds no values of {column!r:.60}: it holds {held}.")
+        given = [values] if isinstance(values, str) else list(values)
+        names = set(segments_of(given, self.roles.were_numbers(column)).names)
+        if column == self.roles.segment_by:
+            model = method.forget(model, None, names)
+        if column in self.features:
+            at = self.features.index(column)
+            model, usual = method.forget(model, at, names), usual.without(at, names)
+        return replace(self, model=model, profile=usual)
 
     @property
     def no_rows(self) -> Batch:

@@ -14,7 +14,7 @@ from trimwatch.schemas.common import Problem
 from trimwatch.schemas.datasets import TableFields
 from trimwatch.schemas.densities import DensityRequest
 from trimwatch.schemas.jobs import FitRequest, ScoringJob, WebhookField
-from trimwatch.schemas.models import CompareRequest, ModelRequest, ScoreRequest
+from trimwatch.schemas.models import CompareRequest, ForgetRequest, ModelRequest, ScoreRequest
 from trimwatch.service.work.example import COLUMNS, example_request, example_rows
 
 _REF = "#/components/schemas/"
@@ -62,6 +62,7 @@ def document(app: FastAPI) -> dict[str, Any]:
         ScoringJob,
         WebhookField,
         CompareRequest,
+        ForgetRequest,
         ModelRequest,
         ScoreRequest,
         *(method.settings for method in METHODS.values()),

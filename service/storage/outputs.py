@@ -55,9 +55,12 @@ def encode_list(
 
     `filters` name the columns of true, false or null to select by.
     """
-    keys = _keys(first + (positions := every(items)), numbers(items, falling) if falling else None)
+    positions = every(items)
+    keys = _keys(first + positions, numbers(items, falling)[positions] if falling else None)
     order = keys.real.argsort(kind="stable")
-    values = {column: np.nan_to_num(numbers(items, column), nan=-1) for column in filters}
+    values = {
+        column: np.nan_to_num(numbers(items, column), nan=-1)[positions] for column in filters
+    }
     codes = np.zeros(len(positions))
     for column in values.values():
         codes = 3 * codes + column

@@ -15,17 +15,18 @@ from trimwatch.algorithms.data.batch import Batch, batch_of_columns
 from trimwatch.algorithms.data.columns import extract
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import ROW_IDS, Roles
+from trimwatch.algorithms.fitting.abilities import assigning
 from trimwatch.algorithms.models.items import Values
 from trimwatch.algorithms.models.model import Model, decode_model
 from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.scored import excerpt_of, summarize_scored
-from trimwatch.schemas.datasets import Dataset
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service import metrics
 from trimwatch.service.errors import InvalidRequest, NotFound
 from trimwatch.service.storage import datasets, jobs, models, outputs, tallies, units
 from trimwatch.service.storage.database import now
 from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
+from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
 
 # Larger units would spend less on the queue, and more memory. A row's verdict is some ten cells.
@@ -34,8 +35,7 @@ _TOP_ROWS, _REPORTED_ALERTS, _REPORTED_OTHERS = 10, 20_000, 4000
 
 
 def scoring_tasks(rows: int, model: Model[Any]) -> dict[int, units.Task]:
-    """An entity's recent rows may lie anywhere in the table, so bursts need it in one piece."""
-    step = rows if model.params.get("bursts_by") else _UNIT_CELLS // (len(model.features) + 10)
+    step = _UNIT_CELLS // (len(model.features) + 10)
     return {
         unit: units.ScoreRows(kind="score", start=start, stop=min(start + step, rows))
         for unit, start in enumerate(range(0, rows, step))
@@ -43,12 +43,27 @@ def scoring_tasks(rows: int, model: Model[Any]) -> dict[int, units.Task]:
 
 
 def batch_of_stored(
-    db: sa.Connection, model: Model[Any], request: JobRequest, dataset: Dataset, rows: range
+    engine: sa.Engine,
+    workspace: str,
+    model: Model[Any],
+    request: JobRequest,
+    rows: range,
+    *,
+    with_context: bool = True,
 ) -> Batch:
+    """Any rows that these need for context come after them, and are not usable."""
     roles = replace(model.roles, ids=request.id_column or ROW_IDS)
-    names = [name for name in roles.read if name in dataset.types and name != roles.ids]
-    table = datasets.take(db, dataset, np.array(rows), [*names, roles.ids])
-    return batch_of_columns(table, roles, model.accepts)
+    with engine.connect() as db:
+        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        table = datasets.take(db, dataset, np.array(rows), [*roles.read, roles.ids])
+    if lookback := assigning(method_named(model.method)).lookback(model.model):
+        clock, *entities = (model.features[at] for at in (lookback[0], *lookback[1]))
+        if clock in dataset.types and with_context:
+            context = table, rows, clock, list(dataset.types.keys() & entities), lookback[2]
+            table = pa.concat_tables([table, *recent_rows(engine, workspace, dataset.id, *context)])
+    batch = batch_of_columns(table, roles, model.accepts)
+    batch.table.usable[len(rows) :] = False
+    return batch
 
 
 def score_unit(
@@ -56,12 +71,14 @@ def score_unit(
 ) -> None:
     with engine.connect() as db:
         request, rows = jobs.get(db, workspace, job_id).request, range(task["start"], task["stop"])
-        _, model = _model(engine, workspace, request.model or "")
-        dataset = datasets.get(db, workspace, request.dataset_id or "")
-        batch = batch_of_stored(db, model, request, dataset, rows)
+    _, model = _model(engine, workspace, request.model or "")
+    batch = batch_of_stored(engine, workspace, model, request, rows)
     scores, numbers = model.score_batch(batch, request.alert_rate), Values(np.array(rows))
     items = scores.items | {"row": numbers} | ({"id": numbers} if batch.ids is None else {})
-    facts = {"tally": tallies.plain(scores.tally), "warnings": scores.warnings}
+    facts = {
+        "tally": tallies.plain(replace(scores.tally, rows=len(rows))),
+        "warnings": scores.warnings,
+    }
     chunks = encode_rows(items, rows.start) | encode_document("facts", orjson.dumps(facts))
     with engine.begin() as db:
         if jobs.update_unended(db, job_id) and units.mark_stored(db, job_id, unit):

@@ -106,8 +106,8 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
         request = validated(
             JobRequest, vars(asked) | facts | {"model": stored.id, "id_column": id_column}
         )
-        require_columns(model.roles.needed, dataset.types)
-        batch_of_stored(db, model, request, dataset, range(1))
+    require_columns(model.roles.needed, dataset.types)
+    batch_of_stored(engine, workspace, model, request, range(1), with_context=False)
     tasks = scoring_tasks(dataset.rows, model)
     return _Checked(
         request, "bulk" if len(tasks) > 1 else "quick", tasks, dataset.rows, dataset, [], ()

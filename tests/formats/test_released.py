@@ -16,6 +16,7 @@ from alembic.config import Config
 from dbos import DBOS
 
 from tests.server import Server, ok, problem
+from trimwatch.algorithms.models.model import imported
 
 FIXTURES = sorted(Path(__file__).parent.glob("format_*"))
 
@@ -154,3 +155,9 @@ def test_unfinished_work_finishes(upgraded, name):
     assert all(point["objective"] is not None for point in points)
     [index] = [p["index"] for p in points if expected["params"].items() <= p["params"].items()]
     assert server.result(job, fit=index)["labels"] == expected["labels"]
+
+
+def test_every_released_model_passes_the_checks_of_an_import(upgraded):
+    server = upgraded[0]
+    for model in server.items("/v1/models"):
+        imported(server.http.get(f"/v1/models/{model['id']}/file").content)

@@ -95,6 +95,8 @@ def test_every_example_in_the_reference_runs_as_it_is(server):
             assert path != "/v1/jobs" or server.wait(reply)["status"] == "succeeded"
             ran.append(name)
     assert set(ran) > set(METHODS)
+
+
 def test_a_request_that_offers_http_2_as_java_does_keeps_its_body(server):
     offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
     for _ in range(2):

@@ -2,15 +2,18 @@
 
 import io
 import secrets
+import zlib
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score
 
 import trimwatch
+from tests.planted import card_payments
 from tests.server import Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.service.work.example import COLUMNS, example_request
@@ -245,3 +248,43 @@ def test_single_rows_and_jobs_add_up_to_a_history_of_drift(each_server):
     problem(server.http.get(path, params={"since": "monday"}), 422)
     line = f'trimwatch_scored_rows_total{{model="{model["name"]}"}} 50.0'
     eventually(lambda: line in server.http.get("/metrics").text)
+
+
+def test_bursts_count_across_the_borders_of_units(server):
+    history = upload(server, pd.DataFrame(card_payments(3000)))
+    model = freeze(
+        server, server.run("screen", dataset_id=history, params={"bursts_by": ["customer"]})
+    )
+    table = pd.DataFrame(card_payments(240_000, 1))
+    table["time"] = table.time[0] + (table.time - table.time[0]) * 80  # As busy as the history.
+    table = pd.concat([table, table[::500]])  # Some rows lie far from their neighbours in time.
+    job = score_stored(server, model, table.reset_index(drop=True))
+    whole = score(server, model, table.to_parquet(index=False), format="parquet")
+    in_units = server.http.get(job["links"]["rows"], params={"format": "parquet"})
+    whole, in_units = (pq.read_table(io.BytesIO(reply.content)) for reply in (whole, in_units))
+    assert in_units.equals(whole)
+    assert server.get(job["links"]["summary"])["drift"]["rows"] == len(table)
+    assert server.http.get(job["links"]["report"]).is_success
+    days = (table[:size].to_csv(index=False) for size in (0, 1, 5000))
+    assert len({score(server, model, day, format="csv").text.split("\n")[0] for day in days}) == 1
+
+
+@pytest.mark.parametrize("params", [{}, {"bursts_by": ["customer"]}, {"segment_by": "customer"}])
+def test_a_forgotten_customer_is_a_stranger_and_leaves_no_name(server, params):
+    table, once = pd.DataFrame(card_payments(3000)), {"Idempotency-Key": secrets.token_hex()}
+    old = freeze(server, server.run("screen", dataset_id=upload(server, table), params=params))
+    gone = table.customer.mode()[0]
+    path, body = f"/v1/models/{old['name']}/forget", {"column": "customer", "values": [gone]}
+    new, again = (ok(server.http.post(path, json=body, headers=once)) for _ in range(2))
+    assert (new["version"], new["is_current"], new) == (2, True, again)
+    files = (server.http.get(f"/v1/models/{model['id']}/file").content for model in (old, new))
+    assert [gone.encode() in zlib.decompress(file[10:]) for file in files] == [True, False]
+
+    def scores(model, rows):
+        return [row["score"] for row in ok(score(server, model, rows.to_parquet()))["items"]]
+
+    own, others = table[table.customer == gone], table[table.customer != gone]
+    assert scores(new, own) == scores(new, own.assign(customer="stranger")) != scores(old, own)
+    assert scores(new, others) == scores(old, others)
+    assert not ok(server.http.post(f"/v1/models/{old['id']}/forget", json=body))["is_current"]
+    assert "'customer'" in problem(server.http.post(path, json=body | {"column": "net"}), 422)

@@ -180,6 +180,13 @@ class Screen(
         encoded = model.scorer.encode(table)
         return model.verdicts(table, encoded, model.scorer.scores(encoded, None))
 
+    def lookback(self, model: Screener) -> tuple[int, list[int], float] | None:
+        levels, clock = model.scorer.levels, model.scorer.clock
+        if levels is None or clock is None or not levels.bursts:
+            return None
+        entities = [levels.variables[one.variable].at for one in levels.bursts]
+        return clock, entities, max(one.windows.max() for one in levels.bursts)
+
     def assign_fitted(self, model: Screener, table: Table) -> Rows:
         encoded = model.scorer.encode(table)
         return model.verdicts(table, encoded, model.scorer.fitted_scores(encoded))

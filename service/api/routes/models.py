@@ -1,12 +1,13 @@
+from dataclasses import replace
 from typing import Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
-from trimwatch.algorithms.models.model import encode_model, imported
+from trimwatch.algorithms.models.model import decode_model, encode_model, imported
 from trimwatch.schemas.common import Page
-from trimwatch.schemas.models import Model, ModelRequest, Name, NewVersion
+from trimwatch.schemas.models import ForgetRequest, Model, ModelRequest, Name, NewVersion
 from trimwatch.service import errors
 from trimwatch.service.api.context import App, Body, Id, IdCursor, Limit, Once, Services, Workspace
 from trimwatch.service.api.replies import ANY_FILE, BINARY, FILE_BODY, json_body, problems
@@ -68,6 +69,32 @@ def import_model(
         return _add(app, workspace, version, facts, encode_model(model), key_columns)
 
     return _located(once.create(schema.models, models.get, store), response)
+
+
+@router.post(
+    "/{ref}/forget",
+    status_code=201,
+    responses=problems(errors.MalformedBody, errors.KeyReused, errors.TooLarge),
+    openapi_extra=json_body("ForgetRequest"),
+)
+def forget_values(
+    app: App, workspace: Workspace, ref: Id, body: Body, once: Once, response: Response
+) -> Model:
+    """Add a version that holds nothing of some values, and takes them as unseen."""
+
+    def store(key_columns: KeyColumns) -> Model:
+        with app.engine.connect() as db:
+            source = models.get(db, workspace, ref)
+            payload = models.payload(db, source)
+        request = validated(ForgetRequest, decode_object(body, app.config))
+        payload = encode_model(decode_model(payload).forget(request.column, request.values))
+        promote = source.is_current if request.promote is None else request.promote
+        version = NewVersion(name=source.name, promote=promote, tags=source.tags)
+        facts = source.model_dump(exclude={"id", "name", "version", "is_current"})
+        return _add(app, workspace, version, facts, payload, key_columns)
+
+    for_ref = replace(once, query=[("ref", ref)])
+    return _located(for_ref.create(schema.models, models.get, store), response)
 
 
 def _add(

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import trimwatch
+from tests.planted import card_payments
 from trimwatch.algorithms import METHODS, InvalidInput
 from trimwatch.algorithms.models import encoding
 from trimwatch.algorithms.models.model import encode_model, imported
@@ -29,7 +30,7 @@ def packed(head, record):
 
 def parts(node, path=()):
     if isinstance(node, dict | list):
-        for key in list(node) if isinstance(node, dict) else range(len(node))[:3]:
+        for key in list(node) if isinstance(node, dict) else range(len(node))[-2:]:
             yield (*path, key), node[key]
             yield from parts(node[key], (*path, key))
 
@@ -99,6 +100,11 @@ def test_no_mutated_file_gets_past_the_checks_to_break_scoring(name):
     rows = {column: np.r_[values[::10], np.nan, values[:1]] for column, values in TABLE.items()}
     rows[COLUMNS[1]][-2] = 1
     try_every_mutation(*record_of(name), rows)
+
+
+def test_nor_does_a_mutated_model_of_categories_times_and_bursts():
+    rows = {name: column[:40] for name, column in card_payments(3000, 1).items()}
+    try_every_mutation(*record_of("screen", card_payments(3000), bursts_by=["customer"]), rows)
 
 
 @pytest.mark.parametrize("name", NAMES)

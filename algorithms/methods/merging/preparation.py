@@ -19,7 +19,7 @@ REFITTED_ROWS = 1 << 15
 _DONORS = 1024
 # Of the uniform component's box, in 5% to 95% ranges. In a tighter one it takes the rows of a flat
 # cluster, and in a wider one it is too thin to take the outliers.
-_LEAST_SIDE, _FARTHEST_SIDE = 2.0, 6.0
+_LEAST_SIDE, _FARTHEST_SIDE = 1.5, 6.0
 _POOLING = 0.5
 
 

@@ -155,13 +155,20 @@ def _cuts(rows: Floats, members: Indices) -> list[tuple[float, Indices]]:
         return []
     gaps = rows[members] - rows[members].mean(axis=0)
     along = np.vstack([np.linalg.eigh(gaps.T @ gaps)[1].T[::-1] @ gaps.T, gaps.T])
-    lines, left = np.sort(along), np.arange(1, n)
-    between = lines.cumsum(axis=1)[:, :-1] ** 2 * (n / (left * (n - left)))
-    last = between.argmax(axis=1)
-    within = 1 - between.max(axis=1) / ((lines**2).sum(axis=1) + 1e-12)
-    share = (last + 1) / n
-    gains = xlogy(share, share) + xlogy(1 - share, 1 - share) - np.log(within.clip(1e-3)) / 2
+    within, share, limits = best_cuts(along)
+    gains = xlogy(share, share) + xlogy(1 - share, 1 - share) - np.log(within) / 2
     # Halving a Gaussian loses 0.19 for each row. Even that keeps a small chance of being tried.
     gains = n * np.maximum(gains + 0.22, 0.02)
     chosen = sorted({0, *(-gains).round(6).argsort(kind="stable")[:2]})
-    return [(gains[at], members[along[at] <= lines[at, last[at]]]) for at in chosen]
+    return [(gains[at], members[along[at] <= limits[at]]) for at in chosen]
+
+
+def best_cuts(lines: Floats) -> tuple[Floats, Floats, Floats]:
+    """Two-means on each centred line: the share of its variance that is left, the share of its
+    values that lie below the cut, and the greatest of those."""
+    lines, n = np.sort(lines), lines.shape[1]
+    below = np.arange(1, n)
+    between = lines.cumsum(axis=1)[:, :-1] ** 2 * (n / (below * (n - below)))
+    last = between.argmax(axis=1)
+    within = 1 - between.max(axis=1) / ((lines**2).sum(axis=1) + 1e-12)
+    return within.clip(1e-3), (last + 1) / n, lines[np.arange(len(lines)), last]

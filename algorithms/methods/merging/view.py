@@ -7,19 +7,24 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.kernels.arrays import Floats, Indices
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.tiles import FARTHEST
+from trimwatch.algorithms.methods.merging.search import best_cuts
 
 # A wider table is reduced to its principal directions. More keep finer structure, and leave fewer
 # rows for each entry of a scatter.
-_MOST_COLUMNS, _MOST_DIRECTIONS, _ROWS_PER_COLUMN = 20, 10, 6
+_MOST_COLUMNS, _ROWS_PER_COLUMN = 20, 5
+_FEWEST_DIRECTIONS, _MOST_DIRECTIONS = 5, 14
 # Of a column's longer tail to its shorter one. Below the least it stays straight.
 _LEAST_SKEW, _MOST_SKEW = 1.3, 20.0
-_LEAST_FLOOR = 1e-7
-_RESIDUAL_FLOOR = 0.01
+# A column that is rounded to more than this share of its range stays straight too.
+_COARSEST_BENT = 0.02
+# No component is narrower than this share of a column's range, times the share of the rows that
+# have its commonest value. At 0, the zeros of a column become a cluster.
+_TIED_WIDTH = 0.2
+_LEAST_FLOOR, _RESIDUAL_FLOOR = 1e-7, 0.01
 _FILLING_ROUNDS = 8
-_ATOM = 0.0
-_BENT_STEP = 0.02
+_HALVED_GAUSSIAN = 1 - 2 / np.pi
 
 
 @dataclass(frozen=True)
@@ -114,17 +119,14 @@ def candidates(table: Table, sample: Indices) -> list[Candidate]:
     zeros, ones = np.zeros(values.shape[1]), np.ones(values.shape[1])
     cells = View(whole, zeros, ones, ones).cells(values)
     low, high = _quantiles(cells, 0.05, 0.95)
-    steps = np.array([_rounding_step(column) for column in cells.T])
+    steps, ties = np.array([_rounding(column) for column in cells.T]).T
     ranges = np.where(high > low, high - low, np.maximum(3 * steps, 3))
     straight = View(Scaling(whole.offsets, whole.scales * ranges), zeros, ones, ones)
-    floors = np.maximum((steps / ranges) ** 2 / 6, _LEAST_FLOOR)
-    if _ATOM:
-        top = np.array([np.unique(c, return_counts=True)[1].max() for c in cells.T]) / len(cells)
-        floors = np.maximum(floors, (_ATOM * top) ** 2)
+    floors = np.maximum((steps / ranges) ** 2 / 6, (_TIED_WIDTH * ties) ** 2).clip(_LEAST_FLOOR)
 
     skews = ((high / ranges + 1e-3) / (1e-3 - low / ranges)).clip(1 / _MOST_SKEW, _MOST_SKEW)
     sizes = np.maximum(skews, 1 / skews)
-    is_bent = (sizes > _LEAST_SKEW) & (steps < _BENT_STEP * ranges) & (high > low)
+    is_bent = (sizes > _LEAST_SKEW) & (steps < _COARSEST_BENT * ranges) & (high > low)
     found = [Candidate(straight, floors)]
     if is_bent.any():
         # This bend makes the two tails equally long, as the logarithm does for a lognormal.
@@ -135,7 +137,7 @@ def candidates(table: Table, sample: Indices) -> list[Candidate]:
         found.append(Candidate(bent, floors * np.exp(np.log(slopes**2).mean(axis=0))))
     room = max(len(values) // _ROWS_PER_COLUMN, 2)
     if len(floors) > min(room + 1, _MOST_COLUMNS):
-        return [_projected(found[-1], values, min(room, _MOST_DIRECTIONS))]
+        return [_projected(found[-1], values, room, steps < 0.1 * ranges)]
     return found
 
 
@@ -146,28 +148,39 @@ def _quantiles(cells: Floats, *shares: float) -> Floats:
     return np.nan_to_num(np.take_along_axis(np.sort(cells, axis=0), places, 0))
 
 
-def _rounding_step(column: Floats) -> float:
-    """0 unless most cells repeat another."""
-    present = column[column == column]
-    levels = np.unique(present)
-    return float(np.median(np.diff(levels))) if 1 < len(levels) < len(present) / 2 else 0.0
+def _rounding(column: Floats) -> tuple[float, float]:
+    """The step between levels, if most cells repeat another; and the commonest one's share."""
+    levels, counts = np.unique(column[column == column], return_counts=True)
+    step = float(np.median(np.diff(levels))) if 1 < len(levels) < counts.sum() / 2 else 0.0
+    return step, (counts.max(initial=1) - 1) / len(column)
 
 
-def _projected(candidate: Candidate, values: Floats, count: int) -> Candidate:
-    """On the principal directions, with far rows drawn in so that they cannot turn them."""
-    cells = np.nan_to_num(candidate.view.cells(values)).clip(-1.5, 1.5)
+def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) -> Candidate:
+    """On the principal directions that stand out from noise, which far rows cannot turn.
+
+    A column that falls into two heaps is first stretched, or many idle ones would drown it.
+    """
+    view, floors = candidate
+    cells = np.nan_to_num(view.cells(values)).clip(-1.5, 1.5)
+    within = best_cuts((cells - cells.mean(axis=0)).T)[0]
+    weights = np.where(is_fine, (_HALVED_GAUSSIAN / within).clip(1, 3), 1)
+    cells *= weights
     gaps = cells - (middle := cells.mean(axis=0))
     lengths = np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-300
     gaps *= np.minimum(1, 1.2 * np.median(lengths) / lengths)
-    directions = _leading_directions(gaps, count)
-    view = replace(candidate.view, middle=middle, directions=directions)
-    return Candidate(view, np.append(directions**2 @ candidate.floors, _RESIDUAL_FLOOR))
+    squares, directions = _principal(gaps, min(most, _MOST_DIRECTIONS))
+    # The greatest eigenvalue of noise (Marchenko and Pastur, 1967).
+    edge = (gaps**2).sum(axis=0).mean() * (1 + np.sqrt(gaps.shape[1] / len(gaps))) ** 2
+    directions = directions[: max(np.count_nonzero(squares > edge) + 1, _FEWEST_DIRECTIONS)]
+    scaling = replace(view.scaling, scales=view.scaling.scales / weights)
+    view = View(scaling, view.bends / weights, view.knees, view.stretches, middle, directions)
+    return Candidate(view, np.append(directions**2 @ (floors * weights**2), _RESIDUAL_FLOOR))
 
 
-def _leading_directions(gaps: Floats, count: int) -> Floats:
-    """The leading right singular vectors, by subspace iteration (Halko et al., 2011)."""
+def _principal(gaps: Floats, count: int) -> tuple[Floats, Floats]:
+    """Sums of squares and their directions, by subspace iteration (Halko et al., 2011)."""
     span = np.random.default_rng(0).normal(size=(gaps.shape[1], min(3 * count, *gaps.shape)))
     for _ in range(6):
         span = np.linalg.qr(gaps.T @ (gaps @ span))[0]
-    turns = np.linalg.svd(gaps @ span, full_matrices=False)[2]
-    return np.asarray(turns[:count] @ span.T)
+    _, lengths, turns = np.linalg.svd(gaps @ span, full_matrices=False)
+    return lengths[:count] ** 2, turns[:count] @ span.T

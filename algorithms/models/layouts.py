@@ -186,6 +186,7 @@ _MERGED = {
         "stretches": "f8 p",
         "middle": Maybe("f8 p"),
         "directions": Maybe("f8 _ p"),
+        "least_residual": float,
     },
     # Student's t, whose constants are their weighted log densities at their centres.
     "components": {"centers": "f8 1 m q", "whitening": "f8 1 m q q", "constants": "f8 1 m"},

@@ -22,6 +22,8 @@ from trimwatch.algorithms.report.words import (
 
 _MOST_COLUMNS = 20
 _CLEAR_MEMBERSHIP = 0.75
+_CLOSE_READING = 1.5
+DISTINCTIONS = "What sets each cluster apart"
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,25 @@ def _distinctions(subject: Subject) -> Iterator[Estimates]:
             if abs(gaps[at]) > abs(gaps[widest[0]]) / 2
         ]
         rows.append([f"Cluster {cluster}", ", ".join(clauses) or "its shape, and not its centre"])
-    yield Estimates("What sets each cluster apart", [], rows, "Against the other clusters' mean.")
+    yield Estimates(DISTINCTIONS, [], rows, "Against the other clusters' mean.")
+
+
+def _subgroups(subject: Subject) -> Iterator[Estimates]:
+    details, k = subject.fit.details, subject.fit.cluster_count
+    if len(subgroups := details.get("subgroups", [])) > k:
+        sizes = ([part["size"] for part in subgroups if part["cluster"] == at] for at in range(k))
+        rows = [
+            [f"Cluster {at}", ", ".join(f"{size:,}" for size in sorted(parts, reverse=True))]
+            for at, parts in enumerate(sizes)
+            if len(parts) > 1
+        ]
+        yield Estimates("Subgroups", [], rows, "The rows in each of the parts that were merged.")
+    rows = [
+        [str(other["k"]), number(other["merge_threshold"], 3)]
+        for other in details.get("readings", [])
+        if other["margin"] < _CLOSE_READING
+    ]
+    yield Estimates("Other readings that come close", ["Clusters", "merge_threshold"], rows)
 
 
 def _column_groups(subject: Subject) -> Iterator[Estimates]:
@@ -201,4 +221,12 @@ def _row(name: str, values: Floats, digits: int = 4) -> list[str]:
     return [name, *(number(value, digits) if np.isfinite(value) else "" for value in values)]
 
 
-_SOURCES = (_clusters, _distinctions, _column_groups, _memberships, _columns, _parameters)
+_SOURCES = (
+    _clusters,
+    _distinctions,
+    _subgroups,
+    _column_groups,
+    _memberships,
+    _columns,
+    _parameters,
+)

@@ -14,7 +14,7 @@ from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
 from trimwatch.algorithms.fitting.sentences import contrast, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
-from trimwatch.algorithms.report.estimates import Estimates, estimates
+from trimwatch.algorithms.report.estimates import DISTINCTIONS, Estimates, estimates
 from trimwatch.algorithms.report.subject import Subject
 
 _TOP_ROWS, _MOST_LISTED = 10, 6
@@ -44,7 +44,13 @@ class Summary:
     def __repr__(self) -> str:
         warnings = [f"Warning: {notice.message}" for notice in self.warnings]
         rows = [f"  {top.id}  score {top.score:.4g}  {top.why}".rstrip() for top in self.top_rows]
-        lines = [self.finding, self.choice, *warnings, f"{self.top_rows_are}:", *rows]
+        apart = [
+            f"{cluster}: {clauses}."
+            for table in self.estimates
+            if table.title == DISTINCTIONS
+            for cluster, clauses in table.rows
+        ]
+        lines = [self.finding, *apart, self.choice, *warnings, f"{self.top_rows_are}:", *rows]
         return "\n".join(filter(None, lines))
 
 

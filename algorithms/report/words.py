@@ -17,6 +17,7 @@ PARAMETERS = {
     "trim_rows": "Rows trimmed",
     "trim_columns": "Columns trimmed",
     "restr_factor": "Largest ratio of spreads",
+    "merge_threshold": "Least separation of clusters",
     "m": "Fuzziness",
     "top_n": "Rows flagged",
     "response": "Column predicted",

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -10,11 +9,12 @@ from pydantic import Field
 from scipy.special import chdtri
 
 from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.scaling import Scaling
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Explains, Recommends
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows
 from trimwatch.algorithms.fitting.cost import Cost
-from trimwatch.algorithms.fitting.details import Reading, Subgroup
+from trimwatch.algorithms.fitting.details import Subgroup
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import (
@@ -38,11 +38,15 @@ from trimwatch.algorithms.methods.merging.preparation import (
 )
 from trimwatch.algorithms.methods.merging.steps import FREEDOM
 from trimwatch.algorithms.methods.merging.tree import Tree
+from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.rules import Curve, setting, statistics_along
 
 _LEAST_ROWS = 5
 # No row is flagged within the ellipsoid that leaves out this share of a Gaussian.
-_TAIL = 0.01
-_RUNNERS_UP = 3
+_TAIL = 0.05
+# The odds of noise are multiplied by this, since a missed outlier costs more than a false flag.
+_CAUTION = 1.5
+_WIDEST_WITH_COVARIANCES = 100
 
 
 class ClusterSettings(Settings):
@@ -94,14 +98,14 @@ class Cluster(
     def fit(
         self, prepared: Prepared, settings: ClusterSettings, attempt: Attempt[Mixture]
     ) -> Fit[Mixture]:
-        table, tree = prepared.table, prepared.tree(settings.clusters)
-        merges, groups = _cut(tree, settings, table.usable_rows)
+        table, best, tree = prepared.table, prepared.tree(1), prepared.tree(settings.clusters)
+        merges, groups = tree.cut(settings.k, settings.merge_threshold)
         model = _mixture(prepared, tree, groups)
         with np.errstate(invalid="ignore"):
             rows = model.judge(table.values)
         labels = np.where(table.usable, rows.label, np.int16(UNUSED))
         sizes = cluster_sizes(labels, model.clusters.max() + 1)
-        centers = _means(table, labels, len(sizes))
+        centers, covariances = _described(table, model.view.scaling, labels, len(sizes))
         order = numbering(sizes, centers)
         kept = np.flatnonzero(np.isin(model.clusters, order))
         counts = np.bincount(rows.extras["subgroup"][labels >= 0], minlength=len(model.clusters))
@@ -115,17 +119,19 @@ class Cluster(
             labels=renumber(labels, order) if len(order) else labels,
             sizes=sizes[order],
             centers=centers[order],
+            covariances=None if covariances is None else covariances[order],
             weights=sizes[order] / sizes.sum(),
             scales=model.view.scaling.scales,
             warnings=few_rows(table) + dropped_clusters(len(order), settings.k or 0),
             statistics={
                 "clusters": len(order),
                 "subgroups": len(kept),
+                "default_k": best.count(best.merges_below(1)),
                 "flagged": table.usable_rows - int(sizes.sum()),
             },
             details={
                 "subgroups": _subgroups(model, counts[kept]),
-                "readings": _readings(tree, merges, table.usable_rows),
+                "readings": tree.readings(merges),
                 "logged_columns": [table.columns[at] for at in np.flatnonzero(model.view.bends)],
             },
             model=model,
@@ -138,26 +144,16 @@ class Cluster(
         return model.reasons(table.values[rows])
 
     def recommend(self, points: Sequence[Point[Mixture]]) -> Recommendation | None:
-        return None
+        return decide(self, points, {"k": _nearest_default})
 
 
-def _clusters(tree: Tree, merges: int, rows: int) -> Labels:
-    """Each component's cluster, or -1 if that has too few rows to be one."""
-    groups, counts = tree.groups[merges], tree.rung.state.counts[0] * rows / tree.rung.steps.rows
-    sizes = np.bincount(groups, counts)
-    is_large = sizes >= min(max(_LEAST_ROWS - 0.5, min(rows / 200, rows**0.5 / 3)), sizes.max())
-    return np.asarray(np.where(is_large, is_large.cumsum() - 1, -1)[groups], np.int16)
+def _nearest_default(curve: Curve, axis: str) -> Recommendation:
+    def miss(pair: tuple[Point[Mixture], float]) -> float:
+        return float(abs((pair[0].params[axis] or pair[1]) - pair[1]))
 
-
-def _cut(tree: Tree, settings: ClusterSettings, rows: int) -> tuple[int, Labels]:
-    merges = tree.merges_below(settings.merge_threshold)
-    if settings.k is None:
-        return merges, _clusters(tree, merges, rows)
-    for at in sorted(range(len(tree.groups)), key=lambda at: abs(at - merges)):
-        if (clusters := _clusters(tree, at, rows)).max() + 1 == settings.k:
-            return at, clusters
-    merges = max(len(tree.groups) - settings.k, 0)
-    return merges, np.unique(tree.groups[merges], return_inverse=True)[1].astype(np.int16)
+    best, found = nearest = min(statistics_along(curve, "default_k"), key=miss)
+    reason = f"{setting(best, axis)} is nearest to the {found:g} found when no k is given"
+    return Recommendation(best.index, reason, not miss(nearest))
 
 
 def _mixture(prepared: Prepared, tree: Tree, clusters: Labels) -> Mixture:
@@ -168,46 +164,33 @@ def _mixture(prepared: Prepared, tree: Tree, clusters: Labels) -> Mixture:
         take_clusters(steps.quadratics(tree.rung.state), kept),
         FREEDOM,
         clusters[kept],
-        float(np.log(steps.noise(take_clusters(tree.rung.state, kept))[0])),
+        float(np.log(steps.noise(take_clusters(tree.rung.state, kept))[0] * _CAUTION)),
         prepared.log_sides,
         chdtri(np.arange(len(prepared.log_sides)) + 1, _TAIL),
     )
 
 
-def _means(table: Table, labels: Labels, k: int) -> Floats:
-    """Of each cluster's present cells, summed in canonical order."""
-    sums, counts = np.zeros((2, k + 2, len(table.columns)))
-    for rows in np.array_split(table.order, table.values.size // (1 << 18) + 1):
-        cells = table.values[rows]
-        places = (
-            (labels[rows, None] + 2).astype(np.int64) * cells.shape[1] + np.arange(cells.shape[1])
-        ).ravel()
-        is_present = (cells == cells).ravel()
-        sums.flat[:] += np.bincount(places, np.where(is_present, cells.ravel(), 0), sums.size)
-        counts.flat[:] += np.bincount(places, is_present, sums.size)
-    return np.asarray(sums[2:] / np.maximum(counts[2:], 1))
+def _described(
+    table: Table, scaling: Scaling, labels: Labels, k: int
+) -> tuple[Floats, Floats | None]:
+    """Each cluster's mean and covariance, from the cells that are present."""
+    p, own = len(table.columns), labels[table.order]
+    centers = np.zeros((k, p))
+    covariances = np.zeros((k, p, p)) if p <= _WIDEST_WITH_COVARIANCES else None
+    for cluster in range(k):
+        gaps = (table.values[table.order[own == cluster]] - scaling.offsets) / scaling.scales
+        is_missing = np.isnan(gaps)
+        gaps[is_missing], counts = 0.0, np.maximum(len(gaps) - is_missing.sum(axis=0), 1)
+        centers[cluster] = gaps.sum(axis=0) / counts
+        if covariances is not None:
+            gaps -= centers[cluster]
+            gaps[is_missing] = 0.0
+            covariances[cluster] = gaps.T @ gaps / np.sqrt(np.outer(counts, counts))
+    restored = None if covariances is None else scaling.restore_covariances(covariances)
+    return scaling.restore_centers(centers), restored
 
 
 def _subgroups(model: Mixture, sizes: Indices) -> list[Subgroup]:
     centers = model.view.restore(model.view.cells_at(model.components.centers[0]))
     parts = zip(model.clusters.tolist(), sizes.tolist(), centers.tolist(), strict=True)
     return [{"cluster": cluster, "size": size, "center": center} for cluster, size, center in parts]
-
-
-def _readings(tree: Tree, merges: int, rows: int) -> list[Reading]:
-    """Other numbers of clusters, by how little the threshold must move to give them."""
-    edges = np.concatenate([[0.0], tree.separations, [np.inf]])
-    margins = {
-        at: max(low, 1 / high)
-        for at, (low, high) in enumerate(pairwise(edges.tolist()))
-        if low < high
-    }
-    found: dict[int, Reading] = {}
-    for at in sorted(margins, key=margins.__getitem__):
-        k, (low, high) = int(_clusters(tree, at, rows).max()) + 1, edges[at : at + 2].tolist()
-        middle = (
-            1.0 if low < 1 <= high else high / 2 if low == 0 else (low * min(high, 4 * low)) ** 0.5
-        )
-        found.setdefault(k, {"k": k, "merge_threshold": middle, "margin": max(margins[at], 1.0)})
-    found.pop(int(_clusters(tree, merges, rows).max()) + 1, None)
-    return list(found.values())[:_RUNNERS_UP]

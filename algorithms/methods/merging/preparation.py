@@ -1,16 +1,24 @@
 """The work that every reading of a table shares: its view, its mixtures and their trees."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.random import default_rng
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.merging.search import Rung, completed, ladder
+from trimwatch.algorithms.methods.merging.search import (
+    Rung,
+    climbed,
+    completed,
+    ladder,
+    with_at_least,
+)
 from trimwatch.algorithms.methods.merging.steps import SHARED, MixtureSteps
 from trimwatch.algorithms.methods.merging.tree import Tree, tree_of
-from trimwatch.algorithms.methods.merging.view import View, candidates
+from trimwatch.algorithms.methods.merging.view import Candidate, View, candidates
 
 # The mixture is chosen on a sample. A larger one tells finer structure, in proportion to its time.
 SAMPLE_ROWS = 2048
@@ -20,7 +28,13 @@ _DONORS = 1024
 # Of the uniform component's box, in 5% to 95% ranges. In a tighter one it takes the rows of a flat
 # cluster, and in a wider one it is too thin to take the outliers.
 _LEAST_SIDE, _FARTHEST_SIDE = 1.5, 6.0
+# The range of a rounded column is widened by so many steps, or a count's tail is taken for noise.
+_STEPS = 3.0
+# In rows for each column. More steadies small components, and makes their shapes more alike.
 _POOLING = 0.5
+_TRIMMED_AT_FIRST = 0.07
+# In log-likelihood for each row: how far behind a view may begin, and still be searched.
+_HOPE = 0.03
 
 
 @dataclass(frozen=True)
@@ -38,17 +52,16 @@ class Prepared:
 
     def tree(self, least: int) -> Tree:
         """Of the best mixture with at least so many components, or else of the largest."""
+        if least > 1 and (best := self.tree(1)).count(0) >= least:
+            return best
         counts = np.array([rung.steps.k for rung in self.rungs])
-        at = int(np.argmax(counts >= min(least, counts.max())))
-        if at not in self._trees:
-            random = np.random.default_rng(self.seed)
-            tiles, log_uniform = (
-                tile(self.points),
-                _log_uniform(self.view, self.log_sides, self.points),
-            )
-            rung = completed(self.rungs[at], tiles, log_uniform, random)
-            self._trees[at] = tree_of(rung, tiles, random)
-        return self._trees[at]
+        if least not in self._trees:
+            rung = self.rungs[np.argmax(counts >= min(least, counts.max()))]
+            tiles, random = tile(self.points), default_rng(self.seed)
+            log_uniform = _log_uniform(self.view, self.log_sides, self.points)
+            rung = with_at_least(completed(rung, tiles, log_uniform, random), least, tiles, random)
+            self._trees[least] = tree_of(rung, tiles, self.table.usable_rows, random)
+        return self._trees[least]
 
 
 def prepare(table: Table, least: int, seed: int) -> Prepared:
@@ -57,21 +70,36 @@ def prepare(table: Table, least: int, seed: int) -> Prepared:
     views = candidates(table, table.order[:rows])
     straight = _filled(table, views[0].view, rows)
     bottom, low, high, top = np.quantile(straight, [0, 0.05, 0.95, 1], axis=0)
-    ranges = high - low + np.sqrt(12 * views[0].floors)
+    ranges = high - low + _STEPS * np.sqrt(12 * views[0].floors)
     log_sides = np.log((top - bottom).clip(_LEAST_SIDE * ranges, _FARTHEST_SIDE * ranges))
-    found: list[tuple[float, View, Floats, list[Rung]]] = []
-    for view, floors in views:
-        points = _filled(table, view, rows) if found else straight
-        kinds = [
-            MixtureSteps(1, 0.07, floors, _log_uniform(view, log_sides, points), pooling)
-            for pooling in (SHARED, _POOLING * (points.shape[1] + 2))
-        ]
-        rungs = ladder(kinds, tile(points), np.random.default_rng(seed), least)
-        found.append((rungs[0].objective + view.log_jacobians(points).sum(), view, points, rungs))
-    _, view, points, rungs = max(found, key=lambda one: one[0])
+    view, points = views[0].view, straight
+    rungs = ladder(_kinds(views[0], log_sides, points), tile(points), default_rng(seed), least)
+    for bent in views[1:]:
+        others, best = _filled(table, bent.view, rows), rungs[0]
+        kinds, tiles = _kinds(bent, log_sides, others), tile(others)
+        to_beat = best.objective - bent.view.log_jacobians(others).sum()
+        # The same groups are first tried in the bent view, which mostly spares its search.
+        labels = best.steps.assign(tile(points), best.state).labels
+        steps = replace(kinds[1], k=best.steps.k, pooling=best.steps.pooling)
+        if (
+            climbed(steps, tiles, moments(tiles, labels, steps.k)).objective
+            > to_beat - _HOPE * rows
+        ):
+            rivals = ladder(kinds, tiles, default_rng(seed), least)
+            if rivals[0].objective > to_beat:
+                view, points, rungs = bent.view, others, rivals
     if rows < table.usable_rows:
         points = _filled(table, view, REFITTED_ROWS)
     return Prepared(table, view, log_sides, points, rungs, seed)
+
+
+def _kinds(candidate: Candidate, log_sides: Floats, points: Floats) -> list[MixtureSteps]:
+    """With one scatter for all components, and with one for each."""
+    log_uniform = _log_uniform(candidate.view, log_sides, points)
+    poolings = SHARED, _POOLING * (points.shape[1] + 2)
+    return [
+        MixtureSteps(1, _TRIMMED_AT_FIRST, candidate.floors, log_uniform, one) for one in poolings
+    ]
 
 
 def _log_uniform(view: View, log_sides: Floats, points: Floats) -> Floats:

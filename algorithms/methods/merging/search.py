@@ -7,6 +7,7 @@ from numpy.random import Generator
 from scipy.special import xlogy
 
 from trimwatch.algorithms.fitting.climbing import climb_together
+from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.fitting.steps import join, take, take_clusters
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments, moments
@@ -24,8 +25,13 @@ _FEWEST_STARTS, _MOST_STARTS = 8, 32
 _SURVIVING_SHARES = (1, 1, 0.6, 0.5, 0.4, 0.3, 0.25, 0.2, 0.2, 0.1, 0.1, 0.1, *[0] * 12)
 _TOLERANCE = 5e-4
 _FEWEST_CUT = 6
-_NOISE_ROWS = 1024
-_DIFFUSE, _DIFFUSE_SHARE = 0.12, 0.1
+# Clusters are sought among so many of the outliers, if there are at least so few.
+_NOISE_ROWS, _FEWEST_NOISE_ROWS = 1024, 10
+# A component is diffuse if its deviations are over this share of the box's sides. A lower one flags
+# more outliers, and more small, wide clusters with them.
+_DIFFUSE_WIDTH = 0.12
+# With this share of the rows, even a diffuse component is kept.
+_DIFFUSE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ def completed(rung: Rung, tiles: Tiles, log_uniform: Floats, random: Generator) 
         rung = climbed(replace(rung.steps, log_uniform=log_uniform), tiles, state)
     rung = _without_diffuse(rung, tiles)
     noise = np.flatnonzero(rung.steps.assign(tiles, rung.state).labels[0, : tiles.rows] == TRIMMED)
-    if len(noise) < 10:
+    if len(noise) < _FEWEST_NOISE_ROWS:
         return rung
     few = tile(tiles.take(noise[:_NOISE_ROWS]))
     kind = replace(
@@ -108,13 +114,36 @@ def completed(rung: Rung, tiles: Tiles, log_uniform: Floats, random: Generator) 
     return _without_diffuse(max(rung, *rivals, key=lambda rival: rival.objective), tiles)
 
 
+def with_at_least(rung: Rung, k: int, tiles: Tiles, random: Generator) -> Rung:
+    """With k components that each hold rows. EM would undo cuts that the rows do not call for."""
+    for attempt in range(4 * k):
+        labels = rung.steps.assign(tiles, rung.state).labels[0, : tiles.rows]
+        sizes = cluster_sizes(labels, rung.steps.k)
+        held = np.flatnonzero(sizes >= min(3, sizes.max()))
+        if len(held) >= k:
+            return _only(rung, held, tiles)
+        rung = _only(rung, held, tiles)
+        steps = replace(rung.steps, k=len(held) + 1)
+        # A cut can leave a side without rows, so later attempts cut at random.
+        start = np.array([attempt >= k], np.int64)
+        rung = Rung(steps, take(_grown(rung, steps.k, tiles, 3, random), start), -np.inf)
+    return rung
+
+
+def _only(rung: Rung, kept: Indices, tiles: Tiles) -> Rung:
+    if len(kept) == rung.steps.k:
+        return rung
+    steps, state = replace(rung.steps, k=len(kept)), take_clusters(rung.state, kept)
+    return Rung(steps, state, float(steps.assign(tiles, state).objectives[0]))
+
+
 def _are_diffuse(rung: Rung, tiles: Tiles) -> Flags:
     """The components that are spread about as widely as the uniform one."""
     whitening = rung.steps.quadratics(rung.state).whitening[0]
     log_volumes = -np.log(whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
     shares = rung.steps.memberships(tiles, rung.state) + 1e-300
     log_uniform = shares @ rung.steps.log_uniform / shares.sum(axis=1)
-    return np.asarray(log_volumes + log_uniform > whitening.shape[1] * np.log(_DIFFUSE))
+    return np.asarray(log_volumes + log_uniform > whitening.shape[1] * np.log(_DIFFUSE_WIDTH))
 
 
 def _without_diffuse(rung: Rung, tiles: Tiles) -> Rung:
@@ -123,10 +152,7 @@ def _without_diffuse(rung: Rung, tiles: Tiles) -> Rung:
     kept = np.flatnonzero(
         ~_are_diffuse(rung, tiles) | (counts >= min(_DIFFUSE_SHARE * tiles.rows, counts.max()))
     )
-    if len(kept) == len(counts):
-        return rung
-    steps, state = replace(rung.steps, k=len(kept)), take_clusters(rung.state, kept)
-    return Rung(steps, state, float(steps.assign(tiles, state).objectives[0]))
+    return _only(rung, kept, tiles)
 
 
 def _grown(rung: Rung, k: int, tiles: Tiles, count: int, random: Generator) -> Moments:

@@ -42,6 +42,8 @@ class View:
     directions: Floats | None = None
     """(directions, p), orthonormal, through `middle`. The log of a row's distance from their span
     is one more coordinate."""
+    least_residual: float = -np.inf
+    """That coordinate is held above this, since a row near the span is no outlier."""
 
     def coordinates(self, values: Floats) -> Floats:
         """Missing cells stay NaN, unless the rows are projected."""
@@ -56,7 +58,9 @@ class View:
         along = self._along(gaps)
         squares = ((gaps - self._spanned(along)) ** 2).sum(axis=1)
         squares /= np.maximum((~is_missing).sum(axis=1), 1)
-        return np.column_stack([along, 0.5 * np.log(squares + 1e-4)])
+        return np.column_stack(
+            [along, np.maximum(0.5 * np.log(squares + 1e-4), self.least_residual)]
+        )
 
     def cells(self, values: Floats) -> Floats:
         """Standardised and bent."""
@@ -174,6 +178,7 @@ def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) 
     directions = directions[: max(np.count_nonzero(squares > edge) + 1, _FEWEST_DIRECTIONS)]
     scaling = replace(view.scaling, scales=view.scaling.scales / weights)
     view = View(scaling, view.bends / weights, view.knees, view.stretches, middle, directions)
+    view = replace(view, least_residual=np.quantile(view.coordinates(values)[:, -1], 0.05))
     return Candidate(view, np.append(directions**2 @ (floors * weights**2), _RESIDUAL_FLOOR))
 
 

@@ -15,6 +15,9 @@ from trimwatch.algorithms.kernels.arrays import UNUSED, Flags, Floats, Indices, 
 _GLANCE = 256
 _ROUNDING = 2e-15
 
+_MANY_ROWS = 0.05
+"""The share of rows with gaps from which it is worth changing the method."""
+
 
 @dataclass(frozen=True)
 class Accepts:
@@ -191,6 +194,8 @@ def table_to_fit(table: Table, accepts: Accepts) -> Table:
             table = replace(narrower, rank_equal_rows=table.rank_equal_rows, constant_at=places)
     if unused := len(table.values) - table.usable_rows:
         message = f"{unused} of {len(table.values)} rows have missing cells and are left out."
+        if unused >= _MANY_ROWS * len(table.values) and table.response is None:
+            message += " `cluster` groups such rows too, and `screen` finds outliers among them."
         notices.append(Notice("missing_cells", message))
     return replace(table, notices=tuple(notices))
 

@@ -79,6 +79,10 @@ class Choice(Generic[M]):
     """The solution that they were chosen for. Each point then climbs from it, with no search."""
     notices: tuple[Notice, ...] = ()
 
+    def fill(self, settings: S, but: str = "") -> S:
+        chosen = {name: self.params[name] for name in settings.left_open if name != but}
+        return settings.model_copy(update=chosen) if chosen else settings
+
 
 class Chooses(ABC, Generic[S, P, M]):
     @abstractmethod
@@ -114,6 +118,12 @@ class FindsRivals(ABC, Generic[S, P, M]):
         self, prepared: P, settings: S, fit: Fit[M], epsilon: float, random: np.random.Generator
     ) -> Sequence[Fit[M]]:
         """Warm starts near the best optima that differ from a fit in over epsilon of the rows."""
+
+
+def choice_of(method: object, prepared: Any, grid: Sequence[Settings], seed: int) -> Choice[Any]:
+    if grid[0].left_open and isinstance(method, Chooses):
+        return method.choose(prepared, grid, seed)
+    return Choice({})
 
 
 def assigning(method: object) -> Assigns[Any]:

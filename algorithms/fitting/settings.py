@@ -50,6 +50,8 @@ Share = Annotated[float, Field(ge=0, le=0.5, description="The share of rows left
 TrimmedShare = Annotated[Share, Role.TRIMMING]
 Ratio = Annotated[float, Field(ge=1, le=LOOSEST_RATIO)]
 RestrictionFactor = Annotated[Ratio, Role.RESTRICTION]
+ChosenShare = Annotated[TrimmedShare, Role.CHOSEN]
+ChosenRestriction = Annotated[RestrictionFactor, Role.CHOSEN]
 Starts = Annotated[int | None, Role.STARTS]
 Scale = Annotated[
     Literal["auto", "none"],

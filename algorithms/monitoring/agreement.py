@@ -60,6 +60,12 @@ def _pairs(table: Indices) -> tuple[float, float, float, float]:
     return both, rows, columns, every * (every - 1)
 
 
+def keeps_clusters(labels: Labels, base: Labels, least_share: float = 0.8) -> bool:
+    """Whether most rows of every cluster in `base` are still kept, and still together."""
+    shared = cross_table(base, labels)[1:]
+    return bool((shared[:, 1:].max(axis=1) >= least_share * shared.sum(axis=1)).all())
+
+
 def kept_agreement(first: Labels, second: Labels) -> float:
     """The adjusted Rand index on the rows that both keep."""
     return adjusted_rand_index(cross_table(first, second)[1:, 1:])

@@ -1,14 +1,15 @@
 """A choice at the edge of its range extends the range, or is not decisive."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.recommendation import Recommendation
-from trimwatch.algorithms.fitting.results import Point
+from trimwatch.algorithms.fitting.results import Monitoring, Point
 from trimwatch.algorithms.fitting.settings import Role, Settings
+from trimwatch.algorithms.monitoring.glance import clearer_count, far_share
 from trimwatch.algorithms.monitoring.grid import Grid
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.rules import setting, statistic_of
@@ -16,6 +17,10 @@ from trimwatch.algorithms.monitoring.rules import setting, statistic_of
 # Each extension fits the whole grid again, so the steps are few and long.
 _MOST_COUNTS = (12, 24, 40)
 _HEAVY_TRIMMING = (0.25, 0.3, 0.35, 0.4)
+# A glance sees a sample, and takes some of a long tail for outliers.
+_SLACK = 0.02
+# In silhouette. Parting true clusters raises it, and cutting up a cloud does not.
+_LEAST_RISE = 0.02
 
 
 def doubted_at_edges(
@@ -27,18 +32,55 @@ def doubted_at_edges(
     return replace(found, reason=reason, is_decisive=False)
 
 
-def extended(plan: Plan, point: Point[Any], table: Table) -> Plan | None:
+def extension(
+    plan: Plan, found: Monitoring[Any], table: Table, run: Callable[[Plan], Monitoring[Any]]
+) -> tuple[Plan, Monitoring[Any]] | None:
+    """A plan with longer open axes and its result, if a choice at an edge gains by them.
+
+    More clusters always fit a skewed cloud a little better. So a range grows only while the
+    clusters get more distinct, or if that ends in a decisive choice.
+    """
+    if not found.recommended:
+        return None
+    best, point = None, found.points[found.recommended.index]
+    wider = _extended(plan, point, table, looks_further=table.response is None)
+    while wider:
+        try:
+            found = run(plan := wider)
+        except InvalidInput:
+            break
+        if not found.recommended:
+            break
+        before, point = point, found.points[found.recommended.index]
+        wider = _extended(plan, point, table)
+        rise = (statistic_of(point, "silhouette") or 0) - (statistic_of(before, "silhouette") or 0)
+        if rise >= _LEAST_RISE or (found.recommended.is_decisive and not wider):
+            best = plan, found
+        else:
+            break
+    return best
+
+
+def _extended(
+    plan: Plan, point: Point[Any], table: Table, *, looks_further: bool = False
+) -> Plan | None:
     """The plan with more values on each open axis whose end the point has reached, if any."""
     settings, axes = plan.settings[point.index], dict(plan.grid.axes)
     for axis in plan.room.axes:
         last = max(axes[axis])
         if axis in settings.names(Role.CLUSTERS, Role.BLOCKS):
+            count = point.params[axis]
+            if looks_further and axis == settings.name_of(Role.CLUSTERS):
+                count = clearer_count(table, count)
             # With too few clusters a criterion is ragged, so the last but one counts as the end.
-            if point.params[axis] >= last - 1 and _can_fit(plan, table, settings, axis, last + 1):
-                most = next((most for most in _MOST_COUNTS if most > last), last)
+            if count >= last - 1 and _can_fit(plan, table, settings, axis, last + 1):
+                most = next((most for most in _MOST_COUNTS if most > max(last, count)), last)
                 axes[axis] = [*axes[axis], *range(last + 1, most + 1)]
-        elif axis in settings.names(Role.TRIMMING) and _lacks_trimming(point, last):
-            axes[axis] = [*axes[axis], *(level for level in _HEAVY_TRIMMING if level > last)]
+        elif axis in settings.names(Role.TRIMMING):
+            far = statistic_of(point, "outlying_share") or 0
+            if looks_further:
+                far = max(far, far_share(table, settings.clusters, _HEAVY_TRIMMING[-1]) - _SLACK)
+            axes[axis] = axes[axis] + [level for level in _HEAVY_TRIMMING if min(far, level) > last]
     if axes == plan.grid.axes or len(grid := Grid(axes)) > plan.room.points:
         return None
     given = settings.model_dump(exclude_unset=True)
@@ -46,10 +88,6 @@ def extended(plan: Plan, point: Point[Any], table: Table) -> Plan | None:
         plan, grid=grid, settings=[settings.parse(given | at) for at in grid], given_units=None
     )
     return wider if plan.room.holds(wider.cost(table.usable_rows, len(table.columns))) else None
-
-
-def _lacks_trimming(point: Point[Any], heaviest: float) -> bool:
-    return (statistic_of(point, "outlying_share") or 0) > heaviest
 
 
 def _edges(point: Point[Any], plan: Plan, table: Table) -> Iterator[str]:

@@ -6,6 +6,7 @@ shapes it supports, in the manner of Fraley and Raftery (2002).
 """
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.tiles import Tiles
 
 _RIDGE = 1e-8
 _GLANCE = 512
@@ -40,8 +42,7 @@ class Evidence:
         tiles = self._data.tiles
         sample = tiles.take(np.arange(min(tiles.rows, _GLANCE)))
         # No cluster is thinner than a column's rounding, or it could split the levels for free.
-        ridges = np.clip([_resolution(column) ** 2 / 4 for column in sample.T], _RIDGE, 1.0)
-        self._ridge = np.diag(ridges)
+        self._ridge = np.diag(rounding_variances(tiles).clip(_RIDGE, 1.0))
         self._last: tuple[Labels, Statistics] | None = None
         # Likewise a great stack of copies among unrounded rows counts once.
         self._copies = np.empty(0, np.int64)
@@ -57,10 +58,18 @@ class Evidence:
         """Nothing for rows so few, wild or incomplete that the clusters have no covariance."""
         # Neighbouring points often have the very same partition.
         if self._last is None or not np.array_equal(self._last[0], fit.labels):
-            self._last = fit.labels, self._judge(fit.labels)
+            self._last = fit.labels, self.of_labels(fit.labels)
         return dict(self._last[1])
 
-    def _judge(self, partition: Labels) -> Statistics:
+    @cached_property
+    def log_extent(self) -> float:
+        """The log volume of the box that holds all but the wildest cells, in the caller's units."""
+        sample = np.sort(self._data.tiles.window(_CALIBRATION_ROWS).as_rows(), axis=0)
+        wild = len(sample) // 100 + 1
+        sides = np.maximum(sample[-1 - wild] - sample[wild], 1.0) if len(sample) > 1 else 1.0
+        return float(np.log(sides).sum()) + self._data.scaling.log_volume
+
+    def of_labels(self, partition: Labels) -> Statistics:
         tiles = self._data.tiles
         labels = np.full((1, tiles.padded_rows), TRIMMED, np.int16)
         labels[0, : tiles.rows] = partition[self._data.table.order]
@@ -94,7 +103,9 @@ class Evidence:
         own = (counts / (counts + p + 2))[:, None, None]
         shapes = np.empty((k + 2, p, p))
         shapes[0], shapes[1] = np.diag(pooled.diagonal()), pooled
-        shapes[2:] = shrunk = own * scatters + (1 - own) * pooled
+        # The rows borrowed are of its own size if it is tight, as far as it has rows to show that.
+        tightness = np.einsum("ij,kji->k", np.linalg.inv(pooled), scatters)[:, None, None] / p
+        shapes[2:] = shrunk = own * scatters + (1 - own) * tightness.clip(1 - own, 1) * pooled
         roots = np.linalg.inv(np.linalg.cholesky(shapes))
         precisions = roots.swapaxes(1, 2) @ roots
         # Each kind is a shape and a size for each cluster.
@@ -126,10 +137,13 @@ class Evidence:
         return np.count_nonzero(squares > bounds.take(nearest)) / tiles.rows
 
 
-def _resolution(values: Floats) -> float:
-    """The usual gap between the values of a column that repeats them, and else 0."""
-    levels = np.unique(values)
-    return float(np.median(np.diff(levels))) if 1 < len(levels) <= len(values) / 2 else 0.0
+def rounding_variances(tiles: Tiles) -> Floats:
+    """For each column that repeats its values, the square of half their usual gap; else 0."""
+    gaps = np.diff(np.sort(tiles.window(_GLANCE).as_rows().T))
+    steps, found = np.count_nonzero(gaps, axis=1), np.zeros(tiles.columns)
+    for column in np.flatnonzero((steps > 0) & (2 * steps < gaps.shape[1])):
+        found[column] = min(np.median(gaps[column, gaps[column] > 0]), 1e100) ** 2 / 4
+    return found
 
 
 def _stretch(squares: Floats, bound: float, middle: float) -> float:

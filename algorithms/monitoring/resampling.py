@@ -13,14 +13,17 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import (
+    Choice,
     ResamplesQuickly,
     assigning,
+    choice_of,
 )
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Indices, Labels
 from trimwatch.algorithms.monitoring.agreement import cross_tables
-from trimwatch.algorithms.monitoring.distances import are_alike, distances
+from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
+from trimwatch.algorithms.monitoring.reference import without_clusters
 
 Partitions = NDArray[np.int8]
 """(partitions, rows) of labels. A byte each, since a job holds thousands."""
@@ -30,6 +33,8 @@ JUDGED_ROWS = 10_000
 """Partitions are compared on this many rows at most: the first in canonical order, a sample."""
 
 _MOST_REPLACEMENTS = 10
+# Tables with no clusters differ more among themselves than the resamples of one do.
+_REFERENCE_TABLES, _RESAMPLES_OF_EACH = 5, 5
 _STREAK = 10
 _SHORT_EFFORT = 0.1
 _ALIKE_SHARE, _ALIKE_TRIMMING = 0.02, 0.5
@@ -58,8 +63,13 @@ class Stability(Settings):
         return min(self.resamples, _MOST_REPLACEMENTS)
 
     @property
+    def reference_resamples(self) -> int:
+        return min(-(-self.resamples // _REFERENCE_TABLES), _RESAMPLES_OF_EACH)
+
+    @property
     def fits(self) -> int:
-        return 2 * self.resamples + self.replacements
+        references = _REFERENCE_TABLES * (1 + self.reference_resamples)
+        return 2 * self.resamples + self.replacements + references
 
 
 class Refits(NamedTuple):
@@ -113,20 +123,12 @@ class Resampler:
         self, prepared: Any, points: Mapping[int, Settings], options: Stability
     ) -> dict[int, Refits]:
         rows, judged = self._table.usable_rows, len(self._judged.values)
-        points = {index: _afresh(settings) for index, settings in points.items()}
-        shortcuts = {
-            index: self._method.sample_fitter(prepared, settings, judged, self._random(index))
-            for index, settings in points.items()
-            if isinstance(self._method, ResamplesQuickly)
-        }
-        slow = {index: points[index] for index in points if shortcuts.get(index) is None}
         found: dict[int, tuple[list[Labels], ...]] = {index: ([], [], []) for index in points}
         random = self._random()
+        fit = self._fitter(prepared, points, random)
 
         def refit(kind: int, sample: Indices, hidden: Any = slice(0)) -> None:
-            seed = int(random.integers(2**63))
-            fitted = {index: fit(sample) for index, fit in shortcuts.items() if fit is not None}
-            for index, labels in (fitted | self._fit_afresh(slow, sample, seed)).items():
+            for index, labels in fit(sample).items():
                 labels[hidden] = UNUSED
                 found[index][kind].append(labels)
 
@@ -144,6 +146,55 @@ class Resampler:
             for index, kinds in found.items()
         }
 
+    def references(
+        self, points: Mapping[int, Settings], options: Stability
+    ) -> dict[int, list[float]]:
+        """Each point's mean Jaccard index on each of a few tables that have no clusters."""
+        found: dict[int, list[float]] = {index: [] for index in points}
+        points = {index: settings for index, settings in points.items() if settings.clusters > 1}
+        for number in range(_REFERENCE_TABLES if points else 0):
+            random = self._random(number, 0)
+            table = without_clusters(self._table, random)
+            other = Resampler(self._method, table, self._grid, self._seed)
+            with suppress(InvalidInput):
+                for index, jaccard in other._jaccards(points, options, random).items():
+                    found[index].append(jaccard)
+        return found
+
+    def _jaccards(
+        self, points: Mapping[int, Settings], options: Stability, random: np.random.Generator
+    ) -> dict[int, float]:
+        table, rows = self._table, self._table.usable_rows
+        prepared = self._method.prepare(table, self._fittable(table), self._seed)
+        fit = self._fitter(prepared, points, random)
+        whole, found = fit(np.arange(rows)), defaultdict[int, list[float]](list)
+        for _ in range(options.reference_resamples):
+            is_drawn = np.bincount(random.integers(rows, size=rows), minlength=rows) > 0
+            for index, labels in fit(np.flatnonzero(is_drawn)).items():
+                if index in whole:
+                    labels[~is_drawn[: len(labels)]] = UNUSED
+                    each = best_jaccards(cross_tables(whole[index], labels[None].astype(np.int8)))
+                    found[index] += each[np.isfinite(each)].tolist()
+        return {index: float(np.mean(values)) for index, values in found.items() if values}
+
+    def _fitter(
+        self, prepared: Any, points: Mapping[int, Settings], random: np.random.Generator
+    ) -> Callable[[Indices], dict[int, Labels]]:
+        """From some rows to the labels that each point's fit of them gives the judged rows."""
+        points, judged = {at: _afresh(points[at]) for at in points}, len(self._judged.values)
+        shortcuts = {
+            index: self._method.sample_fitter(prepared, settings, judged, self._random(index))
+            for index, settings in points.items()
+            if isinstance(self._method, ResamplesQuickly) and not settings.left_open
+        }
+        slow = {index: points[index] for index in points if shortcuts.get(index) is None}
+
+        def fit(sample: Indices) -> dict[int, Labels]:
+            fitted = {index: fit(sample) for index, fit in shortcuts.items() if fit is not None}
+            return fitted | self._fit_afresh(slow, sample, int(random.integers(2**63)))
+
+        return fit
+
     def _random(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(1, *stream)))
 
@@ -156,16 +207,20 @@ class Resampler:
             return found
         method, table = self._method, self._table.take(self._table.order[sample])
         with suppress(InvalidInput):
-            prepared = method.prepare(table, self._fittable(table), seed)
+            prepared = method.prepare(table, grid := self._fittable(table), seed)
+            choice = choice_of(method, prepared, grid, seed)
             for index, settings in points.items():
                 with suppress(InvalidInput):
                     method.check(table, settings)
-                    labels_at = partial(self._labels, prepared, settings, seed)
+                    labels_at = partial(self._labels, prepared, choice, settings, seed)
                     found[index] = self._streaks[index].refit(labels_at)
         return found
 
-    def _labels(self, prepared: Any, settings: Settings, seed: int, effort: float) -> Labels:
-        fit = self._method.fit(prepared, settings, Attempt(seed, effort=effort))
+    def _labels(
+        self, prepared: Any, choice: Choice[Any], settings: Settings, seed: int, effort: float
+    ) -> Labels:
+        attempt = Attempt(seed, [choice.start], 0.0) if choice.start else Attempt(seed, (), effort)
+        fit = self._method.fit(prepared, choice.fill(settings), attempt)
         rows = assigning(self._method).assign(fit.model, self._judged)
         # A fit that trimmed nothing has no cut-off for the rows that it never saw.
         if rows.nearest_cluster is not None and TRIMMED not in fit.labels:

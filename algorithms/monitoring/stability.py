@@ -43,11 +43,13 @@ def instability(partitions: Partitions, epsilon: float) -> Statistics:
     }
 
 
-def with_refits(fit: Fit[M], refits: Refits, options: Stability) -> Fit[M]:
+def with_refits(fit: Fit[M], refits: Refits, references: list[float], options: Stability) -> Fit[M]:
     """Add the instability, and hold the other refits until `settled`: a neighbour in another
     unit may yet improve the fit that they are to be compared with."""
     statistics = instability(refits.bootstrap, options.epsilon)
     statistics["resamples"] = len(refits.bootstrap)
+    statistics["reference_jaccard"] = float(np.mean(references)) if references else None
+    statistics["max_reference_jaccard"] = max(references, default=None)
     held = {"statistics": statistics, "distinct": refits.distinct, "replaced": refits.replaced}
     return replace(fit, details=fit.details | {"held_refits": held})
 

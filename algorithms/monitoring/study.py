@@ -9,12 +9,12 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import Choice, Chooses, Recommends
+from trimwatch.algorithms.fitting.abilities import Choice, Recommends, choice_of
 from trimwatch.algorithms.fitting.results import Fit, Monitoring, Point
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.monitoring.edges import doubted_at_edges, extended
+from trimwatch.algorithms.monitoring.edges import doubted_at_edges, extension
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
 from trimwatch.algorithms.monitoring.joint_search import JointSearch
 from trimwatch.algorithms.monitoring.plan import Plan
@@ -36,11 +36,7 @@ class Study:
     @cached_property
     def plan(self) -> Plan:
         """With the parameters that were left open filled in."""
-        if not (names := self._asked.settings[0].left_open):
-            return self._asked
-        chosen = {name: self._choice.params[name] for name in names}
-        settings = [settings.model_copy(update=chosen) for settings in self._asked.settings]
-        return replace(self._asked, settings=settings)
+        return replace(self._asked, settings=[*map(self._choice.fill, self._asked.settings)])
 
     def run(self, on_point: Callable[[], None] = lambda: None) -> Monitoring[Any]:
         return self.finish(self._first_pass(on_point))
@@ -69,24 +65,16 @@ class Study:
     def finish(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
         """The result. Its grid is larger than the plan's if a choice fell on an open edge."""
         found = self._concluded(first_pass)
-        if not found.recommended:
+        if not (wider := extension(self._asked, found, self.table, self._tried)):
             return found
-        trial = self.table
-        if trial.usable_rows > _TRIAL_ROWS:
-            trial = trial.take(trial.order[:_TRIAL_ROWS])
-        plan, latest, best = self._asked, found, None
-        while wider := extended(plan, _recommended(latest), self.table):
-            try:
-                plan, latest = wider, Study(replace(wider, stability=None), trial)._unextended()
-            except InvalidInput:
-                break
-            # More clusters always fit a skewed cloud a little better, but never clearly.
-            if latest.recommended and latest.recommended.is_decisive:
-                best = plan, latest
-        if best is None:
-            return found
-        is_final = trial is self.table and not plan.stability
-        return best[1] if is_final else Study(best[0], self.table)._unextended()
+        is_final = self.table.usable_rows <= _TRIAL_ROWS and not wider[0].stability
+        return wider[1] if is_final else Study(wider[0], self.table)._unextended()
+
+    def _tried(self, plan: Plan) -> Monitoring[Any]:
+        table = self.table
+        if table.usable_rows > _TRIAL_ROWS:
+            table = table.take(table.order[:_TRIAL_ROWS])
+        return Study(replace(plan, stability=None), table)._unextended()
 
     def _unextended(self) -> Monitoring[Any]:
         return self._concluded(self._first_pass(lambda: None))
@@ -127,9 +115,7 @@ class Study:
     @cached_property
     def _choice(self) -> Choice[Any]:
         plan = self._asked
-        if not plan.settings[0].left_open or not isinstance(plan.method, Chooses):
-            return Choice({})
-        return plan.method.choose(self._prepared, self._fittable(plan), plan.seed)
+        return choice_of(plan.method, self._prepared, self._fittable(plan), plan.seed)
 
     def _search(self) -> JointSearch:
         return JointSearch(self.plan, self.table, self._prepared, self._choice.start)
@@ -139,13 +125,21 @@ class Study:
         return Evidence(self.table)
 
     def _resampled(self, points: list[Point[Any]], options: Stability) -> list[Point[Any]]:
-        plan = self.plan
+        # A resample may hold more outliers than the table, so it chooses its own trimming.
+        trimming = self.plan.method.settings.name_of(Role.TRIMMING)
+        again = trimming if self._choice.params.get(trimming) else ""
+        plan = replace(
+            self.plan, settings=[self._choice.fill(s, again) for s in self._asked.settings]
+        )
         fitted = {point.index: plan.settings[point.index] for point in points if point.fit}
         resampler = Resampler(plan.method, self.table, self._fittable(plan), plan.seed)
         refits = resampler.refits(self._prepared, fitted, options)
+        references = resampler.references(fitted, options)
         return [
-            replace(point, fit=point.fit and with_refits(point.fit, refits[point.index], options))
-            for point in points
+            replace(
+                p, fit=p.fit and with_refits(p.fit, refits[p.index], references[p.index], options)
+            )
+            for p in points
         ]
 
     def _polished(self, first_pass: list[Point[Any]]) -> list[Point[Any]]:
@@ -193,10 +187,6 @@ class Study:
             "another row. They may differ in other columns."
         )
         return (*table.notices, Notice("duplicate_rows", message))
-
-
-def _recommended(monitoring: Monitoring[Any]) -> Point[Any]:
-    return monitoring.points[monitoring.recommended.index if monitoring.recommended else 0]
 
 
 def _unconverged(fit: Fit[Any]) -> list[Notice]:

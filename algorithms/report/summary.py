@@ -10,7 +10,7 @@ from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.fitting.abilities import (
     fitted_reasons_of,
 )
-from trimwatch.algorithms.fitting.results import Reasons, cluster_sizes
+from trimwatch.algorithms.fitting.results import Reasons, Statistics, cluster_sizes
 from trimwatch.algorithms.fitting.sentences import contrast, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
@@ -115,7 +115,24 @@ def finding(subject: Subject) -> str:
         sentences.append(
             f"{_share(len(fit.snipped_cells), cells, 'cells')} snipped (left out of the fit)."
         )
-    return " ".join(sentences)
+    return " ".join(sentences + _stability(fit.statistics))
+
+
+def _stability(statistics: Statistics) -> list[str]:
+    if (own := statistics.get("mean_jaccard")) is None:
+        return []
+    measured = f"Over resamples, the mean Jaccard index is {own:.2f}"
+    if (usual := statistics.get("reference_jaccard")) is None:
+        return [f"{measured}."]
+    highest = statistics.get("max_reference_jaccard") or usual
+    # The best of a few tables is passed by chance too, so the shortfall from 1 must be halved.
+    is_evidence = 1 - own < (1 - highest) / 2
+    return [
+        f"{measured}, where like tables with no clusters get {usual:.2f}, and up to {highest:.2f}.",
+        "So these clusters are more stable than chance."
+        if is_evidence
+        else "So their stability is no evidence of clusters.",
+    ]
 
 
 def _share(count: int, total: int, things: str) -> str:

@@ -13,6 +13,7 @@ _RESAMPLES, _STARTS = 100, 20
 
 def run():
     planted()
+    left_out()
     criteria()
     stability()
 
@@ -32,6 +33,20 @@ def planted(estimator=tclust):
         is_right, is_misleading, indices, seconds = np.array(results).T
         counts = len(results), int(is_right.sum()), int(is_misleading.sum())
         row(kind, *counts, np.median(indices), 1e3 * np.median(seconds))
+
+
+def left_out():
+    heading(
+        "What leaving parameters out costs tclust at k = 3, in fits with all of them given.",
+        *("rows x columns", "all given, ms", "no restr_factor", "nor alpha"),
+    )
+    for shape in (200, 6), (2000, 5), (10_000, 10), (100_000, 10):
+        table = planted_clusters(*shape, 3, seed=108, stretch=2)[0]
+        given, *others = (
+            timed(lambda seed, t=table, p=params: tclust(t, k=3, seed=seed, **p))[0]
+            for params in ({"alpha": 0.1, "restr_factor": 12}, {"alpha": 0.1}, {})
+        )
+        row(_shape(table), 1e3 * given, *(seconds / given for seconds in others))
 
 
 def planted_tkmeans():
@@ -62,7 +77,8 @@ def _criteria(shape, which, likelihoods):
     grid = {"likelihood": likelihoods, "k": range(1, 6), "restr_factor": 2 ** np.arange(8)}
     call = f'tclustIC(x, alpha = 0.05, whichIC = "{which}")'
     peer, least = timed_in_r("tclust", call, table, "min(fit$CLACLA)")
-    ours, [found, *_] = timed(lambda seed: tclust.monitor(table, grid, seed=seed, scale="none"), 3)
+    given = {"alpha": 0.05, "scale": "none"}
+    ours, [found, *_] = timed(lambda seed: tclust.monitor(table, grid, seed=seed, **given), 3)
     gap = min(point.fit.statistics["bic"] for point in found.points[:40]) - least
     row(_shape(table), which, 1e3 * peer, 1e3 * ours, peer / ours, f"{gap:.0e}")
 

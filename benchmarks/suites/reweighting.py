@@ -4,6 +4,7 @@ from benchmarks.harness import heading, row, timed
 from tests.planted import planted_clusters
 from trimwatch.algorithms import rtclust, tclust
 
+GIVEN = {"k": 3, "alpha": 0.25, "restr_factor": 12}
 GRID = {"alpha_l": [0.05, 0.025, 0.01, 0.005, 1e-3, 1e-4, 1e-5, 1e-6]}
 
 
@@ -15,8 +16,8 @@ def run():
 
 def _time(table):
     calls = (
-        lambda seed: tclust(table, k=3, alpha=0.25, seed=seed),
-        lambda seed: rtclust(table, k=3, seed=seed),
-        lambda seed: rtclust.monitor(table, GRID, k=3, seed=seed),
+        lambda seed: tclust(table, seed=seed, **GIVEN),
+        lambda seed: rtclust(table, seed=seed, **GIVEN),
+        lambda seed: rtclust.monitor(table, GRID, seed=seed, **GIVEN),
     )
     row(f"{len(table):,} x {table.shape[1]}", *(1e3 * timed(call, 3)[0] for call in calls))

@@ -65,7 +65,7 @@ def against_r():
 def _against_r(server, name, table, k):
     repeats = 5 if len(table) < 1000 else 1
     peer, objective = timed_in_r("tclust", f"tclust(x, {k}, 0.1)", table, "fit$obj", repeats)
-    params = {"k": k, "alpha": 0.1, "scale": "none"}
+    params = {"k": k, "alpha": 0.1, "restr_factor": 12, "scale": "none"}
     ours, fits = timed(lambda seed: tclust(table, seed=seed, **params))
     gap = min((fit.objective - objective) / fit.sizes.sum() for fit in fits)
     http = timed_over_http(server, table, {"method": "tclust", "params": params})
@@ -100,6 +100,7 @@ def grids():
 
 
 def _grid(name, table, axes, **params):
+    params |= {} if "restr_factor" in axes else {"restr_factor": 12}
     # A grid is scaled once and a single fit for itself, so only unscaled objectives compare.
     ours, [found] = timed(lambda _: tclust.monitor(table, axes, scale="none", **params), 1)
     cold, [fits] = timed(lambda _: [tclust(table, **p.params) for p in found.points], 1, False)

@@ -22,7 +22,7 @@ from trimwatch.algorithms.library import Estimator
 __version__: str
 
 class _tclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', restr_factor: float = 12.0, restriction: Literal['eigenvalue', 'determinant'] = 'eigenvalue', shape_factor: float = 10000000000.0, likelihood: Literal['classification', 'mixture'] = 'classification', equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', restr_factor: float = ..., restriction: Literal['eigenvalue', 'determinant'] = 'eigenvalue', shape_factor: float = 10000000000.0, likelihood: Literal['classification', 'mixture'] = 'classification', equal_weights: bool = False, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters of any shape and size, fitted to all but the least likely rows.
 
         The objective is the log-likelihood of the kept rows; higher is better. García-Escudero,
@@ -36,8 +36,9 @@ class _tclust(Estimator[Any]):
             The share of rows left out of the fit. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
-        restr_factor: float = 12.0
-            The most that the clusters' eigenvalues, or determinants, may differ by, as a factor.
+        restr_factor: float = ...
+            The most that the clusters' eigenvalues, or determinants, may differ by, as a factor. If
+            it is left out, it is chosen from the data.
         restriction: Literal['eigenvalue', 'determinant'] = 'eigenvalue'
             What `restr_factor` bounds.
         shape_factor: float = 10000000000.0
@@ -197,7 +198,7 @@ class _tkmeans(Estimator[Any]):
 tkmeans: _tkmeans
 
 class _mcd(Estimator[Any]):
-    def __call__(self, data: Any, /, *, alpha: float = 0.25, reweight: bool = True, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, alpha: float = ..., reweight: bool = True, n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""The centre and covariance of one population, from the rows whose scatter is smallest.
 
         The objective is the log-likelihood of those rows, before reweighting; higher is better. The
@@ -205,8 +206,8 @@ class _mcd(Estimator[Any]):
 
         Parameters
         ----------
-        alpha: float = 0.25
-            The share of rows left out of the fit.
+        alpha: float = ...
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         reweight: bool = True
             Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others.
         n_starts: int | None = None
@@ -238,7 +239,7 @@ class _mcd(Estimator[Any]):
 mcd: _mcd
 
 class _rtclust(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., alpha_l: float = 0.025, restr_factor: float = 12.0, rules: Literal['improved', 'published'] = 'improved', steps: int = 20, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k: int = ..., alpha: float = ..., alpha_l: float = 0.025, restr_factor: float = ..., rules: Literal['improved', 'published'] = 'improved', steps: int = 20, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Gaussian clusters that trim heavily at first, and then estimate the contamination.
 
         The objective is the log-likelihood of the rows that are kept in the end; it is not what the
@@ -252,8 +253,9 @@ class _rtclust(Estimator[Any]):
             The share of rows left out of the fit. If it is left out, it is chosen from the data.
         alpha_l: float = 0.025
             The tail of each Gaussian cluster that is discarded in the end.
-        restr_factor: float = 12.0
-            The most that the eigenvalues of the initial fit may differ by, as a factor.
+        restr_factor: float = ...
+            The most that the eigenvalues of the initial fit may differ by, as a factor. If it is
+            left out, it is chosen from the data.
         rules: Literal['improved', 'published'] = 'improved'
             `improved` assigns rows by density, not distance, and corrects for the discarded tail.
         steps: int = 20

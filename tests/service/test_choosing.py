@@ -3,6 +3,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from tests.algorithms.monitoring.problems import planted_problem
+from tests.planted import planted_clusters
 from tests.public import banknotes, columns_of, needs_public_data, reference
 from trimwatch.schemas.monitoring import Monitoring
 
@@ -18,6 +19,18 @@ def test_a_request_with_no_parameters_ends_in_one_fit_and_a_reason(server):
     assert recommended.reason.startswith(f"k = {k} ")
     assert recommended.runners_up
     assert recommended.index not in [other.index for other in recommended.runners_up]
+
+
+def test_a_job_says_what_it_chose_and_how_far_its_grid_grew(server):
+    table, _ = planted_clusters(500, 3, 10, apart=10, noise=0.04)
+    job = server.run("tclust", data=table.tolist())
+    found = server.monitoring(job)
+    assert found["axes"]["k"] == job["request"]["grid"]["k"] == list(range(1, 13))
+    assert len(found["points"]) == job["progress"]["done"] == job["progress"]["total"]
+    assert server.result(job)["params"]["k"] == 10
+    fit = server.result(server.run("tclust", data=table.tolist(), params={"k": 10}))
+    assert fit["chosen_params"] == ["alpha", "restr_factor"]
+    assert fit["params"]["alpha"] == pytest.approx(0.04, abs=0.01)
 
 
 @pytest.mark.parametrize("method", ["tclust", "tkmeans"])

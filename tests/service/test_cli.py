@@ -58,6 +58,13 @@ def test_parameters_and_grids_reach_the_service(server):
     assert "3 clusters, of 60, 50 and 34 rows" in done.stdout
 
 
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_stability_is_offered_with_its_reference(server, is_remote):
+    where = ("--url", server.url) if is_remote else ()
+    done = run(EXAMPLE, *where, "--method", "tkmeans", "--param", "k=3", "--stability")
+    assert "tables with no clusters get" in done.stdout
+
+
 @needs_public_data
 @pytest.mark.parametrize(("name", "rows"), [("wholesale", 440), ("water_treatment", 527)])
 def test_public_files_need_no_options(server, name, rows):

@@ -94,7 +94,7 @@ def test_rows_are_filtered_ordered_and_paged(server):
     ranked = server.rows(job, order="score", limit=7)
     assert len(ranked) == 310
     assert {row["id"] for row in ranked[:10]} == {f"t{at}" for at in range(300, 310)}
-    assert server.rows(job, trimmed=True, order="score", limit=5) == ranked[:16]
+    assert server.rows(job, trimmed=True, order="score", limit=5) == ranked[:10]
     detail = problem(server.http.get(job["links"]["rows"], params={"flagged": True}), 422)
     assert "trimmed=true" in detail
 

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import Assigns
+from trimwatch.algorithms.fitting.abilities import Assigns, Choice, Chooses
 from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
@@ -20,11 +20,11 @@ from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import (
     MOST_CLUSTERS,
+    ChosenShare,
     ClusterCount,
     Role,
     Scale,
     SearchSettings,
-    TrimmedShare,
     largest,
 )
 from trimwatch.algorithms.fitting.solving import solve
@@ -34,6 +34,7 @@ from trimwatch.algorithms.methods.fuzzy.fences import Fences, fenced
 from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size
 from trimwatch.algorithms.monitoring.choosing import open_axes
 from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.monitoring.trials import Trials, trimming_to_scale_at
 
 
 class FuzzyOutliersSettings(SearchSettings):
@@ -43,7 +44,7 @@ class FuzzyOutliersSettings(SearchSettings):
         None, min_length=1, max_length=MOST_CLUSTERS
     )
     """Centres to use as they are, each with one value for each feature. Nothing is then scaled."""
-    alpha: TrimmedShare = 0.1
+    alpha: ChosenShare = 0.1
     """The share of rows left out while the centres are fitted."""
     power: float = Field(2.0, ge=0.1, le=100)
     """Memberships are proportional to distance to the minus this."""
@@ -57,6 +58,10 @@ class FuzzyOutliersSettings(SearchSettings):
     @property
     def clusters(self) -> int:
         return self.k or len(self.centers or ())
+
+    @property
+    def left_open(self) -> tuple[str, ...]:
+        return () if self.centers else super().left_open
 
     @model_validator(mode="after")
     def _one_source_of_centers(self) -> Self:
@@ -72,7 +77,11 @@ class _Prepared(Scaled):
     evidence: Evidence | None
 
 
-class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences], Assigns[Fences]):
+class FuzzyOutliers(
+    Method[FuzzyOutliersSettings, _Prepared, Fences],
+    Assigns[Fences],
+    Chooses[FuzzyOutliersSettings, _Prepared, Fences],
+):
     """Fuzzy memberships in given or robustly fitted centres, cut down for outlying rows.
 
     A row is flagged when it lies beyond its nearest centre's fence, Q3 + 1.5 (Q3 - Q1) of the
@@ -108,9 +117,18 @@ class FuzzyOutliers(Method[FuzzyOutliersSettings, _Prepared, Fences], Assigns[Fe
             plain = choose_scaling(table, "none", 1, 0.0)
             scaling = replace(plain, offsets=np.zeros(len(table.columns)))
             return _Prepared(table, scaling, scaled(table, scaling).tiles, None)
-        scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
+        scaling = choose_scaling(
+            table, grid[0].scale, largest(grid, "k"), trimming_to_scale_at(grid)
+        )
         evidence = Evidence(table) if len(grid) > 1 else None
         return _Prepared(table, scaling, scaled(table, scaling).tiles, evidence)
+
+    def choose(
+        self, prepared: _Prepared, grid: Sequence[FuzzyOutliersSettings], seed: int
+    ) -> Choice[Fences]:
+        steps = [KMeansSteps(settings.clusters, settings.alpha) for settings in grid]
+        trials = Trials(steps, prepared, grid[0], seed)
+        return trials.choice(trials.best())
 
     def fit(
         self, prepared: _Prepared, settings: FuzzyOutliersSettings, attempt: Attempt[Fences]

@@ -6,7 +6,7 @@ from typing import Any
 
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
-from trimwatch.algorithms.monitoring.agreement import cross_table
+from trimwatch.algorithms.monitoring.agreement import keeps_clusters
 from trimwatch.algorithms.monitoring.rules import (
     Curve,
     Rule,
@@ -14,8 +14,6 @@ from trimwatch.algorithms.monitoring.rules import (
     setting,
     statistic_of,
 )
-
-_LEAST_SHARE_KEPT = 0.8
 
 
 def safest_start(least: Rule) -> Rule:
@@ -37,8 +35,7 @@ def _keeps_clusters(point: Point[Any], base: Point[Any]) -> bool:
     """Agreeing on the rows that both keep is not enough: heavy trimming can remove a cluster."""
     if point.fit is None or base.fit is None or not is_same_partition(point, base):
         return False
-    shared = cross_table(base.fit.labels, point.fit.labels)[1:]
-    return bool((shared[:, 1:].max(axis=1) >= _LEAST_SHARE_KEPT * shared.sum(axis=1)).all())
+    return keeps_clusters(point.fit.labels, base.fit.labels)
 
 
 def before_masking(curve: Curve, axis: str) -> Recommendation:

@@ -10,9 +10,13 @@ from pydantic import Field
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import Scaled, Scaling, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import Assigns, Recommends
+from trimwatch.algorithms.fitting.abilities import Assigns, Choice, Chooses, Recommends
 from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
-from trimwatch.algorithms.fitting.cautions import dropped_clusters, require_rows_for_gaussians
+from trimwatch.algorithms.fitting.cautions import (
+    dropped_clusters,
+    few_rows_for_gaussians,
+    require_rows_for_gaussians,
+)
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, nearest_clusters, numbered
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
@@ -28,11 +32,11 @@ from trimwatch.algorithms.fitting.results import (
 )
 from trimwatch.algorithms.fitting.settings import (
     USUAL_COUNTS,
+    ChosenRestriction,
+    ChosenShare,
     ClusterCount,
-    RestrictionFactor,
     Scale,
     SearchSettings,
-    TrimmedShare,
     largest,
 )
 from trimwatch.algorithms.fitting.solving import Solution
@@ -51,17 +55,19 @@ from trimwatch.algorithms.methods.reweighting.steps import (
 from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.evidence import Evidence
+from trimwatch.algorithms.monitoring.trials import Trials
 
 _ROWS_PER_COLUMN = 10
+_STARTING_LEVELS = (0.25, 0.15, 0.1, 0.05)
 
 
 class RtclustSettings(SearchSettings):
     k: ClusterCount
-    alpha: TrimmedShare = 0.25
+    alpha: ChosenShare = 0.25
     """The trimming of the initial fit. It must exceed the share of outliers."""
     alpha_l: float = Field(0.025, ge=1e-300, lt=1)
     """The tail of each Gaussian cluster that is discarded in the end."""
-    restr_factor: RestrictionFactor = 12.0
+    restr_factor: ChosenRestriction = 12.0
     """The most that the eigenvalues of the initial fit may differ by, as a factor."""
     rules: Literal["improved", "published"] = "improved"
     """`improved` assigns rows by density, not distance, and corrects for the discarded tail."""
@@ -93,9 +99,9 @@ class _Prepared:
     initial_evidence: dict[RtclustSettings, Statistics] = field(default_factory=dict)
     initial_fits: dict[RtclustSettings, Solution] = field(default_factory=dict)
 
-    def initial(self, settings: RtclustSettings) -> Solution:
+    def initial(self, settings: RtclustSettings, starts: Sequence[Fit[Any]] = ()) -> Solution:
         if (key := settings.initial()) not in self.initial_fits:
-            steps, attempt = _initial_steps(settings), Attempt[Any](self.seed)
+            steps, attempt = _initial_steps(settings), Attempt(self.seed, starts, float(not starts))
             self.initial_fits[key] = solve_gaussians(steps, self.data, settings, attempt)
         return self.initial_fits[key]
 
@@ -113,6 +119,7 @@ def _initial_steps(settings: RtclustSettings) -> TclustSteps:
 class Rtclust(
     Method[RtclustSettings, _Prepared, ReweightedClusters],
     Assigns[ReweightedClusters],
+    Chooses[RtclustSettings, _Prepared, ReweightedClusters],
     Recommends[ReweightedClusters],
 ):
     """Gaussian clusters that trim heavily at first, and then estimate the contamination.
@@ -133,7 +140,7 @@ class Rtclust(
         return cost_of_matrices(settings, rows, columns).slower(1.5)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
-        return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": [0.05, 0.1, 0.15, 0.25]}
+        return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": sorted(_STARTING_LEVELS)}
 
     def check(self, table: Table, settings: RtclustSettings) -> None:
         if settings.alpha_l >= settings.alpha:
@@ -147,11 +154,24 @@ class Rtclust(
         scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
         return _Prepared(scaled(table, scaling), seed, len(grid) > 1)
 
+    def choose(
+        self, prepared: _Prepared, grid: Sequence[RtclustSettings], seed: int
+    ) -> Choice[ReweightedClusters]:
+        trials = Trials([*map(_initial_steps, grid)], prepared.data, grid[0], seed)
+        best = trials.best()
+        if "alpha" in grid[0].left_open:
+            least = round(best.steps.alpha + largest(grid, "alpha_l"), 3) + 0.005
+            best = trials.safest(best, [*(a for a in _STARTING_LEVELS if a > least), least])
+        return trials.choice(best)
+
     def fit(
         self, prepared: _Prepared, settings: RtclustSettings, attempt: Attempt[ReweightedClusters]
     ) -> Fit[ReweightedClusters]:
         tiles, scaling = prepared.data.tiles, prepared.data.scaling
-        initial, improved = prepared.initial(settings), settings.rules == "improved"
+        initial, improved = (
+            prepared.initial(settings, attempt.warm_starts),
+            settings.rules == "improved",
+        )
         start = _initial_steps(settings).restricted(Gaussians.of(*initial.clusters.moments))
         ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
 
@@ -174,6 +194,7 @@ class Rtclust(
             iterations=initial.iterations + settings.steps,
             warnings=(
                 *dropped_clusters(len(order), settings.k),
+                *few_rows_for_gaussians(prepared.data.table, settings.k),
                 *_doubts(sizes, ended.is_stale[order], tiles.columns),
             ),
             statistics={

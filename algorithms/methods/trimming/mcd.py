@@ -10,14 +10,15 @@ from scipy.special import chdtri
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.cautions import require_kept_rows
+from trimwatch.algorithms.fitting.abilities import Choice, Chooses
+from trimwatch.algorithms.fitting.cautions import few_rows_for_gaussians, require_kept_rows
 from trimwatch.algorithms.fitting.cluster_steps import McdSteps
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, gaussian_rows
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.exchanges import with_exchanges
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows
-from trimwatch.algorithms.fitting.settings import SearchSettings, TrimmedShare
+from trimwatch.algorithms.fitting.settings import ChosenShare, SearchSettings
 from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor
@@ -26,12 +27,15 @@ from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, least_resolved
 from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.monitoring.trials import Trials
 
 _REWEIGHTED_SHARE = 0.975
+# Of the usual alpha. With more far rows, the few that seem less far could mask the others.
+_NEAR_BREAKDOWN = 0.6
 
 
 class McdSettings(SearchSettings):
-    alpha: TrimmedShare = 0.25
+    alpha: ChosenShare = 0.25
     reweight: bool = True
     """Refit to all rows within the 97.5% ellipsoid of the first fit, and trim only the others."""
 
@@ -49,7 +53,7 @@ def _level_variances(data: Scaled, state: Moments) -> Floats:
     return np.diag(is_level & column_spreads(data.table)[1]).astype(float)
 
 
-class Mcd(ClusterMethod[McdSettings]):
+class Mcd(ClusterMethod[McdSettings], Chooses[McdSettings, Scaled, Clusters]):
     """The centre and covariance of one population, from the rows whose scatter is smallest.
 
     The objective is the log-likelihood of those rows, before reweighting; higher is better. The
@@ -65,10 +69,25 @@ class Mcd(ClusterMethod[McdSettings]):
 
     def check(self, table: Table, settings: McdSettings) -> None:
         p = len(table.columns)
-        require_kept_rows(table, settings.alpha, p + 1, f"A covariance of p = {p} columns")
+        require_kept_rows(
+            table, settings.alpha, p + 1, f"A covariance of p = {p} columns", has_covariances=True
+        )
 
     def prepare(self, table: Table, grid: Sequence[McdSettings], seed: int) -> Scaled:
         return scaled(table, column_spreads(table)[0])
+
+    def choose(self, prepared: Scaled, grid: Sequence[McdSettings], seed: int) -> Choice[Clusters]:
+        """From the highest breakdown, take back the rows up to the usual alpha that are not far.
+
+        A search at the usual alpha could prefer a tight clump of outliers to good rows.
+        """
+        rows, columns, usual = prepared.tiles.rows, prepared.tiles.columns, grid[0].alpha
+        trials = Trials([McdSteps(1, usual)], prepared, grid[0], seed)
+        safest = trials.unmasked(max(1 - (rows + columns + 1) // 2 / rows, usual))
+        choice, far = trials.choice(safest), trials.outlying_share(safest)
+        if not grid[0].reweight:  # Nothing takes good rows back.
+            return choice if far > usual else Choice({"alpha": usual})
+        return choice if far > _NEAR_BREAKDOWN * usual else Choice({"alpha": usual}, choice.start)
 
     def fit(
         self, prepared: Scaled, settings: McdSettings, attempt: Attempt[Clusters]
@@ -97,7 +116,7 @@ class Mcd(ClusterMethod[McdSettings]):
         final = fitted.quadratics
         clusters = replace(raw.clusters, quadratics=final, cutoff=final.constants[0, 0] - reach / 2)
 
-        notices = []
+        notices = [*few_rows_for_gaussians(prepared.table, 1)]
         if _is_flat(fitted):
             message = "The kept rows lie exactly on a plane. Any row off it gets a huge distance."
             notices.append(Notice("exact_fit", message))

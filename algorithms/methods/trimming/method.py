@@ -8,31 +8,34 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import FindsRivals
+from trimwatch.algorithms.fitting.abilities import Choice, Chooses, FindsRivals
 from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import (
+    ChosenShare,
     ClusterCount,
     Scale,
     SearchSettings,
-    TrimmedShare,
     largest,
 )
 from trimwatch.algorithms.methods.trimming.rivals import rival_starts
 from trimwatch.algorithms.monitoring.choosing import open_axes
+from trimwatch.algorithms.monitoring.trials import Trials, trimming_to_scale_at
 
 
 class KClusterSettings(SearchSettings):
     k: ClusterCount
-    alpha: TrimmedShare = 0.05
+    alpha: ChosenShare = 0.05
     scale: Scale = "auto"
 
 
 K = TypeVar("K", bound=KClusterSettings)
 
 
-class KClusterMethod(ClusterMethod[K], FindsRivals[K, Scaled, Clusters], Generic[K]):
+class KClusterMethod(
+    ClusterMethod[K], Chooses[K, Scaled, Clusters], FindsRivals[K, Scaled, Clusters], Generic[K]
+):
     @abstractmethod
     def steps(self, settings: K) -> Concentration: ...
 
@@ -40,8 +43,12 @@ class KClusterMethod(ClusterMethod[K], FindsRivals[K, Scaled, Clusters], Generic
         return open_axes(given)
 
     def prepare(self, table: Table, grid: Sequence[K], seed: int) -> Scaled:
-        k, alpha = largest(grid, "k"), largest(grid, "alpha")
+        k, alpha = largest(grid, "k"), trimming_to_scale_at(grid)
         return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
+
+    def choose(self, prepared: Scaled, grid: Sequence[K], seed: int) -> Choice[Clusters]:
+        trials = Trials([*map(self.steps, grid)], prepared, grid[0], seed)
+        return trials.choice(trials.best())
 
     def rival_starts(
         self,

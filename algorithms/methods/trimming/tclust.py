@@ -10,13 +10,13 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.boundary_search import solve_gaussians
-from trimwatch.algorithms.fitting.cautions import require_rows_for_gaussians
+from trimwatch.algorithms.fitting.cautions import few_rows_for_gaussians, require_rows_for_gaussians
 from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, gaussian_rows
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
-from trimwatch.algorithms.fitting.settings import Ratio, RestrictionFactor
+from trimwatch.algorithms.fitting.settings import ChosenRestriction, Ratio
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.quadratics import (
@@ -27,9 +27,12 @@ from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.trimming.method import KClusterMethod, KClusterSettings
 from trimwatch.algorithms.methods.trimming.statistics import discriminant_factors, free_parameters
 
+# A bound is there to bind: it draws a warning only if clusters of many rows lie far past it.
+_FAR_PAST, _SURE_ROWS = 10, 5
+
 
 class TclustSettings(KClusterSettings):
-    restr_factor: RestrictionFactor = 12.0
+    restr_factor: ChosenRestriction = 12.0
     """The most that the clusters' eigenvalues, or determinants, may differ by, as a factor."""
     restriction: Literal["eigenvalue", "determinant"] = "eigenvalue"
     """What `restr_factor` bounds."""
@@ -79,13 +82,24 @@ class Tclust(KClusterMethod[TclustSettings]):
             unrestricted.variances,
             prepared.scaling,
         )
-        notices = []
+        notices = [*few_rows_for_gaussians(prepared.table, settings.k)]
         if free.max() <= LEAST_VARIANCE:
             message = "Every kept row lies exactly on its centre, so the objective has no meaning."
             notices.append(Notice("exact_fit", message))
         elif (free.min(axis=-1) <= 1e-13 * free.max()).any():
             message = "A cluster's rows lie exactly on a plane; the restriction gives it its width."
             notices.append(Notice("exact_fit", message))
+        ratio, rows = _ratio(free[0], settings), solution.clusters.moments.counts.min()
+        if (
+            ratio
+            and ratio > _FAR_PAST * settings.restr_factor
+            and rows >= _SURE_ROWS * free.shape[-1]
+        ):
+            message = (
+                f"restr_factor = {settings.restr_factor:g} distorts the clusters, whose own "
+                f"spreads differ by a factor of {ratio:,.0f}. Raise it to follow them."
+            )
+            notices.append(Notice("restriction_binds", message))
         kept = kept_rows(prepared.tiles.rows, settings.alpha)
         return solution.as_fit(
             prepared,
@@ -96,7 +110,7 @@ class Tclust(KClusterMethod[TclustSettings]):
             scales=scaling.scales,
             statistics={
                 "min_weight": float(fitted.weights.min()),
-                "unrestricted_ratio": _ratio(free[0], settings),
+                "unrestricted_ratio": ratio,
                 "restriction_active": int((abs(fitted.variances - free) > 1e-9 * free).any()),
             },
         )

@@ -148,7 +148,7 @@ def test_a_wild_cell_and_a_missing_one_leave_it_finite():
     table, _ = planted_clusters(200, 2, 2, noise=0)
     table[0, 0], table[1, 1] = 1e300, np.nan
     for estimator in tkmeans, tclust:
-        found = estimator(table, k=2, stability={"resamples": 5}).statistics
+        found = estimator(table, k=2, alpha=0.05, stability={"resamples": 5}).statistics
         assert found["instability"] == 0
         assert all(value is None or np.isfinite(value) for value in found.values())
 

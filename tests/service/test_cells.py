@@ -57,7 +57,10 @@ def test_what_cannot_be_fitted_is_refused_before_queueing(server, method, params
 
 def test_an_empty_column_is_named(server):
     request = {"method": "snipem", "data": [[*row, None] for row in TABLE.tolist()]}
-    assert "'x6'" in problem(server.http.post("/v1/jobs", json=request), 422)
+    [warning] = ok(server.http.post("/v1/jobs", json=request))["warnings"][:1]
+    assert warning["message"] == "Left out as empty: 'x6'."
+    named = request | {"features": ["x0", "x6"]}
+    assert "'x6'" in problem(server.http.post("/v1/jobs", json=named), 422)
 
 
 def test_densities_use_the_present_cells(server):

@@ -8,7 +8,7 @@ info:
     To try it without code, use [the page](/).
 
 
-    1. **Store a table** under `datasets`, or put a small one inside the job.
+    1. **Upload a file** at `/v1/datasets/file`, or put a small table inside the job.
 
     2. **Submit a job.** Its examples, one for each method, run as they are.
 
@@ -22,6 +22,223 @@ info:
     '
   version: 0.1.0
 paths:
+  /v1/datasets/file:
+    post:
+      tags:
+      - datasets
+      summary: Upload Dataset
+      description: Store a file. `POST /v1/datasets` takes one too, but a generated client knows only
+        one type of body for a route.
+      operationId: upload_dataset
+      parameters:
+      - name: delimiter
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - ','
+            - ;
+            - '|'
+            - tab
+            - space
+            - none
+            type: string
+          - type: 'null'
+          description: '`space` is any run of blanks; `none` is a file of one column.'
+          title: Delimiter
+        description: '`space` is any run of blanks; `none` is a file of one column.'
+      - name: decimal
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - .
+            - ','
+            type: string
+          - type: 'null'
+          title: Decimal
+      - name: dates
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          description: Whether the day or the month comes first in 01/02/2026.
+          title: Dates
+        description: Whether the day or the month comes first in 01/02/2026.
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Header
+      - name: skip_rows
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 0
+          - type: 'null'
+          description: Lines above the table, not counting blank ones.
+          title: Skip Rows
+        description: Lines above the table, not counting blank ones.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - utf-8
+            - utf-16
+            - cp1250
+            - cp1251
+            - cp1252
+            - shift_jis
+            - gbk
+            type: string
+          - type: 'null'
+          title: Encoding
+      - name: missing
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 100
+          description: Further words or numbers that mean a missing cell.
+          title: Missing
+        description: Further words or numbers that mean a missing cell.
+      - name: text
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          title: Text
+        description: Columns to keep as text, whatever they hold.
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 255
+          - type: 'null'
+          description: A retry returns what the first made.
+          title: Idempotency-Key
+        description: A retry returns what the first made.
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '400':
+          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
+            does not read.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
   /v1/datasets:
     post:
       tags:
@@ -234,38 +451,6 @@ paths:
       requestBody:
         required: true
         content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-          text/csv:
-            schema:
-              type: string
-              format: binary
-          text/tab-separated-values:
-            schema:
-              type: string
-              format: binary
-          application/gzip:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.parquet:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.file:
-            schema:
-              type: string
-              format: binary
-          application/vnd.apache.arrow.stream:
-            schema:
-              type: string
-              format: binary
-          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
-            schema:
-              type: string
-              format: binary
           application/json:
             schema:
               $ref: '#/components/schemas/TableFields'
@@ -328,6 +513,34 @@ paths:
                   - [146.9, 4.5, 22.4, 15.5]
                   - [203.7, 18.4, 31.5, 25.8]
                   - [385.6, 7.7, 40.5, 41.1]
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.file:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.arrow.stream:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
     get:
       tags:
       - datasets
@@ -410,222 +623,6 @@ paths:
               description: Seconds to wait.
               schema:
                 type: integer
-  /v1/datasets/file:
-    post:
-      tags:
-      - datasets
-      summary: Upload Dataset
-      description: The same, for a file. A generated client knows only one type of body for a route.
-      operationId: upload_dataset
-      parameters:
-      - name: delimiter
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - ','
-            - ;
-            - '|'
-            - tab
-            - space
-            - none
-            type: string
-          - type: 'null'
-          description: '`space` is any run of blanks; `none` is a file of one column.'
-          title: Delimiter
-        description: '`space` is any run of blanks; `none` is a file of one column.'
-      - name: decimal
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - .
-            - ','
-            type: string
-          - type: 'null'
-          title: Decimal
-      - name: dates
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - dmy
-            - mdy
-            type: string
-          - type: 'null'
-          description: Whether the day or the month comes first in 01/02/2026.
-          title: Dates
-        description: Whether the day or the month comes first in 01/02/2026.
-      - name: header
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: boolean
-          - type: 'null'
-          title: Header
-      - name: skip_rows
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: integer
-            maximum: 1000
-            minimum: 0
-          - type: 'null'
-          description: Lines above the table, not counting blank ones.
-          title: Skip Rows
-        description: Lines above the table, not counting blank ones.
-      - name: encoding
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - enum:
-            - utf-8
-            - utf-16
-            - cp1250
-            - cp1251
-            - cp1252
-            - shift_jis
-            - gbk
-            type: string
-          - type: 'null'
-          title: Encoding
-      - name: missing
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          maxItems: 100
-          description: Further words or numbers that mean a missing cell.
-          title: Missing
-        description: Further words or numbers that mean a missing cell.
-      - name: text
-        in: query
-        required: false
-        schema:
-          type: array
-          items:
-            type: string
-          description: Columns to keep as text, whatever they hold.
-          title: Text
-        description: Columns to keep as text, whatever they hold.
-      - name: sheet
-        in: query
-        required: false
-        schema:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Sheet
-      - name: idempotency-key
-        in: header
-        required: false
-        schema:
-          anyOf:
-          - type: string
-            minLength: 1
-            maxLength: 255
-          - type: 'null'
-          description: A retry returns what the first made.
-          title: Idempotency-Key
-        description: A retry returns what the first made.
-      responses:
-        '201':
-          description: Successful Response
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-          headers:
-            Location:
-              description: The path of what was made.
-              schema:
-                type: string
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '400':
-          description: '`urn:trimwatch:malformed-body`: The body cannot be read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`urn:trimwatch:key-reused`: The idempotency key belongs to another request.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`urn:trimwatch:too-large`: The request is over a size limit.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: '`urn:trimwatch:unsupported-media-type`: The body is in a format that this route
-            does not read.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
   /v1/datasets/{dataset_id}:
     get:
       tags:
@@ -3103,6 +3100,82 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/models/{ref}/file:
+    get:
+      tags:
+      - models
+      summary: Get Model File
+      description: The model as a file, for `trimwatch.load`, `trimwatch score` or another service.
+      operationId: get_model_file
+      parameters:
+      - name: ref
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 200
+          pattern: ^[^\x00]+$
+          title: Ref
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '422':
+          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '503':
+          description: '`urn:trimwatch:unavailable`: The database cannot be used.
+
+
+            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
+
+
+            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              schema:
+                type: integer
+        '404':
+          description: '`urn:trimwatch:not-found`: There is no such resource.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/models:
     post:
       tags:
@@ -3678,10 +3751,22 @@ paths:
       requestBody:
         required: true
         content:
-          application/octet-stream:
+          application/json:
             schema:
-              type: string
-              format: binary
+              $ref: '#/components/schemas/ScoreRequest'
+            examples:
+              new payments:
+                value:
+                  columns:
+                  - amount
+                  - items
+                  - distance_km
+                  - minutes
+                  data:
+                  - [166.1, 7.2, 20.4, 22.8]
+                  - [322.4, 17.0, 30.8, 34.6]
+                  - [203.7, 18.4, 31.5, 25.8]
+                  - [226.4, 5.4, 14.4, 27.4]
           text/csv:
             schema:
               type: string
@@ -3710,22 +3795,6 @@ paths:
             schema:
               type: string
               format: binary
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ScoreRequest'
-            examples:
-              new payments:
-                value:
-                  columns:
-                  - amount
-                  - items
-                  - distance_km
-                  - minutes
-                  data:
-                  - [166.1, 7.2, 20.4, 22.8]
-                  - [322.4, 17.0, 30.8, 34.6]
-                  - [203.7, 18.4, 31.5, 25.8]
-                  - [226.4, 5.4, 14.4, 27.4]
       parameters:
       - name: ref
         in: path
@@ -3976,82 +4045,6 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/ForgetRequest'
-  /v1/models/{ref}/file:
-    get:
-      tags:
-      - models
-      summary: Get Model File
-      description: The model as a file, for `trimwatch.load`, `trimwatch score` or another service.
-      operationId: get_model_file
-      parameters:
-      - name: ref
-        in: path
-        required: true
-        schema:
-          type: string
-          maxLength: 200
-          pattern: ^[^\x00]+$
-          title: Ref
-      responses:
-        '200':
-          description: Successful Response
-          content:
-            application/octet-stream:
-              schema:
-                type: string
-                format: binary
-        '422':
-          description: '`urn:trimwatch:invalid-request`: The table or a parameter cannot be used.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`urn:trimwatch:unauthorized`: The request has no valid API key.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`urn:trimwatch:not-local`: A service without keys answers only its own machine.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`urn:trimwatch:too-many-requests`: The workspace is over its request rate.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '503':
-          description: '`urn:trimwatch:unavailable`: The database cannot be used.
-
-
-            `urn:trimwatch:busy`: Other large uploads hold the memory that this one needs.
-
-
-            `urn:trimwatch:not-ready`: No worker has made this answer yet.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              schema:
-                type: integer
-        '404':
-          description: '`urn:trimwatch:not-found`: There is no such resource.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
   /v1/models/{ref}/promote:
     post:
       tags:
@@ -4374,10 +4367,9 @@ paths:
       requestBody:
         required: true
         content:
-          application/octet-stream:
+          application/json:
             schema:
-              type: string
-              format: binary
+              $ref: '#/components/schemas/CompareRequest'
           text/csv:
             schema:
               type: string
@@ -4406,9 +4398,6 @@ paths:
             schema:
               type: string
               format: binary
-          application/json:
-            schema:
-              $ref: '#/components/schemas/CompareRequest'
   /v1/models/{ref}/drift:
     get:
       tags:

@@ -14,4 +14,6 @@ with tempfile.TemporaryDirectory() as folder:
         job = server.run(**json.loads((ROOT / "examples/job.json").read_text()))
         sizes = server.result(job, fit=2)["sizes"]
         assert sizes == [60, 50, 34], sizes
+        for path in "/", "/page/main.js", "/page/base.css", job["links"]["report"]:
+            server.http.get(path).raise_for_status()
         print("The installed service ran the example job.")

@@ -1,6 +1,7 @@
 """The library, the command line and HTTP say the same of one file, with every method."""
 
 import json
+import re
 from dataclasses import asdict
 
 import pandas as pd
@@ -26,8 +27,13 @@ def as_in_json(row):
     return row
 
 
+def unnamed(report):
+    """Only the command line and the service know the file or the job that a report is of."""
+    return re.sub(r" (·|on) (payments\.csv|job \w+)<", "<", report)
+
+
 @pytest.mark.parametrize("name", METHODS)
-def test_rows_flags_reasons_and_summary_are_the_same(server, tmp_path, name):
+def test_rows_flags_reasons_summary_and_report_are_the_same(server, tmp_path, name):
     params, method = dict(METHODS[name].example), getattr(trimwatch, name)
     frame = pa.Table.from_pandas(pd.read_csv(FILE))
     fit = method(frame, seed=3, **params)
@@ -38,17 +44,22 @@ def test_rows_flags_reasons_and_summary_are_the_same(server, tmp_path, name):
     assert server.rows(job) == list(map(as_in_json, rows.to_pylist()))
     assert server.get(job["links"]["summary"]) == asdict(summary)
 
+    report = method.report(fit, frame).html
+
     def command(*more):
         options = [
             f"--param={key}={v if isinstance(v, str) else json.dumps(v)}"
             for key, v in params.items()
         ]
         options += ["--method", name, "--seed", "3", "--out", str(tmp_path / "rows.parquet")]
+        options += ["--report", str(tmp_path / "report.html")]
         done = CliRunner().invoke(app, ["run", str(FILE), *options, *more], catch_exceptions=False)
         assert done.exit_code == 0, done.output
         assert pq.read_table(tmp_path / "rows.parquet").to_pylist() == rows.to_pylist()
+        assert unnamed((tmp_path / "report.html").read_text()) == report
         return done.stdout.splitlines()
 
     printed = command()
     assert printed[1] == summary.finding
+    assert {table.title for table in summary.estimates} <= set(printed)
     assert command("--url", server.url)[:-1] == printed

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.fitting.sentences import against, number
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -18,9 +17,10 @@ from trimwatch.algorithms.report.words import (
     give_or_take,
     parameter,
     setting,
+    some,
 )
 
-_MOST_COLUMNS = 20
+_MOST_COLUMNS, _MOST_BLAMED = 20, 6
 _CLEAR_MEMBERSHIP = 0.75
 _CLOSE_READING = 1.5
 DISTINCTIONS = "What sets each cluster apart"
@@ -52,9 +52,6 @@ def _clusters(subject: Subject) -> Iterator[Estimates]:
         more = [_row(f"Column group {at}", column) for at, column in enumerate(fit.centers.T)]
     else:
         title, (more, note) = "Centres", _centers(subject, fit.centers)
-    if len(subgroups := fit.details.get("subgroups", ())) > len(sizes):
-        more.append(["Subgroups", *map(str, np.bincount([one["cluster"] for one in subgroups]))])
-        note += " A cluster is made of subgroups that have no gap between them."
     if (jaccards := fit.details.get("jaccard")) is not None:
         more.append(_row("Stability", jaccards, 2))
         note += " Stability is how well a cluster returns in resamples; under 0.5 it dissolves."
@@ -145,9 +142,9 @@ def _subgroups(subject: Subject) -> Iterator[Estimates]:
 
 def _column_groups(subject: Subject) -> Iterator[Estimates]:
     if (labels := subject.fit.column_labels) is not None:
-        names = np.array(subject.fit.features, object)
+        features = np.array(subject.fit.features, object)
         rows = [
-            ["Trimmed" if at < 0 else f"Column group {at}", listed(list(names[labels == at]), 30)]
+            ["Trimmed" if at < 0 else f"Column group {at}", some(list(features[labels == at]), 30)]
             for at in sorted(set(labels.tolist()), key=lambda at: (at < 0, at))
         ]
         yield Estimates("Groups of columns", [], rows)
@@ -166,30 +163,32 @@ def _memberships(subject: Subject) -> Iterator[Estimates]:
     yield Estimates("Memberships", _header(count), rows, note)
 
 
-def _columns(subject: Subject) -> Iterator[Estimates]:
-    """Where the trouble is, for a fit that snips cells or tells what it took each column for."""
+def _blame(subject: Subject) -> Iterator[Estimates]:
+    """The columns that the trouble is in."""
     fit, reasons = subject.fit, subject.items.get("reasons")
     if fit.snipped_cells is not None:
-        blamed, title = fit.snipped_cells[:, 1], "Snipped cells"
-    elif "roles" in fit.details and isinstance(reasons, Lists):
+        title, things, blamed = "Where cells are snipped", "Cells", fit.snipped_cells[:, 1]
+    elif isinstance(reasons, Lists):
+        title, things = "The main reason for each alert", "Alerts"
         weightiest = np.unique(reasons.owners, return_index=True)[1]
-        blamed, title = (
-            numbers(reasons.entries, "column")[weightiest].astype(int),
-            "Main reason of alerts",
-        )
+        blamed = numbers(reasons.entries, "column")[weightiest].astype(int)
     else:
         return
-    counts, roles = (
-        np.bincount(blamed, minlength=len(fit.features)),
-        fit.details.get("roles"),
-    )
-    shown = (-counts).argsort(kind="stable")[:_MOST_COLUMNS]
-    header, rows = ["", title], [[fit.features[at], f"{counts[at]:,}"] for at in shown]
-    if roles:
-        header.insert(1, "Taken as")
-        rows = [[name, roles.get(name, "number"), count] for name, count in rows]
-    note = f"These are {len(shown)} of {len(counts):,} columns." * (len(shown) < len(counts))
-    yield Estimates("Columns", header, rows, note)
+    columns, counts = np.unique(blamed, return_counts=True)
+    order = (-counts).argsort(kind="stable")
+    rows = [[fit.features[columns[at]], f"{counts[at]:,}"] for at in order[:_MOST_BLAMED]]
+    if len(rest := order[_MOST_BLAMED:]):
+        rows.append([f"{len(rest):,} more", f"{counts[rest].sum():,}"])
+    yield Estimates(title, ["Column", things], rows)
+
+
+def _roles(subject: Subject) -> Iterator[Estimates]:
+    roles = subject.fit.details.get("roles", {})
+    rows = [
+        [role.capitalize(), some([name for name in roles if roles[name] == role])]
+        for role in dict.fromkeys(roles.values())
+    ]
+    yield Estimates("What each column was taken for", [], rows)
 
 
 def _parameters(subject: Subject) -> Iterator[Estimates]:
@@ -227,6 +226,7 @@ _SOURCES = (
     _subgroups,
     _column_groups,
     _memberships,
-    _columns,
+    _blame,
+    _roles,
     _parameters,
 )

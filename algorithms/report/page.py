@@ -22,7 +22,7 @@ from trimwatch.algorithms.report import forward, grids, partitions
 from trimwatch.algorithms.report.coordinates import axis_for, coordinates_of
 from trimwatch.algorithms.report.frames import KEPT, Frame, frames_of, plain_frames, rows_to_show
 from trimwatch.algorithms.report.subject import Subject
-from trimwatch.algorithms.report.words import parameter, setting
+from trimwatch.algorithms.report.words import parameter, setting, some
 
 ASSETS = files("trimwatch.algorithms.report") / "assets"
 # They are joined in this order into one script, so each sees the names of the others.
@@ -80,6 +80,7 @@ def render(subject: Subject) -> str:
     page: str = _template().render(
         subject=subject,
         content=content,
+        features=some(subject.fit.features),
         settings={n: setting(v) for n, v in subject.fit.params.items() if np.isscalar(v)},
         data=Markup(data),
         script=script,

@@ -54,4 +54,7 @@ def excerpt_of(
     counts = drift["rows"], drift["scored_rows"], drift["flagged_rows"]
     excerpt = Excerpt(rows, whys, summary["finding"], *counts)
     grid: dict[str, Any] = {"axes": {}, "points": [], "recommended": None}
-    return Subject(method, fit, table, items, grid, 0, lambda _: None, cells.take, excerpt=excerpt)
+    said = [Notice(**notice) for notice in summary["warnings"]]
+    return Subject(
+        method, fit, table, items, grid, 0, lambda _: None, cells.take, said, excerpt=excerpt
+    )

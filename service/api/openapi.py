@@ -22,7 +22,7 @@ _INTRODUCTION = """\
 Send a table; learn which rows and cells are suspect, why, and which groups the rest fall into.
 To try it without code, use [the page](/).
 
-1. **Store a table** under `datasets`, or put a small one inside the job.
+1. **Upload a file** at `/v1/datasets/file`, or put a small table inside the job.
 2. **Submit a job.** Its examples, one for each method, run as they are.
 3. **Read the results** with the `id` of that job. Begin with its summary.
 4. **Freeze a fit as a model**, and score new rows against it.
@@ -117,9 +117,9 @@ def _declare_headers(operation: dict[str, Any]) -> None:
 
 
 def _place(path: str, operations: dict[str, Any]) -> tuple[int, int]:
-    """By tag, and a resource before the routes under it."""
+    """By tag. Uploading comes first, and a resource before the routes under it."""
     tag = next(iter(operations.values()))["tags"][0]
-    return list(_TAGS).index(tag), path.count("/")
+    return list(_TAGS).index(tag), 0 if path.endswith("/file") else path.count("/")
 
 
 def _add_examples(paths: dict[str, Any]) -> None:

@@ -121,8 +121,8 @@ def problems(*errors: type[ServiceError]) -> dict[int | str, dict[str, Any]]:
 
 def json_body(schema: str, *, or_a_file: bool = False) -> dict[str, Any]:
     """The `openapi_extra` of a route that reads its own body."""
-    # Files come first, so that /docs opens on its file picker. Any of them may be sent as bytes.
-    files = ("application/octet-stream", *MEDIA_TYPES) if or_a_file else ()
-    content: dict[str, Any] = dict.fromkeys(files, BINARY)
-    content["application/json"] = {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    content: dict[str, Any] = {
+        "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    }
+    content |= dict.fromkeys(MEDIA_TYPES if or_a_file else (), BINARY)
     return {"requestBody": {"required": True, "content": content}}

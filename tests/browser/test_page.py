@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.server import TRIMWATCH, Server, problem
+from tests.server import TRIMWATCH, Server, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.service.work.example import COLUMNS, example_request, example_rows
 
@@ -110,6 +110,17 @@ def test_a_failed_jobs_report_is_in_words_for_a_browser(server, visit):
     assert job["error"]["detail"] in problem(server.http.get(job["links"]["report"]), 409)
 
 
+def test_a_scoring_job_has_a_report_with_its_alerts(server, visit):
+    fitted = server.run(**example_request(METHODS["tclust"]))
+    model = ok(server.http.post("/v1/models", json={"name": "shown", "job_id": fitted["id"]}))
+    table = ok(server.http.post("/v1/datasets", json={"columns": COLUMNS, "data": example_rows()}))
+    request = {"model": model["id"], "dataset_id": table["id"]}
+    job = server.wait(ok(server.http.post("/v1/jobs", json=request)))
+    report = report_in(visit(f"{server.url}/#job={job['id']}"))
+    flagged = [str(row["row"]) for row in server.rows(job, flagged=True, order="score")]
+    assert report.locator("#rows td:first-child").all_inner_texts() == flagged != []
+
+
 def test_a_waiting_job_shows_that_and_can_be_cancelled(sqlite_url, visit):
     with Server(sqlite_url, workers=0) as idle:
         job = idle.submit(**example_request(METHODS["tclust"]))
@@ -158,7 +169,7 @@ def test_the_page_has_a_policy_and_is_only_for_this_machine_while_open(server, p
 def test_the_reference_runs_its_example_and_offers_a_file_picker(server, visit):
     page = visit(f"{server.url}/docs")
     expect(page.locator(".opblock-tag a").first).to_have_text("datasets")
-    for route, status in ("datasets-create_dataset", "201"), ("jobs-create_job", "202"):
+    for route, status in ("datasets-upload_dataset", "201"), ("jobs-create_job", "202"):
         block = page.locator(f"#operations-{route}")
         block.locator(".opblock-summary-control").click()
         if status == "201":

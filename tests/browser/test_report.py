@@ -111,8 +111,12 @@ def test_a_click_on_a_curve_or_a_slider_shows_that_fit(opened):
         legend = figure(settled(page), "Clusters").locator(".legend").inner_text()
         assert legend.count("Cluster") == other.params["k"]
 
-    figure(page, "Information criterion").locator("[data-fit='2']").click(force=True)
+    curves = figure(page, "Information criterion")
+    curves.scroll_into_view_if_needed()
+    place = curves.bounding_box()
+    curves.locator("[data-fit='2']").click(force=True)
     assert_shows(found.points[2].fit)
+    assert curves.bounding_box()["y"] == pytest.approx(place["y"], abs=2)
     page.get_by_label("Clusters (k)").first.fill("1")
     assert_shows(found.points[5].fit)
     page.click("text=Back to the report's fit")

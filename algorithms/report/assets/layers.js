@@ -45,7 +45,7 @@ function nameRows(points, { marks, box }) {
   const taken = [];
   for (const { x, y, row } of points) {
     const text = shorten(nameOf(row), 18);
-    const width = 6.2 * text.length;
+    const width = 7 * text.length;
     const left = x + 8 + width > box.right ? x - 8 - width : x + 8;
     if (taken.some((other) => Math.abs(other.y - y) < 12 && left < other.right && other.left < left + width)) continue;
     taken.push({ y, left, right: left + width });
@@ -81,7 +81,7 @@ const LAYERS = {
       ? { x1: x(across), x2: x(across), y1: box.top, y2: box.bottom }
       : { x1: box.left, x2: box.right, y1: y(up), y2: y(up) };
     const isLate = ends.x1 > box.right - 70;
-    const place = { x: ends.x1 + (isLate ? -4 : 4), y: up == null ? box.top + 11 : ends.y1 - 4 };
+    const place = { x: ends.x1 + (isLate ? -4 : 4), y: ends.y1 + (ends.y1 < box.top + 14 ? 12 : -4) };
     marks.append(
       shape("line", { ...ends, stroke: colorOf("ink"), "stroke-dasharray": "2 3" }),
       shape("text", { ...place, "text-anchor": isLate ? "end" : "start" }, name),

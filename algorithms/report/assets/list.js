@@ -1,7 +1,7 @@
 // The list of rows, to sort, search and save.
 
 const PAGE_ROWS = 100;
-const MOST_LISTED_COLUMNS = 40;
+const [FITTING_COLUMNS, MOST_LISTED_COLUMNS] = [7, 40];
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
 const list = { page: 0, sortBy: null, isRising: false, rows: [] };
 
@@ -52,8 +52,7 @@ function drawList({ keepsPage = false } = {}) {
   list.page = keepsPage ? clamp(list.page, 0, Math.max(Math.ceil(list.rows.length / PAGE_ROWS) - 1, 0)) : 0;
   const first = list.page * PAGE_ROWS;
   const rows = list.rows.slice(first, first + PAGE_ROWS);
-  const blamedHere = new Set(rows.flatMap((row) => state.fit.blamed[row] ?? []));
-  const shown = columns.filter(({ isHidden, cell }) => !isHidden && (!(cell >= MOST_LISTED_COLUMNS) || blamedHere.has(cell)));
+  const shown = inSight(columns.filter(({ isHidden }) => !isHidden), rows);
   for (const column of shown) column.isNumber = rows.some((row) => typeof column.value(row) === "number");
   fill(
     byId("rows"),
@@ -67,6 +66,17 @@ function drawList({ keepsPage = false } = {}) {
   byId("next").disabled = first + PAGE_ROWS >= list.rows.length;
   byId("previous").hidden = byId("next").hidden = list.rows.length <= PAGE_ROWS;
 }
+
+/** In a table too wide for the screen, the columns most often blamed in these rows come first. */
+function inSight(columns, rows) {
+  if (data.names.length <= FITTING_COLUMNS) return columns;
+  const blame = Map.groupBy(rows.flatMap((row) => blamedIn(row)), (cell) => cell);
+  const weight = ({ cell }, at) => (cell == null || !at ? rows.length + 1 : blame.get(cell)?.length ?? 0);
+  const weights = new Map(columns.map((column, at) => [column, weight(column, at)]));
+  return columns.toSorted((a, b) => weights.get(b) - weights.get(a)).slice(0, MOST_LISTED_COLUMNS);
+}
+
+const blamedIn = (row) => (state.fit.marks[row] !== KEPT && state.fit.blamed[row]) || [];
 
 function headerCell({ title, key, isNumber }) {
   const onclick = () => {
@@ -82,7 +92,7 @@ function listRow(row, columns) {
   const cells = columns.map(({ value, show, cell, isNumber, isWhy }) => {
     const found = value(row);
     const text = show?.(found) ?? String(isNumber && found % 1 ? +found.toPrecision(Math.abs(found) < 1e4 ? 6 : 12) : found ?? "");
-    const kinds = [isNumber && "number", isWhy && "why", state.fit.marks[row] !== KEPT && state.fit.blamed[row]?.includes(cell) && "blamed"];
+    const kinds = [isNumber && "number", isWhy && "why", blamedIn(row).includes(cell) && "blamed"];
     return element("td", { className: present(kinds).join(" "), title: isWhy ? "" : found ?? "" }, text);
   });
   const onclick = () => toggleRow(row);
@@ -115,7 +125,7 @@ function describeList() {
     counts[TRIMMED] > 0 && "A trimmed row fits worst and was left out of the estimates; it need not be wrong.",
     data.snips ? "Red cells are snipped: left out of the fit, while the rest of the row is kept." : `A higher score is more unusual${marked ? ", and red cells are to blame" : ""}.`,
     !data.ids && "Row is the place in the table, counted from 0.",
-    data.names.length > MOST_LISTED_COLUMNS && `Past the first ${MOST_LISTED_COLUMNS} columns only blamed ones are shown; the CSV has all.`,
+    listColumns().length > MOST_LISTED_COLUMNS && "Only the columns most often blamed are shown; the CSV has all.",
     absent > 0 && `${counted(absent, "more row")} would make this page too large: the job's rows have them all.`,
   ]).join(" ");
 }

@@ -27,7 +27,7 @@ function measureAxis(lists) {
   const at = (values, share) => values[Math.floor(share * (values.length - 1))];
   const [low, high, usual] = [sorted[0], sorted.at(-1), at(kept.length ? kept : sorted, 0.9)];
   const title = measureName();
-  if (low >= 0 && usual > 0 && high > 12 * usual) {
+  if (low >= 0 && at(sorted, 0.1) > usual / 100 && high > 12 * usual) {
     return { title, log: true, range: [Math.max(low, usual / 100), Math.min(high, usual * 1e6)] };
   }
   return { title, range: [low, Math.min(high, usual + 20 * (usual - low) || high)] };

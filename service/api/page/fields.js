@@ -34,7 +34,7 @@ function parsed(name, text, { type, items }) {
 export function field(name, schema, columns) {
   const kind = schema.anyOf?.find(({ type }) => type !== "null") ?? schema;
   const choices = kind.enum ?? { boolean: [true, false], string: columns }[kind.type];
-  const spoken = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : String(value));
+  const spoken = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value.toLocaleString("en", { maximumSignificantDigits: 6 }));
   const control = choices
     ? element("select", { name }, option("", ""), choices.map((choice, at) => option(at, spoken(choice))))
     : element("input", { name, autocomplete: "off", placeholder: { array: "a list, with commas", object: "JSON" }[kind.type] ?? "" });

@@ -4,13 +4,13 @@ import { call, get, post, reporting } from "./api.js";
 import { nameOfTable } from "./table.js";
 
 const STATUSES = { queued: "waiting", running: "running", succeeded: "done", failed: "failed", cancelled: "cancelled" };
-const GOALS = { screen: "Odd rows", cluster: "Groups" };
+const GOALS = { screen: "Odd rows in", cluster: "Groups in" };
 const isUnended = ({ status }) => status === "queued" || status === "running";
 
 function titleOf({ request }) {
   const [name, columns] = [nameOfTable(request.dataset_id), request.features ?? []];
-  const goal = request.model ? "Scores" : GOALS[request.method] ?? `Fit of ${request.method}`;
-  return name ? `${goal} in ${name}` : `${goal} in a table of ${columns.slice(0, 3).join(", ")}${columns.length > 3 ? "…" : ""}`;
+  const goal = request.model ? "Scores of" : GOALS[request.method] ?? `${request.method} on`;
+  return name ? `${goal} ${name}` : `${goal} a table of ${columns.slice(0, 3).join(", ")}${columns.length > 3 ? "…" : ""}`;
 }
 
 export async function showRecent() {

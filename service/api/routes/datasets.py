@@ -37,7 +37,8 @@ _REFUSALS = problems(MalformedBody, KeyReused, TooLarge, UnsupportedMediaType)
 @router.post(
     "/file",
     name="upload_dataset",
-    description="The same, for a file. A generated client knows only one type of body for a route.",
+    description="Store a file. `POST /v1/datasets` takes one too, but a generated client knows "
+    "only one type of body for a route.",
     status_code=201,
     responses=_REFUSALS,
     openapi_extra=FILE_BODY,

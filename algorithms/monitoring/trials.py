@@ -155,7 +155,7 @@ class Trials:
         """The shortest decimal that trims this share of the rows, and leaves enough to fit."""
         rows, steps = self._data.tiles.rows, self._steps
         needed = steps.k * steps.subset_size(self._data.tiles.columns)
-        count = max(min(round(share * rows), rows // 2, rows - needed), 0)
+        count = max(min(rows - kept_rows(rows, share), rows // 2, rows - needed), 0)
         decimals = (count * 10**digits // rows / 10**digits for digits in range(1, 16))
         return float(next(alpha for alpha in decimals if kept_rows(rows, alpha) <= rows - count))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from tests.planted import planted_clusters
+from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import (
     cmeans,
     double_kmeans,
@@ -80,6 +80,12 @@ def test_with_k_given_alpha_is_the_share_of_outliers(estimator, share):
     assert fit.params["alpha"] == pytest.approx(share, abs=0.015)
     assert agreement(fit, truth) > 0.98
     assert f"alpha = {fit.params['alpha']:g}" in estimator.summary(fit, table).choice
+
+
+@pytest.mark.parametrize("estimator", [tclust, tkmeans])
+def test_the_chosen_alpha_trims_every_outlier_and_no_other_row(estimator):
+    labels = estimator(two_clusters_and_ten_outliers(), k=2).labels
+    assert np.flatnonzero(labels < 0).tolist() == list(range(300, 310))
 
 
 def test_rtclust_starts_beyond_the_outliers():

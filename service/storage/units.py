@@ -123,6 +123,8 @@ def state(db: sa.Connection, job_id: str, unit: int) -> sa.Row[Any, Any] | None:
 
 def mark_stored(db: sa.Connection, job_id: str, unit: int) -> bool:
     """False if an earlier run of the unit has stored its results, or its job is gone."""
+    # The job is locked before its unit, as by a deletion, or the two could deadlock.
+    db.execute(_JOB.with_for_update(read=True, key_share=True), {"job": job_id})
     return db.execute(_MARK_STORED, {"job": job_id, "number": unit}).rowcount == 1
 
 

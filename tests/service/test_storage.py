@@ -1,13 +1,16 @@
+from types import SimpleNamespace
+
 import pytest
 import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from tests.planted import two_clusters_and_ten_outliers
 from trimwatch.service.errors import CannotStart
-from trimwatch.service.storage import schema
+from trimwatch.service.storage import models, schema
 from trimwatch.service.storage.database import connect
-from trimwatch.service.storage.migrate import migrate
+from trimwatch.service.storage.migrate import alembic_config, migrate
 
 
 def test_the_migrations_make_exactly_the_tables_of_the_schema(database_url):
@@ -41,3 +44,20 @@ def test_statistics_are_plain_rows_and_go_with_their_job(each_server):
         for table in schema.metadata.tables.values():
             if "job_id" in table.c:
                 assert not db.execute(table.select().where(table.c.job_id == job["id"])).all()
+
+
+@pytest.mark.parametrize(("current", "fallback"), [(1, None), (2, 1), (4, None)])
+def test_an_upgrade_trusts_no_version_that_may_have_been_rolled_back(sqlite_url, current, fallback):
+    name = {"workspace": "w", "name": "m"}
+    with (engine := connect(sqlite_url)).begin() as db:
+        command.upgrade(alembic_config(db), "0004")
+        db.execute(
+            schema.model_names.insert(), name | {"last_version": 4, "current_version": current}
+        )
+        for version in 1, 2, 3, 4:
+            own = {"id": str(version), "version": version, "description": {}, "payload": b""}
+            db.execute(schema.models.insert(), name | own)
+    migrate(engine)
+    with engine.begin() as db:
+        models.delete(db, "w", SimpleNamespace(id=str(current), name="m", version=current))
+        assert db.execute(schema.model_names.select()).one().current_version == fallback

@@ -127,7 +127,8 @@ def _blame(frame: Frame, rows: Indices, places: dict[str, int], most: int | None
     whys = dict(zip(rows.searchsorted(odd).tolist(), explain(subject, odd), strict=True))
     blamed = {at: [places[name] for name in why if name in places] for at, why in whys.items()}
     if (cells := subject.fit.snipped_cells) is not None:
-        cells, blamed = cells[np.isin(cells[:, 0], rows)], {}
+        cells = cells[np.isin(cells[:, 0], rows)]
+        blamed = {at: found for at, found in blamed.items() if subject.fit.labels[rows[at]] < 0}
         for at, column in zip(rows.searchsorted(cells[:, 0]).tolist(), cells[:, 1], strict=True):
             blamed.setdefault(at, []).append(places[subject.fit.features[column]])
     return {"whys": {at: joined(why) for at, why in whys.items()}, "blamed": blamed}

@@ -106,7 +106,8 @@ def finding(subject: Subject) -> str:
     elif fit.centers is not None:
         sentences.append(f"There is one cluster, of {sizes.sum():,} rows.")
     if trimmed := int(subject.trimmed.sum()):
-        sentences.append(f"{_share(trimmed, rows, 'rows')} trimmed.")
+        but = "" if subject.flagged is None else ", but not flagged"
+        sentences.append(f"{_share(trimmed, rows, 'rows')} trimmed{but}.")
     if fit.column_labels is not None:
         groups = cluster_sizes(fit.column_labels, 0).tolist()
         sentences.append(f"The columns fall into groups of {_listed(groups)}.")

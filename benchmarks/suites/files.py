@@ -73,7 +73,6 @@ def outputs():
             "rows?order=score",
             "rows?format=parquet",
             "rows?format=csv",
-            "report",
         ):
             reply = server.http.get(f"{job['links']['self']}/{path}").raise_for_status()
             row(f"`{path}`", reply.elapsed.total_seconds(), len(reply.content) / 1e6)

@@ -2,7 +2,7 @@
 // of thousands; curves and text go in SVG. Each kind draws itself, and returns what can be pointed
 // at: `near(x, y)` gives a distance with a row, a fit or a tip, and `within(box)` gives rows.
 
-const GLYPHS = ["●", "◆", "✕", "◆"];
+const GLYPHS = ["●", "■", "✕", "◆"];
 const NAMED_ROWS = 8;
 
 function shape(tag, attributes, text = "") {
@@ -16,6 +16,7 @@ function drawMark(pen, x, y, mark, color, size) {
   pen.fillStyle = pen.strokeStyle = color;
   pen.beginPath();
   if (mark === KEPT) pen.arc(x, y, size, 0, 7);
+  else if (mark === SNIPPED) pen.rect(x - size, y - size, 2 * size, 2 * size);
   else if (mark === TRIMMED) {
     for (const side of [size + 0.5, -size - 0.5]) {
       pen.moveTo(x - size - 0.5, y - side);
@@ -176,7 +177,7 @@ const LAYERS = {
         const fillStyle = color(i, j);
         if (!fillStyle) continue;
         pen.fillStyle = fillStyle;
-        pen.fillRect(xs[j], top, xs[j + 1] - xs[j] || 1, Math.abs(ys[i + 1] - ys[i]) || 1);
+        pen.fillRect(xs[j], top, xs[j + 1] - xs[j] || 1, Math.max(Math.abs(ys[i + 1] - ys[i]), blends && ink === 1 ? 3 : 1));
       }
     });
     const find = (edges, pixel) => edges.findIndex((edge, at) => (edge - pixel) * (edges[at + 1] - pixel) <= 0);

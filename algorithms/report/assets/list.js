@@ -18,7 +18,7 @@ function listColumns() {
     { title: "Verdict", value: (row) => VERDICTS[marks[row]], isHidden: kinds.size < 2 },
     hasClusters() && { title: "Cluster", value: (row) => (labels[row] < 0 ? null : labels[row]), isHidden: isUnclustered },
     subgroups && { title: "Subgroup", value: (row) => (labels[row] < 0 ? null : subgroups[row]), isHidden: isUnclustered },
-    memberships && { title: "Membership", value: (row) => memberships[row], isHidden: isUnclustered },
+    memberships && { title: "Membership", value: (row) => (labels[row] < 0 ? null : memberships[row]), isHidden: isUnclustered },
     { title: "Score", value: (row) => scores[row], show: (score) => brief(score, 3) },
     { title: "Why", value: (row) => whys[row] || null, isWhy: true, isHidden: !list.rows.some((row) => whys[row]) },
     ...own.filter((column) => column !== idColumn),
@@ -123,7 +123,7 @@ function describeList() {
   byId("list-title").textContent = marked || "The rows, worst fit first";
   byId("list-note").textContent = present([
     counts[TRIMMED] > 0 && "A trimmed row fits worst and was left out of the estimates; it need not be wrong.",
-    data.snips ? "Red cells are snipped: left out of the fit, while the rest of the row is kept." : `A higher score is more unusual${marked ? ", and red cells are to blame" : ""}.`,
+    data.snips ? "Red cells are to blame. In a row that is kept they are snipped: left out of the fit." : `A higher score is more unusual${marked ? ", and red cells are to blame" : ""}.`,
     !data.ids && "Row is the place in the table, counted from 0.",
     listColumns().length > MOST_LISTED_COLUMNS && "Only the columns most often blamed are shown; the CSV has all.",
     absent > 0 && `${counted(absent, "more row")} would make this page too large: the job's rows have them all.`,

@@ -21,13 +21,13 @@ function matrixPlot(color, more) {
   const [down, across] = [banded(labels), banded(columnLabels ?? data.features.map(() => 0))];
   const columns = across.order.map((axis) => data.features[axis]);
   const valueAt = (i, j) => data.cells[columns[j]][down.order[i]];
-  const isSnipped = (i, j) => data.snips && blamed[down.order[i]]?.includes(columns[j]);
+  const isSnipped = (i, j) => data.snips && labels[down.order[i]] >= 0 && blamed[down.order[i]]?.includes(columns[j]);
   const named = ({ label }, word) => (label === Infinity ? "trimmed" : `${word} ${label}`);
   const xTicks = columnLabels && columns.length > 24
     ? across.bands.map((band) => [band.middle, named(band, "Group")])
     : columns.map((column, j) =>
       [(across.edges[j] + across.edges[j + 1]) / 2, shorten(data.names[column], Math.max(innerWidth / 9 / columns.length, 7))]);
-  const border = (x, y) => ({ kind: "line", x, y, color: "ink", width: 1.2, inert: true });
+  const border = (x, y) => ({ kind: "line", x, y, color: "ink", width: 0.6, inert: true });
   const cells = {
     kind: "cells",
     x: across.edges,

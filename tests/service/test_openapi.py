@@ -18,7 +18,9 @@ CLIENTS = ROOT / "tests/clients"
 TABLE = "\n".join(",".join(map(str, row)) for row in [COLUMNS, *example_rows()])
 ANSWER = "150 succeeded true 150\n"
 GENERATOR = os.environ.get("OPENAPI_GENERATOR_JAR", "")
-needs_generator = pytest.mark.skipif(not GENERATOR, reason="OPENAPI_GENERATOR_JAR is not set")
+needs_generator = pytest.mark.skipif(
+    not GENERATOR, reason="These need a JDK, tsc and OPENAPI_GENERATOR_JAR"
+)
 
 
 def call(*command, folder):

@@ -115,6 +115,7 @@ _ENSEMBLE = {
     },
     "middles": "f8 3 1",
     "weights": "f8 3 1",
+    "regulars": Maybe(Many({"whitening": _projection("p"), "middle": float, "unit": float})),
 }
 _STANDARD = {
     "cofactors": "f8 p",
@@ -158,10 +159,10 @@ _BURSTS = {
 }
 _LEVELS = {
     "variables": Many(_VARIABLE),
-    "rarity": {"tallies": Many(_TALLY), "allowances": "f8 _"},
+    "rarity": {"tallies": Many(_TALLY), "terms": "f8 _ 3"},
     "bursts": Many(_BURSTS),
     "flag_ranges": "f8 _ 3",
-} | dict.fromkeys(("knee", "weight", "lesser_weight", "burst_weight", "middle"), float)
+} | dict.fromkeys(("knee", "weight", "mild_total", "burst_weight", "middle"), float)
 _SCREEN = {
     "scorer": {
         "segment_names": Many(str),

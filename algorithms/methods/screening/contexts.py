@@ -6,14 +6,16 @@ import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.methods.screening.surprise import Rarity, pair_counts, tally
-from trimwatch.algorithms.methods.screening.variables import Codes, entropy, sample_by_levels
+from trimwatch.algorithms.methods.screening.variables import FEWEST_ENTITIES, Codes, entropy, sample_by_levels
 
 _STRENGTHS = 4.0 ** np.arange(-3, 7)[:, None]
-_MOST_CONTEXTS = 2
+_MOST_CONTEXTS = 3
 _LEAST_GAIN = 0.02
 # The search is quadratic in this.
 _MOST_CANDIDATES = 40
-_ALLOWANCE, _OWN_ALLOWANCE, _OWN_WITH = 2.0, 2.0, 99.0
+# In nats. Higher ignores more harmless rare levels, and more true ones.
+_ALLOWANCE, _OWN_ALLOWANCE, _OWN_ALLOWANCE_IN_CONTEXT = 1.0, 2.5, 5.0
+_OWN_WEIGHT, _DISCOUNT, _POWER, _FADE = 0.7, 0.75, 0.75, 2
 _LATEST_SHARE = 0.2
 
 
@@ -34,14 +36,18 @@ def learn_rarity(codes: Codes, sizes: Sequence[int], clock: Floats) -> Rarity:
         tally(target, -1, _newcomers(codes[:, target], counts[target], is_late), codes, sizes)
         for target in range(len(sizes))
     ]
-    allowances = [_OWN_ALLOWANCE] * len(sizes)
+    # To be a rare entity is nothing: most are.
+    terms = [(_OWN_WEIGHT * (size <= FEWEST_ENTITIES), _OWN_ALLOWANCE, 0.0) for size in sizes]
     for target, own in enumerate(gains):
         for context in (-own).argsort(kind="stable")[:_MOST_CONTEXTS].tolist():
-            if own[context] > _LEAST_GAIN * min(entropy(counts[target]), 1):
+            if own[context] > _LEAST_GAIN * min(whole := entropy(counts[target]), 1) > 0:
                 tallies.append(tally(target, context, strengths[target, context], codes, sizes))
-                allowances.append(_ALLOWANCE)
-                allowances[target] = _OWN_WITH
-    return Rarity(tuple(tallies), np.array(allowances))
+                # A context counts as far as it explains the target. If that is little, a level
+                # that is rare there is mostly just rare.
+                explained = min(own[context] / whole, 1)
+                terms.append((explained**_POWER, _ALLOWANCE, _DISCOUNT * (1 - explained) ** _FADE))
+                terms[target] = terms[target][0], _OWN_ALLOWANCE_IN_CONTEXT, 0.0
+    return Rarity(tuple(tallies), np.array(terms))
 
 
 def candidates(counts: Sequence[Indices]) -> list[int]:

@@ -19,7 +19,7 @@ from trimwatch.algorithms.methods.screening.contexts import candidates
 from trimwatch.algorithms.methods.screening.variables import Codes, sample_by_levels
 
 _MOST_EFFECTS = 4
-_LEAST_GAIN, _LEAST_AXIS_GAIN = 0.05, 0.01
+_LEAST_GAIN, _LEAST_AXIS_GAIN = 0.1, 0.01
 # A variable of fewer levels is taken first if it gains this share of the best: the currency sets
 # the rate, though the customer nearly does too.
 _NEARLY_BEST = 0.5

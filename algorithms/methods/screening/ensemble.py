@@ -5,7 +5,7 @@ but none small, finds rings and rows between clusters. The relation view finds a
 row's other cells contradict.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -18,6 +18,7 @@ from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.screening.block_diagonal import fit_bulk, gaussians_of, split
 from trimwatch.algorithms.methods.screening.members import REPEATS, fit_batch, ordinary_labels
 from trimwatch.algorithms.methods.screening.projection import Projection, projection
+from trimwatch.algorithms.methods.screening.regulars import Regular, find_regular
 from trimwatch.algorithms.methods.screening.repair import Imputer, imputer_of, with_plausible_gaps
 
 _CLUSTER_COUNTS = 2, 4, 8
@@ -25,7 +26,8 @@ _MOST_MAJOR_AXES = 10
 # With fewer, the members fit their own rows so closely that new rows raise too many alerts.
 _ROWS_PER_MAJOR_AXIS = 50
 _PROBES, _PROBED_COLUMNS = 256, 24
-_NEAR = 0.2
+_NEAR, _CLEARLY = 0.2, 0.1
+_MOST_REGULARS = 3
 _LOOSE_WEIGHT, _RELATION_WEIGHT = 1.3, 0.33
 
 
@@ -59,26 +61,53 @@ class Ensemble:
     middles: Floats
     """(3, 1): each view's median loss."""
     weights: Floats
+    regulars: tuple[Regular, ...] | None = None
 
     def scores(self, cells: Tiles) -> Floats:
-        losses = self.views.losses(self.imputer.filled(cells))
-        return np.asarray(((losses - self.middles) * self.weights).max(axis=0))
+        cells = self.imputer.filled(cells)
+        scores: Floats = ((self.views.losses(cells) - self.middles) * self.weights).max(axis=0)
+        for regular in self.regulars or ():
+            scores = np.minimum(scores, regular.scores(cells))
+        return scores
+
+    def mended(self, cells: Tiles) -> Floats:
+        """The rows with their gaps filled so as to score low. The bulk's Gaussian, which is first
+        in each mixture, knows relations best but may put a cell between two clusters."""
+        clusters = Imputer(tuple(take(mixture, slice(1, None)) for mixture in self.imputer.blocks))
+        both = np.vstack([one.filled(cells).as_rows() for one in (self.imputer, clusters)])
+        first, second = self.scores(tile(both)).reshape(2, -1)
+        return np.asarray(both[np.arange(cells.rows) + cells.rows * (second < first - _CLEARLY)])
 
 
-def learn_ensemble(sample: Tiles, amounts: int, random: Generator) -> Ensemble:
-    """From a sample of standard cells, of which `amounts` columns are logarithms."""
+def learn_ensemble(sample: Tiles, relation_weight: float, random: Generator) -> Ensemble:
+    """From a sample of standard cells. A regular segment is set aside, and the rest fitted anew."""
+    regulars, segments = list[Regular](), list[list[Gaussians]]()
+    while True:
+        found = _fit(sample, relation_weight, segments, random)
+        filled = found.imputer.filled(sample)
+        if len(regulars) == _MOST_REGULARS or not (one := find_regular(filled, found.scores(filled))):
+            return replace(found, regulars=tuple(regulars))
+        regulars.append(one[0])
+        segments.append(one[2])
+        sample = tile(sample.take(np.flatnonzero(~one[1])))
+
+
+def _fit(
+    sample: Tiles, relation_weight: float, segments: list[list[Gaussians]], random: Generator
+) -> Ensemble:
     cells = _thinned(sample, random)
-    views, imputer = _learn(with_plausible_gaps(cells, random), random)
+    views, mixtures = _learn(with_plausible_gaps(cells, random), random)
+    imputer = imputer_of(*mixtures, *segments)
     middle, high, higher = np.quantile(
         views.losses(imputer.filled(cells)), [0.5, 0.9, 0.97], axis=1
     )
     # Free shapes give ordinary rows a long tail, so those views take their unit farther out.
     units = np.maximum(np.append(high[0], higher[1:]) - middle, [1, 2, 2])
-    weights = np.array([1, _LOOSE_WEIGHT, _relation_weight(amounts, cells.columns)]) / units
+    weights = np.array([1, _LOOSE_WEIGHT, relation_weight]) / units
     return Ensemble(imputer, views, middle[:, None], weights[:, None])
 
 
-def _learn(cells: Tiles, random: Generator) -> tuple[Views, Imputer]:
+def _learn(cells: Tiles, random: Generator) -> tuple[Views, list[list[Gaussians]]]:
     blocks = split(cells)
     bulk = fit_bulk(blocks)
     centers = [fitted.centers[0] for fitted in bulk]
@@ -98,7 +127,7 @@ def _learn(cells: Tiles, random: Generator) -> tuple[Views, Imputer]:
         projection(centers, [_relations(fitted) for fitted in bulk]),
     )
     labels = ordinary_labels(along, batches[1])
-    return views, imputer_of(bulk, [gaussians_of(block, labels) for block in blocks])
+    return views, [bulk, [gaussians_of(block, labels) for block in blocks]]
 
 
 def _relations(bulk: Gaussians) -> Floats:
@@ -108,7 +137,7 @@ def _relations(bulk: Gaussians) -> Floats:
     return np.asarray(precision * np.sqrt(explained / precision.diagonal())[:, None])
 
 
-def _relation_weight(amounts: int, p: int) -> float:
+def relation_weight_of(amounts: int, p: int) -> float:
     """In a table of just a few amounts, their ratio matters more than their size."""
     return _RELATION_WEIGHT + 16 * max(amounts - 1, 0) / max(p - 1, 1) / p**2
 

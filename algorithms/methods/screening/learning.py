@@ -19,7 +19,10 @@ from trimwatch.algorithms.methods.screening.segments import learn_standard
 from trimwatch.algorithms.methods.screening.variables import Codes, Variable, variables_of
 
 _SAMPLE_ROWS, _ORDERING_ROWS = 16_384, 2048
-_KNEE, _WEIGHT, _LESSER_WEIGHT, _BURST_WEIGHT = 3.0, 0.4, 0.5, 0.4
+# A nat of surprise, against the numbers' score, which is 1 at about their 90th percentile.
+_KNEE, _WEIGHT, _BURST_WEIGHT = 2.5, 0.85, 0.6
+# Higher lets fewer harmless oddities dilute the numbers, and finds fewer rows by levels alone.
+_MILD_TOTAL = 5.0
 _FAR_STEPS, _FAR_WEIGHT = 3.0, 3.0
 # A constant may differ by its rounding. Any real change then outweighs all else.
 _ROUNDING, _CONSTANT_WEIGHT = 1e-12, 1000.0
@@ -84,7 +87,7 @@ def _levels(variables: Sequence[Variable], rows: Encoded, entities: Sequence[int
         learn_rarity(rows.codes, sizes, rows.clock),
         tuple(bursts),
         np.reshape(ranges, (-1, 3)),
-        *(knee, _WEIGHT, _LESSER_WEIGHT, _BURST_WEIGHT, 0.0),
+        *(knee, _WEIGHT, _MILD_TOTAL, _BURST_WEIGHT, 0.0),
     )
     sample = rows.take(slice(_SAMPLE_ROWS))
     return levels._replace(middle=float(np.median(levels.totals(sample, sample))))

@@ -13,7 +13,7 @@ from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.screening.columns import Standard, scales_about
 from trimwatch.algorithms.methods.screening.effects import Effect, learn_effects
 from trimwatch.algorithms.methods.screening.encoded import Encoded
-from trimwatch.algorithms.methods.screening.ensemble import Ensemble, learn_ensemble
+from trimwatch.algorithms.methods.screening.ensemble import Ensemble, learn_ensemble, relation_weight_of
 from trimwatch.algorithms.methods.screening.numbers import Numbers
 from trimwatch.algorithms.methods.screening.spreads import Spreads, learn_spreads
 from trimwatch.algorithms.methods.screening.sums import Sum, learn_sums
@@ -24,6 +24,8 @@ _HARDLY_SOFT = 1e4
 _LEAST_SCALE = 0.05
 _MOST_DOUBT = 3.0
 _SUM_WEIGHT = 4.0
+# Without the levels' effects the rows are one cloud, whose relations can be trusted more.
+_GIVEN_RELATION_WEIGHT = 1.3
 
 
 class Given(NamedTuple):
@@ -84,7 +86,7 @@ class Quantities:
         """The values, with each freed cell at what the rest of its row leads one to expect."""
         values = np.where(freed, np.nan, rows.values)
         for view in self._views(rows, own):
-            cells = view.ensemble.imputer.filled(view.cells(values)).as_rows()
+            cells = view.ensemble.mended(view.cells(values))
             values[view.rows] = view.standard.restore(cells, view.places)
         values = np.where(freed, self.numbers.possible(values), rows.values)
         for relation in self.sums:
@@ -137,6 +139,7 @@ def learn_quantities(
 ) -> Quantities:
     """From rows in canonical order, and the sizes of their variables."""
     amounts, sample = int(np.count_nonzero(standard.cofactors)), rows.take(slice(_SAMPLE_ROWS))
+    relation_weight = relation_weight_of(amounts, len(numbers.at))
     has_clock = not np.isnan(rows.clock).all()
     trends = learn_trends(_cells(standard, (), rows), rows.clock) if has_clock else []
     following = np.isin(np.arange(len(numbers.at)), [trend.column for trend in trends])
@@ -146,7 +149,7 @@ def learn_quantities(
     )
     local, places = _at_their_times(standard, trends, sample)
     plain = local.apply(sample.values, places)
-    found = Quantities(numbers, standard, learn_ensemble(plain, amounts, random), trends)
+    found = Quantities(numbers, standard, learn_ensemble(plain, relation_weight, random), trends)
     found = replace(found, sums=learn_sums(sample.values) if amounts else [])
     if not sizes or not (
         effects := learn_effects(cells := _cells(standard, trends, rows), rows.codes, sizes)
@@ -164,7 +167,7 @@ def learn_quantities(
         cells /= spreads.of(codes)
     rest = Standard(np.zeros(len(scales)), np.zeros((1, len(scales))), scales[None])
     left = rest.apply(cells[:_SAMPLE_ROWS], sample.segments)
-    ensemble = learn_ensemble(left, amounts, random)
+    ensemble = learn_ensemble(left, max(relation_weight, _GIVEN_RELATION_WEIGHT), random)
     high, plain_high = (
         np.quantile(s, 0.99) for s in (ensemble.scores(left), found.ensemble.scores(plain))
     )

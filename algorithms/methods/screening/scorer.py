@@ -36,15 +36,15 @@ class Levels(NamedTuple):
     knee: float
     """Past this, the numbers' score grows as its logarithm, or an exact relation would own it."""
     weight: float
-    lesser_weight: float
-    """Of a row's surprises but the largest, which often tell the same story."""
+    mild_total: float
+    """Surprises that add up to less than this count for less than half."""
     burst_weight: float
     middle: float
 
     def totals(self, rows: Encoded, own: Encoded | None) -> Floats:
         surprises = self.rarity.surprises(rows.codes, None if own is None else own.codes)[0]
-        lesser = self.lesser_weight
-        return np.asarray(lesser * surprises.sum(axis=1) + (1 - lesser) * surprises.max(axis=1))
+        totals = surprises.sum(axis=1)
+        return np.asarray(totals * totals / (totals + self.mild_total))
 
     def joined(self, numeric: Floats, rows: Encoded, own: Encoded | None) -> Floats:
         if (is_high := numeric > self.knee).any():

@@ -83,15 +83,16 @@ def _starts(sizes: Indices) -> Codes:
 class Rarity:
     tallies: tuple[Tally, ...]
     """First each variable's own, in their order."""
-    allowances: Floats
-    """For each tally, the part of -log(tail share) that is too mild to count."""
+    terms: Floats
+    """(tallies, 3): a weight, an allowance and a discount. With s = -log(tail share), a surprise
+    is weight * (s - allowance - discount * the level's own s), if that is positive."""
 
     def surprises(self, codes: Codes, own: Codes | None) -> tuple[Floats, Codes]:
         """Each cell's surprise, and the tally that gave it. `own` are the codes with which the
         rows were counted, if they were: a row is no evidence for itself."""
         found, sources = np.zeros(codes.shape), np.zeros(codes.shape, np.int32)
         counted = codes[:0] if own is None else own
-        _surprises(codes, counted, self.allowances, *self._packed, found, sources)
+        _surprises(codes, counted, self.terms, *self._packed, found, sources)
         return found, sources
 
     def usual(self, sources: Codes, codes: Codes) -> tuple[Codes, Codes]:
@@ -157,7 +158,7 @@ def _fill_modes(starts: Indices, cells: Codes, modes: Codes) -> None:
 def _surprises(
     codes: Codes,
     own: Codes,
-    allowances: Floats,
+    terms: Floats,
     links: Indices,
     strengths: Floats,
     totals: Indices,
@@ -169,7 +170,7 @@ def _surprises(
     alone = np.empty(codes.shape)
     for source in range(len(links)):
         target, context, base = links[source, 0], links[source, 1], links[source, 2]
-        mild = math.exp(-allowances[source])
+        weight, discount, mild = terms[source, 0], terms[source, 2], math.exp(-terms[source, 1])
         for row in range(len(codes)):
             level, given = codes[row, target], 0 if context < 0 else codes[row, context]
             if given == UNSEEN or (context >= 0 and alone[row, target] < 0):
@@ -190,8 +191,12 @@ def _surprises(
                 alone[row, target], sources[row, target] = share if count else -1.0, source
                 if not count and level == MISSING:
                     continue
-            if share < mild and math.log(mild / share) > found[row, target]:
-                found[row, target], sources[row, target] = math.log(mild / share), source
+            if share < mild:
+                surprise = math.log(mild / share)
+                if context >= 0:
+                    surprise += discount * math.log(alone[row, target])
+                if weight * surprise > found[row, target]:
+                    found[row, target], sources[row, target] = weight * surprise, source
 
 
 @inlined

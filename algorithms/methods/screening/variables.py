@@ -22,7 +22,7 @@ _ROUNDING = 1e-12
 _MOST_FLAG_VALUES, _LEAST_USUAL_SHARE = 8, 0.8
 # A flag that is set more rarely than this stays a number, and so is an outlier when it is set.
 _LEAST_SET_SHARE, _FEWEST_SET = 0.005, 5
-_FEWEST_ENTITIES = 30
+FEWEST_ENTITIES = 50
 _SAMPLE_ROWS, _SAMPLE_LEVELS = 16_384, 256
 _CALENDAR = {"year", "month", "day", "week", "quarter", "period", "batch", "version"}
 
@@ -46,7 +46,7 @@ class Variable:
 
     @property
     def is_entity(self) -> bool:
-        return len(self.names) >= _FEWEST_ENTITIES
+        return len(self.names) >= FEWEST_ENTITIES
 
     @cached_property
     def code_of(self) -> dict[str, int]:

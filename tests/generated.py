@@ -10,6 +10,7 @@ import yaml
 from trimwatch import algorithms
 from trimwatch.service.api.app import create_app
 from trimwatch.service.work.example import COLUMNS, example_rows
+from trimwatch.service.work.payments import example_payments
 
 ROOT = Path(__file__).parent.parent
 
@@ -57,7 +58,8 @@ def contents():
     head = {"method": "tclust", "params": {"k": 3}, "grid": {"alpha": [0, 0.02, 0.04, 0.06, 0.08]}}
     rows = ",\n".join(f"  {row}" for row in example_rows())
     job = f'{json.dumps(head)[:-1]},\n "columns": {json.dumps(COLUMNS)},\n "data": [\n{rows}\n]}}\n'
-    lines = [["id", *COLUMNS], *([f"p{at:03}", *row] for at, row in enumerate(example_rows(), 1))]
+    payments = example_payments()
+    lines = [payments, *zip(*payments.values(), strict=True)]
     document = json.loads(json.dumps(create_app().openapi()))
     return {
         "openapi.yaml": yaml.dump(

@@ -177,7 +177,15 @@ def _floats(column: pa.ChunkedArray) -> Floats:
 
 def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
     encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
-    found = segments_of(encoded.dictionary.to_pylist(), are_numbers)
+    values = encoded.dictionary
+    if pa.types.is_integer(values.type) or (values.type == pa.large_string() and not are_numbers):
+        # Arrow names and sorts these as Python does, and a table may have a million.
+        text = values.cast(pa.large_string())
+        names = text.drop_null().sort()
+        codes = np.asarray(pc.index_in(text, names).fill_null(-1), np.int64)
+        found = Segments(tuple(names.to_numpy(zero_copy_only=False)), codes)
+    else:
+        found = segments_of(values.to_pylist(), are_numbers)
     return Segments(found.names, found.codes[np.asarray(encoded.indices)])
 
 

@@ -133,7 +133,7 @@ _TREND = {"column": int, "times": "f8 knots", "levels": "f8 knots"} | dict.fromk
 _EFFECT = {"variable": int, "axes": "f8 axes p", "sums": "f8 codes axes", "counts": "f8 codes axes"}
 _GIVEN = {
     "effects": Many(_EFFECT | dict.fromkeys(("centers", "reaches", "priors", "doubts"), "f8 axes")),
-    "spreads": Maybe({"variable": int, "factors": "f8 _"}),
+    "spreads": Maybe({"variable": int, "factors": "f8 _ p"}),
     "centers": "f8 p",
     "scales": "f8 p",
     "ensemble": _ENSEMBLE,

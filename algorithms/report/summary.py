@@ -96,7 +96,7 @@ def finding(subject: Subject) -> str:
     if entities and subject.table.having("time") and not fit.params["bursts_by"]:
         sentences.append(
             "The table has a time and entities, so you can also look for bursts of rows: set "
-            f"`bursts_by` to some of {listed(entities)}."
+            f"`bursts_by` to a list of them, from {listed(entities)}."
         )
     sizes = cluster_sizes(fit.labels, 0)
     if len(sizes) > 1:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
-from trimwatch.algorithms import METHODS
+from trimwatch.algorithms import METHODS, screen
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.algorithms.kernels.compiled import CACHE, package_digest
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
 from trimwatch.service.work.example import COLUMNS, example_rows
+from trimwatch.service.work.payments import example_payments
 
 _EXAMPLE = dict(zip(COLUMNS, np.array(example_rows()).T, strict=True))
 _LIKELIEST = list(METHODS.values())[:2]
@@ -52,6 +53,7 @@ def compile_kernels() -> None:
     long = {name: random.normal(column.repeat(80)) for name, column in _EXAMPLE.items()}
     for method in _LIKELIEST:
         Estimator(method)(long, **method.example)
+    _screen_payments()
     with suppress(OSError):  # With a read-only cache, each process compiles what it lacks.
         CACHE.mkdir(parents=True, exist_ok=True)
         _ALL_COMPILED.touch()
@@ -62,6 +64,14 @@ def load_likeliest() -> None:
     for method in _LIKELIEST:
         with forbid_compiling(), suppress(NotCompiled):
             _run_example(method, with_stability=False)
+    with forbid_compiling(), suppress(NotCompiled):
+        _screen_payments()
+
+
+def _screen_payments() -> None:
+    """Categories, times and bursts have kernels of their own."""
+    payments = example_payments()
+    screen.subject(screen(payments, bursts_by=["customer_id"]), payments)
 
 
 def _run_example(method: AnyMethod, *, with_stability: bool) -> None:

@@ -29,8 +29,9 @@ def test_with_no_server_and_no_options_it_screens_and_leaves_nothing_behind(tmp_
     assert (done.returncode, done.stderr) == (0, "")
     with (tmp_path / "rows.csv").open() as file:
         flagged = [row["id"] for row in csv.DictReader(file) if row["flagged"] == "true"]
-    assert flagged
-    assert all(name >= "p145" and name in done.stdout for name in flagged)
+    assert len(flagged) == 15
+    assert sum(name in done.stdout for name in flagged) == 10
+    assert "country is NG" in done.stdout
     assert "flagged" in (tmp_path / "report.html").read_text()[:5000]
     assert list((tmp_path / "temp").iterdir()) == []
 

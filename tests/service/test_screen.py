@@ -5,7 +5,8 @@ import pytest
 
 from tests.algorithms.methods.screening.tables import segmented_orders
 from tests.planted import two_clusters_and_ten_outliers
-from tests.server import problem
+from tests.raw_tables import card_payments
+from tests.server import ok, problem
 from trimwatch.algorithms import screen
 
 BASE = two_clusters_and_ten_outliers()
@@ -55,3 +56,28 @@ def test_the_budget_can_be_a_grid_axis(server):
 def test_what_cannot_be_screened_is_refused_before_queueing(server, data, params, cause):
     request = {"method": "screen", "data": data, "params": params}
     assert cause in problem(server.http.post("/v1/jobs", json=request), 422)
+
+
+def test_a_raw_file_is_screened_and_scored_alike_as_json_and_as_a_file(server):
+    table = card_payments(3000, 60)
+    table.loc[7, "country"] = "BR"
+    dataset = ok(server.http.post("/v1/datasets", content=table.to_csv(index=False)))
+    params = {"bursts_by": ["customer_id"], "direction": {"items": "high"}}
+    job = server.run("screen", dataset_id=dataset["id"], params=params)
+    assert server.result(job)["roles"]["mcc"] == "category"
+    rows = server.rows(job)
+    expected = screen.rows(screen(table, **params), table).score
+    np.testing.assert_array_equal([row["score"] for row in rows], expected)
+    assert rows[7]["reasons"][0]["observed"] == "BR"
+    assert "country is BR" in server.http.get(job["links"]["rows"], params={"format": "csv"}).text
+    assert server.http.get(job["links"]["report"]).is_success
+
+    ok(server.http.post("/v1/models", json={"name": "raw", "job_id": job["id"]}))
+    new = card_payments(300, 60, seed=1, days=1)
+    bodies = (
+        {"content": new.to_csv(index=False)},
+        {"json": {"data": new.astype({"time": str}).to_dict("records")}},
+    )
+    replies = [ok(server.http.post("/v1/models/raw/score", **body))["items"] for body in bodies]
+    scores = screen.assign(screen(table, **params), new).score.tolist()
+    assert [[row["score"] for row in items] for items in replies] == [scores, scores]

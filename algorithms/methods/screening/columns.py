@@ -24,7 +24,6 @@ _SOFT_FROM = 3.0
 _FARTHEST = 1e150
 _LARGEST = float(np.finfo(float).max)
 _LEAST_LOGGED_VALUES = 10
-_STRONG_SKEW = 3.0
 _LONGEST_LEFT_TAIL, _SHORT_LEFT_TAIL = 1.25, 0.7
 _RARE = 0.02
 _LEVELS = np.array([0.01, 0.1, 0.5, 0.9, 0.99])
@@ -58,20 +57,20 @@ class Standard(NamedTuple):
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
-def pooled_standard(values: Floats) -> Standard:
+def pooled_standard(values: Floats, skew: float) -> Standard:
     """Of rows in canonical order."""
     rows = min(max(_SAMPLE_CELLS // values.shape[1], _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
-    found = _cofactors_centers_and_scales(values[:rows])
+    found = _cofactors_centers_and_scales(values[:rows], skew)
     # A sample can show nothing of a sparse column.
     if (is_sparse := found[2] == 0).any():
-        found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse])
+        found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse], skew)
     cofactors, centers, scales = found
     return Standard(cofactors, centers[None], np.where(scales > 0, scales, 1.0)[None])
 
 
-def _cofactors_centers_and_scales(values: Floats) -> Floats:
+def _cofactors_centers_and_scales(values: Floats, skew: float) -> Floats:
     columns = np.sort(values.T.copy())
-    cofactors = np.array([_cofactor(column) for column in columns])
+    cofactors = np.array([_cofactor(column, skew) for column in columns])
     columns = with_logarithms(columns.T, cofactors).T
     centers = sorted_medians(columns)
     return np.array([cofactors, centers, scales_about(columns.T, centers)])
@@ -86,10 +85,10 @@ def with_logarithms(values: Floats, cofactors: Floats) -> Floats:
     return logged
 
 
-def _cofactor(ordered: Floats) -> float:
+def _cofactor(ordered: Floats, skew: float) -> float:
     """The cofactor of a sorted column of amounts, and 0 for any other column.
 
-    Amounts are positive but for a few refunds, and reach much farther above their median than
+    Amounts are positive but for a few refunds, and reach `skew` times as far above their median as
     below it. Quantiles judge that, so outliers cannot bring a logarithm upon themselves.
     """
     negative, up_to_zero, present = ordered.searchsorted([0, 5e-324, np.inf])
@@ -98,7 +97,7 @@ def _cofactor(ordered: Floats) -> float:
         return 0.0
     quantiles = positive[(_LEVELS * len(positive)).astype(int)].clip(1e-300, 1e300)
     least, low, middle, high, _ = quantiles
-    if high - middle <= _STRONG_SKEW * (middle - low) or high <= _STRONG_SKEW * middle:
+    if high - middle <= skew * (middle - low) or high <= skew * middle:
         return 0.0
     if np.count_nonzero(np.diff(positive)) < _LEAST_LOGGED_VALUES:
         return 0.0

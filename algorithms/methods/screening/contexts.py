@@ -6,7 +6,12 @@ import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.methods.screening.surprise import Rarity, pair_counts, tally
-from trimwatch.algorithms.methods.screening.variables import FEWEST_ENTITIES, Codes, entropy, sample_by_levels
+from trimwatch.algorithms.methods.screening.variables import (
+    FEWEST_ENTITIES,
+    Codes,
+    entropy,
+    sample_by_levels,
+)
 
 _STRENGTHS = 4.0 ** np.arange(-3, 7)[:, None]
 _MOST_CONTEXTS = 3
@@ -14,8 +19,8 @@ _LEAST_GAIN = 0.02
 # The search is quadratic in this.
 _MOST_CANDIDATES = 40
 # In nats. Higher ignores more harmless rare levels, and more true ones.
-_ALLOWANCE, _OWN_ALLOWANCE, _OWN_ALLOWANCE_IN_CONTEXT = 1.0, 2.5, 5.0
-_OWN_WEIGHT, _DISCOUNT, _POWER, _FADE = 0.7, 0.75, 0.75, 2
+_ALLOWANCE, _OWN_ALLOWANCE, _OWN_ALLOWANCE_IN_CONTEXT = 1.0, 3.0, 5.5
+_OWN_WEIGHT, _DISCOUNT, _POWER, _FADE = 1.2, 0.75, 0.75, 2
 _LATEST_SHARE = 0.2
 
 

@@ -26,7 +26,7 @@ _MOST_MAJOR_AXES = 10
 # With fewer, the members fit their own rows so closely that new rows raise too many alerts.
 _ROWS_PER_MAJOR_AXIS = 50
 _PROBES, _PROBED_COLUMNS = 256, 24
-_NEAR, _CLEARLY = 0.2, 0.1
+_NEAR, _CLEARLY = 0.2, 0.3
 _MOST_REGULARS = 3
 _LOOSE_WEIGHT, _RELATION_WEIGHT = 1.3, 0.33
 
@@ -73,8 +73,11 @@ class Ensemble:
     def mended(self, cells: Tiles) -> Floats:
         """The rows with their gaps filled so as to score low. The bulk's Gaussian, which is first
         in each mixture, knows relations best but may put a cell between two clusters."""
-        clusters = Imputer(tuple(take(mixture, slice(1, None)) for mixture in self.imputer.blocks))
-        both = np.vstack([one.filled(cells).as_rows() for one in (self.imputer, clusters)])
+        imputers = (
+            Imputer(tuple(take(mixture, part) for mixture in self.imputer.blocks))
+            for part in (slice(1), slice(1, None))
+        )
+        both = np.vstack([imputer.filled(cells).as_rows() for imputer in imputers])
         first, second = self.scores(tile(both)).reshape(2, -1)
         return np.asarray(both[np.arange(cells.rows) + cells.rows * (second < first - _CLEARLY)])
 
@@ -85,7 +88,9 @@ def learn_ensemble(sample: Tiles, relation_weight: float, random: Generator) -> 
     while True:
         found = _fit(sample, relation_weight, segments, random)
         filled = found.imputer.filled(sample)
-        if len(regulars) == _MOST_REGULARS or not (one := find_regular(filled, found.scores(filled))):
+        if len(regulars) == _MOST_REGULARS or not (
+            one := find_regular(filled, found.scores(filled))
+        ):
             return replace(found, regulars=tuple(regulars))
         regulars.append(one[0])
         segments.append(one[2])

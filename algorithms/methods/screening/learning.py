@@ -23,6 +23,8 @@ _SAMPLE_ROWS, _ORDERING_ROWS = 16_384, 2048
 _KNEE, _WEIGHT, _BURST_WEIGHT = 2.5, 0.85, 0.6
 # Higher lets fewer harmless oddities dilute the numbers, and finds fewer rows by levels alone.
 _MILD_TOTAL = 5.0
+# How skewed an amount must be to be logged. Categories mostly act as factors, such as a rate.
+_SKEW, _SKEW_WITH_LEVELS = 3.0, 2.0
 _FAR_STEPS, _FAR_WEIGHT = 3.0, 3.0
 # A constant may differ by its rounding. Any real change then outweighs all else.
 _ROUNDING, _CONSTANT_WEIGHT = 1e-12, 1000.0
@@ -45,7 +47,9 @@ def learn_scorer(
     scorer = Scorer(names, None, None, clock=clock)
     if len(numbers.at):
         segments = table.segments and replace(table.segments, codes=rows.segments)
-        standard = learn_standard(rows.values, segments)
+        standard = learn_standard(
+            rows.values, segments, _SKEW_WITH_LEVELS if table.levels else _SKEW
+        )
         found = learn_quantities(numbers, standard, rows, sizes, np.random.default_rng(seed))
         parts = found.numbers, tuple(found.trends), found.given, tuple(found.sums)
         scorer = Scorer(names, standard, found.ensemble, *parts, clock=clock)

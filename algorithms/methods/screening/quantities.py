@@ -13,7 +13,11 @@ from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.screening.columns import Standard, scales_about
 from trimwatch.algorithms.methods.screening.effects import Effect, learn_effects
 from trimwatch.algorithms.methods.screening.encoded import Encoded
-from trimwatch.algorithms.methods.screening.ensemble import Ensemble, learn_ensemble, relation_weight_of
+from trimwatch.algorithms.methods.screening.ensemble import (
+    Ensemble,
+    learn_ensemble,
+    relation_weight_of,
+)
 from trimwatch.algorithms.methods.screening.numbers import Numbers
 from trimwatch.algorithms.methods.screening.spreads import Spreads, learn_spreads
 from trimwatch.algorithms.methods.screening.sums import Sum, learn_sums

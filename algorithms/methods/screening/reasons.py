@@ -15,6 +15,9 @@ from trimwatch.algorithms.methods.screening.variables import Codes
 MOST_REASONS = 8
 # At each step. More finds a better cell in a very wide table, at the cost of a scoring each.
 _MOST_TRIED = 10
+_PREFERENCE = 5
+# Of the way down to an ordinary score.
+_REAL_FALL = 0.15
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class _Trial:
         rows.excesses[is_freed[:, : rows.excesses.shape[1]]] = 0
         rows.bursts[is_freed[:, variables:]] = 0
 
+    @property
+    def _freed_levels(self) -> Flags:
+        return self.freed[:, self.rows.values.shape[1] :][:, : self.rows.codes.shape[1]]
+
     def mended(self) -> Encoded:
         freed, quantities = self.freed[:, : self.rows.values.shape[1]], self.scorer.quantities
         if quantities is None or not freed.any():
@@ -74,6 +81,10 @@ class _Trial:
             surprises[:, : rows.excesses.shape[1]] += rows.excesses
             usual, contexts = rarity.usual(tallies, rows.codes)
             surprises[usual == rows.codes] = 0
+            # It is the country that is wrong for the customer, and not the other way round.
+            is_entity = np.array([variable.is_entity for variable in scorer.levels.variables])
+            others = (surprises * ~is_entity * ~self._freed_levels).max(axis=1, keepdims=True)
+            surprises[is_entity & (_PREFERENCE * others > surprises)] = 0
             sources = np.stack([tallies, contexts], axis=2)
         # A surprise leaves out its first few nats, which half a squared deviation includes.
         found = np.nan_to_num(np.hstack([numbers, 10 * surprises, 10 * rows.bursts]))
@@ -87,7 +98,8 @@ def blame(scorer: Scorer, rows: Encoded, own: Encoded | None, ordinary: float) -
     start = _Trial(scorer, rows, own, np.zeros((count, width), bool))
     parts, after = np.full((count, MOST_REASONS), -1), np.full((count, MOST_REASONS), np.inf)
     levels, sources = rows.codes.copy(), np.zeros((*rows.codes.shape, 2), np.int32)
-    trial, active = start, np.arange(count)
+    trial, active, first = start, np.arange(count), scorer.scores(rows, own)
+    before = first
     for step in range(MOST_REASONS):
         suspicions, usual, found = trial.suspects()
         tried = (-suspicions).argsort(axis=1, kind="stable")[:, :_MOST_TRIED]
@@ -97,23 +109,31 @@ def blame(scorer: Scorer, rows: Encoded, own: Encoded | None, ordinary: float) -
         trials, chosen = trial.take(owners), tried[owners, places]
         trials.free(chosen, usual[owners])
         scores = scorer.scores(trials.mended(), trials.own)
-        order = np.lexsort((scores, owners))
+        # Levels that go together, as a country and its currency do, help only once all are mended.
+        # So failing a real fall, the most surprising level goes first.
+        helps = before[owners] - scores > _REAL_FALL * np.abs(before[owners] - ordinary)
+        is_odd = (chosen >= p) & (places == 0)
+        order = np.lexsort((scores, ~(helps | is_odd), ~helps, owners))
         best = order[np.diff(owners[order], prepend=-1) > 0]
         owners, active, chosen = owners[best], active[owners[best]], chosen[best]
         parts[active, step], after[active, step] = chosen, scores[best]
         at = np.flatnonzero((chosen >= p) & (chosen < p + levels.shape[1]))
         cell, its = (active[at], chosen[at] - p), (owners[at], chosen[at] - p)
-        levels[cell], sources[cell] = usual[its], found[its]
+        if not step:
+            as_given = np.where(suspicions[:, p : p + levels.shape[1]] > 0, usual, -1), found
+        # Where the row as it came points to the same level, its own context tells why.
+        is_same = (as_given[0][cell] == usual[its])[:, None]
+        levels[cell], sources[cell] = usual[its], np.where(is_same, as_given[1][cell], found[its])
         goes_on = scores[best] >= ordinary
         if not goes_on.any():
             break
-        trial, active = trials.take(best[goes_on]), active[goes_on]
+        trial, active, before = trials.take(best[goes_on]), active[goes_on], scores[best][goes_on]
     # A row that never became ordinary keeps only the steps that helped.
     parts[np.arange(MOST_REASONS) > after.argmin(axis=1, keepdims=True)] = -1
-    return _weighed(start, parts, levels, sources)
+    return _weighed(start, first, parts, levels, sources)
 
 
-def _weighed(start: _Trial, parts: Indices, levels: Codes, sources: Codes) -> Blame:
+def _weighed(start: _Trial, before: Floats, parts: Indices, levels: Codes, sources: Codes) -> Blame:
     """Order each row's parts by how far the score falls when that one alone is mended."""
     whole, p = start.take(np.arange(len(parts))), start.rows.values.shape[1]
     for column in parts.T[(parts >= 0).any(axis=0)]:
@@ -121,16 +141,17 @@ def _weighed(start: _Trial, parts: Indices, levels: Codes, sources: Codes) -> Bl
         some = whole.take(at)
         some.free(column[at], levels[at])
         whole.freed[at], whole.rows.codes[at] = some.freed, some.rows.codes
-    mended, falls = whole.mended(), np.where(parts < 0, -np.inf, 1.0)
+    mended, falls = whole.mended(), np.ones(parts.shape)
     owners, places = np.nonzero((parts >= 0) & (parts[:, 1:2] >= 0))
     if len(owners):
         alone = start.take(owners)
-        before = start.scorer.scores(alone.rows, alone.own)
         alone.free(parts[owners, places], levels[owners])
         values = np.where(alone.freed[:, :p], mended.values[owners], alone.rows.values)
         alone = replace(alone, rows=alone.rows._replace(values=values))
-        falls[owners, places] = before - start.scorer.scores(alone.rows, alone.own)
+        falls[owners, places] = before[owners] - start.scorer.scores(alone.rows, alone.own)
+    # Parts that help only together keep the order in which they were found.
+    falls = np.where(parts < 0, 0.0, np.maximum(falls, 0.01 / np.arange(1, MOST_REASONS + 1)))
     order = (-falls).argsort(axis=1, kind="stable")
     parts = np.take_along_axis(parts, order, 1)
-    falls = np.take_along_axis(falls, order, 1).clip(1e-9) * (parts >= 0)
+    falls = np.take_along_axis(falls, order, 1)
     return Blame(parts, falls / falls.sum(axis=1, keepdims=True).clip(1e-9), mended, sources)

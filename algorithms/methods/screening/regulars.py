@@ -55,7 +55,10 @@ def find_regular(cells: Tiles, scores: Floats) -> tuple[Regular, Flags, list[Gau
         if not (inside := squares <= reach).any():
             return None
     count, fringe = inside.sum(), np.count_nonzero(squares <= 1.5 * reach) - inside.sum()
-    if not _LEAST_SHARE * rows <= count <= _MOST_SHARE * rows or fringe > _MOST_ON_THE_FRINGE * count:
+    if (
+        not _LEAST_SHARE * rows <= count <= _MOST_SHARE * rows
+        or fringe > _MOST_ON_THE_FRINGE * count
+    ):
         return None
     own, others = (cells.take(np.flatnonzero(chosen)[:count]) for chosen in (inside, ~inside))
     # Softening makes whatever lies far out look tight.

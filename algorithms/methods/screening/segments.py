@@ -37,9 +37,9 @@ def segments_among(names: tuple[str, ...], table: Table) -> Indices:
     return np.array([*positions, POOLED]).take(table.segments.codes)
 
 
-def learn_standard(values: Floats, segments: Segments | None) -> Standard:
+def learn_standard(values: Floats, segments: Segments | None, skew: float) -> Standard:
     """Of rows in canonical order."""
-    pooled = pooled_standard(values)
+    pooled = pooled_standard(values, skew)
     if segments is None:
         return pooled
     cofactors, centers, scales, _ = pooled

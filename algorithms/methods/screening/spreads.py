@@ -6,22 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
+from trimwatch.algorithms.methods.screening.contexts import candidates
 from trimwatch.algorithms.methods.screening.variables import Codes
 
 # If smaller levels counted, a dishonest salesperson would widen his own.
 _LEAST_SHARE, _FEWEST_ROWS = 0.02, 20
-_LEAST_GAIN = 0.005
+_LEAST_GAIN, _CHANCE = 0.005, 1.0
+_PRIOR_ROWS = 10
 _LARGEST_CELL = 6.0
 
 
 class Spreads(NamedTuple):
     variable: int
     factors: Floats
-    """By code."""
+    """(codes, p)"""
 
     def of(self, codes: Codes) -> Floats:
         own = codes[:, self.variable]
-        return np.where(own < 0, 1.0, self.factors[own])[:, None]
+        return np.where(own[:, None] < 0, 1.0, self.factors[own])
 
     def without(self, variable: int, kept: Flags) -> "Spreads":
         return self._replace(factors=self.factors[kept]) if variable == self.variable else self
@@ -29,19 +31,20 @@ class Spreads(NamedTuple):
 
 def learn_spreads(cells: Floats, codes: Codes, sizes: Sequence[int]) -> Spreads | None:
     """The variable whose levels gain most in likelihood, if any gains enough."""
-    present = np.count_nonzero(~np.isnan(cells), axis=1)
-    sums = np.nansum(np.minimum(np.abs(cells), _LARGEST_CELL), axis=1)
-    usual, best, most = (
-        max(sums.sum(), 1e-9) / max(present.sum(), 1),
-        None,
-        _LEAST_GAIN * present.sum() + 5,
-    )
-    for variable, size in enumerate(sizes):
-        own = codes[:, variable]
-        counts = np.bincount(own, present, size)
+    present, deviations = ~np.isnan(cells), np.nan_to_num(np.abs(cells).clip(max=_LARGEST_CELL))
+    usual = np.maximum(deviations.sum(axis=0), 1e-9) / np.maximum(present.sum(axis=0), 1)
+    best, most = None, _LEAST_GAIN * present.sum()
+    for variable in candidates([np.bincount(own) for own in codes.T]):
+        own, size = codes[:, variable], sizes[variable]
         is_large = np.bincount(own, minlength=size) >= max(_LEAST_SHARE * len(own), _FEWEST_ROWS)
-        factors = np.bincount(own, sums, size) / np.maximum(counts, 1) / usual
-        factors = np.where(is_large, np.maximum(factors, 1), 1.0)
-        if (gain := (counts * (factors - 1 - np.log(factors))).sum()) > most:
+        if not is_large.any():
+            continue
+        counts, sums = (
+            np.array([np.bincount(own, column, size) for column in part.T]).T * is_large[:, None]
+            for part in (present, deviations / usual)
+        )
+        factors = np.maximum((sums + _PRIOR_ROWS) / (counts + _PRIOR_ROWS), 1)
+        gains = sums * (1 - 1 / factors) - counts * np.log(factors) - _CHANCE * (counts > 0)
+        if (gain := gains.sum()) > most:
             best, most = Spreads(variable, factors), gain
     return best

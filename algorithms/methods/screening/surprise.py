@@ -16,6 +16,8 @@ from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.compiled import inlined, kernel
 from trimwatch.algorithms.methods.screening.variables import MISSING, UNSEEN, Codes
 
+_MANY_NEWCOMERS = 0.02
+
 
 class Tally(NamedTuple):
     """How often each level of a target occurs with each level of a context."""
@@ -187,8 +189,10 @@ def _surprises(
                 share = (tail + strengths[source] * alone[row, target]) / (rows + strengths[source])
             else:
                 share = min(max(tail + 1, strengths[source]) / (rows + 1), 1.0)
-                # A level never seen is rare given anything, and a gap never seen says nothing.
-                alone[row, target], sources[row, target] = share if count else -1.0, source
+                # A gap never seen says nothing, and nor does a newcomer where those are expected.
+                is_odd = level != MISSING and weight > 0 and share < _MANY_NEWCOMERS
+                alone[row, target] = share if count or is_odd else -1.0
+                sources[row, target] = source
                 if not count and level == MISSING:
                     continue
             if share < mild:

@@ -105,8 +105,8 @@ class _Words:
         tally, codes = self.levels.rarity.tallies[source], self.rows.codes[row]
         level, usual = int(codes[target]), int(found.mended.codes[at, target])
         is_its_own = tally.context < 0 or codes[tally.context] == given
-        is_counted = self.are_fitted and is_its_own
-        total = int(tally.totals[given] - is_counted)
+        is_counted = int(self.are_fitted and is_its_own)
+        total = int(tally.totals[given]) - is_counted
         alike, most = tally.rows_with(given, level) - is_counted, tally.rows_with(given, usual)
         rows = f"{total:,} {'other' if self.are_fitted else 'known'} row{'s' * (total != 1)}"
         if tally.context < 0:

@@ -3,10 +3,12 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from tests.public import DATA, columns_of, records
 
 LABELLED = sorted(path.name.removesuffix(".csv.gz") for path in DATA.glob("screening/*.csv.gz"))
+MIXED = "sales", "nsl_kdd", "sick", "claims", "mushroom", "diamonds", "flights", "cards"
 
 
 @cache
@@ -14,6 +16,12 @@ def labelled(name):
     """A table of ADBench (Han et al., 2022), and which of its rows are outliers."""
     table = np.loadtxt(DATA / "screening" / f"{name}.csv.gz", delimiter=",", skiprows=1)
     return table[:, :-1], table[:, -1] == 1
+
+
+def mixed(name):
+    """A raw table, and its labels: 1 for an outlier, and NaN for a row that was not inspected."""
+    table = pd.read_csv(DATA / "mixed" / f"{name}.csv.gz", keep_default_na=False, na_values=[""])
+    return table.drop(columns="label"), table["label"].to_numpy(float)
 
 
 def sales_reports():

@@ -3,7 +3,14 @@
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from tests.algorithms.methods.screening.tables import LABELLED, labelled, sales_reports, with_ring
+from tests.algorithms.methods.screening.tables import (
+    LABELLED,
+    MIXED,
+    labelled,
+    mixed,
+    sales_reports,
+    with_ring,
+)
 from tests.public import needs_public_data
 from trimwatch.algorithms import screen
 
@@ -29,3 +36,20 @@ def test_planted_rings():
 def test_sales_frauds():
     data, judged, fraud = sales_reports()
     assert figures(data, fraud, judged, segment_by="product")[1] > 0.77
+
+
+def test_the_mixed_tables():
+    found = {}
+    for name in MIXED:
+        table, labels = mixed(name)
+        scores, judged = screen.rows(screen(table), table).score, ~np.isnan(labels)
+        pair = labels[judged], scores[judged]
+        found[name] = roc_auc_score(*pair), average_precision_score(*pair)
+    assert (np.mean(list(found.values()), axis=0) > [0.855, 0.46]).all()
+    assert found["sick"][0] > 0.703
+
+
+def test_bursts_find_the_frauds_of_travellers_cards():
+    table, labels = mixed("travel_cards")
+    fit = screen(table, bursts_by=["customer_id", "merchant_id"], top_n=100)
+    assert labels[screen.rows(fit, table).flagged].sum() >= 85

@@ -35,7 +35,7 @@ def unnamed(report):
 @pytest.mark.parametrize("name", METHODS)
 def test_rows_flags_reasons_summary_and_report_are_the_same(server, tmp_path, name):
     params, method = dict(METHODS[name].example), getattr(trimwatch, name)
-    frame = pa.Table.from_pandas(pd.read_csv(FILE))
+    frame = pa.Table.from_pandas(pd.read_csv(FILE, parse_dates=["time"]))
     fit = method(frame, seed=3, **params)
     rows, summary = method.rows(fit, frame).to_frame(), method.summary(fit, frame)
 
@@ -55,7 +55,9 @@ def test_rows_flags_reasons_summary_and_report_are_the_same(server, tmp_path, na
         options += ["--report", str(tmp_path / "report.html")]
         done = CliRunner().invoke(app, ["run", str(FILE), *options, *more], catch_exceptions=False)
         assert done.exit_code == 0, done.output
-        assert pq.read_table(tmp_path / "rows.parquet").to_pylist() == rows.to_pylist()
+        written = pq.read_table(tmp_path / "rows.parquet")
+        assert [name for name in written.column_names if name != "reason"] == rows.column_names
+        assert written.select(rows.column_names).to_pylist() == rows.to_pylist()
         assert unnamed((tmp_path / "report.html").read_text()) == report
         return done.stdout.splitlines()
 

@@ -175,6 +175,11 @@ def _views(imputer: Record, views: Record) -> bool:
 
 
 @_rule
+def _regular(whitening: Record, middle: float, unit: float) -> bool:
+    return _within(whitening["starts"], 0, len(whitening["starts"]))
+
+
+@_rule
 def _segments(segment_names: list[str], standard: Record | None, ensemble: Record | None) -> bool:
     if standard is None or ensemble is None:
         return standard is ensemble
@@ -232,7 +237,7 @@ def _tallies(variables: list[Record], rarity: Record, flag_ranges: Any) -> bool:
     links = [(tally["target"], tally["context"]) for tally in tallies]
     return (
         len(flag_ranges) <= len(sizes) > 0
-        and len(rarity["allowances"]) == len(tallies)
+        and len(rarity["terms"]) == len(tallies)
         and links[: len(sizes)] == [(at, -1) for at in sizes]
         and all(
             tally["target"] in sizes

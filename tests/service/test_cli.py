@@ -32,7 +32,7 @@ def test_with_no_server_and_no_options_it_screens_and_leaves_nothing_behind(tmp_
     assert len(flagged) == 15
     assert sum(name in done.stdout for name in flagged) == 10
     assert "country is NG" in done.stdout
-    assert "flagged" in (tmp_path / "report.html").read_text()[:5000]
+    assert "rows (1.0%) are flagged" in (tmp_path / "report.html").read_text()
     assert list((tmp_path / "temp").iterdir()) == []
 
 

@@ -48,19 +48,19 @@ class _Trial:
             self.scorer, self.rows.take(rows), self.own and self.own.take(rows), self.freed[rows]
         )
 
-    def free(self, parts: Indices, usual: Codes) -> None:
-        """One part of each row. A variable takes its level in `usual`."""
-        rows, (p, variables) = self.rows, (self.rows.values.shape[1], self.rows.codes.shape[1])
-        self.freed[np.arange(len(parts)), parts] = True
-        is_freed = self.freed[:, p:]
-        at = np.flatnonzero((parts >= p) & (parts < p + variables))
-        rows.codes[at, parts[at] - p] = usual[at, parts[at] - p]
-        rows.excesses[is_freed[:, : rows.excesses.shape[1]]] = 0
-        rows.bursts[is_freed[:, variables:]] = 0
-
     @property
-    def _freed_levels(self) -> Flags:
+    def freed_levels(self) -> Flags:
         return self.freed[:, self.rows.values.shape[1] :][:, : self.rows.codes.shape[1]]
+
+    def with_all(self, parts: Indices, levels: Codes) -> "_Trial":
+        """A copy with several parts of each row freed. -1 is none."""
+        trial, p = self.take(np.arange(len(parts))), self.rows.values.shape[1]
+        trial.freed[np.nonzero(parts >= 0)[0], parts[parts >= 0]] = True
+        rows, is_freed = trial.rows, trial.freed_levels
+        rows.codes[is_freed] = levels[is_freed]
+        rows.excesses[is_freed[:, : rows.excesses.shape[1]]] = 0
+        rows.bursts[trial.freed[:, p + is_freed.shape[1] :]] = 0
+        return trial
 
     def mended(self) -> Encoded:
         freed, quantities = self.freed[:, : self.rows.values.shape[1]], self.scorer.quantities
@@ -83,7 +83,7 @@ class _Trial:
             surprises[usual == rows.codes] = 0
             # It is the country that is wrong for the customer, and not the other way round.
             is_entity = np.array([variable.is_entity for variable in scorer.levels.variables])
-            others = (surprises * ~is_entity * ~self._freed_levels).max(axis=1, keepdims=True)
+            others = (surprises * ~is_entity * ~self.freed_levels).max(axis=1, keepdims=True)
             surprises[is_entity & (_PREFERENCE * others > surprises)] = 0
             sources = np.stack([tallies, contexts], axis=2)
         # A surprise leaves out its first few nats, which half a squared deviation includes.
@@ -106,14 +106,13 @@ def blame(scorer: Scorer, rows: Encoded, own: Encoded | None, ordinary: float) -
         owners, places = np.nonzero(np.take_along_axis(suspicions, tried, 1) > 0)
         if not len(owners):
             break
-        trials, chosen = trial.take(owners), tried[owners, places]
-        trials.free(chosen, usual[owners])
+        chosen, now = tried[owners, places], np.where(trial.freed_levels, trial.rows.codes, usual)
+        trials = trial.take(owners).with_all(chosen[:, None], now[owners])
         scores = scorer.scores(trials.mended(), trials.own)
-        # Levels that go together, as a country and its currency do, help only once all are mended.
-        # So failing a real fall, the most surprising level goes first.
+        # Cells that go together, as a country and its currency do, help only once all are mended.
+        # So failing a real fall, the most suspect one goes first.
         helps = before[owners] - scores > _REAL_FALL * np.abs(before[owners] - ordinary)
-        is_odd = (chosen >= p) & (places == 0)
-        order = np.lexsort((scores, ~(helps | is_odd), ~helps, owners))
+        order = np.lexsort((np.where(helps, scores, places), ~helps, owners))
         best = order[np.diff(owners[order], prepend=-1) > 0]
         owners, active, chosen = owners[best], active[owners[best]], chosen[best]
         parts[active, step], after[active, step] = chosen, scores[best]
@@ -130,22 +129,26 @@ def blame(scorer: Scorer, rows: Encoded, own: Encoded | None, ordinary: float) -
         trial, active, before = trials.take(best[goes_on]), active[goes_on], scores[best][goes_on]
     # A row that never became ordinary keeps only the steps that helped.
     parts[np.arange(MOST_REASONS) > after.argmin(axis=1, keepdims=True)] = -1
-    return _weighed(start, first, parts, levels, sources)
+    return _weighed(start, first, _needed(start, parts, levels, ordinary), levels, sources)
+
+
+def _needed(start: _Trial, parts: Indices, levels: Codes, ordinary: float) -> Indices:
+    """Without the parts that later ones made needless."""
+    for place in range(MOST_REASONS - 1):
+        if len(at := np.flatnonzero(parts[:, place + 1] >= 0)):
+            fewer = np.where(np.arange(MOST_REASONS) == place, -1, parts[at])
+            trial = start.take(at).with_all(fewer, levels[at])
+            parts[at[start.scorer.scores(trial.mended(), trial.own) < ordinary], place] = -1
+    return parts
 
 
 def _weighed(start: _Trial, before: Floats, parts: Indices, levels: Codes, sources: Codes) -> Blame:
     """Order each row's parts by how far the score falls when that one alone is mended."""
-    whole, p = start.take(np.arange(len(parts))), start.rows.values.shape[1]
-    for column in parts.T[(parts >= 0).any(axis=0)]:
-        at = np.flatnonzero(column >= 0)
-        some = whole.take(at)
-        some.free(column[at], levels[at])
-        whole.freed[at], whole.rows.codes[at] = some.freed, some.rows.codes
+    whole, p = start.with_all(parts, levels), start.rows.values.shape[1]
     mended, falls = whole.mended(), np.ones(parts.shape)
-    owners, places = np.nonzero((parts >= 0) & (parts[:, 1:2] >= 0))
+    owners, places = np.nonzero((parts >= 0) & ((parts >= 0).sum(axis=1, keepdims=True) > 1))
     if len(owners):
-        alone = start.take(owners)
-        alone.free(parts[owners, places], levels[owners])
+        alone = start.take(owners).with_all(parts[owners, places, None], levels[owners])
         values = np.where(alone.freed[:, :p], mended.values[owners], alone.rows.values)
         alone = replace(alone, rows=alone.rows._replace(values=values))
         falls[owners, places] = before[owners] - start.scorer.scores(alone.rows, alone.own)

@@ -18,7 +18,7 @@ CSV = {"Content-Type": "text/csv"}
     ("name", "params"), [("screen", {}), ("tclust", {}), ("snipem", {"alpha": 0.02})]
 )
 def test_summary_report_and_scores_are_the_same(server, tmp_path, name, params):
-    frame, method = pd.read_csv(FILE), getattr(trimwatch, name)
+    frame, method = pd.read_csv(FILE, parse_dates=["time"]), getattr(trimwatch, name)
     dataset = ok(server.http.post("/v1/datasets", content=FILE.read_bytes(), headers=CSV))
     job, fit = server.run(name, dataset_id=dataset["id"], params=params), method(frame, **params)
     assert asdict(method.summary(fit, frame)) == server.get(job["links"]["summary"])

@@ -26,8 +26,8 @@ _PLACES = np.linspace(-0.25, 1.25, 19)
 _BETWEEN = (_PLACES >= 0) & (_PLACES <= 1)
 # In standard deviations along the line. Wider is steadier, and fills narrow valleys in.
 _BANDWIDTH = 0.4
-# A valley counts once its depth, less so many standard errors, is a factor of e**0.45, or 1.6.
-_ERRORS, _LEAST_DEPTH = 2.2, 0.45
+# A valley counts once its depth, less so many standard errors, is over this logarithm.
+_ERRORS, _LEAST_DEPTH = 2.6, 0.15
 # How much it adds that two groups touch only far below their peaks, as through a thin bridge.
 _DESCENT = 0.17
 # Two of m components are apart if they share under _OVERLAP / m**_CROWDING of the smaller's rows.
@@ -87,7 +87,7 @@ def tree_of(rung: Rung, tiles: Tiles, table_rows: int, random: Generator) -> Tre
     # The levels of a rounded column are no clusters.
     points += random.normal(size=points.shape) * np.sqrt(steps.floors)
     peaks = np.logaddexp.reduce(steps.log_densities(models, models.centers[0]), axis=0)
-    distances, depths = _depths(points, models)
+    distances, depths = _depths(points, shares[:, : len(points)], models)
     sizes, shared = shares.sum(axis=1), shares @ shares.T
 
     groups, separations = [np.arange(k)], []
@@ -118,7 +118,7 @@ def tree_of(rung: Rung, tiles: Tiles, table_rows: int, random: Generator) -> Tre
     )
 
 
-def _depths(points: Floats, models: Quadratics) -> tuple[Floats, Floats]:
+def _depths(points: Floats, shares: Floats, models: Quadratics) -> tuple[Floats, Floats]:
     """(k, k): distances, and valleys. Pairs that are not neighbours get their distance again."""
     centers, whitening = models.centers[0], models.whitening[0]
     factors = np.linalg.inv(whitening)
@@ -129,19 +129,24 @@ def _depths(points: Floats, models: Quadratics) -> tuple[Floats, Floats]:
     is_near = (distances.argsort().argsort() <= _NEIGHBORS) & (distances < _REACH)
     depths = np.maximum(distances, _CONCENTRIC)
     for a, b in np.argwhere(np.triu(is_near | is_near.T, 1)):
-        line = points - centers[b], gaps[a, b], precisions[a, b], scatters[[b, a]]
-        depths[a, b] = depths[b, a] = _valley(*line)
+        # A bent cluster's ridge passes through the rows that the two share, if there are any.
+        offsets, gap, border = points - centers[b], gaps[a, b], shares[a] * shares[b]
+        waypoint = (border @ offsets + 0.1 * gap) / (border.sum() + 0.2)
+        depths[a, b] = depths[b, a] = _valley(offsets, waypoint, gap, precisions[a, b], scatters[[b, a]])
     return distances, depths
 
 
-def _valley(points: Floats, gap: Floats, precision: Floats, scatters: Floats) -> float:
+def _valley(points: Floats, waypoint: Floats, gap: Floats, precision: Floats, scatters: Floats) -> float:
     """The log of the lower peak over the valley, on the way from 0 to `gap`, less its errors.
 
-    The rows count by their nearness to that line, so a bent cluster's far side plays no part.
+    The rows count by their nearness to that way, so a bent cluster's far side plays no part.
     """
     distance = np.sqrt(gap @ precision @ gap) + 1e-9
     direction = precision @ gap / distance
     along = points @ direction
+    turn = waypoint @ direction / distance
+    detours = np.interp(along / distance, [0, np.clip(turn, 0.2, 0.8), 1], [0, 1, 0])
+    points = points - detours[:, None] * (waypoint - turn * gap)
     across = (np.einsum("ni,ni->n", points @ precision, points) - along**2) / max(2, 0.7 * len(gap))
     near = (across < 12) & (np.abs(along - distance / 2) < 0.75 * distance + 2)
     deviations = np.sqrt(scatters @ direction @ direction) + 1e-9

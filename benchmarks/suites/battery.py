@@ -37,6 +37,18 @@ def run():
     row(*map(np.mean, parts))
 
 
+def missing():
+    heading("cluster on the planted tables.", "cells missing", "index")
+    for share in 0.0, 0.1:
+        random, indices = np.random.default_rng(0), []
+        for table, values, truth in tables():
+            if table.startswith("planted"):
+                values[random.random(values.shape) < share] = np.nan
+                for rows in slice(None), truth != _PLANTED_OUTLIER:
+                    indices.append(agreement(truth[rows], trimwatch.cluster(values[rows]).labels))
+        row(share, np.mean(indices))
+
+
 def tables():
     """Each table's name, values and labels. Rows labelled -2 have no known group."""
     for path in sorted((DATA / "clustering").glob("*.csv.gz")):

@@ -28,6 +28,8 @@ _DONORS = 1024
 # Of the uniform component's box, in 5% to 95% ranges. In a tighter one it takes the rows of a flat
 # cluster, and in a wider one it is too thin to take the outliers.
 _LEAST_SIDE, _FARTHEST_SIDE = 1.5, 6.0
+# The box grows by one range at so few rows, where a cluster's own edge could pass for noise.
+_FEW_ROWS = 60
 # The range of a rounded column is widened by so many steps, or a count's tail is taken for noise.
 _STEPS = 3.0
 # In rows for each column. More steadies small components, and makes their shapes more alike.
@@ -71,7 +73,8 @@ def prepare(table: Table, least: int, seed: int) -> Prepared:
     straight = _filled(table, views[0].view, rows)
     bottom, low, high, top = np.quantile(straight, [0, 0.05, 0.95, 1], axis=0)
     ranges = high - low + _STEPS * np.sqrt(12 * views[0].floors)
-    log_sides = np.log((top - bottom).clip(_LEAST_SIDE * ranges, _FARTHEST_SIDE * ranges))
+    least_side = _LEAST_SIDE + min(_FEW_ROWS / rows, 2)
+    log_sides = np.log((top - bottom).clip(least_side * ranges, _FARTHEST_SIDE * ranges))
     view, points = views[0].view, straight
     rungs = ladder(_kinds(views[0], log_sides, points), tile(points), default_rng(seed), least)
     for bent in views[1:]:

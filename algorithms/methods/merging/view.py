@@ -24,6 +24,7 @@ _COARSEST_BENT = 0.02
 _TIED_WIDTH = 0.2
 _LEAST_FLOOR, _RESIDUAL_FLOOR = 1e-7, 0.01
 _FILLING_ROUNDS = 8
+# The share of a Gaussian's variance that is left when it is cut in two.
 _HALVED_GAUSSIAN = 1 - 2 / np.pi
 
 
@@ -167,7 +168,8 @@ def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) 
     view, floors = candidate
     cells = np.nan_to_num(view.cells(values)).clip(-1.5, 1.5)
     within = best_cuts((cells - cells.mean(axis=0)).T)[0]
-    weights = np.where(is_fine, (_HALVED_GAUSSIAN / within).clip(1, 3), 1)
+    by_chance = _HALVED_GAUSSIAN * np.exp(-1.5 / np.sqrt(len(cells)))
+    weights = np.where(is_fine, ((by_chance / within) ** 2).clip(1, 3), 1)
     cells *= weights
     gaps = cells - (middle := cells.mean(axis=0))
     lengths = np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-300

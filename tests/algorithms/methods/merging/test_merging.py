@@ -66,6 +66,27 @@ def test_one_group_stays_whole(draw):
     assert cluster(table).sizes.tolist() == [pytest.approx(1000, abs=15)]
 
 
+def test_small_clean_tables_keep_their_rows():
+    tables = np.random.default_rng(0).normal(size=(10, 40, 2))
+    assert np.mean([cluster(table).labels < 0 for table in tables]) < 0.015
+
+
+def test_one_wild_cell_changes_no_other_row():
+    table, truth = planted_clusters(600, 3, 3, noise=0)
+    table[0, 1], truth[0] = 1e300, -1
+    fit = cluster(table)
+    assert fit.labels[0] == -1
+    assert index(truth, fit) > 0.97
+
+
+def test_a_small_cluster_gives_way_first_to_a_given_k():
+    table = np.random.default_rng(0).normal(size=(620, 2))
+    table[300:600, 0] += 8
+    table[600:, 1] += 10
+    assert len(cluster(table).sizes) == 3
+    assert cluster(table, k=2).sizes.min() > 290
+
+
 def test_groups_that_overlap_stay_apart():
     table, truth = planted_clusters(600, 4, 2, noise=0, apart=3.3)
     assert index(truth, cluster(table)) > 0.75

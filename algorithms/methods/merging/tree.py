@@ -132,11 +132,15 @@ def _depths(points: Floats, shares: Floats, models: Quadratics) -> tuple[Floats,
         # A bent cluster's ridge passes through the rows that the two share, if there are any.
         offsets, gap, border = points - centers[b], gaps[a, b], shares[a] * shares[b]
         waypoint = (border @ offsets + 0.1 * gap) / (border.sum() + 0.2)
-        depths[a, b] = depths[b, a] = _valley(offsets, waypoint, gap, precisions[a, b], scatters[[b, a]])
+        depths[a, b] = depths[b, a] = _valley(
+            offsets, waypoint, gap, precisions[a, b], scatters[[b, a]]
+        )
     return distances, depths
 
 
-def _valley(points: Floats, waypoint: Floats, gap: Floats, precision: Floats, scatters: Floats) -> float:
+def _valley(
+    points: Floats, waypoint: Floats, gap: Floats, precision: Floats, scatters: Floats
+) -> float:
     """The log of the lower peak over the valley, on the way from 0 to `gap`, less its errors.
 
     The rows count by their nearness to that way, so a bent cluster's far side plays no part.
@@ -144,8 +148,8 @@ def _valley(points: Floats, waypoint: Floats, gap: Floats, precision: Floats, sc
     distance = np.sqrt(gap @ precision @ gap) + 1e-9
     direction = precision @ gap / distance
     along = points @ direction
-    turn = waypoint @ direction / distance
-    detours = np.interp(along / distance, [0, np.clip(turn, 0.2, 0.8), 1], [0, 1, 0])
+    turn = float(waypoint @ direction / distance)
+    detours = np.interp(along / distance, [0, min(max(turn, 0.2), 0.8), 1], [0, 1, 0])
     points = points - detours[:, None] * (waypoint - turn * gap)
     across = (np.einsum("ni,ni->n", points @ precision, points) - along**2) / max(2, 0.7 * len(gap))
     near = (across < 12) & (np.abs(along - distance / 2) < 0.75 * distance + 2)

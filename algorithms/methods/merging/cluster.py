@@ -43,7 +43,7 @@ from trimwatch.algorithms.monitoring.rules import Curve, setting, statistics_alo
 
 _LEAST_ROWS = 5
 # No row is flagged within the ellipsoid that leaves out this share of a Gaussian. With fewer
-# rows than these the scatters are less sure, and the share falls in proportion.
+# rows than these the scatters are less sure, and the share falls with their square.
 _TAIL, _SURE_ROWS = 0.05, 800
 # The odds of noise are multiplied by this, since a missed outlier costs more than a false flag.
 _CAUTION = 1.5
@@ -167,7 +167,9 @@ def _mixture(prepared: Prepared, tree: Tree, clusters: Labels) -> Mixture:
         clusters[kept],
         float(np.log(steps.noise(take_clusters(tree.rung.state, kept))[0] * _CAUTION)),
         prepared.log_sides,
-        chdtri(np.arange(len(prepared.log_sides)) + 1, _TAIL * min(steps.rows / _SURE_ROWS, 1)),
+        chdtri(
+            np.arange(len(prepared.log_sides)) + 1, _TAIL * min(steps.rows / _SURE_ROWS, 1) ** 2
+        ),
     )
 
 

@@ -10,7 +10,7 @@ import yaml
 from trimwatch import algorithms
 from trimwatch.service.api.app import create_app
 from trimwatch.service.work.example import COLUMNS, example_rows
-from trimwatch.service.work.payments import example_payments
+from trimwatch.service.work.payments import payments_csv
 
 ROOT = Path(__file__).parent.parent
 
@@ -58,8 +58,6 @@ def contents():
     head = {"method": "tclust", "params": {"k": 3}, "grid": {"alpha": [0, 0.02, 0.04, 0.06, 0.08]}}
     rows = ",\n".join(f"  {row}" for row in example_rows())
     job = f'{json.dumps(head)[:-1]},\n "columns": {json.dumps(COLUMNS)},\n "data": [\n{rows}\n]}}\n'
-    payments = example_payments()
-    lines = [payments, *zip(*payments.values(), strict=True)]
     document = json.loads(json.dumps(create_app().openapi()))
     return {
         "openapi.yaml": yaml.dump(
@@ -67,7 +65,7 @@ def contents():
         ),
         "src/trimwatch/__init__.pyi": stub(),
         "examples/job.json": job,
-        "examples/payments.csv": "".join(",".join(map(str, line)) + "\n" for line in lines),
+        "examples/payments.csv": payments_csv(),
     }
 
 

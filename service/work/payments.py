@@ -45,3 +45,9 @@ def example_payments() -> dict[str, Any]:
     }
     ids = np.array([f"p{at:04}" for at in range(1, _ROWS + 1)])
     return {"id": ids} | {name: cells[times.argsort()] for name, cells in columns.items()}
+
+
+def payments_csv() -> str:
+    payments = example_payments()
+    lines = [payments, *zip(*payments.values(), strict=True)]
+    return "".join(",".join(map(str, line)) + "\n" for line in lines)

@@ -52,9 +52,7 @@ def test_from_the_example_to_a_report_and_back(server, visit, screen, goal):
         page.click("#save-report")
     assert download.value.path().read_text() == server.http.get(job["links"]["report"]).text
     page.click(".brand")
-    expect(page.locator("#recent a").first).to_have_text(
-        f"{goal.capitalize()} in Example: card payments"
-    )
+    expect(page.locator("#recent a").first).to_have_text(f"{goal.capitalize()} in payments.csv")
 
 
 def test_a_dropped_file_its_roles_and_a_form_from_the_schema(server, visit):

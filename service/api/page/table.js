@@ -29,8 +29,8 @@ function describe({ rows, columns, reading }) {
   return `${counted(rows, "row")} and ${counted(columns.length, "column")}, read as ${FORMATS[reading.format]}${how}.`;
 }
 
-async function store(name, send, onChange) {
-  const [turn, old] = [++latest, table.dataset];
+async function store(onChange) {
+  const [turn, old, { name }] = [++latest, table.dataset, file];
   // The service refuses this while a job uses the table, which is as it should be.
   const discard = (dataset) => call(`/v1/datasets/${dataset.id}`, { method: "DELETE" })
     .then(() => localStorage.removeItem(`trimwatch table ${dataset.id}`), () => {});
@@ -38,11 +38,11 @@ async function store(name, send, onChange) {
   Object.assign(table, { dataset: null, roles: new Map() });
   byId("file-name").textContent = name;
   byId("reading").textContent = "Reading…";
-  byId("read-options").hidden = !file;
+  byId("read-options").hidden = false;
   fill(byId("read-notes"));
   onChange();
   await reporting("read-problem", async () => {
-    const dataset = await send();
+    const dataset = await sendFile();
     if (turn !== latest) return discard(dataset);
     table.dataset = dataset;
     localStorage.setItem(`trimwatch table ${dataset.id}`, name);
@@ -66,24 +66,22 @@ async function showOptions() {
   fill(byId("read-options").querySelector(".fields"), optionFields.map(({ node }) => node));
 }
 
-export function startTable(example, onChange) {
+export function startTable(onChange) {
   const choose = (chosen) => {
     if (!chosen) return;
     file = chosen;
     byId("read-options").querySelector("form").reset();
     byId("file").value = "";
-    store(file.name, sendFile, onChange);
+    store(onChange);
   };
   byId("choose").onclick = () => byId("file").click();
   byId("file").onchange = ({ target }) => choose(target.files[0]);
-  byId("example").onclick = () => {
-    file = null;
-    store("Example: card payments", () => post("/v1/datasets", example), onChange);
-  };
+  byId("example").onclick = () => reporting("read-problem", async () =>
+    choose(new File([await (await call("/page/payments.csv")).blob()], "payments.csv")));
   byId("read-options").ontoggle = () => reporting("problem", showOptions);
   byId("read-options").onsubmit = (event) => {
     event.preventDefault();
-    store(file.name, sendFile, onChange);
+    store(onChange);
   };
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
@@ -100,7 +98,8 @@ function usualRole(name, takesAny) {
   const isNumeric = types[name] === "integer" || types[name] === "float";
   if (name === reading.row_ids_from && !(takesAny && types[name] === "timestamp")) return ["ids", ""];
   if (reading.left_out?.includes(name)) return ["out", ""];
-  if (takesAny) return ["use", isNumeric ? "" : types[name] === "text" ? " as a category, if its values repeat" : " as a time"];
+  if (takesAny && types[name] === "timestamp") return ["use", " as a time"];
+  if (takesAny) return ["use", isNumeric && !reading.id_columns.includes(name) ? "" : " as a category, if its values repeat"];
   if (reading.id_columns.includes(name)) return ["out", " as an id or a code"];
   return isNumeric ? ["use", ""] : ["out", ", since this method needs numbers"];
 }

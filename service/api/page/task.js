@@ -41,8 +41,7 @@ export function startTask(known) {
   methods = known;
   fill(byId("method"), methods.map(({ name }) => option(name, name)));
   byId("method").value = "tclust";
-  const { columns, data } = methods.find(({ name }) => name === "screen").example;
-  startTable({ columns, data }, showTask);
+  startTable(showTask);
   byId("task").onchange = ({ target }) => (target.name === "goal" || target.id === "method") && showTask();
   byId("task").onsubmit = async (event) => {
     event.preventDefault();

@@ -13,12 +13,14 @@ from starlette.types import Scope
 from trimwatch.algorithms.report.page import ASSETS
 from trimwatch.service.api.replies import problem_reply
 from trimwatch.service.errors import NotFound, ServiceError
+from trimwatch.service.work.payments import payments_csv
 
 router = APIRouter(include_in_schema=False)
 
 _OWN = files("trimwatch.service.api") / "page"
 _FILES = {file.name: file for file in (*_OWN.iterdir(), ASSETS / "base.css", ASSETS / "dom.js")}
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "html": "text/html"}
+_example = cache(payments_csv)
 _REPORT = re.compile("/v1/jobs/[^/]+/report")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -35,6 +37,11 @@ _FRAME_POLICY = (
 @router.api_route("/", methods=["GET", "HEAD"])
 async def get_page() -> Response:
     return _page()
+
+
+@router.get("/page/payments.csv")
+async def get_example() -> Response:
+    return Response(_example(), media_type="text/csv")
 
 
 @router.get("/page/{name}")

@@ -82,11 +82,11 @@ class Mcd(ClusterMethod[McdSettings], Chooses[McdSettings, Scaled, Clusters]):
         A search at the usual alpha could prefer a tight clump of outliers to good rows.
         """
         rows, columns, usual = prepared.tiles.rows, prepared.tiles.columns, grid[0].alpha
+        if not any(settings.reweight for settings in grid):  # Nothing would take good rows back.
+            return Choice({"alpha": usual})
         trials = Trials([McdSteps(1, usual)], prepared, grid[0], seed)
         safest = trials.unmasked(max(1 - (rows + columns + 1) // 2 / rows, usual))
         choice, far = trials.choice(safest), trials.outlying_share(safest)
-        if not grid[0].reweight:  # Nothing takes good rows back.
-            return choice if far > usual else Choice({"alpha": usual})
         return choice if far > _NEAR_BREAKDOWN * usual else Choice({"alpha": usual}, choice.start)
 
     def fit(

@@ -11,9 +11,11 @@ from sklearn.ensemble import IsolationForest
 
 from benchmarks.harness import fresh_server, heading, row, timed
 from tests.planted import planted_clusters
+from tests.raw_tables import card_payments
 from tests.server import ok
 
 TABLE = planted_clusters(20_000, 10, 4)[0]
+ROWS = TABLE.tolist()
 
 
 def run():
@@ -52,6 +54,28 @@ def run():
         time.sleep(2)
         _measure(server, peer, "fits keep every core busy", 1)
     print(f"\nThe million rows, as JSON both ways, took {seconds:.1f} s.")
+    raw_row()
+
+
+def raw_row():
+    heading(
+        "One raw row of 12 columns, against a model of 100,000 rows and 10,000 customers",
+        "while",
+        "connections",
+        "median, ms",
+        "99th percentile, ms",
+        "ratio",
+        "requests a second",
+    )
+    rows = card_payments(2000, 10_000, seed=1).astype({"time": str}).to_dict("records")
+    with fresh_server() as server:
+        table = card_payments(100_000, 10_000).to_csv(index=False)
+        job = server.run(
+            "screen", dataset_id=ok(server.http.post("/v1/datasets", content=table))["id"]
+        )
+        ok(server.http.post("/v1/models", json={"name": "m", "job_id": job["id"]}))
+        ok(server.http.post("/v1/models/m/score", json={"data": rows[:1]}))
+        _measure(server, float("nan"), "idle", 1, rows=rows)
 
 
 def _drain(server, batch):
@@ -61,9 +85,9 @@ def _drain(server, batch):
     return time.perf_counter()
 
 
-def _measure(server, peer, name, connections, seconds=4):
+def _measure(server, peer, name, connections, seconds=4, rows=ROWS):
     async def clients():
-        callers = (_call_for(server.http.base_url.port, seconds) for _ in range(connections))
+        callers = (_call_for(server.http.base_url.port, seconds, rows) for _ in range(connections))
         return [time for times in await asyncio.gather(*callers) for time in times]
 
     times = asyncio.run(clients())
@@ -71,12 +95,12 @@ def _measure(server, peer, name, connections, seconds=4):
     row(name, connections, 1e3 * median, 1e3 * tail, peer / median, len(times) / seconds)
 
 
-async def _call_for(port, seconds):
+async def _call_for(port, seconds, rows):
     """A bare HTTP client: a full one would cost more than the server does, on the same cores."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     times, end = [], time.perf_counter() + seconds
     while (start := time.perf_counter()) < end:
-        body = orjson.dumps({"data": [TABLE[len(times) % len(TABLE)].tolist()]})
+        body = orjson.dumps({"data": [rows[len(times) % len(rows)]]})
         head = f"POST /v1/models/m/score HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
         writer.write(head.encode() + b"\r\n\r\n" + body)
         reply = await reader.readuntil(b"\r\n\r\n")

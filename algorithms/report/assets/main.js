@@ -1,10 +1,10 @@
 // Puts the page together, and keeps it in step with the shown fit and the selection.
 
 function drawFindings({ finding, choice, notices, estimates }) {
-  const [lead, ...rest] = finding.replaceAll("`", "").split(/(?<=\.) /);
+  const [lead, ...rest] = finding.split(/(?<=\.) /);
   fill(byId("finding"), `${lead} `, element("small", {}, rest.join(" ")));
   byId("choice").textContent = choice ?? "";
-  fill(byId("notices"), [...new Set([...data.leftOut, ...notices])].map((text) => element("li", { className: "notice" }, text.replaceAll("`", ""))));
+  fill(byId("notices"), [...new Set([...data.leftOut, ...notices])].map((text) => element("li", { className: "notice" }, text)));
   fill(byId("estimates"), estimates.map(estimatesTable));
 }
 

@@ -25,7 +25,8 @@ _KNEE, _WEIGHT, _BURST_WEIGHT = 2.5, 0.85, 0.6
 _MILD_TOTAL = 5.0
 # How skewed an amount must be to be logged. Categories mostly act as factors, such as a rate.
 _SKEW, _SKEW_WITH_LEVELS = 3.0, 2.0
-_FAR_STEPS, _FAR_WEIGHT = 3.0, 3.0
+# A count that is mostly one value adds this for each factor of e beyond its usual step.
+_FAR_WEIGHT = 1.5
 # A constant may differ by its rounding. Any real change then outweighs all else.
 _ROUNDING, _CONSTANT_WEIGHT = 1e-12, 1000.0
 
@@ -103,4 +104,4 @@ def _range(values: Floats, codes: Codes) -> tuple[float, float, float]:
     if len(values) == 1:
         return usual, max(_ROUNDING * abs(usual), 1e-15 * (usual == 0), 1e-300), _CONSTANT_WEIGHT
     gaps = np.abs(values / 2 - usual / 2).repeat(counts)
-    return usual, _FAR_STEPS * min(2 * float(np.median(gaps[gaps > 0])), 1e100), _FAR_WEIGHT
+    return usual, min(2 * float(np.median(gaps[gaps > 0])), 1e100), _FAR_WEIGHT

@@ -206,7 +206,10 @@ def _surprises(
 @inlined
 def _tail(cells: Codes, low: int, end: int, level: int, is_own: bool) -> tuple[int, int]:
     """The other rows with a level, and those whose level is no commoner."""
-    high = end
+    # In a variable's own tally few levels are skipped, so the place is mostly known.
+    high, guess = end, low + level - 1
+    if guess >= low and guess < end and cells[guess, 0] == level:
+        low, high = guess, guess
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if cells[middle, 0] < level else (low, middle)

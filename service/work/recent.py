@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import seconds_of
+from trimwatch.algorithms.data.times import DateOrder, as_times
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.service.storage import datasets
 
@@ -22,10 +23,11 @@ def recent_rows(
     clock: str,
     entities: Sequence[str],
     seconds: float,
+    order: DateOrder | None,
 ) -> Iterator[pa.Table]:
     """Those that share an entity with one of its `own` rows, up to `seconds` earlier, and a few
     more: time is cut into slots of that length, and a row counts in its slot and the next."""
-    times = seconds_of(own[clock])
+    times = seconds_of(as_times(own[clock], order))
     start, end = np.fmin.reduce(times) - seconds, np.fmax.reduce(times)
     known = {name: own[name].unique().drop_null() for name in entities}
 
@@ -35,13 +37,13 @@ def recent_rows(
         return np.asarray(codes + len(known[name]) * np.floor((times - start) / seconds))
 
     wanted = {name: np.unique(keys(own, name, times)) for name in entities}
-    for chunk, first, last in _spans(engine, workspace, dataset_id, clock):
+    for chunk, first, last in _spans(engine, workspace, dataset_id, clock, order):
         if last >= start and first <= end and not (chunk[0] in rows and chunk[-1] in rows):
             with engine.connect() as db:
                 dataset, numbers = datasets.get(db, workspace, dataset_id), np.array(chunk)
                 numbers = numbers[(numbers < rows.start) | (numbers >= rows.stop)]
                 piece = datasets.take(db, dataset, numbers, own.column_names)
-            times, is_recent = seconds_of(piece[clock]), np.zeros(len(piece), bool)
+            times, is_recent = seconds_of(as_times(piece[clock], order)), np.zeros(len(piece), bool)
             for name, sought in wanted.items():
                 for found in (same := keys(piece, name, times)), same + len(known[name]):
                     is_recent |= sought.take(sought.searchsorted(found), mode="clip") == found
@@ -50,12 +52,13 @@ def recent_rows(
 
 @lru_cache(maxsize=1)
 def _spans(
-    engine: sa.Engine, workspace: str, dataset_id: str, clock: str
+    engine: sa.Engine, workspace: str, dataset_id: str, clock: str, order: DateOrder | None
 ) -> list[tuple[range, float, float]]:
     """Each chunk's rows, with their first and last time. A process reads them once for a job."""
     spans, start = [], 0
     with engine.connect() as db:
         for piece in datasets.pieces(db, datasets.get(db, workspace, dataset_id)):
-            times, rows = seconds_of(piece[clock]), range(start, start := start + len(piece))
+            times = seconds_of(as_times(piece[clock], order))
+            rows = range(start, start := start + len(piece))
             spans.append((rows, np.fmin.reduce(times), np.fmax.reduce(times)))
     return spans

@@ -26,6 +26,7 @@ from trimwatch.service.errors import InvalidRequest, NotFound
 from trimwatch.service.storage import datasets, jobs, models, outputs, tallies, units
 from trimwatch.service.storage.database import now
 from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
+from trimwatch.service.tables.files.dates import fitted_order, with_fitted_dates
 from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
 
@@ -52,16 +53,16 @@ def batch_of_stored(
     with_context: bool = True,
 ) -> Batch:
     """Any rows that these need for context come after them, and are not usable."""
-    roles = replace(model.roles, ids=request.id_column or ROW_IDS)
+    roles, order = replace(model.roles, ids=request.id_column or ROW_IDS), fitted_order(model)
     with engine.connect() as db:
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         table = datasets.take(db, dataset, np.array(rows), [*roles.read, roles.ids])
     if lookback := assigning(method_named(model.method)).lookback(model.model):
         clock, *entities = (model.features[at] for at in (lookback[0], *lookback[1]))
         if clock in dataset.types and with_context:
-            context = table, rows, clock, list(dataset.types.keys() & entities), lookback[2]
+            context = table, rows, clock, list(dataset.types.keys() & entities), lookback[2], order
             table = pa.concat_tables([table, *recent_rows(engine, workspace, dataset.id, *context)])
-    batch = batch_of_columns(table, roles, model.accepts)
+    batch = batch_of_columns(with_fitted_dates(table, model, order), roles, model.accepts)
     batch.table.usable[len(rows) :] = False
     return batch
 
@@ -93,7 +94,8 @@ def finish_scoring(engine: sa.Engine, workspace: str, job_id: str) -> None:
     stored = scored_outputs(engine, job.id)
     facts = [orjson.loads(text) for _, text in sorted(stored.documents("facts").items())]
     tally = reduce(add, (tallies.tally_of(part["tally"]) for part in facts))
-    notices = {n["code"]: Notice(**n) for part in facts for n in part["warnings"]}
+    notices = {notice.code: Notice(notice.code, notice.message) for notice in job.warnings}
+    notices |= {n["code"]: Notice(**n) for part in facts for n in part["warnings"]}
     [top], drift = stored.select("rows by score").pieces(0, _TOP_ROWS), model.drift(tally)
     summary = summarize_scored(name, drift, top, list(notices.values()))
     content = orjson.dumps(asdict(summary) | {"drift": drift})

@@ -109,9 +109,10 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
     require_columns(model.roles.needed, dataset.types)
     batch_of_stored(engine, workspace, model, request, range(1), with_context=False)
     tasks = scoring_tasks(dataset.rows, model)
-    return _Checked(
-        request, "bulk" if len(tasks) > 1 else "quick", tasks, dataset.rows, dataset, [], ()
-    )
+    queue: QueueName = "bulk" if len(tasks) > 1 else "quick"
+    # The model says whether the day or the month comes first, so no dates are left out.
+    notices = tuple(n for n in notices_of(dataset.reading) if n.code != "unclear_dates")
+    return _Checked(request, queue, tasks, dataset.rows, dataset, [], notices)
 
 
 def _check_fit(

@@ -288,3 +288,24 @@ def test_a_forgotten_customer_is_a_stranger_and_leaves_no_name(server, params):
     assert scores(new, others) == scores(old, others)
     assert not ok(server.http.post(f"/v1/models/{old['id']}/forget", json=body))["is_current"]
     assert "'customer'" in problem(server.http.post(path, json=body | {"column": "net"}), 422)
+
+
+def test_a_stored_day_is_read_with_the_models_order_of_day_and_month(server):
+    def saved(table):
+        return table.to_csv(index=False, date_format="%d/%m/%Y %H:%M:%S")
+
+    def store(content):
+        return ok(server.http.post("/v1/datasets", content=content))["id"]
+
+    table, params = pd.DataFrame(card_payments(3000)), {"bursts_by": ["customer"]}
+    model = freeze(server, server.run("screen", dataset_id=store(saved(table)), params=params))
+    day = table[table.time.dt.day == 4]
+    content = "Payments of the day\n" + saved(pd.concat([day, *[day[:1]] * 12]))
+    at_once, stored = ok(score(server, model, content)), {"dataset_id": store(content)}
+    assert at_once["items"][-1]["flagged"]
+    job = server.wait(ok(server.http.post("/v1/jobs", json={"model": model["id"]} | stored)))
+    assert server.rows(job) == at_once["items"]
+    assert job["warnings"] == at_once["warnings"] != []
+    path, question = f"/v1/models/{model['id']}/compare", {"baseline": model["id"]} | stored
+    compared = ok(server.http.post(path, json=question))
+    assert compared["shared_alerts"] == at_once["drift"]["flagged_rows"]

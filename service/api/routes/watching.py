@@ -24,6 +24,7 @@ from trimwatch.service.errors import InvalidRequest, validated
 from trimwatch.service.storage import datasets, tallies
 from trimwatch.service.storage.database import now
 from trimwatch.service.tables.any_body import read_dataset
+from trimwatch.service.tables.files.dates import with_fitted_dates
 from trimwatch.service.tables.files.reader import is_json, unpacked
 from trimwatch.service.tables.from_json import read_table
 from trimwatch.service.tables.json_body import split_body
@@ -66,6 +67,7 @@ def compare_models(
     table = _stored(app, workspace, options.dataset_id) if options.dataset_id else table
     assert table is not None
     hold(_BYTES_PER_COMPARED_ROW * len(table))
+    table = with_fitted_dates(with_fitted_dates(table, candidate.model), baseline.model)
     found = candidate.model.compare(
         baseline.model,
         Frame(column_types(table), table),

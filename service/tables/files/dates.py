@@ -1,11 +1,14 @@
 """A file's dates, as timestamps. The whole file says whether the day or the month comes first."""
 
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.identifiers import holds_dates, is_id_name
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.data.times import Column, DateOrder, as_times, looks_like_time
+from trimwatch.algorithms.models.model import Model
 from trimwatch.schemas.common import Notice
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.errors import InvalidRequest
@@ -68,8 +71,16 @@ def with_dates(table: pa.Table, names: list[str], reading: Reading) -> tuple[pa.
     return table, reading.model_copy(update=found)
 
 
-def with_fitted_dates(table: pa.Table, names: list[str], order: DateOrder | None) -> pa.Table:
+def fitted_order(model: Model[Any]) -> DateOrder | None:
+    return (model.reading or {}).get("dates")
+
+
+def with_fitted_dates(
+    table: pa.Table, model: Model[Any], order: DateOrder | None = None
+) -> pa.Table:
     """For a model. A cell that is no date is missing, as it was in the model's own file."""
+    names = [name for name in table.column_names if model.types.get(name) == "timestamp"]
+    order = order or date_order(table, names) or fitted_order(model)
     for name in names:
         times = as_times(table[name], order)
         if not order and times.null_count > as_times(table[name], "dmy").null_count:

@@ -14,7 +14,6 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
 from trimwatch.service.tables.files.columnar import read_columnar
 from trimwatch.service.tables.files.dates import (
-    date_order,
     may_be_dates,
     with_dates,
     with_fitted_dates,
@@ -95,9 +94,7 @@ def read_file(
     table, source, id_columns = with_row_ids(table, index_names, file.places)
     found = {"row_ids_from": source, "id_columns": id_columns, "dates": options.dates}
     reading = file.reading.model_copy(update=found)
-    names = [name for name in table.column_names if name not in options.text]
     if model:
-        names = [name for name in table.column_names if model.types.get(name) == "timestamp"]
-        order = options.dates or date_order(table, names) or fitted.get("dates")
-        return replace(file, table=with_fitted_dates(table, names, order), reading=reading)
+        return replace(file, table=with_fitted_dates(table, model, options.dates), reading=reading)
+    names = [name for name in table.column_names if name not in options.text]
     return ReadFile(*with_dates(table, [n for n in names if may_be_dates(n, table[n])], reading))

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -28,6 +29,7 @@ _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ZONE = r"(?:Z|[-+][0-9]{2}:[0-9]{2})$"
 DATE_NUMBERS = (20_000, 80_000), (1900_01_01, 2100_01_01), (5e8, 4e9), (5e11, 4e12)
 """As a spreadsheet's serial days, as YYYYMMDD, and as Unix seconds and milliseconds."""
+_CALENDAR = np.array([datetime.min, datetime.max], "M8[us]").astype(np.int64).tolist()
 _SERIAL_OF_1970 = 25_569
 _FIRST_SHORT_YEAR = 1969  # As in POSIX.
 
@@ -43,7 +45,8 @@ def as_times(column: Column, order: DateOrder | None = None) -> Column:
     """
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         is_zoned = getattr(column.type, "tz", None)
-        return (pc.local_timestamp(column) if is_zoned else column).cast(TIMESTAMP, safe=False)
+        local = pc.local_timestamp(column) if is_zoned else column
+        return _within_calendar(local.cast(TIMESTAMP, safe=False))
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return _of_numbers(np.asarray(column.cast(pa.float64(), safe=False)))
     text = column.cast(pa.large_string())
@@ -73,6 +76,13 @@ def dates_as_text(column: Column) -> Column:
     if not pa.types.is_timestamp(column.type):
         return column
     return pc.replace_substring_regex(column.cast(pa.large_string()), r"( 00:00:00)?\.0+$", "")
+
+
+def _within_calendar(times: Column) -> Column:
+    """Databases export an open end as "infinity", and Python's dates stop at the year 9999."""
+    micros = times.cast(pa.int64())
+    is_beyond = pc.or_(pc.less(micros, _CALENDAR[0]), pc.greater(micros, _CALENDAR[1]))
+    return pc.if_else(is_beyond, None, times) if pc.any(is_beyond).as_py() else times
 
 
 def _first(text: Column) -> str:

@@ -44,3 +44,10 @@ def test_typed_times_keep_their_clock_and_read_well_as_text():
     columns = [noon], [noon.astimezone(UTC)], [date(2026, 1, 2)]
     found = [dates_as_text(as_times(pa.array(cells)))[0].as_py() for cells in columns]
     assert found == ["2026-01-02 12:00:00", "2026-01-02 10:00:00", "2026-01-02"]
+
+
+@pytest.mark.parametrize("zone", [None, "UTC", "Asia/Tokyo"])
+def test_a_time_beyond_the_calendar_is_missing(zone):
+    column = pa.array([0, 2**63 - 1, 1 - 2**63, 10**18, None], pa.timestamp("us", zone))
+    first, *others = as_times(column).to_pylist()
+    assert (first.year, others) == (1970, [None] * 4)

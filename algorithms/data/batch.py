@@ -169,7 +169,8 @@ def _numbers(columns: list[Sequence[Any]], misfits: Flags) -> Floats:
 def _seconds(cells: list[Any], misfits: Flags) -> Floats:
     """A row with a cell that is no time joins the misfits."""
     with suppress(TypeError, ValueError):
-        if len(cells) < _FEW_TIMES:
+        # Python would take some Unix times, as text, for a date without its dashes.
+        if len(cells) < _FEW_TIMES and all(str(cell)[4:5] == "-" for cell in cells):
             times = (datetime.fromisoformat(cell).replace(tzinfo=None) for cell in cells)
             return np.array([(time - _EPOCH).total_seconds() for time in times])
     text = [as_text(cell) or None for cell in cells]

@@ -9,6 +9,8 @@ import pytest
 
 from tests.raw_tables import card_payments
 from trimwatch.algorithms import InvalidInput, screen
+from trimwatch.algorithms.data.batch import batch_of_rows
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.methods.screening.bursts import recent_counts
 from trimwatch.algorithms.methods.screening.surprise import Rarity, tally
 from trimwatch.algorithms.models.model import decode_model, encode_model
@@ -104,6 +106,12 @@ def test_a_forgotten_entity_is_unseen_and_the_others_score_as_before(payments, m
     assert held == [True, False]
     unseen = table.replace({"customer_id": {100_007: 5}})
     np.testing.assert_array_equal(less.score(table).score, model.score(unseen).score)
+
+
+def test_a_unix_time_that_looks_like_a_date_is_the_same_time_alone():
+    roles = Roles(["time"], kinds={"time": "time"})
+    batch = batch_of_rows([[{"time": "1771012341123"}]], None, roles, screen.method.accepts)
+    assert batch.table.values[0, 0] == 1_771_012_341.123
 
 
 def test_a_burst_is_flagged_only_with_its_entitys_recent_rows(payments):

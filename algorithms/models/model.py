@@ -173,7 +173,7 @@ class Model(Generic[M]):
         if column not in self.roles.named or not isinstance(method, Forgets):
             held = f"only those of {listed(self.roles.named)}" if self.roles.named else "none"
             raise InvalidInput(f"The model holds no values of {column!r:.60}: it holds {held}.")
-        given = [values] if isinstance(values, str) else list(values)
+        given = [values] if np.isscalar(values) else list(values)
         names = set(segments_of(given, self.roles.were_numbers(column)).names)
         if column == self.roles.segment_by:
             model = method.forget(model, None, names)

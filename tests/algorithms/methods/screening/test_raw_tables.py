@@ -108,6 +108,11 @@ def test_a_forgotten_entity_is_unseen_and_the_others_score_as_before(payments, m
     np.testing.assert_array_equal(less.score(table).score, model.score(unseen).score)
 
 
+def test_one_number_can_be_forgotten_without_a_list(model):
+    alone, in_a_list = (model.forget("customer_id", given) for given in (100_007, ["100007"]))
+    assert encode_model(alone) == encode_model(in_a_list) != encode_model(model)
+
+
 def test_a_unix_time_that_looks_like_a_date_is_the_same_time_alone():
     roles = Roles(["time"], kinds={"time": "time"})
     batch = batch_of_rows([[{"time": "1771012341123"}]], None, roles, screen.method.accepts)

@@ -142,7 +142,7 @@ def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:
 
 def structs(columns: dict[str, list[Any]]) -> list[msgspec.Struct]:
     """In JSON a reason's value is a number or text. Arrow needs a column for each of the two."""
-    for name in ("observed", "expected") if "share" in columns else ():
+    for name in ("observed", "expected") if next(iter(columns)) == "column" else ():
         if (texts := columns.pop(f"{name}_text", None)) is not None:
             pairs = zip(columns[name], texts, strict=True)
             columns[name] = [number if text is None else text for number, text in pairs]

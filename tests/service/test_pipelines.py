@@ -210,6 +210,12 @@ def test_scoring_returns_only_the_alerts_with_their_columns(server, model):
         assert found["drift"]["rows"] == len(day)
 
 
+def test_included_columns_may_be_named_like_the_parts_of_a_reason(server, model):
+    day = DAY[:1].assign(share=0.5, observed_text="seen").to_parquet()
+    [row] = ok(score(server, model, day, include="share,observed_text"))["items"]
+    assert (row["share"], row["observed_text"]) == (0.5, "seen")
+
+
 @pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.assigns])
 def test_a_download_has_the_same_columns_on_a_wild_a_quiet_and_an_empty_day(server, name):
     request = example_request(METHODS[name])

@@ -8,8 +8,10 @@ import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.service.errors import InvalidRequest
+from trimwatch.service.tables.uploads import hold
 
 _OWN_FIELDS = ("reason", "rows", "flagged_rows")
+_COPIES = 3  # Of the kept rows, while the worst are picked from them.
 _LEAST_BACKLOG = 1 << 17
 
 
@@ -49,7 +51,7 @@ def cases(pieces: Iterable[tuple[pa.Table, pa.ChunkedArray]]) -> pa.Table:
 
     A row with no group is a case of its own. Memory follows the groups, and not the rows.
     """
-    kept: list[pa.Table] = []
+    kept, held = list[pa.Table](), 0
     for rows, groups in pieces:
         rows = rows.append_column("rows", pa.array(np.ones(len(rows), np.int64)))
         if "flagged" in rows.column_names:
@@ -57,6 +59,8 @@ def cases(pieces: Iterable[tuple[pa.Table, pa.ChunkedArray]]) -> pa.Table:
                 "flagged_rows", rows["flagged"].fill_null(False).cast("int64")
             )
         kept.append(rows.append_column("", groups))
+        hold(more := max(_COPIES * sum(part.nbytes for part in kept) - held, 0))
+        held += more
         if sum(map(len, kept[1:])) > max(len(kept[0]), _LEAST_BACKLOG):
             kept = [_worst(pa.concat_tables(kept))]
     return _worst(pa.concat_tables(kept)).drop_columns("")

@@ -7,17 +7,16 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from trimwatch.algorithms.fitting.results import Point, Statistics
 from trimwatch.algorithms.models.encoding import decode_fit, encode_fit
 from trimwatch.service.errors import NotFound
+from trimwatch.service.storage.compression import compressed, decompressed
 from trimwatch.service.storage.schema import fits, masks, partitions, statistics
 
 _CHUNK_ITEMS = 1 << 22
-_ZSTD = pa.Codec("zstd", 1)
 Encoded = dict[sa.Table, list[dict[str, Any]]]
 
 
@@ -129,11 +128,7 @@ def _by_point(rows: Iterable[Any]) -> dict[int, Statistics]:
 
 def _chunks(key: dict[str, Any], values: NDArray[Any]) -> list[dict[str, Any]]:
     return [
-        key
-        | {
-            "chunk": at,
-            "payload": _ZSTD.compress(values[start : start + _CHUNK_ITEMS].tobytes(), asbytes=True),
-        }
+        key | {"chunk": at, "payload": compressed(values[start : start + _CHUNK_ITEMS].tobytes())}
         for at, start in enumerate(range(0, len(values), _CHUNK_ITEMS))
     ]
 
@@ -141,9 +136,7 @@ def _chunks(key: dict[str, Any], values: NDArray[Any]) -> list[dict[str, Any]]:
 def _joined(chunks: Iterable[Any], dtype: str) -> dict[int, NDArray[Any]]:
     found: dict[int, bytearray] = defaultdict(bytearray)
     for chunk in chunks:
-        found[chunk.fit_index] += pa.CompressedInputStream(
-            pa.BufferReader(chunk.payload), "zstd"
-        ).read()
+        found[chunk.fit_index] += decompressed(chunk.payload)
     return {index: np.frombuffer(content, dtype) for index, content in found.items()}
 
 

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.models.items import Items, as_table, every, numbers
 from trimwatch.service.errors import NotFound
+from trimwatch.service.storage.compression import compressed, decompressed
 from trimwatch.service.storage.datasets import from_chunk, to_chunk
 from trimwatch.service.storage.schema import outputs
 from trimwatch.service.tables.downloads import list_lengths
@@ -29,7 +30,6 @@ Chunks = dict[str, list[Any]]
 _CHUNK_ITEMS = 4096  # Fewer would make a short page quicker, and a download slower.
 _PIECE_ITEMS = 16_384  # What each reader holds in memory.
 _POSITION = ""
-_ZSTD = pa.Codec("zstd", 1)
 _NAMED = sa.select(outputs.c.unit, outputs.c.payload).where(
     outputs.c.job_id == sa.bindparam("job"),
     outputs.c.name == sa.bindparam("name"),
@@ -39,7 +39,7 @@ _NAMED = sa.select(outputs.c.unit, outputs.c.payload).where(
 
 
 def encode_document(name: str, content: bytes) -> Chunks:
-    return {name: [_ZSTD.compress(content, asbytes=True)]}
+    return {name: [compressed(content)]}
 
 
 def encode_rows(items: Items, first: int = 0) -> Chunks:
@@ -111,10 +111,8 @@ class Outputs:
 
     def documents(self, name: str) -> dict[int, bytes]:
         """By unit."""
-        return {
-            row.unit: bytes(pa.CompressedInputStream(pa.BufferReader(row.payload), "zstd").read())
-            for row in self._found(name, self.units, [0], 1)
-        }
+        found = self._found(name, self.units, [0], 1)
+        return {row.unit: decompressed(row.payload) for row in found}
 
     def document(self, name: str) -> bytes:
         [content] = self.documents(name).values()

@@ -14,6 +14,7 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.data.times import with_iso_times
 from trimwatch.schemas.datasets import Reading
+from trimwatch.schemas.jobs import Job
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
 
@@ -46,8 +47,8 @@ def with_left_out(reading: Reading, table: pa.Table) -> Reading:
     return Reading.model_validate(vars(reading) | found)
 
 
-def notices_of(reading: Reading) -> list[Notice]:
-    return [Notice(notice.code, notice.message) for notice in reading.warnings]
+def notices_of(source: Reading | Job) -> list[Notice]:
+    return [Notice(notice.code, notice.message) for notice in source.warnings]
 
 
 def habits_of(reading: Reading) -> dict[str, Any]:

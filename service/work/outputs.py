@@ -8,7 +8,6 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import Ids, extract
-from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.fitting.abilities import fitted_cells_of
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.kernels.arrays import Indices
@@ -20,7 +19,7 @@ from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, jobs, models, outputs, results, units
 from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list, encode_rows
-from trimwatch.service.tables.typed import habits_of
+from trimwatch.service.tables.typed import habits_of, notices_of
 from trimwatch.service.work.resolve import method_named
 from trimwatch.service.work.scoring import scoring_report
 
@@ -64,7 +63,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
 
     def subject() -> Subject:
         items = fitted_row_items(method, fit, table, ids)
-        left_out = [Notice(notice.code, notice.message) for notice in job.warnings]
+        left_out = notices_of(job)
         index, origin = task["fit"], f"job {job.id}"
         return Subject(method, fit, table, items, grid, index, fit_at, cells_of, left_out, origin)
 

@@ -24,13 +24,16 @@ from trimwatch.algorithms.monitoring.stability import settled, with_refits
 
 # Whether a longer axis ends in a clear choice is tried on so many rows, before it is on all.
 _TRIAL_ROWS = 4096
+# A bound that is passed by less than this factor changes no spread enough to fit a grid again.
+_DISTORTING = 2
 
 
 class Study:
     """A plan carried out on a table: each `fit_unit`, in any order or process, then `finish`."""
 
-    def __init__(self, plan: Plan, table: Table) -> None:
-        self._asked, self.table = plan, table
+    def __init__(self, plan: Plan, table: Table, choose_at: int | None = None) -> None:
+        """Open parameters are chosen for the point `choose_at`, or else for the largest model."""
+        self._asked, self.table, self._choose_at = plan, table, choose_at
         self._errors = plan.errors(table)
 
     @cached_property
@@ -65,10 +68,20 @@ class Study:
     def finish(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
         """The result. Its grid is larger than the plan's if a choice fell on an open edge."""
         found = self._concluded(first_pass)
-        if not (wider := extension(self._asked, found, self.table, self._tried)):
-            return found
-        is_final = self.table.usable_rows <= _TRIAL_ROWS and not wider[0].stability
-        return wider[1] if is_final else Study(wider[0], self.table)._unextended()
+        plan = self._asked
+        if wider := extension(plan, found, self.table, self._tried):
+            plan = wider[0]
+            is_final = self.table.usable_rows <= _TRIAL_ROWS and not plan.stability
+            found = wider[1] if is_final else Study(plan, self.table)._unextended()
+        # Spare clusters cut up the widest, so the largest model can call for too tight a bound.
+        name = plan.method.settings.name_of(Role.RESTRICTION)
+        if found.recommended and _chosen_bound_binds(
+            best := found.points[found.recommended.index], name
+        ):
+            again = Study(plan, self.table, best.index)
+            if again._choice.params[name] > best.params[name]:
+                return again._unextended()
+        return found
 
     def _tried(self, plan: Plan) -> Monitoring[Any]:
         table = self.table
@@ -115,7 +128,10 @@ class Study:
     @cached_property
     def _choice(self) -> Choice[Any]:
         plan = self._asked
-        return choice_of(plan.method, self._prepared, self._fittable(plan), plan.seed)
+        if self._choose_at is None:
+            return choice_of(plan.method, self._prepared, self._fittable(plan), plan.seed)
+        point = [plan.settings[self._choose_at]]
+        return replace(choice_of(plan.method, self._prepared, point, plan.seed), start=None)
 
     def _search(self) -> JointSearch:
         return JointSearch(self.plan, self.table, self._prepared, self._choice.start)
@@ -187,6 +203,12 @@ class Study:
             "another row. They may differ in other columns."
         )
         return (*table.notices, Notice("duplicate_rows", message))
+
+
+def _chosen_bound_binds(point: Point[Any], name: str) -> bool:
+    if (fit := point.fit) is None or name not in fit.details.get("chosen_params", ()):
+        return False
+    return bool((fit.statistics.get("unrestricted_ratio") or 0) > _DISTORTING * fit.params[name])
 
 
 def _unconverged(fit: Fit[Any]) -> list[Notice]:

@@ -1,6 +1,9 @@
 """A parameter that is given is obeyed, and one that is left out is chosen from the data."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
@@ -171,3 +174,21 @@ def test_a_method_that_cannot_cope_names_one_that_can():
         mcd(table[:15])
     table[:20, 0] = np.nan
     assert "`cluster`" in tkmeans(table, k=2).warnings[0].message
+
+
+def test_with_k_open_the_bound_suits_the_recommended_clusters():
+    random = np.random.default_rng(0)
+    groups = [(600, 0, 1), (500, 40, 4), (400, 160, 15)]
+    table = np.vstack([random.normal(at, spread, (rows, 3)) for rows, at, spread in groups])
+    fit = tclust(table)
+    assert fit.params["k"] == 3
+    spreads = np.sqrt(fit.covariances.diagonal(axis1=1, axis2=2)).mean(axis=1)
+    np.testing.assert_allclose(spreads, [1, 4, 15], rtol=0.15)
+    assert "restriction_binds" not in [notice.code for notice in fit.warnings]
+
+
+def test_the_example_payments_keep_their_own_spreads():
+    table = pd.read_csv(Path(__file__).parents[3] / "examples/payments.csv")
+    fit = tclust(table)
+    own = table.groupby(fit.labels)["amount"].std(ddof=0).drop(-1, errors="ignore")
+    np.testing.assert_allclose(np.sqrt(fit.covariances[:, 0, 0]), own, rtol=0.1)

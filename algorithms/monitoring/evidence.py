@@ -42,7 +42,7 @@ class Evidence:
         tiles = self._data.tiles
         sample = tiles.take(np.arange(min(tiles.rows, _GLANCE)))
         # No cluster is thinner than a column's rounding, or it could split the levels for free.
-        self._ridge = np.diag(rounding_variances(tiles).clip(_RIDGE, 1.0))
+        self._ridge = rounding_variances(tiles).clip(_RIDGE, 1.0)
         self._last: tuple[Labels, Statistics] | None = None
         # Likewise a great stack of copies among unrounded rows counts once.
         self._copies = np.empty(0, np.int64)
@@ -76,15 +76,19 @@ class Evidence:
         labels[0, self._copies] = TRIMMED
         if labels.max() < 0:
             return {}
-        found = moments(tiles, labels, int(labels.max()) + 1)
+        # Under 3p rows would fit any full shape all but exactly.
+        is_wide = bool(np.count_nonzero(labels >= 0) < 3 * tiles.columns)
+        found = moments(tiles, labels, int(labels.max()) + 1, diagonal=is_wide)
         counts, centers, scatters = (part[0, found.counts[0] > 0] for part in found)
         if not np.isfinite(scatters).all() or counts.sum() < _LEAST_MEAN_SIZE * len(counts):
             return {}
         try:
-            bic, whitening, freedom = self._best_model(counts, scatters)
+            model = self._diagonal_model if is_wide else self._best_model
+            bic, whitening, freedom = model(counts, scatters)
         except np.linalg.LinAlgError:
             return {}
-        log_volumes = -np.log(whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        diagonals = whitening[..., 0] if is_wide else whitening.diagonal(axis1=1, axis2=2)
+        log_volumes = -np.log(diagonals).sum(axis=1)
         constants, unit = np.log(counts) - log_volumes, self._data.scaling.log_volume
         models = Quadratics(centers[None], whitening[None], constants[None])
         return {
@@ -97,7 +101,7 @@ class Evidence:
         """The BIC, the whitening and the rows behind each cluster, for the best of three kinds of
         covariance: one diagonal shape, one full shape (both in any sizes), and free shapes."""
         (k, p, _), kept = scatters.shape, float(counts.sum())
-        scatters = scatters + self._ridge
+        scatters = scatters + np.diag(self._ridge)
         pooled = np.einsum("k,kij->ij", counts / kept, scatters)
         # Each cluster borrows p + 2 rows from the pool, so that a few rows on a line win nothing.
         own = (counts / (counts + p + 2))[:, None, None]
@@ -116,10 +120,22 @@ class Evidence:
         deviances = (p * LOG_2PI + volumes + misfits - 2 * np.log(counts / kept)) @ counts
         terms = np.array([p + k - 1, p * (p + 1) / 2 + k - 1, k * p * (p + 1) / 2])
         bics = deviances + (terms + k * p + k - 1) * math.log(kept)
-        # Under 3p rows would fit any full shape all but exactly.
-        best = 0 if kept < 3 * p else int(bics.argmin())
+        best = int(bics.argmin())
         rows = counts + p + 2 if best == 2 else np.minimum(kept + p + 2, (counts + p + 2) * p)
         return float(bics[best]), roots[shape_of[best]] / np.sqrt(sizes[best, :, None, None]), rows
+
+    def _diagonal_model(self, counts: Floats, scatters: Floats) -> tuple[float, Floats, Floats]:
+        """The first of those kinds from the variances alone: a wide table needs no matrix."""
+        (k, p, _), kept = scatters.shape, float(counts.sum())
+        variances = scatters[..., 0] + self._ridge
+        pooled, own = counts / kept @ variances, counts / (counts + p + 2)
+        tightness = (variances / pooled).mean(axis=1)
+        sizes = own * tightness + (1 - own) * tightness.clip(1 - own, 1)
+        misfits = p * (LOG_2PI + np.log(sizes) + tightness / sizes) + np.log(pooled).sum()
+        deviance = (misfits - 2 * np.log(counts / kept)) @ counts
+        bic = deviance + (p + k * p + 2 * (k - 1)) * math.log(kept)
+        whitening = 1 / np.sqrt(sizes[:, None, None] * pooled[:, None])
+        return float(bic), whitening, np.minimum(kept + p + 2, (counts + p + 2) * p)
 
     def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
         """The share of all rows that are too far from their cluster to be in its Gaussian tail."""

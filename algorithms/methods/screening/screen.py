@@ -140,9 +140,12 @@ class Screen(
             )
 
     def cost(self, settings: ScreenSettings, rows: int, columns: int) -> Cost:
-        """Any column may be a category, whose pairs of levels are counted and stored."""
+        """Any column may be a category, whose pairs of levels are counted and stored.
+
+        Ordering the columns takes their correlations.
+        """
         cost = super().cost(settings, rows, columns)
-        return replace(cost, working_bytes=cost.working_bytes + 24 * rows * columns)
+        return replace(cost, working_bytes=cost.working_bytes + 24 * (rows + columns) * columns)
 
     def prepare(self, table: Table, grid: Sequence[ScreenSettings], seed: int) -> Scored:
         place, wanted = table.columns.index, grid[0].direction or {}

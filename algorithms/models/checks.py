@@ -95,7 +95,10 @@ def _columns(features: list[str], params: Record, profile: Record, model: Record
         return _reads_within(model["scorer"], len(features))
     parts = [model, *(part for part in model.values() if isinstance(part, dict))]
     [scaling] = (part["scaling"] for part in parts if "scaling" in part)
-    return len(scaling["offsets"]) == len(features) + (params.get("response") is not None)
+    columns = len(features) + (params.get("response") is not None)
+    if growth := model.get("growth"):  # Rows are divided by their noise, the intercept's 1 too.
+        return len(growth["line"]) == columns == len(scaling["offsets"]) - growth["intercept"]
+    return len(scaling["offsets"]) == columns
 
 
 @_rule

@@ -10,6 +10,7 @@ from trimwatch.algorithms.data.frames import frame_of
 from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import table_to_fit
 from trimwatch.algorithms.library import Estimator
+from trimwatch.algorithms.models.model import encode_model, imported
 from trimwatch.algorithms.monitoring.plan import plan
 
 pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("name", METHODS)]
@@ -118,7 +119,8 @@ def use(method, data, params, is_refused=False):
     estimator.cells(fit, data)
     if method.assigns:
         assert np.isfinite(estimator.assign(fit, data).score[table.usable]).all()
-        assert estimator.model(fit, data).reference.at_least[-1] == 0  # None is infinite.
+        model = imported(encode_model(estimator.model(fit, data)))
+        assert model.reference.at_least[-1] == 0  # None is infinite.
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -249,7 +249,9 @@ def test_downloads_hold_every_row_and_formulas_stay_text(server):
 
     typed = pyarrow.parquet.read_table(fetch("rows", "parquet"))
     assert typed["id"].to_pylist() == ids
-    assert typed[:1000].to_pylist() == server.get(job["links"]["rows"])["items"]
+    items = server.get(job["links"]["rows"])["items"]
+    assert typed.drop_columns("reason")[:1000].to_pylist() == items
+    assert typed["reason"][0].as_py() == items[0]["reasons"][0]["text"]
     flat = pyarrow.csv.read_csv(fetch("rows", "csv"))
     assert flat["id"].to_pylist() == ["'=1+1", "'@cmd", *ids[2:]]
     assert flat["reasons_0_column"][0].as_py() == "'=a"

@@ -64,7 +64,9 @@ def typed_table(
         return column.is_numeric
 
     def text_of(column: TextColumn) -> pa.ChunkedArray:
-        were_numbers = model and model.roles.were_numbers(column.name)
+        # A segment's name is looked up as written, even if it is a word for a missing cell.
+        is_category = model and column.name != model.roles.segment_by
+        were_numbers = model and is_category and model.roles.were_numbers(column.name)
         return (column.cells if were_numbers else column.text).cast(pa.large_string())
 
     with ThreadPoolExecutor(usable_cores()) as pool:

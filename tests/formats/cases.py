@@ -40,6 +40,25 @@ def _sales(random, count):
     }
 
 
+def _raw(random, count):
+    """The sales with who bought them and when, as text."""
+    minutes = np.sort(random.integers(20 * 24 * 60, size=count))
+    minutes[-5:] = minutes[-1]
+    customers = random.integers(12, size=count)
+    customers[-5:] = 3
+    times = (np.datetime64("2026-03-01T00:00:00") + 60 * minutes).astype(str)
+    return {"customer": np.char.add("c", customers.astype(str)), "time": times} | _sales(
+        random, count
+    )
+
+
+def _prices(random, count):
+    """Noise that grows with the amount."""
+    quantity = random.lognormal(3, 1.2, count).round(1)
+    value = (quantity * 9 * random.lognormal(0, 0.05, count)).round(2)
+    return {"quantity": quantity, "weight": random.normal(5, 1, count).round(2), "value": value}
+
+
 def _wide(random, count):
     values = random.normal(size=(count, 1)) + 0.5 * random.normal(size=(count, 44))
     values[-3:, ::9] += 6
@@ -57,6 +76,8 @@ TABLES = {
     "plain": (_plain, 90),
     "holed": (_holed, 90),
     "sales": (_sales, 240),
+    "raw": (_raw, 400),
+    "prices": (_prices, 200),
     "wide": (_wide, 120),
     "one_group": (_one_group, 60),
     "long": (_plain, 5000),
@@ -80,7 +101,8 @@ def training_rows(table):
 def new_rows(table):
     """Rows like the training ones but for one moved column, and every kind of bad row."""
     columns = TABLES[table][0](np.random.default_rng(2), 28)
-    first, *_, moved, last = numeric = [name for name in columns if name not in ("product", "shop")]
+    names = ("customer", "time", "product", "shop")
+    first, *_, moved, last = numeric = [name for name in columns if name not in names]
     columns[moved] = columns[moved] + 1.5 * np.nanstd(columns[moved]) * (np.arange(28) >= 10)
     rows = _records(columns, "new")
     rows[0][last] = None
@@ -100,6 +122,7 @@ _SOLD = ["quantity", "value", "margin", "online"]
 
 # Each method's table, the parameters of its job, and the axes that make a grid of that job.
 METHODS = {
+    "cluster": ("holed", {}, {"k": [2, 3]}),
     "screen": ("plain", {}, {"alert_rate": [0.02, 0.05]}),
     "tclust": ("plain", {"k": 3}, {"k": [2, 3], "alpha": [0.05, 0.1]}),
     "tkmeans": ("plain", {"k": 3}, {"k": [2, 3]}),
@@ -122,6 +145,11 @@ METHODS = {
 
 # What else changes what is stored or how it scores: the method, table, parameters and other fields.
 VARIANTS = {
+    "raw": ("screen", "raw", {"direction": {"value": "high"}}, {}),
+    "bursts": ("screen", "raw", {"bursts_by": ["customer"]}, {}),
+    "wide_groups": ("cluster", "wide", {}, {}),
+    "growing_noise": ("tclustreg", "prices", {"response": "value", "k": 1}, {}),
+    "logarithms": ("snipem", "prices", {}, {}),
     "text_segments": ("screen", "sales", {"segment_by": "product"}, {"features": _SOLD}),
     "number_segments": ("screen", "sales", {"segment_by": "shop", "top_n": 5}, {}),
     "logged": ("screen", "sales", {"alert_rate": 0.05}, {"features": _SOLD}),

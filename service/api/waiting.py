@@ -51,6 +51,8 @@ async def outputs_of(
             job, index = results.chosen(db, workspace, job_id, fit)
             if job.request.model and name == "rows":
                 return job, index, True
+            if name != "rows" and job.status != "succeeded":
+                raise results.stopped(job, f"A {name} needs a job that has succeeded.")
             if name == "model":
                 results.require_fits(job)
             state = units.state(db, job_id, units.output_unit(index, name))

@@ -103,6 +103,10 @@ def load(db: sa.Connection, job_id: str, indices: range) -> list[Point[Any]]:
     return points
 
 
+def indices(db: sa.Connection, job_id: str) -> Sequence[int]:
+    return db.scalars(sa.select(fits.c.fit_index).where(fits.c.job_id == job_id)).all()
+
+
 def summaries(db: sa.Connection, job_id: str) -> list[dict[str, Any]]:
     """Every point with its statistics, and without its fit."""
     found = _by_point(db.execute(statistics.select().where(statistics.c.job_id == job_id)))

@@ -10,14 +10,19 @@ from trimwatch.service.errors import InvalidRequest, JobNotSucceeded
 from trimwatch.service.storage import fits, jobs
 
 
-def succeeded(db: sa.Connection, workspace: str, job_id: str) -> Job:
+def readable(db: sa.Connection, workspace: str, job_id: str) -> Job:
+    """A job that has succeeded, or a grid that stopped after it had stored some points."""
     job = jobs.get(db, workspace, job_id)
     if job.status in jobs.UNENDED:
         raise JobNotSucceeded(f"Job {job_id} is {job.status}. Ask for it with `Prefer: wait=60`.")
-    if job.status != "succeeded":
-        reason = f"failed: {job.error.detail}" if job.error else "was cancelled."
-        raise JobNotSucceeded(f"Job {job_id} {reason}")
+    if job.status != "succeeded" and not fits.indices(db, job_id):
+        raise stopped(job)
     return job
+
+
+def stopped(job: Job, advice: str = "") -> JobNotSucceeded:
+    reason = f"failed: {job.error.detail}" if job.error else "was cancelled."
+    return JobNotSucceeded(f"Job {job.id} {reason} {advice}".rstrip())
 
 
 def require_fits(job: Job) -> None:
@@ -32,8 +37,10 @@ def monitoring(db: sa.Connection, job: Job) -> dict[str, Any]:
 
 
 def chosen(db: sa.Connection, workspace: str, job_id: str, index: int | None) -> tuple[Job, int]:
-    """A succeeded job and the fit asked for; by default the only one, or the recommended one."""
-    job = succeeded(db, workspace, job_id)
+    """An ended job and the fit asked for; by default the only one, or the recommended one."""
+    job = readable(db, workspace, job_id)
+    if job.status != "succeeded" and index not in fits.indices(db, job_id):
+        raise stopped(job, "Its /monitoring lists the points that it kept. Choose one with `fit`.")
     last = 0 if job.request.model else job.progress.total - 1
     if index is None and last > 0:
         if (recommended := jobs.recommended(db, job.id)) is None:

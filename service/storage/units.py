@@ -36,7 +36,7 @@ OutputName = Literal["rows", "report", "model"]
 
 
 class MakeOutput(TypedDict):
-    """Store what is read from one fit of a succeeded job."""
+    """Store what is read from one fit of an ended job."""
 
     kind: Literal["output"]
     fit: int

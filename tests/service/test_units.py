@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic import command
 
 from tests.planted import two_clusters_and_ten_outliers
-from tests.server import Server, eventually, ok
+from tests.server import Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.config import Config
@@ -54,6 +54,30 @@ def test_a_version_that_plans_otherwise_finishes_a_queued_grid(
         points = server.get(job.links["monitoring"])["points"]
     found = [(point["params"]["k"], point["params"]["alpha"]) for point in points]
     assert found == [(k, alpha) for k in GRID["k"] for alpha in GRID["alpha"]]
+
+
+@pytest.mark.parametrize("stop", ["cancel", "time out"])
+def test_a_stopped_grid_keeps_its_finished_points(queued_grid, sqlite_url, stop):
+    engine, job = queued_grid
+    execute(sqlite_url, "default", job.id, 4, 1)
+    with engine.begin() as db:
+        kept = units.tasks(db, job.id)[4]["points"]
+        if stop == "cancel":
+            jobs.cancel(db, "default", job.id)
+        else:
+            jobs.fail(db, job.id, jobs.timed_out())
+    with Server(sqlite_url, workers=1) as server:
+        found = server.get(job.links["monitoring"])
+        assert [point["index"] for point in found["points"]] == kept
+        assert found["recommended"] is None
+        point = found["points"][-1]
+        fit = server.get(job.links["result"], fit=point["index"])
+        assert (fit["params"], fit["objective"]) == (point["params"], point["objective"])
+        rows = server.items(job.links["rows"], fit=point["index"])
+        assert [row["label"] for row in rows] == fit["labels"]
+        assert server.get(job.links["summary"], fit=point["index"])["fit"] == point["index"]
+        for name, query in ("result", {}), ("rows", {"fit": 0}), ("report", {"fit": kept[0]}):
+            assert job.id in problem(server.http.get(job.links[name], params=query), 409)
 
 
 def test_a_grid_with_points_missing_fails_at_once(queued_grid, sqlite_url):

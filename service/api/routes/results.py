@@ -55,7 +55,7 @@ def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None)
 def get_monitoring(app: App, workspace: Workspace, job_id: Id, form: Format = "json") -> Response:
     """The statistics of every grid point."""
     with app.engine.connect() as db:
-        found = results.monitoring(db, results.succeeded(db, workspace, job_id))
+        found = results.monitoring(db, results.readable(db, workspace, job_id))
     if form == "json":
         return json_reply(found)
     return download(iter([point_items(found["points"], found["axes"])]), form, "monitoring", {})

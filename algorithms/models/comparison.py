@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.stats import rankdata
 
 from trimwatch.algorithms.data.columns import TRUTHS
 from trimwatch.algorithms.data.problems import InvalidInput, listed
@@ -69,7 +68,7 @@ class Comparison:
 def compare(candidate: Scores, baseline: Scores, labels: Floats | None) -> Comparison:
     scores = [np.nan_to_num(side.score, nan=-np.inf) for side in (candidate, baseline)]
     ranks, flags = (
-        rankdata(np.negative(scores), "min", axis=1),
+        _ranks(np.negative(scores), "min"),
         (candidate.flagged, baseline.flagged),
     )
     gaps = np.abs(np.log(ranks[0] / ranks[1]))
@@ -109,7 +108,13 @@ def labels_of(table: pa.Table, name: str) -> Floats:
 def _spearman(scores: Floats) -> float | None:
     if not scores.size or (scores.min(axis=1) == scores.max(axis=1)).any():
         return None
-    return float(np.corrcoef(rankdata(scores, axis=1))[0, 1])
+    return float(np.corrcoef(_ranks(scores, "average"))[0, 1])
+
+
+def _ranks(scores: Floats, ties: str) -> Any:
+    from scipy.stats import rankdata  # Here, as it takes longer to import than a small fit takes.
+
+    return rankdata(scores, ties, axis=1)
 
 
 def _performance(side: Scores, scores: Floats, labels: Floats | None) -> Performance:

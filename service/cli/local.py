@@ -1,10 +1,13 @@
 """A run in this process, with no server and no database."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.frames import Frame
@@ -25,6 +28,14 @@ from trimwatch.service.tables.downloads import file_pieces, list_lengths, pieces
 from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
 from trimwatch.service.tables.typed import habits_of, notices_of
 from trimwatch.service.work.resolve import plan_of
+
+
+def keep_pandas_out() -> None:
+    """Arrow looks for pandas once, and importing it would take longer than a small fit."""
+    if "pandas" not in sys.modules:
+        path, sys.path = sys.path, []
+        pa.scalar(0)
+        sys.path = path
 
 
 @contextmanager

@@ -165,8 +165,12 @@ def _here_or_at(url: str | None, task: Literal["run", "score"]) -> Callable[...,
         from trimwatch.service.cli.remote import run_remotely, score_remotely
 
         return partial(run_remotely if task == "run" else score_remotely, url)
-    from trimwatch.service.cli.local import run_locally, score_locally
+    from trimwatch.service.work.collector import loading
 
+    with loading():
+        from trimwatch.service.cli.local import keep_pandas_out, run_locally, score_locally
+
+    keep_pandas_out()
     with _configured() as config:
         return partial(run_locally if task == "run" else score_locally, config)
 

@@ -3,6 +3,7 @@
 import csv
 import signal
 import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -126,3 +127,13 @@ def test_a_saved_model_scores_a_file(server, tmp_path, is_remote):
     assert all(row["amount"] and row["reason"] for row in alerts)
     assert f"flagged {len(flagged)}." in done.stderr
     assert call("score", "absent", EXAMPLE).stderr.startswith("Error: ")
+
+
+def test_a_plain_run_imports_nothing_slow_that_it_does_not_need(tmp_path):
+    file = tmp_path / "rows.csv"
+    file.write_text("a,b\n" + "".join(f"{-at / 8},{at * at % 17}\n" for at in range(60)))
+    command = [sys.executable, "-X", "importtime", TRIMWATCH, "run", file]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "numba" in loaded
+    assert not loaded & {"pandas.core", "scipy.stats", "clevercsv", "httpx", "sqlalchemy"}

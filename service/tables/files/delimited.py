@@ -78,12 +78,16 @@ def _sample(body: Bytes) -> str:
 
 def _sniff(body: Bytes) -> str:
     """From lines past any titles. Quotes and amounts with units would only mislead CleverCSV."""
-    import clevercsv  # Here, as it takes a tenth of a second that other formats need not wait.
-
     lines = re.sub(r"\"[^\"]*\"|['~\\]", "0", _sample(body)).splitlines()
     lines = [re.sub(" +", " ", line[:2000]).strip(" ") for line in lines[:SAMPLE_ROWS]]
     lines = [_CELL.sub("0", line) if _MARK.search(line) else line for line in lines if line]
     sample = "\n".join(lines[:1] + lines[len(lines) // 3 + 1 :][:40])
+    if len(shapes := {re.sub("[-0-9.]+", "0", line) for line in sample.split("\n")}) == 1 and (
+        even := re.fullmatch(r"0([\t;|,])(?:0\1)*0", shapes.pop())
+    ):
+        return even[1]
+    import clevercsv  # Here, as it takes a fifth of a second that an even table need not wait.
+
     found = clevercsv.Detector().detect(sample, delimiters=list("\t;|, "))
     return (found and found.delimiter) or ""
 

@@ -1,5 +1,6 @@
 """The HTTP application."""
 
+import re
 from functools import cache, partial
 from http import HTTPMethod
 
@@ -8,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from trimwatch import __version__
 from trimwatch.algorithms import InvalidInput
@@ -31,6 +33,8 @@ from trimwatch.service.api.routes import (
 )
 from trimwatch.service.storage.database import OUTAGES
 
+_SCORE_PATH = re.compile("/v1/models/(?P<ref>[^/]+)/score")
+
 
 def create_app() -> FastAPI:
     """Before it serves, `app.state.services` must be set, and a Gate put in front of it."""
@@ -48,7 +52,6 @@ def create_app() -> FastAPI:
     )
     anywhere = (errors.Unauthorized, errors.NotLocal, errors.TooManyRequests, errors.Unavailable)
     shared = problems(errors.InvalidRequest, *anywhere, errors.Busy, errors.NotReady)
-    # Routes are tried in order, and scoring is the one that must be quick.
     app.include_router(scoring.router, prefix="/v1", responses=shared)
     for resource in jobs, results, trajectories, models, watching, datasets, densities, methods:
         checks = [Depends(refuse_unknown_query)]
@@ -60,6 +63,19 @@ def create_app() -> FastAPI:
     app.add_exception_handler(Exception, _answer)
     app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
     return app
+
+
+def with_quick_scoring(app: FastAPI) -> ASGIApp:
+    """FastAPI's layers take a third of a one-row request. The Gate answers this route's errors."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        reply: ASGIApp = app
+        if scope["method"] == "POST" and (found := _SCORE_PATH.fullmatch(scope["path"])):
+            scope.update(app=app, path_params=found.groupdict())
+            reply = await scoring.score_rows(Request(scope, receive))
+        await reply(scope, receive, send)
+
+    return serve
 
 
 async def _answer(request: Request, error: Exception) -> Response:

@@ -18,7 +18,7 @@ import uvicorn
 from prometheus_client import start_http_server
 
 from trimwatch.service.api.access import Access
-from trimwatch.service.api.app import create_app
+from trimwatch.service.api.app import create_app, with_quick_scoring
 from trimwatch.service.api.context import Services
 from trimwatch.service.api.gate import Gate
 from trimwatch.service.api.protocol import Http
@@ -82,7 +82,7 @@ def start_api(config: Config) -> Running:
     first_key, has_keys = _ensure_keys(engine, ipaddress.ip_address(host).is_loopback)
     access = Access(engine, has_keys, config.max_requests_per_second)
     settings = uvicorn.Config(
-        Gate(app, access, Uploads(config.max_upload_bytes)),
+        Gate(with_quick_scoring(app), access, Uploads(config.max_upload_bytes)),
         lifespan="off",
         http=Http,
         ws="none",

@@ -17,7 +17,7 @@ Fields = dict[str, msgspec.Raw]
 
 _TABLE_FIELDS = ("data", "columns", "row_ids")
 _CELLS_PER_BATCH = 10_000
-_RUN_BYTES = 1 << 20
+_RUN_BYTES = 1 << 17  # Other threads wait while a run is decoded.
 _END_OF_ROW = re.compile(rb"[\]}]\s*,")
 _STRING_OR_NONFINITE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|NaN|Infinity')
 _STRICT = {b"NaN": b"null", b"Infinity": b"1e999"}
@@ -101,24 +101,23 @@ class JsonRows:
         """Each batch with the number of its first row."""
         count = 0
         for rows in self._runs():
-            if not rows:
-                raise NoRows
-            size = max(_CELLS_PER_BATCH // (bytes(rows[0]).count(b",") + 1), 1)
-            for start in range(0, len(rows), size):
-                yield count + start, _decode_rows(rows[start : start + size])
+            yield count, rows
             count += len(rows)
         if self.row_ids is not None and len(self.row_ids) != count:
             raise InvalidRequest(f"`row_ids` has {len(self.row_ids)} entries for {count} rows.")
 
-    def _runs(self) -> Iterator[list[msgspec.Raw]]:
-        """The rows as text, a run at a time, as other threads wait while one is being split."""
+    def _runs(self) -> Iterator[list[Any]]:
         text, place = self._text, 1
-        # A cut that falls inside a row does not decode, and the rest is then one run.
-        with suppress(msgspec.DecodeError):
-            while cut := _END_OF_ROW.search(text, place + _RUN_BYTES):
-                yield _RAW_ROWS.decode(b"".join([b"[", text[place : cut.end() - 1], b"]"]))
+        # A cut that falls inside a row does not decode. The rest is then split the slow way.
+        with suppress(ValueError, RecursionError):
+            while cut := _END_OF_ROW.search(text, place + _RUN_BYTES, place + 8 * _RUN_BYTES):
+                yield _decode(b"".join([b"[", text[place : cut.end() - 1], b"]"]))
                 place = cut.end()
-        yield _RAW_ROWS.decode(b"".join([b"[", text[place:]]))
+        if not (rows := _RAW_ROWS.decode(b"".join([b"[", text[place:]]))):
+            raise NoRows
+        size = max(_CELLS_PER_BATCH // (bytes(rows[0]).count(b",") + 1), 1)
+        for start in range(0, len(rows), size):
+            yield _decode_rows(rows[start : start + size])
 
 
 def _decode_rows(rows: list[msgspec.Raw]) -> Any:

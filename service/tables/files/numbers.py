@@ -58,8 +58,9 @@ class TextColumn:
     def sample(self) -> list[str]:
         """Of the cells that are not missing, evenly spread."""
         present = self.raw.drop_null()
-        spread = present.take(np.arange(0, len(present), len(present) // _SAMPLE + 1))
-        found = TextColumn("", spread, self.missing).cells.drop_null()
+        is_taken = np.zeros(len(present), bool)  # To `take`, Arrow would first copy every chunk.
+        is_taken[:: len(present) // _SAMPLE + 1] = True
+        found = TextColumn("", present.filter(is_taken), self.missing).cells.drop_null()
         return list((found if len(found) > 9 else self.cells.drop_null()[:_SAMPLE]).to_pylist())
 
     @cached_property

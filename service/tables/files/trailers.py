@@ -32,7 +32,9 @@ def records(text: pa.Table, layout: Layout) -> Indices:
         names = [pc.equal(text[at], layout.names[at]) for at in layout.body.typed[-2:]]
         is_other |= _all_of(names, text)
     places = np.flatnonzero(~is_other)
-    last = _rows(text.take(places[1:][-_MOST_NOTES:]))
+    closing = places[1:][-_MOST_NOTES:]
+    start = int(closing[0]) if len(closing) else 0  # Arrow copies all that it takes from.
+    last = _rows(text[start:].take(closing - start))
     while last and _is_note(last.pop(), layout.body):
         places = places[:-1]
     return places

@@ -24,6 +24,8 @@ from trimwatch.algorithms.methods.double.settings import DoubleSettings
 
 _STARTS, _PILOT_STARTS = 96, 12
 _CONTENDERS = 2
+# Of a full search, for a point that starts from fits with fewer groups. Less misses more optima.
+_EFFORT_FROM_FEWER = 0.15
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,32 @@ def fit_blocks(
     # A fit under these very rules has already climbed, so it only sets the mark to beat.
     holder = next((fit for fit in alike if fit.model.rules == rules), None)
     others = [fit for fit in alike if fit is not holder] or alike
-    warm = join([fit.model.contenders for fit in others]) if others else None
-    starts = round((settings.n_starts or _STARTS) * (attempt.effort if alike else 1))
+    starting = [fit.model.contenders for fit in others]
+    effort = attempt.effort
+    if not alike:
+        smaller = (fit.model.contenders for fit in attempt.warm_starts)
+        starting = [grown for blocks in smaller if (grown := _grown(blocks, shape))]
+        effort = max(effort, _EFFORT_FROM_FEWER) if starting else 1
+    warm, starts = (
+        join(starting) if starting else None,
+        round((settings.n_starts or _STARTS) * effort),
+    )
     blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
     if holder is not None and not is_better(
         *as_objectives(np.array([runs.costs[0], holder.model.cost]))
     ):
         return holder
     return _as_fit(prepared, settings, rules, take(blocks, slice(_CONTENDERS)), runs)
+
+
+def _grown(blocks: Blocks, shape: tuple[int, int]) -> Blocks | None:
+    """With a group repeated to fill the shape. The search seeds such a twin anew."""
+    rows, columns = np.subtract(shape, blocks.centers.shape[1:])
+    if min(rows, columns) < 0:
+        return None
+    return blocks._replace(
+        centers=np.pad(blocks.centers, ((0, 0), (0, rows), (0, columns)), "edge")
+    )
 
 
 def _as_fit(

@@ -1,7 +1,7 @@
 """Robust fuzzy regression clustering."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
@@ -38,6 +38,8 @@ from trimwatch.algorithms.monitoring.fuzzifier import (
 _FALLING_M = (1.3, 1.2, 1.1, 1.0)
 _COMPARED_ROWS = 4096
 _FUZZY_EFFORT = 0.25
+# Of a full search. Less is quicker, and misses more of the small lines that heavier trimming hid.
+_EFFORT_FROM_HEAVIER = 0.07
 
 
 class FuzzyRegressionSettings(LineSettings):
@@ -51,18 +53,24 @@ class FuzzyRegressionSettings(LineSettings):
 class _Prepared:
     data: Design
     seed: int
+    alphas: Mapping[int, Sequence[float]]
+    """For each k, the grid's levels of alpha, falling."""
     crisp_fits: dict[LineSettings, Fit[Lines]] = field(default_factory=dict)
     chosen_starts: list[Fit[Lines]] = field(default_factory=list)
 
     def crisp(self, settings: FuzzyRegressionSettings) -> Fit[Lines]:
-        """The fit at m = 1. It sets the response's unit, so it must depend on no neighbour."""
-        key = settings.model_copy(update={"m": 1.0})
-        if key not in self.crisp_fits:
-            steps, unit = _steps(self.data, settings, 1.0, 1.0), float(self.data.scaling.scales[-1])
-            attempt = Attempt(self.seed, self.chosen_starts, float(not self.chosen_starts))
-            solution = solve_lines(steps, self.data, settings, attempt)
-            self.crisp_fits[key] = fit_of_lines(self.data, steps, solution, unit)
-        return self.crisp_fits[key]
+        """The fit at m = 1. It sets the response's unit, so it must be the same whichever points
+        were fitted before: each level of alpha starts from the next heavier, and from no other."""
+        starts, effort = self.chosen_starts, float(not self.chosen_starts)
+        heavier = [level for level in self.alphas.get(settings.k, ()) if level > settings.alpha]
+        for alpha in *heavier, settings.alpha:
+            key = settings.model_copy(update={"m": 1.0, "alpha": alpha})
+            if key not in self.crisp_fits:
+                steps, unit = _steps(self.data, key, 1.0, 1.0), float(self.data.scaling.scales[-1])
+                solution = solve_lines(steps, self.data, key, Attempt(self.seed, starts, effort))
+                self.crisp_fits[key] = fit_of_lines(self.data, steps, solution, unit)
+            starts, effort = [self.crisp_fits[key]], _EFFORT_FROM_HEAVIER
+        return starts[0]
 
 
 def _steps(data: Design, settings: FuzzyRegressionSettings, m: float, unit: float) -> LineSteps:
@@ -91,7 +99,12 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
     def prepare(
         self, table: Table, grid: Sequence[FuzzyRegressionSettings], seed: int
     ) -> _Prepared:
-        return _Prepared(design_of(table, grid), seed)
+        given = [point for point in grid if "alpha" not in point.left_open]
+        alphas = {
+            k: sorted({point.alpha for point in given if point.k == k}, reverse=True)
+            for k in {point.k for point in given}
+        }
+        return _Prepared(design_of(table, grid), seed, alphas)
 
     def choose(
         self, prepared: _Prepared, grid: Sequence[FuzzyRegressionSettings], seed: int

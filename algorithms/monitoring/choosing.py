@@ -17,6 +17,7 @@ from trimwatch.algorithms.monitoring.rules import (
     first_of,
     nearest_value,
     simplest,
+    statistic_of,
     statistics_along,
     usual,
 )
@@ -25,6 +26,7 @@ from trimwatch.algorithms.monitoring.solutions import stable_solutions
 _COUNTS = (Role.CLUSTERS, Role.BLOCKS)
 _TRIMMING = (Role.TRIMMING, Role.FURTHER_TRIMMING)
 _MOST_RUNNERS_UP = 4
+_SILHOUETTE_MARGIN = 0.05
 
 Points = Sequence[Point[Any]]
 
@@ -101,7 +103,7 @@ def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
     bic = criterion("bic", "BIC")
     objective = elbow("objective", "objective", rises=method.maximizes)
     if axis in method.settings.names(*_COUNTS):
-        return [bic, objective, _clear_silhouette, simplest]
+        return [bic, _unless_more_are_clearer(objective), _clear_silhouette, simplest]
     if axis in method.settings.names(*_TRIMMING):
         # Even clean data loses its longest distance at the first step, hence the sharper bend.
         rules = [elbow("max_d", "greatest kept distance", 8)]
@@ -112,11 +114,26 @@ def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
     return [*rules, usual(_default(method, axis))]
 
 
+def _unless_more_are_clearer(rule: Rule) -> Rule:
+    """An objective levels off early once its snips or trims can hide the clusters that it lacks."""
+
+    def choose(curve: Curve, axis: str) -> Recommendation | None:
+        choice, clearest = rule(curve, axis), _clear_silhouette(curve, axis)
+        if choice is None or clearest is None:
+            return choice
+        bend, peak = _numbered(curve, choice.index), _numbered(curve, clearest.index)
+        before, after = (statistic_of(point, "silhouette") or 0 for point in (bend, peak))
+        has_more = peak.params[axis] > bend.params[axis]
+        return clearest if has_more and after > before + _SILHOUETTE_MARGIN else choice
+
+    return choose
+
+
 def _clear_silhouette(curve: Curve, axis: str) -> Recommendation | None:
     """Below 0.5, a silhouette is as likely to come from cutting up one cloud."""
     if not any(value >= 0.5 for _, value in statistics_along(curve, "silhouette")):
         return None
-    return criterion("silhouette", "silhouette", 0.05, highest=True)(curve, axis)
+    return criterion("silhouette", "silhouette", _SILHOUETTE_MARGIN, highest=True)(curve, axis)
 
 
 def _joined(

@@ -150,7 +150,10 @@ class Counting:
         widest, usual = (statistic_of(p, "widest_spread") or 0 for p in (point, base))
         level = self._levels[self._alpha(point)]
         # Cutting up a skewed cloud gains a little, and a cluster apart gains on each of its rows.
-        bar = self._criterion(point) + _LEAST_LEAD_PER_ROW * sizes[:added].sum()
+        # That cannot show if even the lightest level can trim the cluster whole.
+        alpha, gained = self._alpha(point), sizes[:added].sum()
+        is_hidden = alpha == min(self._levels) and gained <= alpha * rows
+        bar = self._criterion(point) + (0 if is_hidden else _LEAST_LEAD_PER_ROW * gained)
         return bool(
             sizes[0] >= max(_LEAST_SHARE * rows, _LEAST_ROWS_PER_COLUMN * (columns + 1))
             and widest <= _MOST_SPREAD * usual

@@ -78,6 +78,6 @@ def _few_rows(table: Table) -> list[Notice]:
     rows, columns = table.usable_rows, len(table.columns)
     message = (
         f"With n = {rows} rows for p = {columns} columns, the envelopes are rough: outliers are "
-        "easily missed, and a false alarm can flag many rows."
+        "easily missed, and a false alarm can flag many rows. `screen` copes with fewer rows."
     )
     return [Notice("few_rows", message)] if rows <= 10 * columns else []

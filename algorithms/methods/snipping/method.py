@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.scaling import Scaling
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
-from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows
+from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows, few_rows_for_gaussians
 from trimwatch.algorithms.fitting.cells import (
     CellVerdicts,
     cell_mask,
@@ -36,7 +36,7 @@ from trimwatch.algorithms.methods.snipping.choice import Snips
 from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, Solution
 from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
 from trimwatch.algorithms.methods.snipping.release import release
-from trimwatch.algorithms.methods.snipping.settings import SnippingSettings
+from trimwatch.algorithms.methods.snipping.settings import GaussianSettings, SnippingSettings
 from trimwatch.algorithms.methods.snipping.skew import Logarithms
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
@@ -206,7 +206,7 @@ def as_fit(
         objective=objective,
         converged=solution.converged,
         iterations=solution.iterations,
-        warnings=_notices(table, settings.clusters, Snips(labels, mask), sizes),
+        warnings=_notices(table, settings, Snips(labels, mask), sizes),
         scales=scaling.scales,
         snipped_cells=cell_pairs(table, mask),
         details=Details(snipped_per_column=np.count_nonzero(mask, axis=0))
@@ -232,12 +232,16 @@ def as_fit(
     )
 
 
-def _notices(table: Table, k: int, snips: Snips, sizes: Indices) -> tuple[Notice, ...]:
-    notices = [*dropped_clusters(len(sizes), k)]
+def _notices(
+    table: Table, settings: SnippingSettings, snips: Snips, sizes: Indices
+) -> tuple[Notice, ...]:
+    notices = [*dropped_clusters(len(sizes), settings.clusters)]
     for cluster, size in enumerate(sizes):
         mostly = np.flatnonzero(2 * snips.mask[snips.labels == cluster].sum(axis=0) > size)
         if len(mostly):
             names = listed([table.columns[column] for column in mostly])
             message = f"Over half of cluster {cluster}'s cells are snipped in {names}."
             notices.append(Notice("mostly_snipped", message))
+    if isinstance(settings, GaussianSettings):
+        return (*notices, *few_rows_for_gaussians(table, settings.clusters))
     return (*notices, *few_rows(table))

@@ -11,9 +11,12 @@ from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import (
     cmeans,
     double_kmeans,
+    forward_search,
     fuzzy_outliers,
     mcd,
     rtclust,
+    skmeans,
+    snipem,
     tclust,
     tkmeans,
 )
@@ -46,10 +49,22 @@ def test_ten_clusters_extend_the_range_of_k(estimator):
     assert agreement(recommended(found), truth) > 0.97
 
 
-def test_a_lattice_is_found_though_four_clusters_fit_it_better_than_six():
+@pytest.mark.parametrize("estimator", [tkmeans, skmeans])
+def test_a_lattice_is_found_though_four_clusters_fit_it_better_than_six(estimator):
     truth = np.arange(640) % 16
     table = 9 * np.column_stack(divmod(truth, 4)) + np.random.default_rng(0).normal(size=(640, 2))
-    assert agreement(tkmeans(table), truth) > 0.97
+    assert agreement(estimator(table), truth) > 0.97
+
+
+def test_a_cluster_that_even_the_lightest_trimming_hides_is_counted():
+    table, _ = planted_clusters(400, 3, 3, apart=10, noise=0, shares=[0.5, 0.455, 0.045])
+    assert rtclust(table).params["k"] == 3
+
+
+@pytest.mark.parametrize("estimator", [forward_search, snipem])
+def test_a_notice_of_few_rows_names_a_method_that_copes(estimator):
+    fit = estimator(np.random.default_rng(0).normal(size=(40, 10)))
+    assert any(note.code == "few_rows" and "`screen`" in note.message for note in fit.warnings)
 
 
 def test_heavy_noise_extends_the_range_of_alpha():

@@ -1,12 +1,9 @@
 """Eigenvalues and axes of many small symmetric matrices at once."""
 
-from functools import cache
-from typing import Any
-
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.blas import one_blas_thread
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.vectors import (
@@ -32,14 +29,9 @@ def decompose(matrices: Floats) -> tuple[Floats, Floats]:
     if p <= _WIDEST_FOR_JACOBI and 6 * len(flat) >= p - 4:
         spread(_rotate, -(-len(flat) // NARROW), 40 * p * flat.size, flat, values, axes)
     else:
-        with _blas().limit(limits=1):
+        with one_blas_thread():
             spread(_call_lapack, len(flat), 100 * p * flat.size, flat, values, axes)
     return values.reshape(matrices.shape[:-1]), axes.reshape(matrices.shape)
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController()
 
 
 def _call_lapack(matrices: Floats, values: Floats, axes: Floats, first: int, last: int) -> None:

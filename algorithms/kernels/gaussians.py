@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.blas import cross_products
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.quadratics import Quadratics
@@ -64,8 +65,7 @@ class Gaussians(NamedTuple):
         return Quadratics(centers, whitening, constants)
 
     def _matrices(self, eigenvalues: Floats) -> Floats:
-        scaled = self.axes * np.sqrt(eigenvalues)[..., None]
-        return np.asarray(np.einsum("...ai,...aj->...ij", scaled, scaled))
+        return cross_products(self.axes * np.sqrt(eigenvalues)[..., None])
 
 
 @kernel

@@ -84,13 +84,13 @@ def _discriminate(
     last: int,
 ) -> None:
     _, k, directions, reach = whitening.shape
-    columns = tiles.shape[1]
+    skipped = tiles.shape[1] - directions
     offsets = np.empty((k, directions))
     for model in range(first // len(tiles), (last - 1) // len(tiles) + 1):
         for cluster in range(k):
             for direction in range(directions if reach > 1 else 0):
                 offset = 0.0
-                for column in range(columns - directions + direction + 1):
+                for column in range(skipped + direction + 1):
                     weight = whitening[model, cluster, direction, column]
                     offset -= weight * centers[model, cluster, column]
                 offsets[cluster, direction] = offset
@@ -99,7 +99,20 @@ def _discriminate(
             best, label = fill(-np.inf), fill(0.0)
             for cluster in range(k):
                 squares = fill(0.0)
-                for direction in range(directions):
+                # Two directions share each load of a column, which is what limits a wide table.
+                paired = directions // 2 * 2 if reach > 1 else 0
+                for direction in range(0, paired, 2):
+                    along = fill(offsets[cluster, direction])
+                    across, end = fill(offsets[cluster, direction + 1]), skipped + direction + 1
+                    for column in range(end):
+                        cells = load(tiles, (tile, column, 0))
+                        along += whitening[model, cluster, direction, column] * cells
+                        across += whitening[model, cluster, direction + 1, column] * cells
+                    weight = whitening[model, cluster, direction + 1, end]
+                    across += weight * load(tiles, (tile, end, 0))
+                    squares += along * along
+                    squares += across * across
+                for direction in range(paired, directions):
                     if reach == 1:
                         along = (
                             load(tiles, (tile, direction, 0)) - centers[model, cluster, direction]
@@ -107,7 +120,7 @@ def _discriminate(
                         along *= whitening[model, cluster, direction, 0]
                     else:
                         along = fill(offsets[cluster, direction])
-                        for column in range(columns - directions + direction + 1):
+                        for column in range(skipped + direction + 1):
                             weight = whitening[model, cluster, direction, column]
                             along += weight * load(tiles, (tile, column, 0))
                     squares += along * along

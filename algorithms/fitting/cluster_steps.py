@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 
+from trimwatch.algorithms.fitting.climbing import climb_together
 from trimwatch.algorithms.fitting.concentration import Concentration
-from trimwatch.algorithms.fitting.steps import spherical_log_likelihood
+from trimwatch.algorithms.fitting.steps import join, spherical_log_likelihood
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments
@@ -21,6 +23,12 @@ from trimwatch.algorithms.kernels.restriction import (
     bound_ratio,
 )
 from trimwatch.algorithms.kernels.tiles import Tiles
+
+# Past so many columns a Gaussian step costs tens of k-means steps, and is soon stuck on the rows
+# that it began with. So k-means does more of the search. Lower is quicker, and more bound to it.
+WIDE = 40
+# Of the k-means starts, after each step. More find small clusters more surely.
+_MEANS_SURVIVING = (24, 24, 16, 12, 8, 8, 6, 6, 4, 4)
 
 
 class KMeansSteps(Concentration):
@@ -51,6 +59,21 @@ class TclustSteps(Concentration):
     """If given, restr_factor bounds the determinants, and this each cluster's eigenvalues."""
     is_mixture: bool = False
     equal_weights: bool = False
+
+    def share_of_search(self, columns: int) -> float:
+        return min(WIDE / columns, 1.0) ** 2
+
+    def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
+        """On a wide table, up to half of the starts are the best solutions of k-means."""
+        if tiles.columns <= WIDE or count < 2:
+            return super().draw(tiles, count, random)
+        means = KMeansSteps(self.k, self.alpha)
+        starts = means.draw(tiles, _MEANS_SURVIVING[0], random)
+        best = climb_together(means, tiles, starts, _MEANS_SURVIVING, 1e-3).contenders(count // 2)
+        labels = means.assign(tiles, best).labels
+        return join(
+            [self._moments(tiles, labels), super().draw(tiles, count - len(labels), random)]
+        )
 
     def restricted(self, free: Gaussians) -> Gaussians:
         weights, centers, variances, axes = free

@@ -26,6 +26,9 @@ _PARENTS = 5
 _CONSENSUS = 0.5
 # On a sample, smaller gains per row are below the sampling error.
 _ROUGH_TOLERANCE = 1e-4
+# Where the search is cut down, a smaller one than this beside a warm start is left out: even its
+# fewest starts would cost several times its share.
+_SLIGHT_EFFORT = 0.25
 # Of the starts, after each step. A steeper fall is quicker, and loses more slow climbers.
 _SURVIVING_SHARES = (1, 1, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.05)
 
@@ -46,7 +49,7 @@ def search(
     candidates = [] if warm is None else [warm]
     rows = sample_rows(steps.k, tiles.columns)
     is_large = tiles.rows > _FEW_SAMPLES * rows
-    if effort > 0 or warm is None:
+    if warm is None or effort > _SLIGHT_EFFORT * (1 - steps.share_of_search(tiles.columns)):
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
             survivors = _final_survivors(len(finalists[0]), 15)
@@ -78,33 +81,34 @@ def _explore(
 
     Each round sees another sample, because one sample can lack the table's best optimum.
     """
+    share = effort * steps.share_of_search(tiles.columns)
     # A large table leaves a third of the work to its finalists.
     is_large = tiles.rows > _FEW_SAMPLES * rows
     cost = 1.5 * cost_in_rows(rows, tiles.columns) if is_large else min(rows, tiles.rows)
     usual = min(max(_ROWS_PER_ROUND / cost, _FEWEST_STARTS), _MOST_STARTS) * steps.effort
-    size = max(round(usual * effort**0.5), 4)
+    size = max(round(usual * share**0.5), 4)
     starts = size if n_starts is None else max(round(n_starts * effort), 1)
     size, sample = min(size, starts), tiles.window(rows)
 
     batch = max(_CELLS_PER_BATCH // (sample.rows + 3 * steps.k * sample.columns**2), size)
-    best = warm
+    best, parents = warm, _PARENTS if share == effort else min(_PARENTS, max(size // 2, 1))
     for done in range(0, starts, batch):
         count = min(batch, starts - done)
         if best is None:
             found = _thin(steps, sample, steps.draw(sample, count, random))
         else:
             found = breed(steps, sample, best, count, 0.4 if warm is not None else 1, random)
-        best = found.varied(_PARENTS)
+        best = found.varied(parents)
 
-    finalists, rounds = [], round(_ROUNDS * effort**0.5) if size >= 4 else 1
+    finalists, rounds = [], round(_ROUNDS * share**0.5) if size >= 4 else 1
     for number in range(1, rounds):
         if sample.rows < tiles.rows:
             finalists.append(found.contenders(2))
             sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
-        found = breed(steps, sample, found.varied(_PARENTS), size, 0.25, random)
+        found = breed(steps, sample, found.varied(parents), size, 0.25, random)
         if found.support >= _CONSENSUS / number:
             break
-    best = join([found.contenders(max(round(4 * effort), 2)), *finalists])
+    best = join([found.contenders(max(round(4 * share), 2)), *finalists])
     # On a table of just a few samples, a last round on all rows is cheap and finds finer optima.
     if rows < tiles.rows and not is_large and rounds == _ROUNDS:
         best = breed(steps, tiles, best, size, 0.25, random).varied(_PARENTS)

@@ -31,6 +31,10 @@ class Steps(ABC, Generic[B]):
     effort = 1.0
     """The method's default amount of search, against that of tclust."""
 
+    def share_of_search(self, columns: int) -> float:
+        """How much of the usual search is worth its cost on a table this wide."""
+        return 1.0
+
     @abstractmethod
     def draw(self, tiles: Tiles, count: int, random: np.random.Generator) -> B:
         """Random starts."""

@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 from trimwatch.algorithms.kernels.arrays import Floats
 
 # Below this, holding BLAS to one thread costs more than its products save.
-_LEAST_COLUMNS = 24
+_LEAST_COLUMNS = 32
 
 
 def one_blas_thread() -> Any:

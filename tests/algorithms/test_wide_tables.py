@@ -1,9 +1,12 @@
-"""What bounds the memory on a wide table loses none of its structure."""
+"""What bounds the memory and time on a wide table loses none of its structure."""
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
-from trimwatch.algorithms import rlg, tkmeans
+from tests.bad_cells import f1, planted_cells
+from tests.planted import planted_clusters
+from trimwatch.algorithms import rlg, sclust, tclust, tkmeans
 
 GROUPS = np.repeat([0, 1], [36, 24])
 
@@ -27,3 +30,16 @@ def test_lines_are_found_in_more_columns_than_rows():
     assert fit.objective == pytest.approx(across)
     grid = rlg.monitor(table, {"alpha": [0, 0.05, 0.1]}, dimensions=[1, 1], scale="none")
     assert grid.points[0].fit.objective == pytest.approx(across)
+
+
+def test_the_shorter_search_of_tclust_finds_unequal_clusters():
+    table, labels = planted_clusters(1200, 64, 3, apart=9, shares=[0.6, 0.3, 0.1])
+    fit = tclust(table, k=3, alpha=0.08, restr_factor=12, scale="none")
+    assert adjusted_rand_score(labels, fit.labels) > 0.98
+
+
+def test_the_shorter_search_of_sclust_finds_clusters_and_cells():
+    table, labels, bad = planted_cells(800, 64, 2)
+    fit = sclust(table, k=2)
+    assert adjusted_rand_score(labels, fit.labels) > 0.98
+    assert f1(fit, bad) > 0.9

@@ -10,6 +10,7 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
@@ -63,8 +64,11 @@ class Piloted(Prepared):
 
     def ascent(self, settings: GaussianSettings) -> Ascent:
         limits = Limits(float(settings.restr_factor), self.rounding)
-        per_cell = _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE
-        rules = self.rules(settings, per_cell * len(self.table.columns))
+        columns, per_cell = len(self.table.columns), _TOLERANCE
+        if settings.release:
+            # The wider the table, the longer a budget gains by fitting noise, which is then undone.
+            per_cell = _TOLERANCE_BEFORE_RELEASE * max(columns / WIDE, 1) ** 2
+        rules = self.rules(settings, per_cell * columns)
         return Ascent(self.sheet, rules, limits, self.log_references, bool(settings.release))
 
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:

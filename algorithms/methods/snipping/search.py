@@ -15,7 +15,7 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.fitting.block_search import Sheet
-from trimwatch.algorithms.fitting.cluster_steps import TclustSteps
+from trimwatch.algorithms.fitting.cluster_steps import WIDE, TclustSteps
 from trimwatch.algorithms.fitting.ranking import distinct_best, is_better
 from trimwatch.algorithms.fitting.search import SAMPLE_ROWS, sample_rows, search
 from trimwatch.algorithms.fitting.settings import SearchSettings
@@ -37,6 +37,8 @@ _WORST_SHARE = 0.02
 _STRAY_SHARE, _MOST_SNIPPED_IN_SOUND_ROW = 0.01, 0.3
 # After so many more rounds, so many starts go on.
 _STAGES = ((3, 4), (5, 2))
+# On a wide table rows soon stop changing cluster, and a release makes up for the later rounds.
+_WIDE_STAGES = ((2, 2), (1, 1))
 # With fewer rows than this for each cluster and column, TCLUST is slow and only fits noise.
 _ROWS_PER_AXIS = 6
 
@@ -68,7 +70,7 @@ def explore(
         return round_ones
     light = replace(ascent, rules=lightened(ascent.rules))
     small_ones = _from_kmeans(prepared, light, k, math.ceil(starts / 3), random)[:1]
-    running = shortlist(ascent, round_ones + small_ones, _STAGES[:1])
+    running = shortlist(ascent, round_ones + small_ones, stages=1)
     if len(ascent.sheet.values) < _ROWS_PER_AXIS * k * ascent.sheet.values.shape[1]:
         return running
     return running[:3] + _from_tclust(ascent, running[0].clusters, k, random, _MENDINGS)
@@ -117,12 +119,11 @@ def _from_tclust(
     return starts
 
 
-def shortlist(
-    ascent: Ascent, starts: Sequence[Start], stages: Sequence[tuple[int, int]] = _STAGES
-) -> list[Start]:
+def shortlist(ascent: Ascent, starts: Sequence[Start], stages: int = 2) -> list[Start]:
     """The best few after some rounds, best first."""
     running = list(starts)
-    for rounds, survivors in stages:
+    is_brief = ascent.releases and ascent.sheet.values.shape[1] > WIDE
+    for rounds, survivors in (_WIDE_STAGES if is_brief else _STAGES)[:stages]:
         running = _best_of_each_partition([ascent.climb(one, rounds) for one in running])
         if ascent.releases:
             running = _without_noise_clusters(running)

@@ -100,7 +100,7 @@ def test_updated_moments_equal_fresh_ones_or_are_said_to_have_failed(diagonal):
         np.testing.assert_allclose(ours[[0, 3]], theirs[[0, 3]], rtol=1e-13, atol=1e-13)
 
 
-@pytest.mark.parametrize("p", [1, 2, 7, 32, 33])
+@pytest.mark.parametrize("p", [1, 2, 7, 32, 33, 48])
 def test_eigenvalues_and_axes_rebuild_the_matrix(p):
     matrices = random_covariances(np.random.default_rng(p), (37,), p)
     matrices[0], matrices[1] = 0, 1

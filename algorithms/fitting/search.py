@@ -26,9 +26,6 @@ _PARENTS = 5
 _CONSENSUS = 0.5
 # On a sample, smaller gains per row are below the sampling error.
 _ROUGH_TOLERANCE = 1e-4
-# Where the search is cut down, a smaller one than this beside a warm start is left out: even its
-# fewest starts would cost several times its share.
-_SLIGHT_EFFORT = 0.25
 # Of the starts, after each step. A steeper fall is quicker, and loses more slow climbers.
 _SURVIVING_SHARES = (1, 1, 0.5, 0.35, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08, 0.06, 0.05)
 
@@ -49,7 +46,7 @@ def search(
     candidates = [] if warm is None else [warm]
     rows = sample_rows(steps.k, tiles.columns)
     is_large = tiles.rows > _FEW_SAMPLES * rows
-    if warm is None or effort > _SLIGHT_EFFORT * (1 - steps.share_of_search(tiles.columns)):
+    if effort > 0 or warm is None:
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
             survivors = _final_survivors(len(finalists[0]), 15)

@@ -32,6 +32,11 @@ def canonical_order(
     return order[np.arange(len(order)) * _stride(len(order)) % len(order)], repeats
 
 
+def stable_order(codes: Indices) -> Indices:
+    """A stable argsort. Sorting (code, place) packed in one integer is several times faster."""
+    return np.sort(codes << 32 | np.arange(len(codes))) & 0xFFFFFFFF
+
+
 def _split_runs(
     order: Indices, opens_run: Flags, values_of: Callable[[Indices], Floats | Indices]
 ) -> None:
@@ -44,9 +49,7 @@ def _split_runs(
         return
     sorting = np.argsort(values)
     if opens[1:].any():
-        # One sort of (run, rank) packed in an integer is several times faster than a lexsort.
-        packed = np.cumsum(opens)[sorting] << 32 | np.arange(len(rows))
-        sorting = sorting[np.sort(packed) & 0xFFFFFFFF]
+        sorting = sorting[stable_order(np.cumsum(opens, dtype=np.int64)[sorting])]
     values = values[sorting]
     opens[1:] |= values[1:] != values[:-1]
     order[tied], opens_run[tied] = rows[sorting], opens

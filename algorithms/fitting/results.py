@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.recommendation import Recommendation
@@ -157,6 +157,14 @@ class Monitoring(Generic[M]):
     axes: dict[str, list[Any]]
     points: list[Point[M]]
     recommended: Recommendation | None
+
+    @property
+    def fit(self) -> Fit[M]:
+        """The recommended fit, or the only one."""
+        point = self.points[self.recommended.index if self.recommended else 0]
+        if point.fit is None:
+            raise InvalidInput(point.error)
+        return point.fit
 
     def __repr__(self) -> str:
         axes = " by ".join(f"{len(values)} of {name}" for name, values in self.axes.items())

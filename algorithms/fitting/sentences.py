@@ -18,6 +18,11 @@ def sentence(reasons: Sequence[Mapping[str, Any]] | None) -> str:
     return joined(clauses(reasons))
 
 
+def in_a_list(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
 def joined(by_column: Mapping[str, str]) -> str:
     return _AND.join(by_column.values())
 

@@ -105,10 +105,7 @@ class Estimator(Generic[M]):
             stability=stability,
             **params,
         )
-        chosen = monitoring.points[monitoring.recommended.index if monitoring.recommended else 0]
-        if chosen.fit is None:
-            raise InvalidInput(chosen.error)
-        return chosen.fit
+        return monitoring.fit
 
     def monitor(
         self,

@@ -11,7 +11,7 @@ from trimwatch.algorithms.fitting.abilities import (
     fitted_reasons_of,
 )
 from trimwatch.algorithms.fitting.results import Reasons, Statistics, cluster_sizes
-from trimwatch.algorithms.fitting.sentences import contrast, joined, weightiest
+from trimwatch.algorithms.fitting.sentences import contrast, in_a_list, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import numbers
 from trimwatch.algorithms.report.estimates import DISTINCTIONS, Estimates, estimates
@@ -143,8 +143,7 @@ def _share(count: int, total: int, things: str) -> str:
 def _listed(counts: Sequence[int]) -> str:
     if len(counts) > _MOST_LISTED:
         return f"{min(counts):,} to {max(counts):,}"
-    *others, last = (f"{count:,}" for count in counts or [0])
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_a_list([f"{count:,}" for count in counts or [0]])
 
 
 def choice(subject: Subject) -> str | None:

@@ -88,12 +88,7 @@ def _fit(config: Config, task: Task, frame: Frame) -> tuple[Estimator[Any], Fit[
     method = Estimator(plan_of(request, config.max_grid_points).method)
     options = request.model_dump(include={"features", "id_column", "seed", "stability"})
     found = method.monitor(frame, request.model_dump()["grid"], **options, **request.params)
-    if found.recommended is None and len(found.points) > 1:
-        raise Failure("No fit is recommended. Give each axis of the grid one value, with --param.")
-    point = found.points[found.recommended.index if found.recommended else 0]
-    if point.fit is None:
-        raise Failure(point.error)
-    return method, point.fit
+    return method, found.fit
 
 
 def _read(config: Config, task: Task) -> tuple[Frame, Reading]:

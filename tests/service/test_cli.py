@@ -7,6 +7,7 @@ import sys
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -14,6 +15,7 @@ from tests.generated import ROOT
 from tests.planted import planted_clusters
 from tests.public import DATA, needs_public_data
 from tests.server import TRIMWATCH, eventually
+from trimwatch import tclust
 from trimwatch.service.cli.main import app
 
 EXAMPLE = ROOT / "examples/payments.csv"
@@ -57,7 +59,10 @@ def test_parameters_and_grids_reach_the_service(server):
         "--grid",
         "alpha=0:0.1:0.02",
     )
-    assert "3 clusters, of 60, 50 and 34 rows" in done.stdout
+    grid = {"alpha": {"start": 0, "stop": 0.1, "step": 0.02}}
+    sizes = tclust.monitor(pd.read_csv(EXAMPLE), grid, k=3).fit.sizes
+    assert "3 clusters, of {}, {} and {} rows".format(*sizes) in done.stdout
+    assert "tried 0 to 0.1" in done.stdout
 
 
 @pytest.mark.parametrize("is_remote", [False, True])

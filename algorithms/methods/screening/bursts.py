@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammainc, gammaln
 
+from trimwatch.algorithms.data.order import stable_order
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.methods.screening.variables import Codes
@@ -52,9 +53,7 @@ def recent_counts(entities: Floats, clock: Floats, windows: Floats) -> Indices:
     """(rows, windows): the entity's other rows in each window that ends at the row's time."""
     order = clock.argsort()
     order = order[np.isfinite(entities + clock)[order]]
-    order = order[
-        np.sort(entities[order].astype(np.int64) << 32 | np.arange(len(order))) & 0xFFFFFFFF
-    ]
+    order = order[stable_order(entities[order].astype(np.int64))]
     counts = np.zeros((len(clock), len(windows)), np.int64)
     _count(entities[order], clock[order], order, windows, counts)
     return counts

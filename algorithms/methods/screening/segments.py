@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
+from trimwatch.algorithms.data.order import stable_order
 from trimwatch.algorithms.data.table import Segments, Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.eigen import decompose
@@ -113,7 +114,7 @@ def _medians(cells: Floats, segments: Indices, count: int) -> tuple[Floats, Indi
     sizes = np.zeros(medians.shape, np.int64)
     for column, values in enumerate(cells.T):
         order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-        order = order[np.sort(segments[order] << 32 | np.arange(len(order))) & 0xFFFFFFFF]
+        order = order[stable_order(segments[order])]
         sizes[:, column] = size = np.bincount(segments[order], minlength=count)
         starts, size = (size.cumsum() - size)[size > 0], size[size > 0]
         middles = values[order[starts + (size - 1) // 2]] + values[order[starts + size // 2]]

@@ -9,7 +9,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Reasons
-from trimwatch.algorithms.fitting.sentences import contrast, number
+from trimwatch.algorithms.fitting.sentences import contrast, in_a_list, number
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.methods.screening.encoded import Encoded
 from trimwatch.algorithms.methods.screening.reasons import MOST_REASONS, Blame, blame
@@ -96,7 +96,7 @@ class _Words:
         text = contrast(self.table.columns[column], observed, expected)
         if self.rows.segments[row] >= 0:
             nouns = [*(n for n, role in self.table.roles.items() if role == "segment"), *nouns]
-        text += f" for this {_listed(nouns)}" if nouns else ""
+        text += f" for this {in_a_list(nouns)}" if nouns else ""
         follows_time = any(trend.column == part for trend in self.scorer.trends or ())
         return column, observed, expected, text + " at that time" * follows_time
 
@@ -201,7 +201,3 @@ def _time(seconds: float) -> str:
 
 def _are(count: int) -> str:
     return f"{count:,} are" if count > 1 else "1 is" if count == 1 else "none is"
-
-
-def _listed(nouns: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))

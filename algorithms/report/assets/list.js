@@ -2,6 +2,7 @@
 
 const PAGE_ROWS = 100;
 const [FITTING_COLUMNS, MOST_LISTED_COLUMNS] = [7, 40];
+// A report saves its CSV offline, so it cannot share this guard with the service's downloads.
 const FORMULA = /^(\s*[=+\-@]|[\t\r])/;
 const list = { page: 0, sortBy: null, isRising: false, rows: [] };
 

@@ -15,7 +15,7 @@ from tests.generated import ROOT
 from tests.planted import planted_clusters
 from tests.public import DATA, needs_public_data
 from tests.server import TRIMWATCH, eventually
-from trimwatch import tclust
+from trimwatch import screen, tclust
 from trimwatch.service.cli.main import app
 
 EXAMPLE = ROOT / "examples/payments.csv"
@@ -121,11 +121,11 @@ def test_a_saved_model_scores_a_file(server, tmp_path, is_remote):
     def call(*arguments):
         return CliRunner().invoke(app, [*map(str, arguments), *where])
 
-    assert (
-        call("run", EXAMPLE, "--save-model", model, "--out", tmp_path / "rows.csv").exit_code == 0
-    )
-    with (tmp_path / "rows.csv").open() as file:
-        flagged = [row["id"] for row in csv.DictReader(file) if row["flagged"] == "true"]
+    assert call("run", EXAMPLE, "--save-model", model).exit_code == 0
+    # A fit leaves each row out of its own counts, so its flags are not those of its model.
+    table = pd.read_csv(EXAMPLE, parse_dates=["time"])
+    flagged = table["id"][screen.model(screen(table), table).score(table).flagged].tolist()
+    assert flagged
     done = call("score", model, EXAMPLE, "--flagged", "--include", "amount")
     alerts = list(csv.DictReader(done.stdout.splitlines()))
     assert [row["id"] for row in alerts] == flagged

@@ -66,7 +66,7 @@ def _forward_plot(subject: Subject, found: Trajectories) -> Plot:
     name = "The search" if is_lone else f"{len(searches)} searches from random starts"
     layers.append(line(x, y, 0, name, width=2 if is_lone else 1))
     if (signal := subject.fit.statistics.get("signal_step")) is not None:
-        layers.append(rule("first signal", x=signal))
+        layers.append(rule("first signal", x=int(signal)))
     x_axis = Axis(_SIZE, range=(_settled(found), found.rows))
     return Plot("The forward plot", x_axis, Axis(_DISTANCE, range=limits), layers)
 

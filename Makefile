@@ -8,7 +8,7 @@ serve: .venv/runnable
 
 test: .venv/installed
 	$(BIN)/trimwatch compile
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -87,9 +87,13 @@ def test_a_second_prefer_header_counts(server):
 
 
 def test_a_405_lists_every_method_of_the_path(server):
-    for template, operations in server.get("/openapi.json")["paths"].items():
-        reply = server.http.put(re.sub(r"{\w+}", "0", template))
+    routes = server.get("/openapi.json")["paths"]
+    for template in routes:
+        reply = server.http.put(path := re.sub(r"{\w+}", "0", template))
         problem(reply, 405)
+        # /v1/models/import is also the address of a model named "import".
+        matching = [t for t in routes if re.fullmatch(re.sub(r"{\w+}", "[^/]+", t), path)]
+        operations = [operation for each in matching for operation in routes[each]]
         assert set(reply.headers["allow"].lower().split(", ")) == set(operations)
 
 

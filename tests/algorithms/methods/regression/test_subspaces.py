@@ -52,7 +52,7 @@ def test_thin_subspaces_assign_rows_by_their_projections():
 
 def test_points_alone_are_trimmed_k_means():
     x, _ = planted_subspaces(500, 3, [0, 0, 0])
-    fit, means = rlg(x, dimensions=[0, 0, 0]), tkmeans(x, k=3)
+    fit, means = rlg(x, dimensions=[0, 0, 0]), tkmeans(x, k=3, alpha=0.05)
     np.testing.assert_array_equal(fit.labels, means.labels)
     assert fit.objective == pytest.approx(475 * means.objective)
 

@@ -74,9 +74,10 @@ def related_order(values: Floats) -> Indices:
         return np.arange(p)
     # Twice the centred ranks, which are whole.
     ranks = np.zeros(values.shape)
-    for column, (cells, ordered) in enumerate(zip(values.T, np.sort(values.T), strict=True)):
-        twice = ordered.searchsorted(cells) + ordered.searchsorted(cells, "right")
-        ranks[:, column] = np.where(cells == cells, twice - np.count_nonzero(cells == cells), 0)
+    for column, cells in enumerate(values.T):
+        rows = np.flatnonzero(cells == cells)
+        _, levels, counts = np.unique(cells[rows], return_inverse=True, return_counts=True)
+        ranks[rows, column] = (2 * counts.cumsum() - counts - len(rows))[levels]
     # Sums of whole numbers are exact, so no thread count can change the order.
     products = ranks.T @ ranks
     sizes = np.sqrt(products.diagonal().clip(1))

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
@@ -13,7 +14,7 @@ from trimwatch.algorithms.catalog import METHODS
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.models.checks import check
-from trimwatch.algorithms.models.layouts import ESTIMATES, FIT, VERSION
+from trimwatch.algorithms.models.layouts import ESTIMATES, VERSION
 from trimwatch.algorithms.models.shapes import Layout, Mismatch, record_of
 
 _SIGNATURE = b"TRIMWATCH"
@@ -21,21 +22,24 @@ _ARRAY = 1
 _MOST_BYTES = 2**32
 # Estimates hardly compress, so a file that unpacks to far more than its size holds none.
 _FREE_BYTES, _MOST_RATIO = 2**24, 30
+# A fit is read only from the service's own database, which has these other parts in tables.
+_APART = ("params", "labels", "statistics", "source")
+_FIT = {field.name: object for field in fields(Fit) if field.name not in _APART}
 
 
 def encode_fit(fit: Fit[Any]) -> bytes:
     """Without its parameters, labels and statistics."""
-    return encode(fit, FIT)
+    return encode(fit, _FIT)
 
 
 def decode_fit(content: bytes, **others: Any) -> Fit[Any]:
     """`others` are the fields that `encode_fit` leaves out."""
-    fit: Fit[Any] = decode(content, FIT, Fit, others)
+    fit: Fit[Any] = decode(content, _FIT, Fit, others)
     return fit
 
 
 def encode(value: Any, layout: Layout) -> bytes:
-    record = record_of(value, layout | {"model": ESTIMATES[value.method]}, {})
+    record = record_of(value, layout | {"model": ESTIMATES[value.method]}, {}, "", None)
     return _SIGNATURE + bytes([VERSION]) + zlib.compress(_ENCODER.encode(record), 1)
 
 
@@ -60,9 +64,8 @@ def decode(
             raise Mismatch("it is cut short or altered")
         if (name := str(record.get("method"))) not in ESTIMATES:
             raise InvalidInput(f"The file's method {name!r:.60} is unknown. Upgrade Trimwatch.")
-        record = record_of(record, layout | {"model": ESTIMATES[name]}, {})
-        if not is_own:
-            check(record)
+        layout = layout | {"model": ESTIMATES[name]}
+        record = record_of(record, layout, {}, "", None if is_own else check)
     except InvalidInput:
         raise
     except (zlib.error, ValueError, TypeError, RecursionError) as error:
@@ -82,8 +85,7 @@ def _built(kind: Any, record: Any) -> Any:
         return origin(_built(arguments[0], item) for item in record)
     if origin is dict or is_typeddict(origin):
         return record
-    fields = _field_types(kind)
-    return origin(**{name: _built(fields[name], part) for name, part in record.items()})
+    return origin(**{n: _built(t, record[n]) for n, t in _field_types(kind).items() if n in record})
 
 
 @cache
@@ -96,8 +98,8 @@ def _field_types(kind: Any) -> dict[str, Any]:
 def _encode_numpy(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
-    fields = (value.dtype.str, value.shape, value.tobytes())
-    return msgspec.msgpack.Ext(_ARRAY, msgspec.msgpack.encode(fields))
+    parts = (value.dtype.str, value.shape, value.tobytes())
+    return msgspec.msgpack.Ext(_ARRAY, msgspec.msgpack.encode(parts))
 
 
 def _decode_array(code: int, data: memoryview) -> Any:

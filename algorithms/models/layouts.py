@@ -1,4 +1,4 @@
-"""Format 2: every part of a stored fit or model, with its type and shape.
+"""Format 2: every part of a stored model, with its type and shape.
 
 This table is the format, whatever the classes that compute with it look like. To add a part, make
 it a `Maybe`. Any other change needs a new VERSION, a migration and a fixture in tests/formats.
@@ -10,13 +10,14 @@ from trimwatch.algorithms.models.shapes import Layout, Many, Maybe
 
 VERSION = 2
 
+_FEATURE = "int: >=0 <features"
 # A row x is standardised as (x - offsets) / (scales * unit). Estimates are in those units.
 _SCALING = {"offsets": "f8 p", "scales": "f8 p", "unit": float}
 _MOMENTS = {"counts": "f8 1 k", "centers": "f8 1 k p", "scatters": "f8 1 k p _"}
 # A row's log density in a cluster is constant - |whitening (x - center)|² / 2.
 _QUADRATICS = {"centers": "f8 1 k p", "whitening": "f8 1 k _ _", "constants": "f8 1 k"}
 # Rising scores of the fitted rows, and how many of those score at least each.
-_REFERENCE = {"levels": "f8 ranks", "at_least": "f8 ranks"}
+_REFERENCE = {"levels": "f8 ranks: rising", "at_least": "f8 ranks: >=0 <9e15"}
 
 _TRIMMED = {"scaling": _SCALING, "moments": _MOMENTS, "quadratics": _QUADRATICS, "cutoff": float}
 _CLUSTERS = _TRIMMED | {"is_mixture": bool}
@@ -37,7 +38,7 @@ _REWEIGHTED = {
 _FUZZY_CENTERS = {
     "scaling": _SCALING,
     "centers": "f8 1 k p",
-    "m": float,
+    "m": "float: >=1 <inf",
     "variant": str,
     "eta": float,
     "spreads": "f8 k",
@@ -65,13 +66,13 @@ _SNIPPED = {
     "flagging": {
         "cutoffs": "f8 k",
         "normal_cutoff": float,
-        "effort": {"far_alone": float, "hope": float, "many_cells": int},
+        "effort": {"far_alone": float, "hope": float, "many_cells": "int: >=0 <65536"},
     },
 }
 _BLOCKS = {
     "scaling": _SCALING,
     "centers": "f8 k groups",
-    "column_labels": "i2 p",
+    "column_labels": "i2 p: >=-1 <groups",
     "rules": {
         "trim_rows": int,
         "trim_columns": int,
@@ -85,13 +86,17 @@ _BLOCKS = {
     "cutoff": float,
     "deviation": float,
     "cell_cutoff": float,
-    "contenders": {"centers": "f8 best _ _", "column_labels": "i2 best p", "caps": "f8 best"},
+    "contenders": {
+        "centers": "f8 best _ g",
+        "column_labels": "i2 best p: >=-1 <g",
+        "caps": "f8 best",
+    },
 }
 
 
 def _projection(directions: str) -> Layout:
-    weights = f"f8 {directions} _"
-    return {"weights": weights, "starts": f"i8 {directions}", "offsets": f"f8 {directions}"}
+    weights, starts = f"f8 {directions} _", f"i8 {directions}: >=0 <p"
+    return {"weights": weights, "starts": starts, "offsets": f"f8 {directions}"}
 
 
 _ENSEMBLE = {
@@ -100,6 +105,7 @@ _ENSEMBLE = {
         "blocks": Many({"centers": "f8 k q", "precisions": "f8 k q q", "constants": "f8 k"})
     },
     "views": {
+        "relations": _projection("p"),
         "major": _projection("major"),
         # The first half of a batch is the tight view's, and the second the loose view's.
         "members": Many(
@@ -111,7 +117,6 @@ _ENSEMBLE = {
         ),
         "minor": _projection("minor"),
         "minor_precisions": "f8 2 minor",
-        "relations": _projection("p"),
     },
     "middles": "f8 3 1",
     "weights": "f8 3 1",
@@ -124,10 +129,10 @@ _STANDARD = {
     "soft_from": float,
 }
 # Here p counts only the numbers that are no flags, and `at` is a place among the features.
-_NUMBERS = {"at": "i8 p", "are_whole": "b1 p"} | dict.fromkeys(
+_NUMBERS = {"at": "i8 p: >=0 <features", "are_whole": "b1 p"} | dict.fromkeys(
     ("signs", "missing_codes", "directions", "lows", "highs"), "f8 p"
 )
-_TREND = {"column": int, "times": "f8 knots", "levels": "f8 knots"} | dict.fromkeys(
+_TREND = {"column": int, "times": "f8 knots: rising", "levels": "f8 knots"} | dict.fromkeys(
     ("scale", "slope", "drift"), float
 )
 _EFFECT = {"variable": int, "axes": "f8 axes p", "sums": "f8 codes axes", "counts": "f8 codes axes"}
@@ -141,18 +146,24 @@ _GIVEN = {
     "plain_weight": float,
 }
 # A variable's code 0 is a missing cell, and the next ones are its names or values.
-_VARIABLE = {"at": int, "kind": str, "names": Many(str), "values": "f8 _", "harmless": "f8 2"}
+_VARIABLE = {
+    "at": _FEATURE,
+    "kind": str,
+    "names": Many(str),
+    "values": "f8 _: rising",
+    "harmless": "f8 2",
+}
 _TALLY = {
     "target": int,
     "context": int,
     "strength": float,
-    "totals": "i4 _",
-    "starts": "i4 _",
-    "cells": "i4 _ 4",
+    "totals": "i4 _: >=0",
+    "starts": "i4 _: rising",
+    "cells": "i4 _ 4: >=0",
 }
 _BURSTS = {
     "variable": int,
-    "windows": "f8 windows",
+    "windows": "f8 windows: >=0 <9e15",
     "rates": "f8 windows",
     "activities": "f8 _",
     "allowance": float,
@@ -173,7 +184,7 @@ _SCREEN = {
         "given": Maybe(_GIVEN),
         "sums": Maybe(Many({"weights": "f8 p", "total": float})),
         "levels": Maybe(_LEVELS),
-        "clock": Maybe(int),
+        "clock": Maybe(_FEATURE),
     },
     "reference": _REFERENCE,
     "threshold": float,
@@ -192,7 +203,7 @@ _MERGED = {
     # Student's t, whose constants are their weighted log densities at their centres.
     "components": {"centers": "f8 1 m q", "whitening": "f8 1 m q q", "constants": "f8 1 m"},
     "freedom": float,
-    "clusters": "i2 m",
+    "clusters": "i2 m: >=-1 <m",
     "log_noise": float,
     "log_sides": "f8 q",
     "reaches": "f8 q",
@@ -201,19 +212,14 @@ _MERGED = {
 ESTIMATES: dict[str, Layout] = {
     "screen": _SCREEN,
     "cluster": _MERGED,
-    "tclust": _CLUSTERS,
-    "tkmeans": _CLUSTERS,
-    "mcd": _CLUSTERS,
-    "rlg": _CLUSTERS,
+    **dict.fromkeys(("tclust", "tkmeans", "mcd", "rlg"), _CLUSTERS),
     "rtclust": _REWEIGHTED,
     "tclustreg": _LINES,
     "fuzzy_regression": _LINES,
     "cmeans": _FUZZY_CENTERS,
     "fuzzy_outliers": _FENCES,
     "skmeans": {"clusters": _SPHERES} | _SNIPPED,
-    "sclust": {"clusters": _GAUSSIANS} | _SNIPPED,
-    "snipem": {"clusters": _GAUSSIANS} | _SNIPPED,
-    "stem": {"clusters": _GAUSSIANS} | _SNIPPED,
+    **dict.fromkeys(("sclust", "snipem", "stem"), {"clusters": _GAUSSIANS} | _SNIPPED),
     "double_kmeans": _BLOCKS,
     "snipped_double_kmeans": _BLOCKS,
     "forward_search": _POPULATIONS,
@@ -233,60 +239,13 @@ MODEL = {
     "training_rows": int,
     "matrix_width": Maybe(int),
     "reading": Maybe(dict),
-    "reference": {"levels": "f8 scores", "at_least": "f8 scores"},
-    "default_alert_rate": float,
-    "usual_alert_rate": float,
+    "reference": {"levels": "f8 scores: rising", "at_least": "f8 scores: >=0 <9e15"},
+    "default_alert_rate": "float: >0 <1",
+    "usual_alert_rate": "float: >=0 <=1",
     "profile": {
         "levels": "f8 edges",
-        "edges": "f8 features edges",
-        "counts": "i8 features _",
-        "categories": Maybe(Many({"at": int, "names": Many(str)})),
+        "edges": "f8 features edges: rising",
+        "counts": "i8 features _: >=0 <2e14",
+        "categories": Maybe(Many({"at": _FEATURE, "names": Many(str)})),
     },
 }
-
-_ENVELOPES = {"levels": "f8 _", "values": "f8 _ _", "simulations": int}
-_SEARCH = {
-    "min_distances": "f8 _",
-    "joins": Maybe(int),
-    "joins_at": Maybe(int),
-    "moved_rows": "i8 moves",
-    "moved_at": "i8 moves",
-}
-_TRAJECTORIES = {
-    "steps": "i8 _",
-    "rows": int,
-    "columns": int,
-    "approximate": bool,
-    "searches": Many(_SEARCH),
-    "distinct": "i8 _",
-    "envelopes": _ENVELOPES,
-    "simulated_envelopes": Maybe(_ENVELOPES),
-    "confirmation": Maybe({"steps": "i8 _", "min_distances": "f8 _", "envelopes": _ENVELOPES}),
-    "scaled_min_distances": Maybe("f8 _"),
-    "log_determinants": Maybe("f8 _"),
-    "traces": Maybe("f8 _"),
-    "snapshots": Maybe(
-        {"steps": "i8 _", "covariances": "f8 _ _ _", "rows": "i8 _", "scaled_distances": "f8 _ _"}
-    ),
-}
-
-FIT = {
-    "method": str,
-    "features": Many(str),
-    "objective": Maybe(float),
-    "converged": bool,
-    "iterations": int,
-    "warnings": Many({"code": str, "message": str}),
-    "sizes": Maybe("i8 _"),
-    "centers": Maybe("f8 _ _"),
-    "covariances": Maybe("f8 _ _ _"),
-    "weights": Maybe("f8 _"),
-    "scales": Maybe("f8 _"),
-    "coefficients": Maybe("f8 _ _"),
-    "column_labels": Maybe("i2 _"),
-    "snipped_cells": Maybe("i8 _ 2"),
-    "trajectories": Maybe(_TRAJECTORIES),
-    "tentative_clusters": Maybe(Many("i8 _")),
-    "details": dict,
-}
-"""In the caller's units, under the names of the result. The database has the rest in tables."""

@@ -4989,7 +4989,10 @@ paths:
       tags:
       - health
       summary: Get Metrics
-      description: For Prometheus. Queue depths are the whole service's; the rest are this process's.
+      description: 'For Prometheus. Queue depths are the whole service''s; the rest are this process''s.
+
+
+        If the service has keys, send one to see the counts of its workspace''s models too.'
       operationId: get_metrics
       responses:
         '200':

@@ -132,6 +132,9 @@ class Unavailable(ServiceError):
     status = 503
     headers: ClassVar = {"Retry-After": "5"}
 
+    def __init__(self, detail: str = "The database is down, full or busy. Try again shortly."):
+        super().__init__(detail)
+
 
 class Busy(ServiceError):
     """Other large uploads hold the memory that this one needs."""

@@ -42,17 +42,20 @@ class Access:
         self._count_request(workspace)
         return workspace
 
-    async def check_public(self, scope: Scope) -> None:
-        """For the routes that need no key, which must answer even while the database is down."""
-        if self._has_keys:
-            return
-        try:
-            _require_local(scope)
-        except NotLocal:
-            with suppress(*OUTAGES):
-                await self._is_keyed()  # The first key may have been made since the last look.
-            if not self._has_keys:
-                raise
+    async def visitor(self, scope: Scope) -> str | None:
+        """The workspace, if any, at a route that needs no key and works without the database."""
+        with suppress(Unauthorized, TooManyRequests, *OUTAGES):
+            if scope["path"] == "/metrics":
+                return await self.workspace(scope)
+        if not self._has_keys:
+            try:
+                _require_local(scope)
+            except NotLocal:
+                with suppress(*OUTAGES):
+                    await self._is_keyed()  # The first key may have been made since the last look.
+                if not self._has_keys:
+                    raise
+        return None
 
     async def _is_keyed(self) -> bool:
         def any_made() -> bool:

@@ -34,6 +34,6 @@ def as_service_error(error: Exception) -> errors.ServiceError:
             return errors.MalformedBody("The connection closed before the body ended.")
     if isinstance(error, OUTAGES):
         log.warning("The database failed: %s", reason_of(error))
-        return errors.Unavailable("The database is down, full or busy. Try again shortly.")
+        return errors.Unavailable()
     log.error("A request failed", exc_info=error)
     return errors.InternalError("The service failed on this request. Its log has the cause.")

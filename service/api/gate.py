@@ -49,7 +49,7 @@ class Gate:
 
         try:
             if scope["path"] == "/" or scope["path"].startswith(_PUBLIC):
-                await self._access.check_public(scope)
+                scope[WORKSPACE] = await self._access.visitor(scope)
             else:
                 scope[WORKSPACE] = await self._access.workspace(scope)
             with Share(self._uploads):

@@ -15,7 +15,7 @@ from trimwatch.schemas.jobs import Job
 from trimwatch.service.api.context import Services
 from trimwatch.service.errors import NotFound, NotReady, error_of
 from trimwatch.service.storage import datasets, results, units, workers
-from trimwatch.service.storage.database import check_room
+from trimwatch.service.storage.database import check_room, new_id
 from trimwatch.service.storage.outputs import Outputs
 from trimwatch.service.work.outputs import output_task
 from trimwatch.service.work.scoring import scored_outputs
@@ -90,7 +90,7 @@ def _order(
     except sa.exc.IntegrityError:
         raise NotFound(f"Job {job.id} has been deleted.") from None
     if is_first:
-        queue = app.queue.add_output(db, job.id, task)
+        queue = app.queue.add_output(db, job.id, task, new_id())
         db.commit()
         app.queue.wake(queue)
 

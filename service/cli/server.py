@@ -75,7 +75,7 @@ def start_api(config: Config) -> Running:
     worker = Worker(config, services.waiting.notify) if config.workers else None
     if worker:
         worker.start()
-        services.queue.wake = worker.wake
+        services.queue.wake, services.queue.begin = worker.wake, worker.begin
     start_chores(engine, config, services.tallies)
     app = create_app()
     app.state.services = services

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +12,8 @@ from trimwatch.algorithms.models.model import Model, decode_model
 from trimwatch.service.storage import models
 
 _NAME_SECONDS = 1
-_MODELS_KEPT = 256
+_BYTES_KEPT = 2**27  # Of model files. Ready to score, a model takes several times as much.
+_LEAST_BYTES = _BYTES_KEPT // 256
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Loaded:
     id: str
     name: str
     model: Model[Any]
+    size: int
 
 
 class Registry:
@@ -26,8 +29,10 @@ class Registry:
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine, self._lock = engine, threading.Lock()
-        self._by_id = LRUCache[str, Loaded](_MODELS_KEPT)
-        self._by_ref: TTLCache[tuple[str, str], Loaded] = TTLCache(_MODELS_KEPT, _NAME_SECONDS)
+        self._by_id = LRUCache[str, Loaded](_BYTES_KEPT, attrgetter("size"))
+        self._by_ref: TTLCache[tuple[str, str], Loaded] = TTLCache(
+            _BYTES_KEPT, _NAME_SECONDS, getsizeof=attrgetter("size")
+        )
         self._changes = 0
 
     def cached(self, workspace: str, ref: str) -> Loaded | None:
@@ -57,4 +62,4 @@ class Registry:
 def _loaded(model_id: str, name: str, payload: bytes) -> Loaded:
     model = decode_model(payload)
     model.warm_up()  # Small batches are scored on the event loop, which must never wait.
-    return Loaded(model_id, name, model)
+    return Loaded(model_id, name, model, min(max(len(payload), _LEAST_BYTES), _BYTES_KEPT // 2))

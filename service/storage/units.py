@@ -71,9 +71,9 @@ _START = (
 )
 _COUNT_ATTEMPT = (
     units.update()
-    .where(_IS_ONE)
+    .where(_IS_ONE, ~units.c.is_stored)
     .values(attempts=units.c.attempts + sa.bindparam("more"))
-    .returning(units.c.attempts, units.c.is_stored)
+    .returning(units.c.attempts)
 )
 
 
@@ -86,7 +86,6 @@ class Begun:
     waited: timedelta | None
     """How long the job was queued, if this attempt is what started it."""
     attempts: int
-    is_stored: bool
 
 
 def add(db: sa.Connection, job_id: str, tasks: Mapping[int, Task]) -> None:
@@ -139,7 +138,7 @@ def is_wanted(db: sa.Connection, job_id: str, unit: int) -> bool:
 
 
 def begin(db: sa.Connection, job_id: str, unit: int, is_new_attempt: bool = True) -> Begun | None:
-    """Count an attempt, and mark a queued job running. None if the unit is not wanted."""
+    """Count an attempt, and mark a queued job running. None if it is stored or not wanted."""
     query = _JOB if makes_output(unit) else _START
     if (job := db.execute(query, {"job": job_id, "time": (time := now())}).first()) is None:
         return None

@@ -1,10 +1,8 @@
-"""What an API process does besides answering, each on a thread of its own."""
+"""What a process does over and over besides its work, each on a thread of its own."""
 
 import logging
 import threading
-import time
 from collections.abc import Callable
-from functools import partial
 
 import sqlalchemy as sa
 
@@ -16,30 +14,35 @@ from trimwatch.service.work.webhooks import deliver_webhooks
 
 log = logging.getLogger(__name__)
 
+_NEVER = threading.Event()
+
 
 def start_chores(engine: sa.Engine, config: Config, tallies: Tallies) -> None:
-    chores: list[tuple[str, float, Callable[[], None]]] = [
-        ("Checking timeouts", 1, partial(_enforce_deadlines, engine)),
-        ("Storing counts", 3, tallies.store),
-    ]
+    """Those of an API process."""
+
+    def enforce_deadlines() -> None:
+        """Workers watch the time too, but a job may have lost every worker, or its units."""
+        with engine.begin() as db:
+            jobs.fail_overdue(db)
+
+    repeat(enforce_deadlines, 1)
+    repeat(tallies.store, 3)
     if config.webhook_hosts:
-        chores.append(("Delivering webhooks", 0.5, partial(deliver_webhooks, engine, config)))
-    for chore in chores:
-        threading.Thread(target=_repeat, args=chore, daemon=True).start()
+        repeat(lambda: deliver_webhooks(engine, config), 0.5)
 
 
-def _enforce_deadlines(engine: sa.Engine) -> None:
-    """Workers watch the time too, but a job may have lost every worker, or its units."""
-    with engine.begin() as db:
-        jobs.fail_overdue(db)
+def repeat(
+    chore: Callable[[], None], seconds: float, until: threading.Event = _NEVER
+) -> threading.Thread:
+    def run() -> None:
+        while not until.is_set():
+            try:
+                chore()
+            except OUTAGES as error:
+                log.debug("A chore must wait for the database: %s", reason_of(error))
+            except Exception as error:
+                log.error("A chore failed", exc_info=error)
+            until.wait(seconds)
 
-
-def _repeat(name: str, seconds: float, chore: Callable[[], None]) -> None:
-    while True:
-        time.sleep(seconds)
-        try:
-            chore()
-        except OUTAGES as error:
-            log.debug("%s must wait: %s", name, reason_of(error))
-        except Exception as error:
-            log.error("%s failed", name, exc_info=error)
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    return thread

@@ -1,11 +1,13 @@
 """One unit of a job, as a fitting process runs it: load, fit, store."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import asdict
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
+from cachetools import LRUCache, cached
 
 from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.kernels.threads import thread_limit
@@ -26,13 +28,11 @@ def _engine_for(url: str) -> sa.Engine:
     return connect(url, durable=False)
 
 
-@lru_cache(maxsize=1)
-def _planned(engine: sa.Engine, workspace: str, job_id: str) -> tuple[Job, Plan]:
+@cached(LRUCache(1), key=lambda db, job, tasks: job.id)
+def _planned(db: sa.Connection, job: Job, tasks: Iterable[units.Task]) -> Plan:
     """Planning checks every point of the grid, which need not be done again for each unit."""
-    with engine.connect() as db:
-        job = jobs.get(db, workspace, job_id)
-        tasks, room = units.tasks(db, job_id).values(), Room(**jobs.room(db, job_id))
-    return job, stored_plan(job.request, [t["points"] for t in tasks if t["kind"] == "fit"], room)
+    cut = [task["points"] for task in tasks if task["kind"] == "fit"]
+    return stored_plan(job.request, cut, Room(**jobs.room(db, job.id)))
 
 
 def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> None:
@@ -47,15 +47,15 @@ def execute(url: str, workspace: str, job_id: str, unit: int, threads: int) -> N
 
 def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int) -> None:
     with engine.connect() as db:
-        task = (tasks := units.tasks(db, job_id))[unit]
-    if task["kind"] == "output":
-        return make_output(engine, workspace, job_id, unit, task)
+        job, tasks = jobs.get(db, workspace, job_id), units.tasks(db, job_id)
+    if (task := tasks[unit])["kind"] == "output":
+        return make_output(engine, workspace, job, unit, task)
     if task["kind"] == "score":
-        return score_unit(engine, workspace, job_id, unit, task)
-    if any(other["kind"] == "score" for other in tasks.values()):
-        return finish_scoring(engine, workspace, job_id)
-    job, plan = _planned(engine, workspace, job_id)
+        return score_unit(engine, workspace, job, unit, task)
+    if job.request.model:
+        return finish_scoring(engine, workspace, job)
     with engine.connect() as db:
+        plan = _planned(db, job, tasks.values())
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
     study, progress = Study(plan, table), _Progress(engine, job_id, unit)
@@ -76,7 +76,10 @@ def _store(engine: sa.Engine, job_id: str, unit: int, points: list[Point[Any]]) 
 def _finish(
     engine: sa.Engine, job: Job, study: Study, row_count: int, progress: "_Progress"
 ) -> None:
-    stored = _stored_points(engine, job.id, study.plan)
+    stored = []
+    if study.plan.given_units:
+        with engine.connect() as db:
+            stored = fits.load(db, job.id, range(len(study.plan.grid)))
     monitoring = study.finish(stored) if stored else study.run(progress.advance)
     pairs = zip(stored, monitoring.points, strict=False)
     amended = {point.index: (old, point) for old, point in pairs if fits.only_adds_to(old, point)}
@@ -96,14 +99,6 @@ def _finish(
             if recommended or len(monitoring.points) == 1:
                 index = recommended["index"] if recommended else 0
                 units.add_output(db, job.id, output_task(job, row_count, index, "rows"))
-
-
-def _stored_points(engine: sa.Engine, job_id: str, plan: Plan) -> list[Point[Any]]:
-    """What the other units fitted: every point, or none if the job has no other unit."""
-    with engine.connect() as db:
-        if not any(units.stored(db, job_id).values()):
-            return []
-        return fits.load(db, job_id, range(len(plan.grid)))
 
 
 class _Progress:

@@ -17,7 +17,7 @@ from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.subject import Subject
 from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.jobs import Job
-from trimwatch.service.storage import datasets, fits, jobs, models, outputs, results, units
+from trimwatch.service.storage import datasets, fits, models, outputs, results, units
 from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list, encode_rows
 from trimwatch.service.tables.typed import habits_of, notices_of
 from trimwatch.service.work.resolve import method_named
@@ -33,10 +33,8 @@ def output_task(job: Job, rows: int, fit: int, output: units.OutputName) -> unit
 
 
 def make_output(
-    engine: sa.Engine, workspace: str, job_id: str, unit: int, task: units.MakeOutput
+    engine: sa.Engine, workspace: str, job: Job, unit: int, task: units.MakeOutput
 ) -> None:
-    with engine.connect() as db:
-        job = jobs.get(db, workspace, job_id)
     chunks = _encode(engine, workspace, job, task)
     with engine.begin() as db:
         if units.mark_stored(db, job.id, unit):

@@ -29,6 +29,8 @@ class Queue:
     def __init__(self, engine: sa.Engine) -> None:
         self.wake: Callable[[QueueName], None] = lambda name: None
         """Call it after the commit. A worker in this process sets it, to skip its next wait."""
+        self.begin: Callable[[str], None] = lambda job_id: None
+        """The same for a quick job of one unit, which that worker may begin ahead of the queue."""
         self._client = DBOSClient(
             system_database_engine=engine,
             serializer=DBOSPortableJSONSerializer(),
@@ -56,15 +58,21 @@ class Queue:
         for unit in tasks:
             self._enqueue(db, name, job_id, unit)
 
-    def add_output(self, db: sa.Connection, job_id: str, task: units.MakeOutput) -> QueueName:
-        """Someone waits for it, so it never joins the bulk queue, which may hold hours of work."""
+    def add_output(
+        self, db: sa.Connection, job_id: str, task: units.MakeOutput, turn: str = ""
+    ) -> QueueName:
+        """Someone waits for it, so it never joins the bulk queue, which may hold hours of work.
+
+        It is queued once for each `turn`, as an output that has failed can be asked for again.
+        """
         unit = units.output_unit(task["fit"], task["output"])
         name: QueueName = "quick" if task["is_small"] else "compiling"
-        self._enqueue(db, name, job_id, unit, None if task["is_small"] else "outputs")
+        self._enqueue(db, name, job_id, unit, None if task["is_small"] else "outputs", turn)
         return name
 
     def move_to_compiling(self, db: sa.Connection, partition: str, job_id: str, unit: int) -> None:
-        self._enqueue(db, "compiling", job_id, unit, partition)
+        turn = new_id() if units.makes_output(unit) else ""
+        self._enqueue(db, "compiling", job_id, unit, partition, turn)
 
     def _enqueue(
         self,
@@ -73,13 +81,12 @@ class Queue:
         job_id: str,
         unit: int,
         partition: str | None = None,
+        turn: str = "",
     ) -> None:
-        # DBOS runs an id only once, and an output that has failed can be asked for again.
-        turn = f":{new_id()}" if units.makes_output(unit) else ""
         options = EnqueueOptions(
             workflow_name=WORKFLOW,
             queue_name=name,
-            workflow_id=f"{job_id}:{unit}:{name}{turn}",
+            workflow_id=f"{job_id}:{unit}:{name}:{turn}",
             app_version=VERSION,
         )
         if partition is not None:

@@ -69,10 +69,9 @@ def batch_of_stored(
 
 
 def score_unit(
-    engine: sa.Engine, workspace: str, job_id: str, unit: int, task: units.ScoreRows
+    engine: sa.Engine, workspace: str, job: Job, unit: int, task: units.ScoreRows
 ) -> None:
-    with engine.connect() as db:
-        request, rows = jobs.get(db, workspace, job_id).request, range(task["start"], task["stop"])
+    request, rows = job.request, range(task["start"], task["stop"])
     _, model = _model(engine, workspace, request.model or "")
     batch = batch_of_stored(engine, workspace, model, request, rows)
     scores, numbers = model.score_batch(batch, request.alert_rate), Values(np.array(rows))
@@ -83,14 +82,12 @@ def score_unit(
     }
     chunks = encode_rows(items, rows.start) | encode_document("facts", orjson.dumps(facts))
     with engine.begin() as db:
-        if jobs.update_unended(db, job_id) and units.mark_stored(db, job_id, unit):
-            outputs.insert(db, job_id, unit, chunks)
-            units.update(db, job_id, unit, points_done=len(rows))
+        if jobs.update_unended(db, job.id) and units.mark_stored(db, job.id, unit):
+            outputs.insert(db, job.id, unit, chunks)
+            units.update(db, job.id, unit, points_done=len(rows))
 
 
-def finish_scoring(engine: sa.Engine, workspace: str, job_id: str) -> None:
-    with engine.connect() as db:
-        job = jobs.get(db, workspace, job_id)
+def finish_scoring(engine: sa.Engine, workspace: str, job: Job) -> None:
     name, model = _model(engine, workspace, model_id := job.request.model or "")
     stored = scored_outputs(engine, job.id)
     facts = [orjson.loads(text) for _, text in sorted(stored.documents("facts").items())]
@@ -111,7 +108,7 @@ def count_scored(engine: sa.Engine, workspace: str, job_id: str, model_id: str) 
     with suppress(NotFound), engine.connect() as db:
         drift = orjson.loads(Outputs(engine, job_id, [units.LAST]).document("summary"))["drift"]
         name = models.get(db, workspace, model_id).name
-        metrics.count_rows(name, drift["scored_rows"], drift["flagged_rows"])
+        metrics.count_rows(workspace, name, drift["scored_rows"], drift["flagged_rows"])
 
 
 def scored_outputs(engine: sa.Engine, job_id: str) -> Outputs:

@@ -83,7 +83,10 @@ def submit(
         queue.add(db, checked.queue, job_id, checked.tasks)
         job = jobs.get(db, workspace, job_id)
         db.commit()
-    queue.wake(checked.queue)
+    if checked.queue == "quick" and checked.tasks == units.FINISH:
+        queue.begin(job_id)
+    else:
+        queue.wake(checked.queue)
     return job
 
 

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
@@ -43,10 +44,15 @@ class Supervisor:
             for name, count in slot_counts(config.workers).items()
         }
         self._busy: set[Slot] = set()
+        self._running = WeakValueDictionary[tuple[str, str, int], threading.Semaphore]()
         self.stopping = threading.Event()
 
     def run(self, name: QueueName, job_id: str, unit: int) -> None:
         """Return only once the unit is stored or moved, or is not wanted. It may run twice."""
+        with self._running.setdefault((name, job_id, unit), threading.Semaphore()):
+            self._see_through(name, job_id, unit)
+
+    def _see_through(self, name: QueueName, job_id: str, unit: int) -> None:
         failure: ServiceError | None = None
         is_new_attempt = True
         while True:
@@ -59,7 +65,7 @@ class Supervisor:
                 return self._make_outputs(name, job_id) if unit == units.LAST else None
             except OUTAGES as error:
                 if units.makes_output(unit):  # Tell those who wait. They can ask again.
-                    failure = Unavailable("The database is down, full or busy. Try again shortly.")
+                    failure = Unavailable()
                 is_new_attempt = False  # Waiting for the database is no fault of the unit's.
                 log.warning(
                     "The database failed; trying again: %s",
@@ -69,14 +75,16 @@ class Supervisor:
                 self.stopping.wait(1)
             except Exception as error:
                 self._halt_if_stopping()
-                if not self._is_wanted(
-                    job_id, unit
-                ):  # Deleting a job takes its rows from under its fits.
+                # Deleting a job takes its rows from under its fits.
+                if not self._is_wanted(job_id, unit):
                     return self._on_change(job_id)
                 log.error("A fit failed", exc_info=error, extra={"job_id": job_id})
                 self.stopping.wait(0 if failure is None else 1)
                 failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
             self._halt_if_stopping()
+
+    def has_backlog(self, name: QueueName) -> bool:
+        return bool(self._slots[name].waiters)
 
     def _make_outputs(self, name: QueueName, job_id: str) -> None:
         """Those that the job's last unit asked for. Queueing a small one takes longer than it."""
@@ -105,7 +113,7 @@ class Supervisor:
     ) -> ServiceError | None:
         with self._engine.begin() as db:
             begun = units.begin(db, job_id, unit, is_new)
-        if begun is None or begun.is_stored:
+        if begun is None:
             return None
         log.info("Unit %d began", unit, extra={"job_id": job_id})
         if begun.waited is not None:

@@ -12,8 +12,9 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 
 from trimwatch.service.config import Config
 from trimwatch.service.logs import adopt
-from trimwatch.service.storage import jobs
+from trimwatch.service.storage import jobs, units
 from trimwatch.service.storage.database import OUTAGES, connect, deleting, now, reason_of
+from trimwatch.service.work.chores import repeat
 from trimwatch.service.work.heartbeat import Heartbeat
 from trimwatch.service.work.kernels import are_all_compiled, compile_kernels
 from trimwatch.service.work.queue import APPLICATION, VERSION, WORKFLOW, Queue, QueueName
@@ -39,9 +40,7 @@ class Worker:
         self._supervisor = Supervisor(config, self._engine, self._queue, on_change)
         self._stopping = self._supervisor.stopping
         self._heartbeat = Heartbeat(self._engine, config)
-        self._heart = threading.Thread(
-            target=self._repeat, args=(self._heartbeat.beat,), daemon=True
-        )
+        self._beat_seconds = config.lease_seconds / _BEATS_PER_LEASE
         self._largest_worker = 0
         self._launched = threading.Event()
 
@@ -63,13 +62,13 @@ class Worker:
         return True
 
     def _launch_later(self) -> None:
-        while not self._stopping.wait(self._config.lease_seconds / _BEATS_PER_LEASE):
+        while not self._stopping.wait(self._beat_seconds):
             if self._enrol():
                 self._launch()
                 return
 
     def _launch(self) -> None:
-        self._heart.start()
+        self._heart = repeat(self._heartbeat.beat, self._beat_seconds, self._stopping)
         DBOS(
             config={
                 "name": APPLICATION,
@@ -96,13 +95,24 @@ class Worker:
         DBOS.launch()
         self._launched.set()
         # Apart from the heartbeat, because DBOS can back off for many seconds after an outage.
-        threading.Thread(target=self._repeat, args=(self._keep_house,), daemon=True).start()
+        repeat(self._keep_house, self._beat_seconds, self._stopping)
         if not are_all_compiled():
             threading.Thread(target=_compile_ahead, daemon=True).start()
 
     def wake(self, name: QueueName) -> None:
         if self._launched.is_set() and not self._stopping.is_set():
             DBOS.wake_queue(name)
+
+    def begin(self, job_id: str) -> None:
+        """Taking a small job from the queue would last longer than its fit.
+
+        It stays queued, in case this process dies. When its turn comes there is nothing left to do.
+        """
+        if self._launched.is_set() and not self._supervisor.has_backlog("quick"):
+            unit = "quick", job_id, units.LAST
+            threading.Thread(target=self._supervisor.run, args=unit, daemon=True).start()
+        else:
+            self.wake("quick")
 
     def stop(self) -> None:
         """Hand the running units back. The process must then exit, which ends their fits."""
@@ -122,14 +132,6 @@ class Worker:
         if largest_worker != self._largest_worker:
             self._queue.declare(largest_worker)
             self._largest_worker = largest_worker
-
-    def _repeat(self, chore: Callable[[], None]) -> None:
-        while not self._stopping.is_set():
-            try:
-                chore()
-            except Exception as error:
-                log.warning("%s failed: %s", chore.__name__, type(error).__name__)
-            self._stopping.wait(self._config.lease_seconds / _BEATS_PER_LEASE)
 
     def _keep_house(self) -> None:
         bare: dict[str, Any] = {"load_input": False, "load_output": False}

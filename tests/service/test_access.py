@@ -100,6 +100,11 @@ def test_no_route_gives_anything_without_a_key_or_to_another_workspace(database_
             compared = {"baseline": ref, "dataset_id": table}
             problem(server.http.post("/v1/models/own/compare", json=compared), 404)
         assert ok(server.http.get(job["links"]["self"], headers=owner)) == job
+        for headers in owner, bearer(stranger), {"Authorization": ""}:
+            metrics = server.http.get("/metrics", headers=headers).text
+            assert "trimwatch_requests_total{" in metrics
+            assert ('scored_rows_total{model="mine"}' in metrics) == (headers is owner)
+            assert ('"mine"' in metrics) == (headers is owner)
 
         for line in run_keys(database_url, "list").splitlines():
             run_keys(database_url, "revoke", line.split()[0])

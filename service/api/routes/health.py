@@ -6,10 +6,10 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from trimwatch.schemas.common import Health
-from trimwatch.service.api.context import App
+from trimwatch.service.api.context import App, Workspace
 from trimwatch.service.api.replies import problems
 from trimwatch.service.errors import Unavailable
-from trimwatch.service.metrics import JOBS
+from trimwatch.service.metrics import JOBS, SeenBy
 from trimwatch.service.storage import jobs
 from trimwatch.service.storage.database import OUTAGES, check_room
 from trimwatch.service.storage.schema import workers
@@ -35,8 +35,11 @@ def check_readiness(app: App) -> Health:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def get_metrics(app: App) -> Response:
-    """For Prometheus. Queue depths are the whole service's; the rest are this process's."""
+def get_metrics(app: App, workspace: Workspace) -> Response:
+    """For Prometheus. Queue depths are the whole service's; the rest are this process's.
+
+    If the service has keys, send one to see the counts of its workspace's models too.
+    """
     depths = {}
     with suppress(*OUTAGES), app.engine.connect() as db:
         depths = jobs.queue_depths(db)
@@ -44,4 +47,4 @@ def get_metrics(app: App) -> Response:
         JOBS.clear()
     for status, count in depths.items():
         JOBS.labels(status).set(count)
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+    return Response(generate_latest(SeenBy(workspace)), media_type=CONTENT_TYPE_LATEST)

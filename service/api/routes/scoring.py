@@ -45,7 +45,7 @@ async def score_rows(request: Request) -> Response:
     def answer() -> Response:
         scored = score(model.model, body, media_type, query, app.config)
         SCORE_SECONDS.observe(time.perf_counter() - began)
-        count_rows(model.name, scored.tally.scored_rows, scored.tally.flagged_rows)
+        count_rows(key[0], model.name, scored.tally.scored_rows, scored.tally.flagged_rows)
         app.tallies.add(model.id, scored.tally)
         rows = chosen_rows(scored, query.flagged)
         if query.format == "json":

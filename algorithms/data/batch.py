@@ -79,7 +79,9 @@ def batch_of_rows(
         names = names or usual_names(batch, roles)
         has_objects = has_objects or dict in map(type, batch)
         columns, misfits = columns_of_rows(batch, names, wanted, present)
-        parts.append((_numbers([columns[name] for name in numeric], misfits), misfits))
+        parts.append(
+            (_numbers([columns[name] for name in numeric], misfits, roles.missing), misfits)
+        )
         for name, cells in others.items():
             cells += columns[name]
         ids += columns[roles.ids] if roles.ids else []
@@ -152,15 +154,15 @@ def columns_of_rows(
     return {name: [row.get(name) for row in batch] for name in wanted}, misfits
 
 
-def _numbers(columns: list[Sequence[Any]], misfits: Flags) -> Floats:
+def _numbers(columns: list[Sequence[Any]], misfits: Flags, missing: Sequence[str]) -> Floats:
     """The columns as a matrix. A row with a cell that is no number joins the misfits."""
     with suppress(TypeError, ValueError, OverflowError):
         if (values := np.array(columns, float)).ndim == 2:
             return values.T.copy()
-    numbers = np.full((len(misfits), len(columns)), np.nan)
+    numbers, gaps = np.full((len(misfits), len(columns)), np.nan), [w.lower() for w in missing]
     for at, row in enumerate(zip(*columns, strict=True)):
         try:
-            numbers[at] = [np.nan if cell is None else float(cell) for cell in row]
+            numbers[at] = [np.nan if c is None or str(c).lower() in gaps else float(c) for c in row]
         except (TypeError, ValueError, OverflowError):
             misfits[at] = True
     return numbers

@@ -3,6 +3,7 @@
 They are an Arrow table of integers, floats, text and timestamps, perhaps with a column of row ids.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,14 +23,14 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
 
-TRUTHS: dict[str, str | None] = {
-    "true": "1",
-    "false": "0",
-    "wahr": "1",
-    "falsch": "0",
-    "vrai": "1",
-    "faux": "0",
-}
+TRUTHS: dict[str, str | None] = dict.fromkeys(("true", "wahr", "vrai"), "1")
+TRUTHS |= dict.fromkeys(("false", "falsch", "faux"), "0")
+# In syntax that both re and Arrow's RE2 read.
+MISSING = (
+    r"(?i)^(?:[-–—_.:*?/ …]*|[(\[][a-z]{1,2}[)\]]|#[^ ]+[!?]"
+    r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
+)
+"""What stands for a missing cell among numbers."""
 _LEFT_OUT = (
     ("text_columns", "ids or free text", ("id", "text")),
     ("constant_text_columns", "constant", ("constant",)),
@@ -136,10 +137,16 @@ def table_of_parts(
 ) -> Table:
     """The categories among the `named` columns are written into `values`."""
     levels = {}
+    if roles.missing:
+        codes = [code for code in map(_as_number, roles.missing) if isinstance(code, int | float)]
+        for cells in (values,) if response is None else (values, response):
+            cells[np.isin(cells, codes)] = np.nan
+        words = [*roles.missing, *Segments.of(codes).names]
+        named = {name: column.without(words) for name, column in named.items()}
     for at, name in enumerate(roles.features):
         if name in named:
-            levels[name], codes = named[name].names, named[name].codes
-            values[:, at] = np.where(codes < 0, np.nan, codes)
+            levels[name] = named[name].names
+            values[:, at] = np.where(named[name].codes < 0, np.nan, named[name].codes)
     segments = named.get(roles.segment_by or "")
     table = table_to_assign(values, roles.features, accepts, response, segments)
     return replace(table, levels=levels, roles=roles.kinds) if roles.kinds else table
@@ -198,4 +205,5 @@ def _as_number(value: Any) -> Any:
         text = TRUTHS.get(value.lower()) or value.replace(",", ".")
         with suppress(ValueError):
             return int(text) if text.lstrip("-").isdecimal() else float(text)
+        return None if re.match(MISSING, value) else value
     return value

@@ -86,7 +86,7 @@ class Frame:
         return self.cells.take(rows)
 
     def table(self, roles: Roles, accepts: Accepts) -> tuple[Table, Ids]:
-        is_plain = not (roles.categorical or roles.having(*CONTEXT_ROLES))
+        is_plain = not (roles.categorical or roles.missing or roles.having(*CONTEXT_ROLES))
         if self.width and list(self.types) == list(roles.features) and is_plain:
             table = table_to_assign(self.cells, roles.features, accepts)
             return replace(table, roles=roles.kinds or {}), None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 
@@ -40,6 +40,10 @@ class Roles:
     """Of the fitted table. Where it had numbers, "1.10" in a new row names the same as 1.1."""
     width: int | None = None
     """Of the fitted table, if its columns had no names."""
+    named_by: Sequence[tuple[str, str]] = ()
+    """Each parameter that names a column, with that column."""
+    missing: Sequence[str] = ()
+    """The words and numbers that stood for a missing cell in the fitted table's file."""
 
     def having(self, *kinds: str) -> list[str]:
         return [name for name in self.features if (self.kinds or {}).get(name, "number") in kinds]
@@ -86,20 +90,6 @@ class Roles:
             f"{listed(self.needed)}. Give only those, in that order."
         )
 
-    @classmethod
-    def of(
-        cls,
-        features: Sequence[str],
-        params: Mapping[str, Any],
-        id_column: str | None,
-        kinds: Mapping[str, str] | None = None,
-    ) -> "Roles":
-        given = params.get("categorical") or {}
-        categorical = dict(given) if isinstance(given, Mapping) else dict.fromkeys(given, True)
-        categorical |= dict.fromkeys(params.get("bursts_by") or (), True)
-        others = params.get("response"), params.get("segment_by"), id_column or ROW_IDS
-        return cls(features, *others, kinds, categorical)
-
 
 def choose_features(
     types: Mapping[str, str],
@@ -113,25 +103,19 @@ def choose_features(
 
     A method that `takes_any` kind of column gets all but the row ids, and judges them by value.
     """
-    others = {
-        "response": asked.response,
-        "segment_by": asked.segment_by,
-        "id_column": asked.ids or None,
-    }
-    named = [("features", name) for name in asked.features]
-    named += [("categorical` or `bursts_by", name) for name in asked.categorical]
-    numeric = ("response",) if takes_any else ("features", "response")
-    for part, name in (*named, *others.items()):
-        if name is not None and name not in types:
+    named = [*(("features", name) for name in asked.features), *asked.named_by]
+    for part, name in named + [("id_column", asked.ids)] * bool(asked.ids):
+        if name not in types:
             raise InvalidInput(
                 f"`{part}` names {name!r}, but the table's columns are {listed(list(types))}."
             )
-        if part in numeric and name is not None and types[name] in NOT_NUMBERS:
-            held = NOT_NUMBERS[types[name]]
+        is_numeric = name == asked.response or (part == "features" and not takes_any)
+        if is_numeric and (held := NOT_NUMBERS.get(types[name])):
             raise InvalidInput(f"`{part}` names {name!r}, which holds {held} and not numbers.")
     if len(set(asked.features)) < len(asked.features):
         raise InvalidInput("`features` names a column twice.")
-    taken = {name for name in others.values() if not asked.categorical.get(name or "")}
+    others = asked.response, asked.segment_by, asked.ids
+    taken = {name for name in others if not asked.categorical.get(name or "")}
     free = [name for name in asked.features or types if name not in taken]
     if takes_any:
         id_columns = [

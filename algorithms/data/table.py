@@ -44,6 +44,11 @@ class Segments:
         codes: dict[str | None, int] = {name: code for code, name in enumerate(names)}
         return cls(tuple(names), np.array([codes.get(name, -1) for name in text], np.int64))
 
+    def without(self, names: Sequence[str]) -> "Segments":
+        """With the rows of these names missing."""
+        gone = [code for code, name in enumerate(self.names) if name in names]
+        return Segments(self.names, np.where(np.isin(self.codes, gone), -1, self.codes))
+
 
 def as_text(value: Any) -> str | None:
     """None if it is missing. 7.0 is named as 7 is, because one gap makes floats of a column."""

@@ -53,6 +53,10 @@ class Forgets(ABC, Generic[M]):
     """Its models hold values of the table's categories or segments."""
 
     @abstractmethod
+    def held(self, model: M, column: int | None) -> Collection[str]:
+        """The values that `forget` can take."""
+
+    @abstractmethod
     def forget(self, model: M, column: int | None, values: Collection[str]) -> M:
         """The model without any trace of these values, which it then takes as unseen.
 

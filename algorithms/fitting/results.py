@@ -11,6 +11,7 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.recommendation import Recommendation
+from trimwatch.algorithms.fitting.settings import Settings
 from trimwatch.algorithms.fitting.trajectories import Trajectories
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices, Labels
 
@@ -70,9 +71,9 @@ class Fit(Generic[M]):
         warnings = "".join(f"\n  {notice.message}" for notice in self.warnings)
         return f"<Fit of {self.method}: {'; '.join(facts)}{warnings}>"
 
-    def roles(self, id_column: str | None) -> Roles:
+    def roles(self, settings: type[Settings], id_column: str | None) -> Roles:
         """How to read a table for this fit."""
-        return Roles.of(self.features, self.params, id_column, self.details.get("roles", {}))
+        return settings.roles(self.features, self.params, id_column, self.details.get("roles", {}))
 
     @property
     def cluster_count(self) -> int:

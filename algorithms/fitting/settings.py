@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.roles import ROW_IDS, Roles
 from trimwatch.algorithms.kernels.restriction import LOOSEST_RATIO
 
 MOST_CLUSTERS = 100
@@ -35,6 +36,8 @@ class Role(Enum):
     RESPONSE = auto()
     SEGMENTS = auto()
     """This and RESPONSE name a column, which is then no feature."""
+    CATEGORIES = auto()
+    """It lists columns that are categories, or maps columns to whether they are."""
     PER_JOB = auto()
     """It is the same at every point of a grid."""
     NAMES_ROWS = auto()
@@ -83,6 +86,26 @@ class Settings(BaseModel):
     def name_of(cls, *roles: Role) -> str:
         """The first of `names`, or else "", which is in no mapping of parameters."""
         return next(iter(cls.names(*roles)), "")
+
+    @classmethod
+    def roles(
+        cls,
+        features: Sequence[str],
+        params: Mapping[str, Any],
+        id_column: str | None,
+        kinds: Mapping[str, str] | None = None,
+    ) -> Roles:
+        """What each column is for, by the parameters that name columns."""
+        singles = cls.name_of(Role.RESPONSE), cls.name_of(Role.SEGMENTS)
+        named_by = [(name, params[name]) for name in singles if params.get(name) is not None]
+        categorical: dict[str, bool] = {}
+        for name in cls.names(Role.CATEGORIES):
+            given = params.get(name) or {}
+            categorical |= given if isinstance(given, Mapping) else dict.fromkeys(given, True)
+            named_by += [(name, column) for column in given]
+        response, segment_by = map(params.get, singles)
+        ids = id_column or ROW_IDS
+        return Roles(features, response, segment_by, ids, kinds, categorical, named_by=named_by)
 
     def value_of(self, *roles: Role) -> Any:
         return vars(self).get(self.name_of(*roles))

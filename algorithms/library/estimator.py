@@ -14,7 +14,7 @@ from trimwatch.algorithms.data.empty import empty_columns, empty_notices, offere
 from trimwatch.algorithms.data.frames import Frame, frame_of
 from trimwatch.algorithms.data.kinds import with_codes
 from trimwatch.algorithms.data.problems import InvalidInput
-from trimwatch.algorithms.data.roles import ROW_IDS, Roles, choose_features
+from trimwatch.algorithms.data.roles import ROW_IDS, choose_features
 from trimwatch.algorithms.data.table import Table, table_to_fit
 from trimwatch.algorithms.fitting.abilities import (
     assigning,
@@ -128,7 +128,7 @@ class Estimator(Generic[M]):
         planned = plan(self.method, params, grid, _seed(seed), stability=options)
         frame = frame_of(data)
         id_column = None if id_column is None else str(id_column)
-        asked = Roles.of(_names(features), planned.fixed_params, id_column)
+        asked = self.method.settings.roles(_names(features), planned.fixed_params, id_column)
         empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
         types = offered(frame.types, asked, [*frame.left_out, *empty])
         chosen, left_out = choose_features(
@@ -199,7 +199,7 @@ class Estimator(Generic[M]):
     def model(self, fit: Fit[M], data: Any) -> Model[M]:
         """Freeze a fit of this data into a model, which scores new rows and can be saved."""
         table, source = self._fitted(fit, data).table, _source(fit)
-        types = {name: source.types[name] for name in fit.roles(None).read}
+        types = {name: source.types[name] for name in fit.roles(self.method.settings, None).read}
         id_column = source.id_column or source.row_ids_from
         model = model_of(self.method, fit, table, types, id_column, source.seed)
         return replace(model, matrix_width=source.width)
@@ -228,7 +228,7 @@ class Estimator(Generic[M]):
         if fit.method != name:
             raise InvalidInput(f"This is a fit of {fit.method}, not of {name}.")
         source: Source | None = fit.source
-        roles = fit.roles(source.id_column if source else None)
+        roles = fit.roles(self.method.settings, source.id_column if source else None)
         frame = frame_of(data).matched(roles, source.width if source else None)
         require_columns(roles.needed, frame.types)
         roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)

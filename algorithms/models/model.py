@@ -84,8 +84,10 @@ class Model(Generic[M]):
 
     @cached_property
     def roles(self) -> Roles:
-        roles = Roles.of(self.features, self.params, self.id_column, self.kinds or {})
-        return replace(roles, types=self.types, width=self.matrix_width)
+        settings = METHODS[self.method].settings
+        roles: Roles = settings.roles(self.features, self.params, self.id_column, self.kinds or {})
+        missing = (self.reading or {}).get("missing", ())
+        return replace(roles, types=self.types, width=self.matrix_width, missing=missing)
 
     @property
     def accepts(self) -> Accepts:
@@ -175,11 +177,16 @@ class Model(Generic[M]):
             raise InvalidInput(f"The model holds no values of {column!r:.60}: it holds {held}.")
         given = [values] if np.isscalar(values) else list(values)
         names = set(segments_of(given, self.roles.were_numbers(column)).names)
-        if column == self.roles.segment_by:
-            model = method.forget(model, None, names)
-        if column in self.features:
-            at = self.features.index(column)
-            model, usual = method.forget(model, at, names), usual.without(at, names)
+        places: list[int | None] = [None] * (column == self.roles.segment_by)
+        places += [self.features.index(column)] if column in self.features else []
+        if unknown := names.difference(*(method.held(model, at) for at in places)):
+            raise InvalidInput(
+                f"The model holds nothing of {listed(sorted(unknown))} in {column!r}, so "
+                "nothing was forgotten. Check the spelling; if it is right, leave that out."
+            )
+        for at in places:
+            model = method.forget(model, at, names)
+            usual = usual if at is None else usual.without(at, names)
         return replace(self, model=model, profile=usual)
 
     @property

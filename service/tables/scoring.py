@@ -46,12 +46,7 @@ def score(
             own = _json_columns(rows, model, query.include) if query.include else None
         else:
             file = read_file(body, media_type, query, config, model)
-            unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
-            # The row ids keep their spelling, even where their column became timestamps.
-            are_ids = file.reading.row_ids_from == model.roles.ids
-            roles = replace(model.roles, ids=ROW_IDS) if are_ids else model.roles
-            batch = batch_of_columns(file.table, roles, model.accepts, unreadable)
-            batch = replace(batch, notices=(*notices_of(file.reading), *batch.notices))
+            batch = batch_of_file(file, model)
             own = _file_columns(file, query.include)
     except NoRows:
         batch, names = model.no_rows, included(query.include, None)
@@ -62,6 +57,15 @@ def score(
     columns = (RowIds(column, every(scores.items)) for column in own.columns)
     names = shown_names(own.column_names, scores.items)
     return replace(scores, items=scores.items | dict(zip(names, columns, strict=True)))
+
+
+def batch_of_file(file: ReadFile, model: Model[Any]) -> Batch:
+    unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
+    # The row ids keep their spelling, even where their column became timestamps.
+    are_ids = file.reading.row_ids_from == model.roles.ids
+    roles = replace(model.roles, ids=ROW_IDS) if are_ids else model.roles
+    batch = batch_of_columns(file.table, roles, model.accepts, unreadable)
+    return replace(batch, notices=(*notices_of(file.reading), *batch.notices))
 
 
 def chosen_rows(scores: Scores, flagged: bool | None) -> Indices:

@@ -51,7 +51,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
     request, method = job.request, method_named(job.request.method)
     with engine.connect() as db:
         fit, grid = results.fit(db, job, task["fit"]), results.monitoring(db, job)
-        roles = fit.roles(request.id_column)
+        roles = fit.roles(method.settings, request.id_column)
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         table, ids = extract(datasets.pieces(db, dataset), dataset.rows, roles, method.accepts)
 

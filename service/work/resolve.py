@@ -6,7 +6,6 @@ import pyarrow as pa
 
 from trimwatch.algorithms import METHODS
 from trimwatch.algorithms.data.columns import extract
-from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table, table_to_fit
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.monitoring.grid import Grid
@@ -36,6 +35,6 @@ def stored_plan(request: JobRequest, units: list[list[int]], room: Room) -> Plan
 
 
 def table_of(request: JobRequest, pieces: Iterable[pa.Table], rows: int) -> Table:
-    accepts = method_named(request.method).accepts
-    roles = Roles.of(request.features or (), request.params, request.id_column)
+    accepts, settings = (method := method_named(request.method)).accepts, method.settings
+    roles = settings.roles(request.features or (), request.params, request.id_column)
     return table_to_fit(extract(pieces, rows, roles, accepts)[0], accepts)

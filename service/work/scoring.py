@@ -11,10 +11,10 @@ import orjson
 import pyarrow as pa
 import sqlalchemy as sa
 
-from trimwatch.algorithms.data.batch import Batch, batch_of_columns
+from trimwatch.algorithms.data.batch import Batch
 from trimwatch.algorithms.data.columns import extract
 from trimwatch.algorithms.data.problems import Notice
-from trimwatch.algorithms.data.roles import ROW_IDS, Roles
+from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.fitting.abilities import assigning
 from trimwatch.algorithms.models.items import Values
 from trimwatch.algorithms.models.model import Model, decode_model
@@ -26,7 +26,8 @@ from trimwatch.service.errors import InvalidRequest, NotFound
 from trimwatch.service.storage import datasets, jobs, models, outputs, tallies, units
 from trimwatch.service.storage.database import now
 from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
-from trimwatch.service.tables.files.dates import fitted_order, with_fitted_dates
+from trimwatch.service.tables.files.dates import fitted_order
+from trimwatch.service.tables.stored import batch_of_table
 from trimwatch.service.tables.typed import notices_of
 from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
@@ -63,7 +64,7 @@ def batch_of_stored(
         if clock in dataset.types and with_context:
             context = table, rows, clock, list(dataset.types.keys() & entities), lookback[2], order
             table = pa.concat_tables([table, *recent_rows(engine, workspace, dataset.id, *context)])
-    batch = batch_of_columns(with_fitted_dates(table, model, order), roles, model.accepts)
+    batch = batch_of_table(table, dataset.reading, model, roles.ids)
     batch.table.usable[len(rows) :] = False
     return batch
 
@@ -130,9 +131,9 @@ def scoring_report(engine: sa.Engine, workspace: str, job: Job) -> str:
         dataset = datasets.get(db, workspace, request.dataset_id or "")
         cells = datasets.take(db, dataset, verdicts["row"].to_numpy(), dataset.columns)
     method = method_named(request.method)
-    roles = Roles.of(
-        [n for n in request.features or () if n in dataset.types], request.params, None
-    )
+    usable = [n for n, kind in dataset.types.items() if method.accepts.categories or kind != "text"]
+    features = [n for n in request.features or () if n in usable]
+    roles = method.settings.roles(features, request.params, None)
     table, _ = extract([cells], len(cells), roles, method.accepts)
     subject = excerpt_of(method, request.params, table, cells, verdicts, summary)
     return render(replace(subject, origin=f"job {job.id}"))

@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from trimwatch.algorithms.data.batch import require_columns
+from trimwatch.algorithms.data.batch import require_columns, require_numbers
 from trimwatch.algorithms.data.empty import offered
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.roles import Roles, choose_features
+from trimwatch.algorithms.data.roles import choose_features
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.models.model import decode_model
 from trimwatch.algorithms.monitoring.plan import Plan, Room
@@ -110,6 +110,8 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
             JobRequest, vars(asked) | facts | {"model": stored.id, "id_column": id_column}
         )
     require_columns(model.roles.needed, dataset.types)
+    if not model.roles.missing:  # Or words for a missing cell may have made text of numbers.
+        require_numbers(model.roles, dataset.types)
     batch_of_stored(engine, workspace, model, request, range(1), with_context=False)
     tasks = scoring_tasks(dataset.rows, model)
     queue: QueueName = "bulk" if len(tasks) > 1 else "quick"
@@ -131,7 +133,7 @@ def _check_fit(
     else:
         with engine.connect() as db:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)
-    asked = Roles.of(request.features or (), plan.fixed_params, request.id_column)
+    asked = plan.method.settings.roles(request.features or (), plan.fixed_params, request.id_column)
     types = offered(dataset.types, asked, dataset.reading.left_out)
     features, notices = choose_features(
         types,

@@ -7,7 +7,7 @@ import pytest
 
 from trimwatch.algorithms import METHODS, InvalidInput
 from trimwatch.algorithms.data.frames import frame_of
-from trimwatch.algorithms.data.roles import Roles, choose_features
+from trimwatch.algorithms.data.roles import choose_features
 from trimwatch.algorithms.data.table import table_to_fit
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.models.model import encode_model, imported
@@ -101,15 +101,16 @@ def ends_of_ranges(method):
                     yield {key: option.get("maximum", len(BASE) - 3)}
 
 
-def table_of(data, params, accepts):
-    frame, asked = frame_of(data), Roles.of((), params, None)
+def table_of(data, params, method):
+    accepts, roles_of = method.accepts, method.settings.roles
+    frame, asked = frame_of(data), roles_of((), params, None)
     features, _ = choose_features(frame.types, asked)
-    return table_to_fit(frame.table(Roles.of(features, params, None), accepts)[0], accepts)
+    return table_to_fit(frame.table(roles_of(features, params, None), accepts)[0], accepts)
 
 
 def use(method, data, params, is_refused=False):
     with pytest.raises(InvalidInput) if is_refused else nullcontext():
-        table = table_of(data, params, method.accepts)
+        table = table_of(data, params, method)
         plan(method, params, {}).errors(table)
     if is_refused:
         return

@@ -119,3 +119,44 @@ def test_a_word_makes_text_of_a_column_that_is_named_as_a_code():
 )
 def test_a_gap_or_a_name_alone_does_not_make_a_total(content):
     assert len(read(content).table) == content.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    ("subtotal", "total"),
+    [
+        ("Subtotal,,{:.2f}", "Total,,{:.2f}"),
+        ("North total,all,{:.2f}", "Grand total,all,{:.2f}"),
+        (",,{:.2f}", ""),
+        ("Välisumma,x,{:.2f}", ",Yhteensä,{:.2f}"),
+    ],
+)
+@pytest.mark.parametrize("ends", [[7, 8, 20, 33, 40], [15]])
+def test_subtotals_are_skipped_wherever_they_stand(subtotal, total, ends):
+    lines, start = ["Date,Payee,Amount"], 0
+    for at, (day, amount) in enumerate(zip(DAYS, AMOUNTS, strict=True), 1):
+        lines.append(f"{day:%Y-%m-%d},Shop,{amount:.2f}")
+        if at in ends:
+            lines.append(subtotal.format(AMOUNTS[start : (start := at)].sum()))
+    file = read("\n".join([*lines, total.format(AMOUNTS.sum())]))
+    assert file.table["Amount"].to_pylist() == AMOUNTS.tolist()
+    assert file.table["Date"].to_pylist() == DAYS
+    assert f"{len(ends) + bool(total)} row" in file.reading.warnings[0].message
+
+
+@pytest.mark.parametrize("last", ["3.25", "NA", "1e3", '" 7.50"'])
+def test_floats_read_the_same_whether_or_not_arrow_can_parse_them_at_once(last):
+    cells = [f"{at / 7:.5f}" for at in range(2000)]
+    expected = [*map(float, cells), None if last == "NA" else float(last.strip('"'))]
+    assert column(*cells, last) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "t783;\nt977;\nt812;3.01\nt810;\nt582;7.94\nt384;2.34\n",
+        "Corner Shop,1\nACME Ltd,2\nBar,8\nRent,7\nACME Ltd,\nCorner Shop,\n",
+        "4.82;t321;green\n;;blue\n",
+    ],
+)
+def test_a_first_or_last_row_that_lacks_its_numbers_is_still_a_row(content):
+    assert len(read(content).table) == content.count("\n")

@@ -294,6 +294,8 @@ def test_a_forgotten_customer_is_a_stranger_and_leaves_no_name(server, params):
     assert scores(new, others) == scores(old, others)
     assert not ok(server.http.post(f"/v1/models/{old['id']}/forget", json=body))["is_current"]
     assert "'customer'" in problem(server.http.post(path, json=body | {"column": "net"}), 422)
+    typo = server.http.post(f"/v1/models/{old['id']}/forget", json=body | {"values": [gone, "zz"]})
+    assert "nothing of 'zz' in 'customer'" in problem(typo, 422)
 
 
 def test_a_stored_day_is_read_with_the_models_order_of_day_and_month(server):
@@ -315,3 +317,40 @@ def test_a_stored_day_is_read_with_the_models_order_of_day_and_month(server):
     path, question = f"/v1/models/{model['id']}/compare", {"baseline": model["id"]} | stored
     compared = ok(server.http.post(path, json=question))
     assert compared["shared_alerts"] == at_once["drift"]["flagged_rows"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "unit", "status"),
+    [("-999.0", "kr", "partial"), ("lost", "kr", "partial"), ("7.5 kr", "EUR", "unreadable")],
+)
+def test_a_stored_day_is_read_with_the_models_missing_words_and_units(server, cell, unit, status):
+    def saved(table, unit):
+        table = table.assign(a=table.a.map(f"{{:.2f}} {unit}".format), b=table.b.astype(object))
+        return table[FEATURES]
+
+    def store(table, **query):
+        content = table.to_csv(index=False)
+        return {
+            "dataset_id": ok(server.http.post("/v1/datasets", content=content, params=query))["id"]
+        }
+
+    stored = store(saved(HISTORY, "kr"), missing=["-999", "lost"])
+    model, day = freeze(server, server.run("screen", **stored)), saved(DAY, unit)
+    day.loc[0, "b"] = cell if unit == "kr" else 1.5
+    at_once = ok(score(server, model, day.to_csv(index=False)))
+    assert at_once["items"][0]["status"] == status
+    stored = store(day, text=["b"] * (cell == "lost"))
+    job = server.wait(ok(server.http.post("/v1/jobs", json={"model": model["id"]} | stored)))
+    assert server.rows(job) == at_once["items"]
+    path, question = f"/v1/models/{model['id']}/compare", {"baseline": model["id"]}
+    for request in (
+        {"json": question | stored},
+        {"content": day.to_csv(index=False), "params": question},
+    ):
+        found = ok(server.http.post(path, **request))["candidate"]
+        assert found["alerts"] == at_once["drift"]["flagged_rows"]
+        assert found["scored_rows"] == at_once["drift"]["scored_rows"]
+    if unit == "kr":
+        row = {"a": round(DAY.a[0], 2), "b": cell, "c": DAY.c[0]}
+        alone = ok(server.http.post(f"/v1/models/{model['id']}/score", json={"data": [row]}))
+        assert alone["items"] == at_once["items"][:1]

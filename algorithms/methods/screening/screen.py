@@ -37,10 +37,10 @@ class ScreenSettings(Settings):
     """The number of rows to flag, in place of `alert_rate`."""
     segment_by: Annotated[str | None, Role.SEGMENTS, Role.PER_JOB] = None
     """A column, such as the product. Each row is judged against the rows that share its value."""
-    categorical: Annotated[list[str] | dict[str, bool] | None, Role.PER_JOB] = None
+    categorical: Annotated[list[str] | dict[str, bool] | None, Role.CATEGORIES, Role.PER_JOB] = None
     """Columns of numbers that are codes, besides those that their names or values give away. Or a
     mapping to true or false, where false says that a column is a quantity."""
-    bursts_by: Annotated[list[str] | None, Role.PER_JOB] = None
+    bursts_by: Annotated[list[str] | None, Role.CATEGORIES, Role.PER_JOB] = None
     """Columns of entities, such as the customer. An unusual count of an entity's recent rows adds
     to the score. It is taken from the rows of the table or the request, which needs a timestamp."""
     direction: Annotated[dict[str, Literal["high", "low"]] | None, Role.PER_JOB] = None
@@ -210,6 +210,12 @@ class Screen(
 
     def fitted_reasons(self, model: Screener, table: Table, rows: Indices) -> Reasons:
         return reasons_for(model.scorer, table, rows, model.ordinary, are_fitted=True)
+
+    def held(self, model: Screener, column: int | None) -> Collection[str]:
+        if column is None:
+            return model.scorer.segment_names
+        variables = model.scorer.levels.variables if model.scorer.levels else ()
+        return [name for variable in variables if variable.at == column for name in variable.names]
 
     def forget(self, model: Screener, column: int | None, values: Collection[str]) -> Screener:
         if column is None:

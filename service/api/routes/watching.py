@@ -9,8 +9,8 @@ from typing import Annotated
 import pyarrow as pa
 from fastapi import APIRouter, Query, Request
 
-from trimwatch.algorithms.data.columns import column_types
-from trimwatch.algorithms.data.frames import Frame
+from trimwatch.algorithms.models.comparison import compare, labels_of
+from trimwatch.schemas.datasets import Reading
 from trimwatch.schemas.models import (
     CompareOptions,
     CompareQuery,
@@ -23,11 +23,11 @@ from trimwatch.service.api.replies import json_body, problems
 from trimwatch.service.errors import InvalidRequest, validated
 from trimwatch.service.storage import datasets, tallies
 from trimwatch.service.storage.database import now
-from trimwatch.service.tables.any_body import read_dataset
-from trimwatch.service.tables.files.dates import with_fitted_dates
-from trimwatch.service.tables.files.reader import is_json, unpacked
+from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.from_json import read_table
 from trimwatch.service.tables.json_body import split_body
+from trimwatch.service.tables.scoring import batch_of_file
+from trimwatch.service.tables.stored import batch_of_table
 from trimwatch.service.tables.uploads import hold
 
 router = APIRouter(prefix="/models/{ref}", tags=["models"], responses=problems(errors.NotFound))
@@ -52,40 +52,42 @@ def compare_models(
     """Score one table with this model and a baseline. With a file, the options go in the query."""
     candidate = app.registry.load(workspace, ref)
     content, media_type = bytearray(unpacked(body, app.config)), media_type_of(request)
-    given = query.model_dump(include=set(CompareOptions.model_fields))
+    table, given = None, query.model_dump(include=set(CompareOptions.model_fields))
     if not content or is_json(content, media_type):
         fields, others = split_body(content or b"{}", app.config.max_json_depth)
         given, table = given | others, read_table(fields, app.config) if fields else None
-    else:
-        table = read_dataset(content, media_type, query, app.config).table
+        content = bytearray()
     options = validated(CompareOptions, given)
     if options.baseline is None:
         raise InvalidRequest("Give `baseline`, the model to compare with.")
-    if (table is None) == (options.dataset_id is None):
+    if (table is None and not content) == (options.dataset_id is None):
         raise InvalidRequest("Give either `dataset_id` or a table, and not both.")
-    baseline = app.registry.load(workspace, options.baseline)
-    table = _stored(app, workspace, options.dataset_id) if options.dataset_id else table
-    assert table is not None
-    hold(_BYTES_PER_COMPARED_ROW * len(table))
-    table = with_fitted_dates(with_fitted_dates(table, candidate.model), baseline.model)
-    found = candidate.model.compare(
-        baseline.model,
-        Frame(column_types(table), table),
-        label_column=options.label_column,
-        alert_rate=options.alert_rate,
-    )
+    baseline, reading = app.registry.load(workspace, options.baseline), Reading(format="json")
+    if options.dataset_id:
+        table, reading = _stored(app, workspace, options.dataset_id)
+    verdicts = []
+    for model in candidate.model, baseline.model:
+        if content:
+            file = read_file(content, media_type, query, app.config, model)
+            table, batch = file.table, batch_of_file(file, model)
+        else:
+            batch = batch_of_table(table, reading, model, model.roles.ids)
+        hold(_BYTES_PER_COMPARED_ROW // 2 * len(batch.table.values))
+        verdicts.append(model.score_batch(batch, options.alert_rate))
+    labels = None if options.label_column is None else labels_of(table, options.label_column)
+    found = compare(verdicts[0], verdicts[1], labels)
     answer = asdict(found)
     answer["candidate"]["model_id"], answer["baseline"]["model_id"] = candidate.id, baseline.id
     return ModelComparison(**answer)
 
 
-def _stored(app: Services, workspace: str, dataset_id: str) -> pa.Table:
+def _stored(app: Services, workspace: str, dataset_id: str) -> tuple[pa.Table, Reading]:
     pieces = []
     with app.engine.connect() as db:
-        for piece in datasets.pieces(db, datasets.get(db, workspace, dataset_id)):
+        for piece in datasets.pieces(db, dataset := datasets.get(db, workspace, dataset_id)):
             hold(2 * piece.nbytes)  # Once more as the model's matrix.
             pieces.append(piece)
-    return pa.concat_tables(pieces)
+    return pa.concat_tables(pieces), dataset.reading
 
 
 @router.get("/drift")

@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from trimwatch.algorithms.data.columns import MISSING
+
 # These patterns are in syntax that both re and Arrow's RE2 read.
-MISSING = (
-    r"(?i)^(?:[-–—_.:*?/ …]*|[(\[][a-z]{1,2}[)\]]|#[^ ]+[!?]"
-    r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
-)
 GAPS = " '’\u00a0\u202f\u2009"
 _BLANKS = "[ \u00a0\u202f]*"
 _MONEY = "[$¢-¥฿₠-₿]"
@@ -85,7 +83,14 @@ class Form(NamedTuple):
         minuses = len(re.findall("[-−–(]", text)) + 2 * (text.count("(") != text.count(")"))
         return cls(_SAME_UNITS.get(unit, unit), side, minuses, text[0] in "<>≤≥")
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether a number with this unit is of the same kind as a bare one beside it."""
-        return re.fullmatch(f"%?|chf|[a-z]*{_MONEY}", self.unit) is not None
+
+def is_plain(unit: str) -> bool:
+    """Whether a number with this unit is of the same kind as a bare one beside it."""
+    return re.fullmatch(f"%?|chf|[a-z]*{_MONEY}", unit) is not None
+
+
+def are_alike(unit: str, usual: str) -> bool:
+    """Beside a unit of one letter, such as the k of 1.2k, a bare number means something else."""
+    if (usual := usual.removesuffix(" CR")) and unit:
+        return unit == usual
+    return is_plain(unit) and not re.fullmatch("[a-z_]", usual)

@@ -19,6 +19,7 @@ from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.arrow_size import unpacked_size
+from trimwatch.service.tables.files.layout import Upload
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
@@ -28,15 +29,11 @@ Batches = Iterable[pa.RecordBatch]
 _TEXT = pa.string(), pa.large_string(), pa.binary(), pa.large_binary()
 
 
-def read_columnar(
-    body: bytes | bytearray,
-    form: Literal["parquet", "arrow"],
-    config: Config,
-    model: Model[Any] | None,
-) -> ReadFile:
+def read_columnar(upload: Upload, form: Literal["parquet", "arrow"]) -> ReadFile:
     """Columns of other types are left out. The names of a pandas index stay in the metadata."""
+    config, model = upload.config, upload.model
     try:
-        schema, batches = (_parquet if form == "parquet" else _arrow)(body, config)
+        schema, batches = (_parquet if form == "parquet" else _arrow)(upload.body, config)
         table, names, columns = _gathered(batches, config) or schema.empty_table(), [], []
         for name, column in zip(table.column_names, table.columns, strict=True):
             with suppress(InvalidInput):

@@ -24,14 +24,14 @@ _PROOFS: dict[DateOrder, str] = {
 }
 
 
-def may_be_dates(name: str, column: Column) -> bool:
+def _may_be_dates(name: str, column: Column) -> bool:
     if column.type != pa.large_string():
         return holds_dates(name, column)
     cells = column.drop_null()[:100].to_pylist() if name and not is_id_name(name) else []
     return 2 * sum(map(looks_like_time, cells)) > len(cells)
 
 
-def date_order(table: pa.Table, names: list[str]) -> DateOrder | None:
+def _proven_order(table: pa.Table, names: list[str]) -> DateOrder | None:
     """If some cell proves one order, and none the other."""
     texts = [table[name] for name in names if table[name].type == pa.large_string()]
     proven = [
@@ -42,12 +42,13 @@ def date_order(table: pa.Table, names: list[str]) -> DateOrder | None:
     return proven[0] if len(proven) == 1 else None
 
 
-def with_dates(table: pa.Table, names: list[str], reading: Reading) -> tuple[pa.Table, Reading]:
-    """The named columns as timestamps, if nearly all their cells are surely dates."""
+def with_dates(table: pa.Table, as_text: list[str], reading: Reading) -> tuple[pa.Table, Reading]:
+    """Columns as timestamps, if nearly all their cells are surely dates."""
+    names = [n for n in table.column_names if n not in as_text and _may_be_dates(n, table[n])]
     unclear, gapped, orders = [], [], []
     for name in names:
         column = table[name]
-        order = reading.dates or date_order(table, [name]) or date_order(table, names)
+        order = reading.dates or _proven_order(table, [name]) or _proven_order(table, names)
         times, is_text = as_times(column, order or "dmy"), column.type == pa.large_string()
         odd = times.null_count - column.null_count
         if is_text and not order and not times.equals(as_times(column, "mdy")):
@@ -80,7 +81,7 @@ def with_fitted_dates(
 ) -> pa.Table:
     """For a model. A cell that is no date is missing, as it was in the model's own file."""
     names = [name for name in table.column_names if model.types.get(name) == "timestamp"]
-    order = order or date_order(table, names) or fitted_order(model)
+    order = order or _proven_order(table, names) or fitted_order(model)
     for name in names:
         times = as_times(table[name], order)
         if not order and times.null_count > as_times(table[name], "dmy").null_count:

@@ -5,18 +5,40 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_high
+from typing import Any
 
 from trimwatch.algorithms.data.frames import NoRows
+from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.times import looks_like_time
+from trimwatch.algorithms.models.model import Model
 from trimwatch.schemas.datasets import ReadOptions
+from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.files.cells import hold_numbers, is_missing, looks_numeric
 
 Row = Sequence[str]
 
-SAMPLE_ROWS = 1200
+SAMPLE_ROWS, _MOST_UNIT_ROWS = 1200, 3
 _YEARS = range(1900, 2101)
 _LETTER = re.compile(r"(?![eE][-+0-9])[^\W\d]")
+# No code, such as section 1.10, and no number with a thousands mark ends so.
+_FRACTION = re.compile(r"-?[0-9]+\.([05-9][0-9]|[0-9]{4,})")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, and all that is known of it beforehand."""
+
+    body: bytes | bytearray
+    options: ReadOptions
+    config: Config
+    model: Model[Any] | None
+    """If the file is read for a model, no row is lost to another's fault."""
+
+    @property
+    def fitted(self) -> dict[str, Any]:
+        """How the model's own file was read."""
+        return (self.model and self.model.reading) or {}
 
 
 @dataclass(frozen=True)
@@ -28,6 +50,8 @@ class Layout:
     body: "Body"
     unit_rows: int = 0
     """Rows of words such as "kg" between the header and the data."""
+    floats: Sequence[int] = ()
+    """The columns whose spelling cannot matter, which may be parsed as they are read."""
 
     @property
     def first_data_row(self) -> int:
@@ -39,6 +63,8 @@ class Body:
 
     def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
         self._missing = {word.lower() for word in missing}
+        valued = [row for row in rows[:400] if any(map(_is_value, row))]
+        self._seen = {(at, _shape(c)) for row in valued for at, c in enumerate(row[:20]) if c}
         rows = rows[len(rows) // 3 + (len(rows) == 2) :][-400:]
         rows = [row for row in rows if any(map(_is_value, row))] or rows
         self.width = Counter(len(row) for row in rows for _ in row).most_common(1)[0][0]
@@ -69,6 +95,11 @@ class Body:
         places = sorted(set(self.typed).difference(self.values(row)))
         return [row[at] for at in places if at < len(row) and not self.is_missing(row[at])]
 
+    def is_familiar(self, row: Row) -> bool:
+        """Whether it has no number, but a cell like those that rows with numbers have there."""
+        is_bare = len(row) >= self.width and not (self.words(row) or any(map(_is_value, row)))
+        return is_bare and any((at, _shape(cell)) in self._seen for at, cell in enumerate(row))
+
     def aligned(self, row: Row) -> Row:
         """R writes no name above its row names, which all differ."""
         is_short = len(row) == self.width - 1 and any(self.columns[-1])
@@ -90,24 +121,37 @@ def _is_value(cell: str) -> bool:
     return looks_numeric(cell) or looks_like_time(cell)
 
 
+def _shape(cell: str) -> str:
+    return re.sub("[0-9]+", "0", cell)
+
+
 def _count(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def find_layout(rows: Sequence[Row], options: ReadOptions, most_unit_rows: int) -> Layout:
+def find_layout(rows: Sequence[Row], upload: Upload) -> Layout:
     """From the first rows that are not blank, with their cells trimmed."""
+    options = upload.options
     if len(rows) <= (options.skip_rows or 0):
         raise NoRows
     body = Body(rows[options.skip_rows or 0 :], options.missing)
     titles = _count_titles(rows, body) if options.skip_rows is None else options.skip_rows
     first, below = body.aligned(rows[titles]), rows[titles + 1 :]
-    if not (_is_header(first, below, body) if options.header is None else options.header):
-        return Layout(titles, None, body.width, body)
+    has_names = _is_header(first, below, body) if options.header is None else options.header
+    floats = [
+        at
+        for at in (() if upload.model or options.text or options.decimal == "," else body.numeric)
+        if (not has_names or (first[at] and not is_id_name(first[at])))
+        and any(map(_FRACTION.fullmatch, body.columns[at]))
+    ]
+    if not has_names:
+        return Layout(titles, None, body.width, body, 0, floats)
     width = max(at + 1 for at, name in enumerate(first) if name or at < body.width)
-    units, most = 0, min(most_unit_rows, len(below) - 1)
-    while units < most and body.holds_units(below[units], below[units + 1 :]):
+    # Unless its own file had units, a model must report a first row of words as unreadable.
+    units, most = 0, upload.fitted.get("unit_rows", 0) if upload.model else _MOST_UNIT_ROWS
+    while units < min(most, len(below) - 1) and body.holds_units(below[units], below[units + 1 :]):
         units += 1
-    return Layout(titles, list(first[:width]), width, body, units)
+    return Layout(titles, list(first[:width]), width, body, units, floats)
 
 
 def _count_titles(rows: Sequence[Row], body: Body) -> int:
@@ -118,7 +162,8 @@ def _count_titles(rows: Sequence[Row], body: Body) -> int:
         is_remark |= body.filled == 1 and " " in "".join(row) and not body.values(row)
         values, words, count = body.values(row), body.words(body.aligned(row)), _count(row)
         is_full = count >= body.filled and not is_remark
-        if first is None and not is_remark and (is_full or (values and not body.words(row))):
+        is_data = is_full or (values and not body.words(row)) or body.is_familiar(row)
+        if first is None and not is_remark and is_data:
             first = at
         if is_full and len(values) >= len(words):
             break
@@ -141,7 +186,7 @@ def _is_header(first: Row, below: Sequence[Row], body: Body) -> bool:
             f"The first row has both {words[0][:40]!r} and {first[places[0]]!r} above columns of "
             "numbers, so it may be names or data. Set the option `header` to true or false."
         )
-    return bool(words) or not body.typed
+    return bool(words) or not (body.typed or (len(below) < 3 and any(map(_is_value, first))))
 
 
 def _are_names(cells: Row, under: Row, has_index: bool) -> bool:

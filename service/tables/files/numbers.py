@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +12,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.columns import TRUTHS
+from trimwatch.algorithms.data.columns import MISSING, TRUTHS
 from trimwatch.algorithms.data.times import Column
+from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.files.cells import DIGITS, GAPS, MISSING, NUMBER, Form, hold_numbers
+from trimwatch.service.tables.files.cells import (
+    DIGITS,
+    GAPS,
+    NUMBER,
+    Form,
+    are_alike,
+    hold_numbers,
+    is_plain,
+)
 
 _SAMPLE = 500
 
@@ -34,13 +43,14 @@ class Numbers:
 class TextColumn:
     name: str
     raw: pa.ChunkedArray
+    """Text, or the floats that were parsed as the file was read."""
     missing: Sequence[str] = ()
     _matches: dict[str, Column] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> Column:
         """Trimmed. Spreadsheets are told to keep a cell as text by writing it as ="007"."""
-        cells = pc.utf8_trim_whitespace(self.raw)
+        cells = pc.utf8_trim_whitespace(self.raw.cast(pa.string()))
         if pc.any(pc.ends_with(cells, '"')).as_py():
             cells = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, '^=?"(.*)"$', r"\1"))
         is_missing = pc.is_in(cells, pa.array(["", *self.missing]))
@@ -66,6 +76,8 @@ class TextColumn:
     @cached_property
     def plain(self) -> Column | None:
         """The column if Arrow reads it as it stands, which is the usual and the fast case."""
+        if self.raw.type == pa.float64():
+            return self.raw
         if all(re.fullmatch(r"-?[0-9.]+([eE][-+]?[0-9]+)?", cell) for cell in self.sample):
             return _cast(self.raw, not any("." in cell for cell in self.sample or "."))
         return None
@@ -76,7 +88,7 @@ class TextColumn:
         )
 
     def first_with(self, pattern: str, wanted: bool = True) -> tuple[int, str] | None:
-        cells = self.cells if self.plain is None else self.raw
+        cells = self.cells if self.plain is None else self.raw.cast(pa.string())
         row = pc.index(pc.match_substring_regex(cells, pattern), wanted).as_py()
         return None if row < 0 else (row, cells[row].as_py())
 
@@ -88,8 +100,10 @@ class TextColumn:
     @cached_property
     def is_numeric(self) -> bool:
         """Mostly numbers, and not codes whose spelling no number would keep."""
-        if not self.sample or not hold_numbers(self.sample):
-            return not self.sample
+        if self.raw.type == pa.float64() or not self.sample:
+            return True
+        if not hold_numbers(self.sample):
+            return False
         if all(re.fullmatch(r"[0-9]+\.(?:[1-9]|[1-4][0-9])", cell) for cell in self.sample):
             codes = set(self.cells.unique().to_pylist())  # Sections, in which 1.10 follows 1.1.
             return not any(f"{code}0" in codes for code in codes)
@@ -101,11 +115,13 @@ class TextColumn:
                 return False
         return not (self.first_with("^(?:0[0-9]+|[0-9]{20,})$") and self.all_match("[0-9]+"))
 
+    @cached_property
     def proven_decimals(self) -> set[str]:
         """The decimal marks that some cell here can only be read with."""
         if self.plain is not None and self.plain.type != pa.float64():
             return set()
-        if self.plain is not None and not all(re.match(NUMBER[","], c) for c in self.sample):
+        is_unlike_commas = (not re.match(NUMBER[","], cell) for cell in self.sample)
+        if self.plain is not None and (self.plain is self.raw or any(is_unlike_commas)):
             return {"."}
         point, comma = self.matches("."), self.matches(",")
         only = {".": pc.and_not(point, comma), ",": pc.and_not(comma, point)}
@@ -121,8 +137,14 @@ class TextColumn:
             with suppress(ValueError):
                 code = float(word.replace(",", "."))
                 is_code = pc.equal(found.values.cast(pa.float64(), safe=False), code)
-                found = Numbers(**vars(found) | {"values": pc.if_else(is_code, None, found.values)})
+                found = replace(found, values=pc.if_else(is_code, None, found.values))
         return found
+
+    @property
+    def floats(self) -> Floats:
+        """Roughly, before the rest of the file has had its say on the decimal mark."""
+        values = self.as_numbers("," if self.proven_decimals == {","} else ".").values
+        return np.asarray(values.cast(pa.float64(), safe=False))
 
     def _with_forms(self, decimal: str, unit: str | None) -> Numbers:
         text = pc.if_else(self.matches(decimal), self.cells, None).combine_chunks()
@@ -140,7 +162,7 @@ class TextColumn:
         def where(flags: list[Any]) -> Any:
             return np.array(flags, bool)[at]
 
-        is_foreign = where([f.minuses > 1 or not _fits(f, unit) for f in forms]) & counted
+        is_foreign = where([f.minuses > 1 or not are_alike(f.unit, unit) for f in forms]) & counted
         minus = "c" if unit.endswith(" CR") else "d"
         if (is_negative := where([f.minuses or f.side == minus for f in forms])).any():
             sizes = sizes.cast(pa.float64(), safe=False) if sizes.type == pa.uint64() else sizes
@@ -173,17 +195,11 @@ def _main_unit(forms: Sequence[Form], counts: Iterable[int]) -> str:
     """It ends in CR on a statement that leaves its debits bare, and so takes credits off."""
     units: Counter[str] = Counter()
     for form, count in zip(forms, counts, strict=True):
-        units[form.unit] += count * bool(form.unit or not any(f.unit and f.is_plain for f in forms))
+        units[form.unit] += count * bool(
+            form.unit or not any(f.unit and is_plain(f.unit) for f in forms)
+        )
     sides = {form.side for form, count in zip(forms, counts, strict=True) if count}
     return max(units, key=units.__getitem__, default="") + " CR" * (sides == {"", "c"})
-
-
-def _fits(form: Form, unit: str) -> bool:
-    """Beside a unit of one letter, such as the k of 1.2k, a bare number means something else."""
-    unit = unit.removesuffix(" CR")
-    if unit and form.unit:
-        return form.unit == unit
-    return form.is_plain and not re.fullmatch("[a-z_]", unit)
 
 
 def _cast(text: Column, may_be_whole: bool) -> Column | None:
@@ -201,7 +217,7 @@ def choose_decimals(
 
     `usual` is the mark that goes with the file's delimiter, and `fitted` that of a model's file.
     """
-    proven = [column.proven_decimals() for column in columns]
+    proven = [column.proven_decimals for column in columns]
     marks = []
     for column, own in zip(columns, proven, strict=True):
         evidence = own or set().union(*proven) or set(fitted or "")

@@ -13,15 +13,11 @@ from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge, UnsupportedMediaType
 from trimwatch.service.tables.files.columnar import read_columnar
-from trimwatch.service.tables.files.dates import (
-    may_be_dates,
-    with_dates,
-    with_fitted_dates,
-)
+from trimwatch.service.tables.files.dates import with_dates, with_fitted_dates
 from trimwatch.service.tables.files.delimited import read_delimited
+from trimwatch.service.tables.files.layout import Upload
 from trimwatch.service.tables.files.text_table import ReadFile, typed_table
 from trimwatch.service.tables.files.workbook import read_workbook
-from trimwatch.service.tables.typed import check_size
 from trimwatch.service.tables.uploads import hold
 
 Bytes = bytes | bytearray
@@ -36,7 +32,6 @@ MEDIA_TYPES = (
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 )
 _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[\[{])")
-_MOST_UNIT_ROWS = 3
 _FOREIGN = re.compile("multipart/|image/|audio/|video/|text/html|application/(pdf|xml)")
 
 
@@ -72,22 +67,16 @@ def read_file(
             "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
             "does. Save an old .xls workbook as xlsx first."
         )
-    fitted: dict[str, Any] = (model and model.reading) or {}
+    missing = [*options.missing, *(model.roles.missing if model else ())]
+    upload = Upload(body, options.model_copy(update={"missing": missing}), config, model)
     if body.startswith(b"PAR1") or "parquet" in media_type:
-        file = read_columnar(body, "parquet", config, model)
+        file = read_columnar(upload, "parquet")
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:
-        file = read_columnar(body, "arrow", config, model)
+        file = read_columnar(upload, "arrow")
+    elif body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type:
+        file = typed_table(*read_workbook(upload), upload)
     else:
-        missing = [*options.missing, *fitted.get("missing", ())]
-        options = options.model_copy(update={"missing": missing})
-        # Unless its own file had units, a model must report a first row of words as unreadable.
-        units = fitted.get("unit_rows", 0) if model else _MOST_UNIT_ROWS
-        if body.startswith(b"PK\x03\x04") or "spreadsheetml" in media_type:
-            text, layout, reading = read_workbook(body, options, config, units)
-        else:
-            text, layout, reading = read_delimited(body, options, config, units, bool(model))
-        check_size(len(text), text.num_columns, config)
-        file = typed_table(text, layout, reading, options, model)
+        file = typed_table(*read_delimited(upload, options.delimiter), upload)
     if not file.table.num_columns:
         raise InvalidRequest("The table has no columns.")
     table, index_names = with_pandas_index(file.table)
@@ -96,5 +85,4 @@ def read_file(
     reading = file.reading.model_copy(update=found)
     if model:
         return replace(file, table=with_fitted_dates(table, model, options.dates), reading=reading)
-    names = [name for name in table.column_names if name not in options.text]
-    return ReadFile(*with_dates(table, [n for n in names if may_be_dates(n, table[n])], reading))
+    return ReadFile(*with_dates(table, options.text, reading))

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,14 +16,14 @@ from trimwatch.algorithms.data.kinds import is_code_name
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.model import Model
 from trimwatch.machine import usable_cores
 from trimwatch.schemas.common import Notice
-from trimwatch.schemas.datasets import Reading, ReadOptions
+from trimwatch.schemas.datasets import Reading
 from trimwatch.service.errors import InvalidRequest
-from trimwatch.service.tables.files.layout import Layout
+from trimwatch.service.tables.files.layout import Layout, Upload
 from trimwatch.service.tables.files.numbers import TextColumn, choose_decimals
-from trimwatch.service.tables.files.trailers import count_totals, records
+from trimwatch.service.tables.files.trailers import records, totals
+from trimwatch.service.tables.typed import check_size
 
 _USUAL_DECIMALS: dict[str | None, str] = {",": ".", "space": ".", ";": ","}
 
@@ -39,19 +38,15 @@ class ReadFile:
     """Of the rows among the file's records, if some between them were skipped."""
 
 
-def typed_table(
-    text: pa.Table, layout: Layout, reading: Reading, options: ReadOptions, model: Model[Any] | None
-) -> ReadFile:
-    """A row with a word where a number belongs is an error, unless the file is read for a `model`.
+def typed_table(text: pa.Table, layout: Layout, reading: Reading, upload: Upload) -> ReadFile:
+    """A row with a word where a number belongs is an error, unless the file is read for a model.
 
-    Then no row is lost to another's fault, and the model's types and units hold for every cell.
+    Then the model's types and units hold for every cell.
     """
-    places, count = records(text, layout), len(text)
-    if not len(places):
+    options, model, fitted = upload.options, upload.model, upload.fitted
+    check_size(len(text), text.num_columns, upload.config)
+    if not len(places := records(text, layout)):
         raise NoRows
-    has_gaps = places[-1] >= len(places)
-    text = text.take(places) if has_gaps else text[: len(places)]
-    fitted: dict[str, Any] = (model and model.reading) or {}
 
     def is_numeric(column: TextColumn) -> bool:
         if column.name in options.text or (model and column.name in model.roles.named):
@@ -63,18 +58,13 @@ def typed_table(
             return column.all_match(r"-?[0-9]{1,19}(?:\.0)?") and column.is_numeric
         return column.is_numeric
 
-    def text_of(column: TextColumn) -> pa.ChunkedArray:
-        # A segment's name is looked up as written, even if it is a word for a missing cell.
-        is_category = model and column.name != model.roles.segment_by
-        were_numbers = model and is_category and model.roles.were_numbers(column.name)
-        return (column.cells if were_numbers else column.text).cast(pa.large_string())
-
     with ThreadPoolExecutor(usable_cores()) as pool:
-        columns = _named_columns(text, layout, options, model)
-        are_numeric = list(pool.map(lambda c: (c.plain, c.is_numeric)[1], columns))
-        if totals := count_totals(text, list(compress(columns, are_numeric)), layout.body):
-            columns = _named_columns(text[: len(text) - totals], layout, options, model)
-        numeric = list(compress(columns, pool.map(is_numeric, columns)))
+        columns = _named_columns(rows := _taken(text, places), layout, upload)
+        floats = pool.map(lambda c: c.floats if c.is_numeric else None, columns.values())
+        sums = {at: cells for at, cells in zip(columns, floats, strict=True) if cells is not None}
+        if (is_total := totals(rows, sums, layout.body)).any():
+            columns = _named_columns(_taken(text, places := places[~is_total]), layout, upload)
+        numeric = list(compress(columns.values(), pool.map(is_numeric, columns.values())))
         marks: list[str] = [options.decimal or "."] * len(numeric)
         if options.decimal is None:
             known = fitted.get("decimal") if fitted.get("delimiter") == reading.delimiter else None
@@ -84,13 +74,15 @@ def typed_table(
     numbers = dict(zip([column.name for column in numeric], read, strict=True))
     for column, mark in zip(() if model else numeric, marks, strict=False):
         column.refuse_strays(numbers[column.name], mark)
-    arrays = {c.name: numbers[c.name].values if c.name in numbers else text_of(c) for c in columns}
-    places = places[: len(places) - totals]
+    arrays = {
+        c.name: numbers[c.name].values if c.name in numbers else c.text.cast(pa.large_string())
+        for c in columns.values()
+    }
     skipped = {
         "above the table": layout.titles,
         "of units": layout.unit_rows,
-        "of totals": totals,
-        "of notes or headings, or empty": count - len(text),
+        "of totals": int(is_total.sum()),
+        "of notes or headings, or empty": len(text) - len(rows),
     }
     found = {
         "decimal": "," if "," in marks else ".",
@@ -104,8 +96,12 @@ def typed_table(
     needed = [numbers[name] for name in (model.roles.numeric if model else ()) if name in numbers]
     strays = [column.strays for column in needed if column.strays is not None]
     unreadable = reduce(pc.or_, strays) if strays else None
-    reading = reading.model_copy(update=found)
+    reading, has_gaps = reading.model_copy(update=found), places[-1] >= len(places)
     return ReadFile(pa.table(arrays), reading, unreadable, places if has_gaps else None)
+
+
+def _taken(text: pa.Table, places: Indices) -> pa.Table:
+    return text.take(places) if places[-1] >= len(places) else text[: len(places)]
 
 
 def _notices(skipped: dict[str, int], bounded: list[str]) -> list[Notice]:
@@ -115,14 +111,12 @@ def _notices(skipped: dict[str, int], bounded: list[str]) -> list[Notice]:
     return [Notice(code=code, message=text) for code, text in messages.items() if text]
 
 
-def _named_columns(
-    text: pa.Table, layout: Layout, options: ReadOptions, model: Model[Any] | None
-) -> list[TextColumn]:
+def _named_columns(text: pa.Table, layout: Layout, upload: Upload) -> dict[int, TextColumn]:
     """Columns with neither a name nor a cell are dropped. Only the first may stay nameless.
 
     Text may repeat a name, as a currency does beside each amount. Of numbers, a job must name one.
     """
-    columns: list[TextColumn] = []
+    columns: dict[int, TextColumn] = {}
     seen: Counter[str] = Counter()
     for at, (name, cells) in enumerate(zip(layout.names or [""] * layout.width, text, strict=True)):
         if (name := " ".join(name.split())) or cells.null_count < len(cells):
@@ -130,12 +124,12 @@ def _named_columns(
             if name and seen[name] > 1 and at not in layout.body.numeric:
                 name = f"{name} ({seen[name]})"
             name = name if name or (layout.names and not columns) else f"x{len(columns)}"
-            columns.append(TextColumn(name, cells, options.missing))
-    names = [column.name for column in columns]
+            columns[at] = TextColumn(name, cells, upload.options.missing)
+    names = [column.name for column in columns.values()]
     check_names(list(filter(None, names)))
-    if absent := sorted(set(options.text) - set(names)):
+    if absent := sorted(set(upload.options.text) - set(names)):
         raise InvalidRequest(f"The option `text` names {listed(absent)}, which is no column.")
-    if model and layout.names is None:
-        for column, name in zip(columns, model.roles.names_for(names), strict=True):
+    if upload.model and layout.names is None:
+        for column, name in zip(columns.values(), upload.model.roles.names_for(names), strict=True):
             column.name = name
     return columns

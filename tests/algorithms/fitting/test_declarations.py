@@ -5,7 +5,6 @@ import pytest
 from tests.planted import planted_clusters
 from trimwatch import algorithms
 from trimwatch.algorithms import METHODS
-from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.service.cli.arguments import params_of
@@ -23,10 +22,10 @@ def test_details_and_extras_are_declared(name):
 
 def test_a_parameter_that_names_a_column_is_read_as_one():
     roles = Role.RESPONSE, Role.SEGMENTS
-    names = {name for method in METHODS.values() for name in method.settings.names(*roles)}
-    assert names
-    for name in names:
-        assert Roles.of([], params_of([f"{name}=2024"]), None).needed == ["2024"]
+    found = [(m.settings, name) for m in METHODS.values() for name in m.settings.names(*roles)]
+    assert found
+    for settings, name in found:
+        assert settings.roles([], params_of([f"{name}=2024"]), None).needed == ["2024"]
 
 
 def test_roles_find_parameters_whatever_their_names():

@@ -6289,7 +6289,7 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Searches in each round. By default 500; from 1,000 rows on, at most 200.
+          description: Searches from random starts. By default 500; from 1,000 rows on, at most 200.
           title: N Starts
         initial_size:
           anyOf:

@@ -28,7 +28,8 @@ _LINES = _TRIMMED | {
     "growth": Maybe({"line": "f8 _", "floor": float, "power": float, "intercept": bool}),
     "reweighted": Maybe({"lines": _QUADRATICS, "degrees": "f8 k", "level": float}),
 }
-_POPULATIONS = {"clusters": _CLUSTERS, "reaches": "f8 k"}
+_LOGARITHMS = Maybe({"edges": "f8 p", "widths": "f8 p"})
+_POPULATIONS = {"clusters": _CLUSTERS, "reaches": "f8 k", "logarithms": _LOGARITHMS}
 _REWEIGHTED = {
     "scaling": _SCALING,
     "densities": _QUADRATICS,
@@ -62,7 +63,7 @@ _SNIPPED = {
     "scaling": _SCALING,
     "limits": {"ratio": float, "rounding": "f8 p"},
     "is_released": bool,
-    "logarithms": Maybe({"edges": "f8 p", "widths": "f8 p"}),
+    "logarithms": _LOGARITHMS,
     "flagging": {
         "cutoffs": "f8 k",
         "normal_cutoff": float,

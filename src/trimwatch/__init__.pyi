@@ -929,7 +929,7 @@ class _forward_clusters(Estimator[Any]):
             Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.
         n_starts: int | None = None
-            Searches in each round. By default 500; from 1,000 rows on, at most 200.
+            Searches from random starts. By default 500; from 1,000 rows on, at most 200.
         data
             A pandas, Polars or Arrow frame or series, a mapping of names to columns, a list of
             row dictionaries, or a matrix, whose columns are named x0, x1 and so on.

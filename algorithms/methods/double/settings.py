@@ -5,13 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from trimwatch.algorithms.fitting.cells import SnippedShare
-from trimwatch.algorithms.fitting.settings import (
-    MOST_CLUSTERS,
-    Role,
-    Scale,
-    Settings,
-    Starts,
-)
+from trimwatch.algorithms.fitting.settings import MOST_CLUSTERS, Role, Scale, Settings, Starts
 
 
 class DoubleSettings(Settings):

@@ -7,11 +7,18 @@ from itertools import count
 import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled
-from trimwatch.algorithms.fitting.trajectories import Envelopes, Search, Snapshots, Trajectories
-from trimwatch.algorithms.kernels.arrays import Floats, Indices
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.trajectories import (
+    Curve,
+    Envelopes,
+    Search,
+    Snapshots,
+    Trajectories,
+)
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.forward.envelopes import envelope
+from trimwatch.algorithms.methods.forward.envelopes import envelope, row_distance, row_tail
 from trimwatch.algorithms.methods.forward.normals import (
     labelled,
     normals,
@@ -24,6 +31,7 @@ LEVELS = np.array([0.01, 0.5, 0.99, 0.999, 0.9999, 0.99999])
 _MOST_STEPS = 2000
 _MOST_SNAPSHOTS = 40
 _MOST_WATCHED_ROWS = 500
+_CORE_SHARE = 0.75
 
 
 def envelopes_at(steps: Indices, rows: int, columns: int) -> Envelopes:
@@ -65,6 +73,26 @@ def trajectories_of(searches: Walk, data: Scaled, edge: int = 0) -> Trajectories
         distinct=len(searches.searches) - np.searchsorted(joined, steps, "right"),
         envelopes=envelopes_at(steps, rows, columns),
     )
+
+
+def confirmation(values: Floats, labels: Labels) -> Curve:
+    """The search that grows all clusters at once, from their central rows.
+
+    Clusters of different sizes are compared by how likely a new row is to lie so far out.
+    """
+    (rows, columns), tiles, k = values.shape, tile(values), int(labels.max()) + 1
+    nearest, squares = nearest_clusters(tiles, normals(sample_moments(tiles, labels, k)))
+    is_inside = (labels >= 0) & (squares <= np.quantile(squares[labels >= 0], _CORE_SHARE))
+    steps, chances = np.arange(max(np.count_nonzero(is_inside), columns + 1), rows), []
+    for _ in steps:
+        fitted = sample_moments(tiles, np.where(is_inside, nearest, np.int16(TRIMMED)), k)
+        squares = np.where(is_inside, np.inf, squares_from(tiles, normals(fitted)))
+        tails = row_tail(squares.min(axis=1), np.maximum(fitted.counts[0], columns + 1), columns)
+        entering = squares[tails.argmax()].argmin()
+        is_inside[entering], nearest[entering] = True, tails.argmax()
+        chances.append(max(tails.max(), 1e-250))
+    distances = row_distance(np.array(chances), steps, columns)
+    return Curve(steps=steps, min_distances=distances, envelopes=envelopes_at(steps, rows, columns))
 
 
 def watched(found: Trajectories, search: Walk, data: Scaled, values: Floats) -> Trajectories:

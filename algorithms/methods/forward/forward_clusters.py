@@ -12,21 +12,23 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import Settings, Starts
-from trimwatch.algorithms.fitting.trajectories import Curve
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.copies import without_copies
-from trimwatch.algorithms.methods.forward.curves import envelopes_at, trajectories_of
-from trimwatch.algorithms.methods.forward.grouping import effort_for, find_groups
+from trimwatch.algorithms.methods.forward.curves import confirmation, trajectories_of
+from trimwatch.algorithms.methods.forward.grouping import find_groups, least_sizes
+from trimwatch.algorithms.methods.forward.peaks import peaks_of
 from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
 from trimwatch.algorithms.methods.forward.preparation import improved
-from trimwatch.algorithms.methods.forward.projection import searched_columns
-from trimwatch.algorithms.methods.forward.rounds import SAMPLE_ROWS, Effort
+from trimwatch.algorithms.methods.forward.projection import projected, searched_columns
+from trimwatch.algorithms.methods.forward.rounds import SAMPLE_ROWS
 from trimwatch.algorithms.methods.forward.simulation import Simulations, simulated_envelopes
+from trimwatch.algorithms.methods.forward.starts import random_starts
+from trimwatch.algorithms.methods.forward.walk import walk
 
 
 class ForwardClustersSettings(Settings):
     n_starts: Starts = Field(None, ge=1, le=5000)
-    """Searches in each round. By default 500; from 1,000 rows on, at most 200."""
+    """Searches from random starts. By default 500; from 1,000 rows on, at most 200."""
     initial_size: int | None = Field(None, ge=2)
     """The rows in a random start. By default one more than the columns that are searched."""
     min_cluster_size: int | None = Field(None, ge=8)
@@ -65,41 +67,36 @@ class ForwardClusters(PopulationMethod[ForwardClustersSettings]):
     def fit(
         self, prepared: Scaled, settings: ForwardClustersSettings, attempt: Attempt[Populations]
     ) -> Fit[Populations]:
-        data, values, notices = searched = improved(prepared)
-        effort = _effort(data.table, settings)
-        groups = find_groups(values, effort, attempt.random())
-        found, confirmation = trajectories_of(groups.searches, data), None
-        if (confirmed := groups.confirmation) is not None:
-            confirmation = Curve(
-                steps=confirmed.steps,
-                min_distances=confirmed.min_distances,
-                envelopes=envelopes_at(confirmed.steps, found.rows, found.columns),
-            )
-        simulated = simulated_envelopes(
-            settings.n_simulations, found.rows, found.columns, effort.start_size, found.steps
-        )
-        clusters, details = groups.in_callers_rows(data.table.order)
+        searched, random = improved(prepared), attempt.random()
+        n, p = searched.values.shape
+        least = least_sizes(n, p, settings.min_cluster_size)
+        sample = projected(searched.values)[:SAMPLE_ROWS]
+        rows, columns = sample.shape
+        # With many columns a search costs more, and hardly any random start lies within a cluster.
+        count = settings.n_starts or (500 if rows < 1000 else min(4000 // columns, 200))
+        size = settings.initial_size or columns + 1
+        searches = walk(sample, random_starts(rows, count, size, random))
+        groups = find_groups(searched.values, least, random, peaks_of(searches, least.in_sample))
+        found = trajectories_of(searches, searched.data)
+        simulated = simulated_envelopes(settings.n_simulations, rows, columns, size, found.steps)
+        clusters, details = groups.in_callers_rows(searched.data.table.order)
         peaks = sum(cluster.step is not None for cluster in groups.tentative)
+        if peaks or len(clusters) > 1:
+            found = replace(found, confirmation=confirmation(sample, groups.labels[:rows]))
         return as_fit(
             prepared,
             searched,
             groups.labels,
             {"peaks": peaks, "shared_rows": len(details["shared_rows"])},
             iterations=len(found.steps),
-            warnings=(*notices, *_limits(len(values), len(data.table.columns), effort)),
-            trajectories=replace(found, simulated_envelopes=simulated, confirmation=confirmation),
+            warnings=_limits(n, p, least.among_equals),
+            trajectories=replace(found, simulated_envelopes=simulated),
             tentative_clusters=clusters,
             details=details,
         )
 
 
-def _effort(table: Table, settings: ForwardClustersSettings) -> Effort:
-    usual = effort_for(table.usable_rows, len(table.columns), settings.min_cluster_size)
-    starts, size = settings.n_starts or usual.starts, settings.initial_size or usual.start_size
-    return replace(usual, starts=starts, start_size=size)
-
-
-def _limits(rows: int, columns: int, effort: Effort) -> Iterator[Notice]:
+def _limits(rows: int, columns: int, least: int) -> Iterator[Notice]:
     if (searched := searched_columns(columns)) < columns:
         yield Notice(
             "projected",
@@ -112,6 +109,6 @@ def _limits(rows: int, columns: int, effort: Effort) -> Iterator[Notice]:
             f"Clusters were sought in a sample of {SAMPLE_ROWS} rows, which the trajectories and "
             "tentative clusters describe, and then in a sample of the outliers.",
         )
-    elif rows < 2 * (least := effort.least_among_equals):
+    elif rows < 2 * least:
         message = f"{rows} rows are too few for two clusters of {least}, so none were sought."
         yield Notice("no_room_for_clusters", message)

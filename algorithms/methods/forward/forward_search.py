@@ -17,11 +17,16 @@ from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.curves import trajectories_of, watched
-from trimwatch.algorithms.methods.forward.grouping import Grouping, effort_for, find_groups
+from trimwatch.algorithms.methods.forward.grouping import Grouping, find_groups, least_sizes
 from trimwatch.algorithms.methods.forward.normals import labelled
 from trimwatch.algorithms.methods.forward.one_population import MOST_EXACT_ROWS, one_population
-from trimwatch.algorithms.methods.forward.peaks import has_peak
-from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
+from trimwatch.algorithms.methods.forward.peaks import rises_of
+from trimwatch.algorithms.methods.forward.populations import (
+    MOST_OUTLIERS,
+    PopulationMethod,
+    Populations,
+    as_fit,
+)
 from trimwatch.algorithms.methods.forward.preparation import as_published, improved
 from trimwatch.algorithms.methods.forward.simulation import (
     Simulations,
@@ -29,11 +34,10 @@ from trimwatch.algorithms.methods.forward.simulation import (
     simulated_envelopes,
 )
 from trimwatch.algorithms.methods.forward.starts import local_starts
-from trimwatch.algorithms.methods.forward.walk import Walk, walk
+from trimwatch.algorithms.methods.forward.walk import walk
 
-_MOST_OUTLIERS = 0.25
 # More of either would notice closer groups, and slow every search.
-_PROBES, _PROBED_ROWS = 3, 256
+_PROBES, _PROBED_ROWS = 8, 256
 
 
 class ForwardSearchSettings(Settings):
@@ -67,7 +71,7 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
     ) -> Fit[Populations]:
         is_improved, keeps_copies = settings.rules == "improved", settings.start_rows is not None
         searched = improved(prepared, keeps_copies) if is_improved else as_published(prepared)
-        data, values, notices = searched
+        data, values, notices = searched.data, searched.values, list[Notice]()
         table, (rows, columns) = data.table, values.shape
         start = _positions(table, settings.start_rows)
         search, verdict = one_population(values, start, MOST_EXACT_ROWS, not is_improved)
@@ -75,12 +79,10 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
 
         clusters = None
         details: Details = {}
-        groups = _populations(values, search, labels, attempt) if is_improved else None
+        groups = _populations(values, labels, attempt) if is_improved else None
         if groups is not None:
             notices.append(_several_populations(groups))
             labels, (clusters, details) = groups.labels, groups.in_callers_rows(table.order)
-        elif rows - verdict.size > _MOST_OUTLIERS * rows:
-            notices.append(_many_outliers(rows - verdict.size))
         if verdict.overlapping and clusters is None:
             message = "The outliers include a group that overlaps the rest, so its edge is unsure."
             notices.append(Notice("overlapping_groups", message))
@@ -100,27 +102,23 @@ class ForwardSearch(PopulationMethod[ForwardSearchSettings]):
             labels,
             {"signal_step": verdict.signal, "stop_size": verdict.stop, "good_size": verdict.size},
             iterations=len(search.steps) - 1,
-            warnings=tuple(notices),
+            warnings=notices,
             trajectories=replace(found, simulated_envelopes=simulated),
             tentative_clusters=clusters,
             details=details,
         )
 
 
-def _populations(
-    values: Floats, search: Walk, labels: Labels, attempt: Attempt[Populations]
-) -> Grouping | None:
+def _populations(values: Floats, labels: Labels, attempt: Attempt[Populations]) -> Grouping | None:
     """The table's clusters, if they take in most of very many outliers, or divide the good rows.
 
     The rule reads only the end of the curve, so it misses the edge of a group of under 60%.
     """
-    effort, is_good = effort_for(*values.shape), labels >= 0
-    has_many_outliers = 1 - is_good.mean() > _MOST_OUTLIERS
-    is_exact = len(values) <= MOST_EXACT_ROWS
-    shows_edge = is_exact and has_peak(search, effort.least_in_table, int(is_good.sum()))
-    if not (has_many_outliers or shows_edge or _hides_edge(values, is_good, attempt)):
+    least, is_good = least_sizes(*values.shape), labels >= 0
+    has_many_outliers = 1 - is_good.mean() > MOST_OUTLIERS
+    if not (has_many_outliers or _hides_edge(values, is_good, attempt)):
         return None
-    groups = find_groups(values, effort, attempt.random())
+    groups = find_groups(values, least, attempt.random())
     if groups.labels.max() < 1:
         return None
     sizes, good = (
@@ -136,18 +134,10 @@ def _hides_edge(values: Floats, is_good: Flags, attempt: Attempt[Populations]) -
     """A central start can lie between two groups. A row's neighbours lie within one."""
     sample = values[np.flatnonzero(is_good)[:_PROBED_ROWS]]
     rows, columns = sample.shape
-    if rows < 2 * (least := effort_for(rows, columns).least_size):
+    if rows < 2 * (least := least_sizes(rows, columns).in_table):
         return False
     starts = local_starts(sample, _PROBES, 2 * (columns + 1), attempt.random())
-    return has_peak(walk(sample, starts), least, rows)
-
-
-def _many_outliers(count: int) -> Notice:
-    return Notice(
-        "many_outliers",
-        f"{count} rows are flagged, over a quarter of all. The table may not be one normal "
-        "population: see forward_clusters, or screen for skewed columns.",
-    )
+    return bool(rises_of(walk(sample, starts), least))
 
 
 def _several_populations(groups: Grouping) -> Notice:

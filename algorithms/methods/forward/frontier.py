@@ -14,7 +14,7 @@ class Frontier(NamedTuple):
     """Room to work in."""
 
     moving: Indices
-    """The rows that are to enter, and after them those that are to leave."""
+    """The rows that are to leave, and after them those that are to enter."""
     contested: Indices
     values: Floats
     by_lane: Floats
@@ -49,18 +49,6 @@ def edges(squares: Floats, inside: Floats, by_lane: Floats) -> tuple[int, float,
 
 
 @inlined
-def enclosing(squares: Floats, least: float, count: int) -> float:
-    """A bound from `least` up with at least `count` rows within it, and seldom many more."""
-    for factor in 1.02, 1.1, 1.5:
-        bound, within = max(least * factor, least), 0
-        for row in range(len(squares)):
-            within += squares[row] <= bound
-        if within >= count:
-            return bound
-    return np.inf
-
-
-@inlined
 def choose(
     squares: Floats, inside: Floats, room: Frontier, low: float, high: float, growth: int
 ) -> tuple[int, float]:
@@ -78,18 +66,13 @@ def choose(
     limit, tied_places = ranked(room.values, count, places - 1), places
     for at in range(count):
         tied_places -= room.values[at] < limit
-    moves, open_places = 0, tied_places
-    for at in range(count):
-        row = room.contested[at]
-        open_places -= (squares[row] == limit) & (inside[row] > 0)
-    for at in range(count):
-        room.moving[moves] = row = room.contested[at]
-        is_tied = (squares[row] == limit) & (inside[row] == 0)
-        moves += ((squares[row] < limit) & (inside[row] == 0)) | (is_tied & (open_places > 0))
-        open_places -= is_tied
-    for at in range(count):
-        room.moving[moves] = row = room.contested[at]
-        is_tied = (squares[row] == limit) & (inside[row] > 0)
-        moves += ((squares[row] > limit) & (inside[row] > 0)) | (is_tied & (tied_places <= 0))
-        tied_places -= is_tied
+    moves = 0
+    for is_member in 1.0, 0.0:
+        for at in range(count):
+            room.moving[moves] = row = room.contested[at]
+            is_due = inside[row] == is_member
+            is_tied = is_due & (squares[row] == limit)
+            stays = (squares[row] < limit) | (is_tied & (tied_places > 0))
+            moves += is_due & (stays != is_member)
+            tied_places -= is_tied
     return moves, limit

@@ -32,8 +32,3 @@ def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
     """(k, rows): the squared Mahalanobis distances from each cluster."""
     level = models._replace(constants=np.zeros_like(models.constants))
     return -2 * discriminate(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
-
-
-def squares_from_group(tiles: Tiles, group: Indices) -> Floats:
-    fitted = sample_moments(tiles, labelled(tiles.rows, [group]), 1)
-    return np.asarray(squares_from(tiles, normals(fitted))[0])

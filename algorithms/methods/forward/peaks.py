@@ -20,16 +20,16 @@ class Tentative:
     step: int | None = None
     """Of its peak. The last cluster can have none, for no rows are left to show its edge."""
     search: int | None = None
-    """One that shows the peak, if it is among the first round's."""
+    """One that shows the peak, if it is among the stored ones."""
     support: int = 0
     """The searches that share its peak."""
     round: int = 0
 
 
 def peaks_of(searches: Walk, least_size: int) -> list[Tentative]:
-    """The well supported peaks, each cut to its confirmed size. Parts come before their unions."""
+    """The well supported peaks, each cut to its confirmed size."""
     peaks: list[Tentative] = []
-    rises, columns = _rises(searches, least_size), searches.columns
+    rises, columns = rises_of(searches, least_size), searches.columns
     for (step, _), members in sorted(rises.items(), key=lambda item: -len(item[1])):
         search = max(members, key=members.__getitem__)
         rows = searches.subset(step, search)
@@ -44,7 +44,7 @@ def peaks_of(searches: Walk, least_size: int) -> list[Tentative]:
 
     rise_of = {search: rise for members in rises.values() for search, rise in members.items()}
     confirmed = []
-    for peak in sorted(peaks, key=lambda peak: len(peak.rows)):
+    for peak in peaks:
         if peak.search is not None and peak.support >= max(3, len(searches.searches) / 100):
             stop, _ = resuperimpose(searches.by_size(peak.search), columns, rise_of[peak.search])
             size = len(peak.rows) if stop is None else min(len(peak.rows), stop - 1)
@@ -52,13 +52,7 @@ def peaks_of(searches: Walk, least_size: int) -> list[Tentative]:
     return confirmed
 
 
-def has_peak(search: Walk, least_size: int, good_size: int) -> bool:
-    """Whether a search shows an edge within its good rows, with room for a cluster on each side."""
-    rises = _rises(search, least_size) if good_size >= 2 * least_size else {}
-    return any(step <= good_size - least_size for step, _ in rises)
-
-
-def _rises(searches: Walk, least_size: int) -> dict[tuple[int, int], dict[int, int]]:
+def rises_of(searches: Walk, least_size: int) -> dict[tuple[int, int], dict[int, int]]:
     """The step at which each search first passes the threshold, by the peak that it leads to.
 
     A peak is named by its step and by the first search to hold its subset.

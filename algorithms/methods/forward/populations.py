@@ -1,11 +1,12 @@
 """The model that both methods end with: normal populations, each with a reach."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 import numpy as np
 
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
@@ -18,12 +19,8 @@ from trimwatch.algorithms.fitting.clusters import (
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers, cost_of_matrices
 from trimwatch.algorithms.fitting.details import Extras
 from trimwatch.algorithms.fitting.method import Method, S
-from trimwatch.algorithms.fitting.results import (
-    Fit,
-    Rows,
-    Statistics,
-    cluster_sizes,
-)
+from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics, cluster_sizes
+from trimwatch.algorithms.fitting.skew import Logarithms
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
@@ -31,6 +28,9 @@ from trimwatch.algorithms.methods.forward.copies import highest_of_copies
 from trimwatch.algorithms.methods.forward.envelopes import envelope, row_tail
 from trimwatch.algorithms.methods.forward.normals import normals, sample_moments
 from trimwatch.algorithms.methods.forward.preparation import Searched
+from trimwatch.algorithms.methods.forward.tails import with_heavy_tails
+
+MOST_OUTLIERS = 0.25
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,23 @@ class Populations:
     clusters: Clusters
     reaches: Floats
     """For each cluster, the distance beyond which a new row is flagged."""
+    logarithms: Logarithms | None = None
+    """Taken before the clusters see a row."""
 
 
 def as_fit(
-    data: Scaled, searched: Searched, labels: Labels, statistics: Statistics, **parts: Any
+    data: Scaled,
+    searched: Searched,
+    labels: Labels,
+    statistics: Statistics,
+    warnings: Iterable[Notice],
+    **parts: Any,
 ) -> Fit[Populations]:
     """The fit of a partition of the searched rows, with its clusters numbered."""
     table, searched_table = data.table, searched.data.table
+    notices = [*searched.notices, *warnings]
+    if searched.allows_tails:
+        labels, notices = with_heavy_tails(searched.values, labels, notices)
     # A search can stop between equal rows. They all go where one of them is kept.
     labels = highest_of_copies(table, searched_table.in_callers_order(labels)[table.order])
     k = int(labels.max()) + 1
@@ -58,16 +68,27 @@ def as_fit(
     sizes, models = cluster_sizes(labels, len(order)), normals(fitted)
     outliers = len(labels) - int(sizes.sum())
     counts = {"clusters": len(sizes), "outliers": outliers, "contamination": outliers / len(labels)}
+    if outliers > MOST_OUTLIERS * len(labels):
+        message = (
+            f"{outliers} rows are flagged, over a quarter of all. The table may not consist of "
+            "normal populations: see cluster, or screen."
+        )
+        notices.append(Notice("many_outliers", message))
+    scaling, logarithms = searched.data.scaling, searched.logarithms
+    seen = tile(searched_table.values, table.order, scaling.offsets, scaling.divisors)
+    if logarithms:
+        parts["details"] |= {"logged_columns": logarithms.names(table.columns)}
     return fit_of_clusters(
         data,
         labels,
         centers[0, order],
         covariances[0, order],
         objective=None,
+        warnings=tuple(notices),
         statistics=statistics | counts,
         weights=sizes / sizes.sum(),
         model=Populations(
-            Clusters(data.scaling, fitted, models, -np.inf), _reaches(data.tiles, models, labels)
+            Clusters(scaling, fitted, models, -np.inf), _reaches(seen, models, labels), logarithms
         ),
         **parts,
     )
@@ -100,6 +121,8 @@ class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Gen
         return replace(cost_of_matrices(settings, rows, columns), seconds=seconds)
 
     def assign(self, model: Populations, table: Table) -> Rows:
+        if model.logarithms:
+            table = replace(table, values=model.logarithms.apply(table.values))
         discriminants, nearest, distances = model.clusters.judge(table)
         flagged, columns = distances > model.reaches[nearest], len(table.columns)
         sizes = np.maximum(model.clusters.moments.counts[0], columns + 1)

@@ -1,12 +1,14 @@
 """The values that a search runs on."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice, listed
-from trimwatch.algorithms.data.scaling import Scaled, scaled
+from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_for
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.methods.forward.copies import OFTEN, without_copies
 
@@ -14,6 +16,8 @@ _COARSE_SHARE = 0.25
 _MOST_TIES, _PER_ROWS = 36, 2048
 # In rounding intervals: the least that leaves no dip between neighbouring values.
 _BLUR = 0.5
+# A logarithm must explain a column better than a mixture of more clusters than this does.
+_SKEW_CLUSTERS = 3
 
 
 class Searched(NamedTuple):
@@ -22,6 +26,9 @@ class Searched(NamedTuple):
     values: Floats
     """Those rows, standardised and in canonical order."""
     notices: list[Notice]
+    logarithms: Logarithms | None = None
+    """Taken before the scaling."""
+    allows_tails: bool = False
 
 
 def as_published(data: Scaled) -> Searched:
@@ -29,21 +36,25 @@ def as_published(data: Scaled) -> Searched:
 
 
 def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
-    """Without copied rows, and with coarse columns blurred."""
+    """Without copied rows, with coarse columns blurred, and with skewed ones in logarithms."""
     notices = []
     table = data.table if keeps_copies else without_copies(data.table)
     if copies := data.table.usable_rows - table.usable_rows:
         message = f"{copies} rows are copies of others, and were judged as those were."
         notices.append(Notice("copied_rows", message))
         data = scaled(table, data.scaling)
-    values = as_published(data).values
+    if logarithms := logarithms_for(table.values[table.order[:SKEW_ROWS]], _SKEW_CLUSTERS):
+        notices.append(logarithms.notice(table.columns))
+        table = replace(table, values=logarithms.apply(table.values))
+        data = scaled(table, column_spreads(table)[0])
+    values = data.tiles.as_rows()
     if names := _blur(table, values):
         message = (
             f"Many rows share one value in {listed(names)}. For the search, the cells there were "
             "blurred by half of their rounding interval."
         )
         notices.append(Notice("coarse_columns", message))
-    return Searched(data, values, notices + _few_rows(table))
+    return Searched(data, values, notices + _few_rows(table), logarithms, allows_tails=True)
 
 
 def _blur(table: Table, values: Floats) -> list[str]:

@@ -48,7 +48,7 @@ def small_groups(
         best, best_k, state = score, k, take(found.states, slice(1))
         nearest = discriminate(tiles, steps.quadratics(state)).labels[0, :rows]
         sizes = np.bincount(nearest, minlength=k)
-        enough = np.clip(_LIKE_SIZE * sizes.max(), least, always_enough)
+        enough = np.clip(_LIKE_SIZE * sizes.max(), least, max(least, always_enough))
         large = np.flatnonzero((sizes >= enough) & (state.counts[0] > columns + 1))
         covers = sizes[large].sum() >= _LEAST_COVER * rows
         if covers and len(large) > max(known, len(groups)) and _are_apart(state, large):

@@ -1,6 +1,6 @@
 """The subsets that searches begin from."""
 
-from itertools import combinations
+import math
 
 import numpy as np
 from numpy.random import Generator
@@ -18,17 +18,16 @@ def robust_start(values: Floats) -> Indices:
 
     In canonical order the first rows are a sample, and a large table's start comes from those.
     """
-    pairs = np.array(list(combinations(range(values.shape[1]), 2)))
-    rows = max(_MOST_ROWS_TIMES_PAIRS // max(len(pairs), 1), 10 * values.shape[1])
+    pairs = max(math.comb(values.shape[1], 2), 1)
+    rows = max(_MOST_ROWS_TIMES_PAIRS // pairs, 10 * values.shape[1])
     gaps = np.ascontiguousarray(values[: min(rows, _MOST_ROWS)].T)
     gaps = gaps - _medians(gaps)
     spreads = robust_scales(gaps.T)[:, None]
     with np.errstate(over="ignore"):
         z = (gaps / np.where(spreads > 0, spreads, 1.0)).clip(-FARTHEST, FARTHEST)
     scores = np.abs(z[0]) if len(z) == 1 else np.zeros(z.shape[1])
-    batch = max(200_000 // z.shape[1], 1)
-    for done in range(0, len(pairs), batch):
-        a, b = z[pairs[done : done + batch].T]
+    for at, a in enumerate(z[:-1]):
+        b = z[at + 1 :]
         plus, minus = _medians(np.abs(a + b)) ** 2, _medians(np.abs(a - b)) ** 2
         r = np.clip((plus - minus) / np.maximum(plus + minus, 1e-300), -0.999, 0.999)
         scores += np.sqrt((a * a + b * b - 2 * r * a * b) / (1 - r * r)).sum(axis=0)

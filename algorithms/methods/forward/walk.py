@@ -9,13 +9,7 @@ from trimwatch.algorithms.fitting.trajectories import Search, subset
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.forward.frontier import (
-    Frontier,
-    choose,
-    edges,
-    empty_frontier,
-    enclosing,
-)
+from trimwatch.algorithms.methods.forward.frontier import Frontier, choose, edges, empty_frontier
 from trimwatch.algorithms.methods.forward.subset_fit import SubsetFit, empty_fit, refit, update
 
 _UPDATES_PER_REFIT = 100
@@ -134,7 +128,8 @@ def _walk(
             if size < least_to_update or updates > most_updates or moves > columns + 2:
                 log_determinant = np.nan
             held = steps[at - 1]
-            for move in range(moves):
+            # Rows enter before any leave, which keeps the subset from turning singular.
+            for move in range(moves - 1, -1, -1):
                 row = moving[move]
                 sign = -1 if inside[row] else 1
                 inside[row] += sign
@@ -174,8 +169,7 @@ def _walk(
             if farthest > nearest:
                 moves, boundary = choose(squares, inside, room, nearest, farthest, moves)
             if growth > 1:
-                bound = enclosing(squares, max(nearest, farthest), size + growth)
-                moves, _ = choose(squares, inside, room, nearest, bound, growth)
+                moves, _ = choose(squares, inside, room, nearest, np.inf, growth)
             if not is_singular:
                 square = boundary if size - steps[at - 1] > 1 else nearest
                 curves[search, at] = np.sqrt(max(square, 0.0) * (size - 1))

@@ -18,11 +18,7 @@ from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
 from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.regression.method import (
-    LineMethod,
-    Lines,
-    fit_of_lines,
-)
+from trimwatch.algorithms.methods.regression.method import LineMethod, Lines, fit_of_lines
 from trimwatch.algorithms.methods.regression.preparation import Design, design_of
 from trimwatch.algorithms.methods.regression.search import has_many_coefficients, solve_lines
 from trimwatch.algorithms.methods.regression.settings import LineSettings

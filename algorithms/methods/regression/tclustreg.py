@@ -10,17 +10,9 @@ from trimwatch.algorithms.fitting.abilities import Choice
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
-from trimwatch.algorithms.fitting.settings import (
-    Role,
-    Share,
-    largest,
-)
+from trimwatch.algorithms.fitting.settings import Role, Share, largest
 from trimwatch.algorithms.kernels.selection import kept_rows
-from trimwatch.algorithms.methods.regression.method import (
-    LineMethod,
-    Lines,
-    fit_of_lines,
-)
+from trimwatch.algorithms.methods.regression.method import LineMethod, Lines, fit_of_lines
 from trimwatch.algorithms.methods.regression.preparation import Design, design_of
 from trimwatch.algorithms.methods.regression.search import solve_lines
 from trimwatch.algorithms.methods.regression.settings import LineSettings

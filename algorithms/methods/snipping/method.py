@@ -12,32 +12,20 @@ from trimwatch.algorithms.data.scaling import Scaling
 from trimwatch.algorithms.data.table import Accepts, Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
 from trimwatch.algorithms.fitting.cautions import dropped_clusters, few_rows, few_rows_for_gaussians
-from trimwatch.algorithms.fitting.cells import (
-    CellVerdicts,
-    cell_mask,
-    cell_pairs,
-    standardized,
-)
+from trimwatch.algorithms.fitting.cells import CellVerdicts, cell_mask, cell_pairs, standardized
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters, numbered
 from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
-from trimwatch.algorithms.fitting.results import (
-    Cells,
-    Fit,
-    Point,
-    Reasons,
-    Rows,
-    cluster_sizes,
-)
+from trimwatch.algorithms.fitting.results import Cells, Fit, Point, Reasons, Rows, cluster_sizes
 from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
+from trimwatch.algorithms.fitting.skew import Logarithms
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.methods.snipping.choice import Snips
 from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, Solution
 from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
 from trimwatch.algorithms.methods.snipping.release import release
 from trimwatch.algorithms.methods.snipping.settings import GaussianSettings, SnippingSettings
-from trimwatch.algorithms.methods.snipping.skew import Logarithms
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
 

@@ -11,16 +11,11 @@ from trimwatch.algorithms.data.scaling import Scaling, column_spreads, common_un
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, snip_budget
 from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, standardized
+from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_for, within_clusters
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.blocks import Rules
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.methods.snipping.settings import PILOT_ALPHA, SnippingSettings
-from trimwatch.algorithms.methods.snipping.skew import (
-    SAMPLE_ROWS,
-    Logarithms,
-    logarithms_for,
-    within_clusters,
-)
 from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres, usual_starts
 from trimwatch.algorithms.methods.snipping.ties import least_variance
 
@@ -78,7 +73,7 @@ def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     pilot, logarithms = pilot_settings(table, grid), None
     is_wanted = pilot.release if pilot.logarithms is None else pilot.logarithms
     if is_wanted and pilot.scale == "auto" and pilot.initial_centers is None:
-        logarithms = logarithms_for(table.values[table.order[:SAMPLE_ROWS]], pilot.clusters)
+        logarithms = logarithms_for(table.values[table.order[:SKEW_ROWS]], pilot.clusters)
     return _prepared(table, pilot, logarithms, len({settings.alpha for settings in grid}) > 1)
 
 

@@ -1,9 +1,10 @@
-"""Small groups, and groups that the outlier rule alone would miss, on planted tables."""
+"""Small groups, groups that the outlier rule would miss, and long tails, on planted tables."""
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+import trimwatch
 from trimwatch.algorithms import forward_clusters, forward_search
 
 
@@ -46,3 +47,45 @@ def test_two_groups_of_like_size_are_not_one_population_from_any_start(start):
     assert adjusted_rand_score(truth, fit.labels) > 0.95
     published = forward_search(table, start_rows=start, rules="published", n_simulations=0)
     assert published.cluster_count == 1
+
+
+TAILS = {
+    "heavy_tails": lambda random: (
+        random.normal(size=(1500, 4)) / np.sqrt(random.chisquare(4, (1500, 1)) / 4)
+    ),
+    "skewed_columns": lambda random: random.lognormal(size=(1500, 4)),
+}
+
+
+@pytest.mark.parametrize("method", [forward_search, forward_clusters])
+@pytest.mark.parametrize("code", TAILS)
+def test_a_long_tail_is_kept_and_outliers_beyond_it_are_flagged(method, code, tmp_path):
+    random = np.random.default_rng(21)
+    table = TAILS[code](random)
+    table[:6] = 400 * np.vstack([np.eye(4)[:3] - 0.5, 0.5 - np.eye(4)[:3]])
+    fit = method(table, n_simulations=0)
+    assert code in {notice.code for notice in fit.warnings}
+    assert (fit.cluster_count, fit.labels[:6].max()) == (1, -1)
+    assert np.count_nonzero(fit.labels[6:] < 0) <= 3
+    np.testing.assert_allclose(fit.centers[0], table[fit.labels == 0].mean(axis=0))
+    method.model(fit, table).save(tmp_path / "model")
+    model = trimwatch.load(tmp_path / "model")
+    np.testing.assert_array_equal(model.score(table).flagged, fit.labels < 0)
+    assert model.score(TAILS[code](random)).flagged.mean() < 0.005
+    assert forward_search(table, rules="published", n_simulations=0).sizes[0] < 1400
+
+
+def test_two_groups_and_a_wild_cell_are_no_skewed_column():
+    table, truth = groups((200, 120), 3)
+    table[0, 0], truth[0] = 60, -1
+    fit = forward_clusters(table, n_simulations=0)
+    assert not fit.warnings
+    np.testing.assert_array_equal(fit.labels, truth)
+
+
+def test_a_wider_scatter_of_outliers_is_no_tail():
+    table = np.random.default_rng(22).normal(size=(1000, 5))
+    table[:100] *= 5
+    fit = forward_search(table, n_simulations=0)
+    assert not fit.warnings
+    assert np.mean(fit.labels[:100] < 0) > 0.9

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import trimwatch
 from trimwatch.algorithms import sclust, skmeans, snipem, stem
-from trimwatch.algorithms.methods.snipping.skew import _mixture_likelihood
+from trimwatch.algorithms.fitting.skew import _mixture_likelihood
 
 
 def correlated(rows=600, seed=0):

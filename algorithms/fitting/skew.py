@@ -1,16 +1,18 @@
-"""Reading skewed columns by their logarithms, so that a long tail is not taken for bad cells."""
+"""Reading skewed columns by their logarithms, so that a long tail is not taken for outliers."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.fitting.cells import CUTOFF
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
 
-SAMPLE_ROWS = 1024
+SKEW_ROWS = 1024
 _FEWEST_LEVELS = 15
 # How much longer one side must be. Lower costs time on symmetric columns, for little gain.
 _LEAST_LOPSIDEDNESS = 1.3
@@ -19,7 +21,9 @@ _WIDTHS = np.geomspace(1e-3, 3, 12)
 # In log-likelihood. Lower takes more logarithms of columns that hardly need one.
 _LEAST_GAIN, _LEAST_GAIN_PER_ROW, _COST_OF_COMPONENT = 3.0, 0.02, 4.0
 _COST_OF_BAD_CELL = 4.0
-_MOST_COMPONENTS, _EM_STEPS = 4, 25
+_MOST_COMPONENTS, _EM_STEPS, _SETTLED = 4, 25, 0.05
+# No value is less likely, or one wild cell would spoil the mixture and so favour a logarithm.
+_WILD_DENSITY = 1e-4
 _LARGEST = 1e300
 
 
@@ -41,6 +45,14 @@ class Logarithms(NamedTuple):
         with np.errstate(over="ignore", invalid="ignore"):
             values = self.edges + self.widths * np.where(logged > 0, np.expm1(logged), logged)
         return np.where(self.widths != 0, values.clip(-_LARGEST, _LARGEST), logged)
+
+    def names(self, columns: Sequence[str]) -> list[str]:
+        return [columns[at] for at in np.flatnonzero(self.widths).tolist()]
+
+    def notice(self, columns: Sequence[str]) -> Notice:
+        names = listed(self.names(columns))
+        message = f"Cells of {names} are judged by their logarithms, to allow for skew."
+        return Notice("skewed_columns", message)
 
     def slopes(self, logged: Floats) -> Floats:
         """The caller's units for each logged one, at these logged values."""
@@ -132,7 +144,7 @@ def _logarithm(ordered: Floats, components: int) -> tuple[float, float]:
 def _mixture_likelihood(ordered: Floats, k: int) -> float:
     """Of k normals, by EM from equal runs of the sorted values, less a constant for each value."""
     rows = len(ordered)
-    shares, likelihood = np.zeros((rows, k)), 0.0
+    shares, likelihood = np.zeros((rows, k)), -np.inf
     for row in range(rows):
         shares[row, row * k // rows] = 1.0
     floor = (0.1 * (ordered[rows // 2] - ordered[0])) ** 2 + 1e-24
@@ -151,12 +163,15 @@ def _mixture_likelihood(ordered: Floats, k: int) -> float:
                 shares[row, part] = height * math.exp(
                     -0.5 * (ordered[row] - center) ** 2 / variance
                 )
-        likelihood = 0.0
+        before, likelihood = likelihood, 0.0
         for row in range(rows):
-            density = 1e-300
+            density = 0.0
             for part in range(k):
                 density += shares[row, part]
+            density = max(density, _WILD_DENSITY)
             for part in range(k):
                 shares[row, part] /= density
             likelihood += math.log(density)
+        if abs(likelihood - before) < _SETTLED:
+            break
     return likelihood

@@ -20,6 +20,15 @@ PAGES = [
     ("rows", {"trimmed": False}),
     ("cells", {}),
 ]
+READS = [
+    ("rows", {"limit": 100}),
+    ("rows", {"limit": 100_000}),
+    ("result", {}),
+    ("report", {}),
+    ("rows", {"format": "parquet"}),
+    ("rows", {"format": "csv"}),
+    ("rows", {"format": "csv", "order": "score", "include": "x0"}),
+]
 
 
 def run():
@@ -51,15 +60,15 @@ def pages(server, job):
 
 
 def readers(server, job):
-    def read(query):
-        with server.http.stream("GET", job["links"]["rows"], params=query) as reply:
+    def read(name, query):
+        with server.http.stream("GET", job["links"][name], params=query) as reply:
             return sum(map(len, reply.raise_for_status().iter_raw()))
 
-    heading(f"{READERS} readers at once.", "query", "seconds", "the API's peak, MB")
-    for query in {"limit": 100}, {"limit": 100_000}, {"format": "parquet"}, {"format": "csv"}:
+    heading(f"{READERS} readers at once.", "of", "query", "seconds", "the API's peak, MB")
+    for name, query in READS:
         with open(f"/proc/{server.process.pid}/clear_refs", "w") as peak:
             peak.write("5")  # Forget the peak so far, which the upload set.
         began = time.perf_counter()
         with ThreadPoolExecutor(READERS) as pool:
-            list(pool.map(read, [query] * READERS))
-        row(query, time.perf_counter() - began, peak_megabytes(server.process.pid))
+            list(pool.map(read, [name] * READERS, [query] * READERS))
+        row(name, query, time.perf_counter() - began, peak_megabytes(server.process.pid))

@@ -43,6 +43,7 @@ def run():
         _measure(server, peer, "idle", 8)
 
         batch = orjson.dumps({"data": TABLE.repeat(50, 0)}, option=orjson.OPT_SERIALIZE_NUMPY)
+        alone = timed(lambda _: _drain(server, batch), 3)[0]
         with ThreadPoolExecutor(1) as pool:
             start = time.perf_counter()
             scored = pool.submit(_drain, server, batch)
@@ -53,7 +54,7 @@ def run():
         server.submit("tclust", dataset_id=job["request"]["dataset_id"], grid=axes)
         time.sleep(2)
         _measure(server, peer, "fits keep every core busy", 1)
-    print(f"\nThe million rows, as JSON both ways, took {seconds:.1f} s.")
+    print(f"\nA million rows as JSON, both ways, took {alone:.1f} s alone, and {seconds:.1f} s then.")
     raw_row()
 
 

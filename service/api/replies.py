@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import orjson
@@ -31,8 +33,13 @@ from trimwatch.service.tables.files.reader import MEDIA_TYPES
 PROBLEM_JSON = "application/problem+json"
 Form = Literal["json", "csv", "parquet"]
 
-# Each thread that writes a piece keeps some 30 MB, so all long replies take turns on a few.
-_WRITERS = ThreadPoolExecutor(min(usable_cores(), 4), "writer")
+T = TypeVar("T")
+
+_SENT_BYTES = 1 << 18  # The server copies what a slow reader has not yet taken.
+# Each thread that reads results keeps some 30 MB, so all readers take turns on a few. Pages have
+# their own, so as not to wait for downloads.
+_LONG_READS, _PAGE_READS = (ThreadPoolExecutor(min(usable_cores(), 4)) for _ in range(2))
+_BEING_SENT = WeakValueDictionary[Hashable, memoryview]()
 _FILE_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
 BINARY = {"schema": {"type": "string", "format": "binary"}}
 ANY_FILE = "application/octet-stream"
@@ -43,9 +50,22 @@ OR_A_FILE: dict[int | str, dict[str, Any]] = {
 
 
 def json_reply(content: Any) -> Response:
+    return Response(as_json(content), media_type="application/json")
+
+
+def as_json(content: Any) -> bytes:
     """For large replies, which pydantic would take 40 times as long over. NaN becomes null."""
-    body = orjson.dumps(content, np.ascontiguousarray, orjson.OPT_SERIALIZE_NUMPY)
-    return Response(body, media_type="application/json")
+    return orjson.dumps(content, np.ascontiguousarray, orjson.OPT_SERIALIZE_NUMPY)
+
+
+def shared_reply(key: Hashable, make: Callable[[], bytes], media_type: str) -> Response:
+    """A body that never changes for its key. All who are reading it hold the one copy."""
+    if (body := _BEING_SENT.get(key)) is None:
+        body = _BEING_SENT[key] = memoryview(make())
+    if len(body) <= _SENT_BYTES:
+        return Response(body, media_type=media_type)
+    length = {"Content-Length": str(len(body))}
+    return StreamingResponse(_streamed(iter([body])), headers=length, media_type=media_type)
 
 
 def labels_json(labels: Labels) -> orjson.Fragment:
@@ -97,10 +117,16 @@ def download(
     return StreamingResponse(_streamed(content), headers=headers, media_type=_FILE_TYPES[form])
 
 
-async def _streamed(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
-    loop = asyncio.get_running_loop()
-    while (part := await loop.run_in_executor(_WRITERS, next, parts, None)) is not None:
-        yield part
+async def in_turn(work: Callable[[], T], *, is_page: bool = False) -> T:
+    threads = _PAGE_READS if is_page else _LONG_READS
+    return await asyncio.wrap_future(threads.submit(copy_context().run, work))
+
+
+async def _streamed(parts: Iterator[bytes | memoryview]) -> AsyncIterator[bytes]:
+    while (part := await in_turn(lambda: next(parts, None))) is not None:
+        for start in range(0, len(part), _SENT_BYTES):
+            yield bytes(part[start : start + _SENT_BYTES])
+        del part  # It would be held while this reader waits for its next turn.
 
 
 def problem_reply(error: ServiceError) -> Response:

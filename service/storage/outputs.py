@@ -22,13 +22,12 @@ from trimwatch.service.errors import NotFound
 from trimwatch.service.storage.compression import compressed, decompressed
 from trimwatch.service.storage.datasets import from_chunk, to_chunk
 from trimwatch.service.storage.schema import outputs
-from trimwatch.service.tables.downloads import list_lengths
+from trimwatch.service.tables.downloads import PIECE_ROWS, list_lengths
 
 Chunks = dict[str, list[Any]]
 """The payloads to store under each name."""
 
 _CHUNK_ITEMS = 4096  # Fewer would make a short page quicker, and a download slower.
-_PIECE_ITEMS = 16_384  # What each reader holds in memory.
 _POSITION = ""
 _NAMED = sa.select(outputs.c.unit, outputs.c.payload).where(
     outputs.c.job_id == sa.bindparam("job"),
@@ -163,13 +162,13 @@ class Selection:
     def __len__(self) -> int:
         return sum(chunk.size for chunk in self.chunks)
 
-    def pieces(self, start: int, stop: int, least: int = 0) -> Iterator[pa.Table]:
-        """The chosen items from start to stop, as one table or more of at least so many items."""
+    def pieces(self, start: int, stop: int) -> Iterator[pa.Table]:
+        """The chosen items from start to stop, as one table or more."""
         if start >= (stop := min(stop, len(self))):
             yield from self.outputs.tables(self.name, self.any_unit, [0])
         # Units' chunks interleave by score, and smaller pieces would read each one many times.
         interleaved = len(self.outputs.units) * _CHUNK_ITEMS if self.falling else 0
-        step = max(_PIECE_ITEMS, interleaved, least)
+        step = max(PIECE_ROWS, interleaved)
         for at in range(start, stop, step):
             yield self._read(at, min(at + step, stop))
 

@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, pairwise
+from functools import partial
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import msgspec
@@ -16,15 +17,20 @@ from trimwatch.algorithms.fitting.sentences import sentence
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, structs
 
-_PIECE_ROWS = 65_536
+PIECE_ROWS = 8192  # What each reader holds in memory.
 JSON_ROWS = 2000
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def pieces(items: Items, chosen: Indices | None = None) -> Iterator[pa.Table]:
     chosen = every(items) if chosen is None else chosen
-    for start in range(0, max(len(chosen), 1), _PIECE_ROWS):
-        yield as_table(items, chosen[start : start + _PIECE_ROWS])
+    for start in range(0, max(len(chosen), 1), PIECE_ROWS):
+        yield as_table(items, chosen[start : start + PIECE_ROWS])
+
+
+def slices(table: pa.Table, start: int, stop: int) -> Iterator[pa.Table]:
+    for at in range(start, max(stop, start + 1), PIECE_ROWS):
+        yield table[at : min(at + PIECE_ROWS, stop)]
 
 
 def json_pieces(lists: Iterable[list[Any]]) -> Iterator[bytes]:
@@ -62,7 +68,9 @@ def file_pieces(
     tables: Iterator[pa.Table], form: str, lengths: Mapping[str, int]
 ) -> Iterator[bytes]:
     tables = map(_with_sentences, tables) if "reasons" in lengths else tables
-    return _csv_pieces(tables, lengths) if form == "csv" else _parquet_pieces(tables)
+    if form == "parquet":
+        return _parquet_pieces(tables)
+    return map(partial(_csv, lengths), tables, chain([True], repeat(False)))
 
 
 def _with_sentences(items: pa.Table) -> pa.Table:
@@ -72,12 +80,8 @@ def _with_sentences(items: pa.Table) -> pa.Table:
     return items.add_column(items.column_names.index("reasons"), "reason", column)
 
 
-def _csv_pieces(tables: Iterable[pa.Table], lengths: Mapping[str, int]) -> Iterator[bytes]:
-    for number, table in enumerate(tables):
-        yield _csv(_flattened(table, lengths), with_header=not number)
-
-
-def _csv(flat: Mapping[str, Any], *, with_header: bool) -> bytes:
+def _csv(lengths: Mapping[str, int], items: pa.Table, with_header: bool) -> bytes:
+    flat = _flattened(items, lengths)
     names = _as_text(pa.array(list(flat), pa.string())).to_pylist()
     sink, options = io.BytesIO(), pyarrow.csv.WriteOptions(include_header=with_header)
     pyarrow.csv.write_csv(pa.table(list(map(_as_text, flat.values())), names), sink, options)

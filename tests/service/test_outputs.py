@@ -1,10 +1,12 @@
 """Rows, cells, summaries, reports and models are made once, by a worker, and then only read."""
 
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from itertools import product
 
 import numpy as np
 import orjson
+import pandas as pd
 import pytest
 import sqlalchemy as sa
 
@@ -35,7 +37,7 @@ def attempts(server, job):
 @pytest.mark.parametrize("falling", [None, "score"])
 def test_any_page_of_any_selection_is_that_of_the_whole_list(sqlite_url, monkeypatch, falling):
     monkeypatch.setattr(outputs, "_CHUNK_ITEMS", 16)
-    monkeypatch.setattr(outputs, "_PIECE_ITEMS", 50)
+    monkeypatch.setattr(outputs, "PIECE_ROWS", 50)
     random, count = np.random.default_rng(0), 320
     unused = random.random(count) < 0.1
     flagged, trimmed = random.random(count) < 0.03, np.arange(count) > 250
@@ -87,6 +89,20 @@ def test_a_large_tables_rows_come_from_a_process_of_their_own(server):
     assert server.rows(job, order="score", limit=7001) == ranked
     assert server.rows(job, trimmed=True) == [row for row in rows if row["trimmed"]]
     assert list(attempts(server, job).values()) == [1]
+
+
+def test_long_replies_are_whole_for_each_of_several_readers(server):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(150_000, 2)), columns=["a", "b"])
+    dataset = ok(server.http.post("/v1/datasets", content=table.to_parquet()))
+    job = server.run("tkmeans", dataset_id=dataset["id"], params={"k": 2, "alpha": 0.1})
+    query = {"order": "score", "include": "a,b", "format": "parquet"}
+    rows = pd.read_parquet(BytesIO(server.http.get(job["links"]["rows"], params=query).content))
+    assert rows["score"].is_monotonic_decreasing
+    rows = rows.sort_values("row", ignore_index=True)
+    assert rows[["a", "b"]].equals(table)
+    with ThreadPoolExecutor(4) as pool:
+        for fit in pool.map(server.result, [job] * 4):
+            assert fit["labels"] == rows["label"].tolist()
 
 
 def test_a_failed_output_is_made_again_when_asked_for(server):

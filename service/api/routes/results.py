@@ -1,11 +1,16 @@
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
+import numpy as np
 import pyarrow as pa
+import sqlalchemy as sa
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
+from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import point_items
 from trimwatch.schemas.common import Include, Page
 from trimwatch.schemas.jobs import Job
@@ -15,23 +20,25 @@ from trimwatch.service.api.context import App, Format, Id, Limit, RowCursor, Ser
 from trimwatch.service.api.replies import (
     OR_A_FILE,
     Listing,
+    as_json,
     download,
+    in_turn,
     json_reply,
     labels_json,
     problems,
+    shared_reply,
 )
 from trimwatch.service.api.waiting import outputs_of
 from trimwatch.service.errors import InvalidRequest, JobNotSucceeded, NotFound
 from trimwatch.service.storage import datasets, results
-from trimwatch.service.storage.outputs import Selection
 from trimwatch.service.tables.alerts import beside, cases, included
+from trimwatch.service.tables.downloads import slices
 
 router = APIRouter(
     prefix="/jobs/{job_id}", tags=["results"], responses=problems(NotFound, JobNotSucceeded)
 )
 
-# Rows in the order of their scores lie all over the table, which each piece must read through.
-_SCATTERED_ROWS = 1 << 18
+_LEAST_RUN_CELLS = 1 << 18
 
 FitIndex = Annotated[
     int | None,
@@ -40,15 +47,24 @@ FitIndex = Annotated[
 
 
 @router.get("/result", response_model=Fit)
-def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
+async def get_result(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
     """One fit."""
-    with app.engine.connect() as db:
-        job, index = results.chosen(db, workspace, job_id, fit)
-        found = results.fit(db, job, index)
+
+    def reply() -> Response:
+        with app.engine.connect() as db:
+            job, index = results.chosen(db, workspace, job_id, fit)
+            make = partial(_result, db, job, index)
+            return shared_reply((job.id, index, "result"), make, "application/json")
+
+    return await in_turn(reply, is_page=True)
+
+
+def _result(db: sa.Connection, job: Job, index: int) -> bytes:
+    found = results.fit(db, job, index)
     parts = vars(found) | {"index": index, "labels": labels_json(found.labels)}
     fields = Fit.model_fields.items()
     given = {n: parts[n] for n, field in fields if field.is_required() or parts[n] is not None}
-    return json_reply(given | found.details)
+    return as_json(given | found.details)
 
 
 @router.get("/monitoring", response_model=Monitoring, responses=OR_A_FILE)
@@ -93,17 +109,17 @@ async def list_rows(
             )
         listing = Listing(len(chosen), chosen.pieces, chosen.lengths)
         if include or group_by is not None:
-            listing = _with_own_columns(app, workspace, job, chosen, include, group_by)
+            listing = _with_own_columns(app, workspace, job, listing, include, group_by)
         return listing.reply(form, limit, cursor, "rows")
 
-    return await run_in_threadpool(reply)
+    return await in_turn(reply, is_page=group_by is None)
 
 
 def _with_own_columns(
     app: Services,
     workspace: str,
     job: Job,
-    chosen: Selection,
+    listing: Listing,
     include: list[str],
     group_by: str | None,
 ) -> Listing:
@@ -114,24 +130,26 @@ def _with_own_columns(
         raise InvalidRequest("`group_by` takes one column.")
     names = included([*group, *include], dataset.types)
 
-    def own(rows: pa.Table, columns: list[str]) -> pa.Table:
+    def own(rows: Indices, columns: list[str]) -> pa.Table:
         with app.engine.connect() as db:
-            return datasets.take(db, dataset, rows["row"].to_numpy(), columns)
+            return datasets.take(db, dataset, rows, columns)
 
     if group:
-        found = cases((rows, own(rows, group)[0]) for rows in chosen.pieces(0, len(chosen)))
+        every = listing.pieces(0, listing.count)
+        found = cases((rows, own(rows["row"].to_numpy(), group)[0]) for rows in every)
+        listing = Listing(len(found), partial(slices, found), listing.lengths)
 
     def pieces(start: int, stop: int) -> Iterator[pa.Table]:
-        if group:
-            starts = range(start, max(stop, start + 1), _SCATTERED_ROWS)
-            read: Iterator[pa.Table] = (
-                found[at : min(at + _SCATTERED_ROWS, stop)] for at in starts
-            )
-        else:
-            read = chosen.pieces(start, stop, _SCATTERED_ROWS if chosen.falling else 0)
-        return (beside(rows, own(rows, names)) for rows in read)
+        # Rows by score lie all over the table. So a long run of their cells is read in one pass.
+        step = max(_LEAST_RUN_CELLS, dataset.rows // 4) // len(names) + 1
+        for first in range(start, max(stop, start + 1), step):
+            run = partial(listing.pieces, first, min(first + step, stop))
+            cells = own(np.concatenate([rows["row"].to_numpy() for rows in run()]), names)
+            for rows in run():
+                yield beside(rows, cells[: len(rows)])
+                cells = cells[len(rows) :]
 
-    return Listing(len(found if group else chosen), pieces, chosen.lengths)
+    return replace(listing, pieces=pieces) if names else listing
 
 
 @router.get("/cells", response_model=Page[Cell], responses=OR_A_FILE)
@@ -157,7 +175,7 @@ async def list_cells(
         cells = outputs.select("cells")
         return Listing(len(cells), cells.pieces, cells.lengths).reply(form, limit, cursor, "cells")
 
-    return await run_in_threadpool(reply)
+    return await in_turn(reply, is_page=True)
 
 
 @router.get("/summary", response_model=Summary)
@@ -171,5 +189,6 @@ async def get_summary(app: App, workspace: Workspace, job_id: Id, fit: FitIndex 
 @router.get("/report", response_class=HTMLResponse)
 async def get_report(app: App, workspace: Workspace, job_id: Id, fit: FitIndex = None) -> Response:
     """The summary and the plots, as one HTML page that needs no network."""
-    *_, outputs = await outputs_of(app, workspace, job_id, fit, "report")
-    return HTMLResponse(await run_in_threadpool(outputs.document, "report"))
+    job, index, outputs = await outputs_of(app, workspace, job_id, fit, "report")
+    make = partial(outputs.document, "report")
+    return await in_turn(lambda: shared_reply((job.id, index, "report"), make, "text/html"))

@@ -160,3 +160,7 @@ def test_floats_read_the_same_whether_or_not_arrow_can_parse_them_at_once(last):
 )
 def test_a_first_or_last_row_that_lacks_its_numbers_is_still_a_row(content):
     assert len(read(content).table) == content.count("\n")
+
+
+def test_a_lone_column_of_phrases_has_no_titles():
+    assert len(read("answer\n" + "Not at all\nYes\nTo a degree\n" * 9).table["answer"]) == 27

@@ -159,8 +159,8 @@ def _count_titles(rows: Sequence[Row], body: Body) -> int:
     headers, first = {}, None
     for at, row in enumerate(rows):
         is_remark = row[0].endswith(":") or (row[0].startswith("# ") and len(row[0]) > 2)
-        is_remark |= body.filled == 1 and " " in "".join(row) and not body.values(row)
         values, words, count = body.values(row), body.words(body.aligned(row)), _count(row)
+        is_remark |= body.filled == 1 and " " in "".join(row) and bool(body.typed) and not values
         is_full = count >= body.filled and not is_remark
         is_data = is_full or (values and not body.words(row)) or body.is_familiar(row)
         if first is None and not is_remark and is_data:

@@ -56,7 +56,7 @@ def _is_note(row: Row, body: Body) -> bool:
         return False
     usual = () if at in body.typed or at >= body.width else body.columns[at]
     usual = usual if body.typed else usual[: len(usual) // 2]  # Or the notes are among these.
-    if re.search(r": |^[#*©_=]+[^#].", first) and not re.search(": |[#*]", "".join(usual)):
+    if re.search(r": |^[#*©_=`]+[^#].", first) and not re.search(": |[#*]", "".join(usual)):
         return True
     blanks = max((cell.count(" ") for cell in usual), default=0)
     return first.count(" ") > 2 * blanks + 3 * (at > 0 and at not in body.typed)

@@ -48,6 +48,10 @@ class _Adapter(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = self._call.method.accepts.missing_cells
         return tags
 
+    def score_samples(self, X: Any) -> Floats:
+        """Lower is more outlying."""
+        return -self._assign(X).score
+
     def _fit(self, X: Any) -> tuple[Any, Rows]:
         """Set `fit_`. Return the data as the library got it, and what the fit says of its rows."""
         params = {name: value for name, value in self.get_params().items() if value is not None}
@@ -82,9 +86,9 @@ class _Adapter(BaseEstimator):  # type: ignore[misc]
 
 def _all_used(rows: Rows) -> Rows:
     """scikit-learn has no label for a row that was not judged."""
-    if len(unused := np.flatnonzero(rows.label == UNUSED)):
+    for row in np.flatnonzero(rows.label == UNUSED)[:1]:
         raise InvalidInput(
-            f"Row {unused[0]} has NaN or infinite cells that this method cannot judge. "
+            f"Row {row} has NaN or infinite cells that this method cannot judge. "
             "Impute them, or drop the row."
         )
     return rows
@@ -104,10 +108,6 @@ class Clusterer(ClusterMixin, _Adapter):  # type: ignore[misc]
         """Each row's cluster, or -1 if the fit would trim it."""
         return self._assign(X).label.astype(np.int64)
 
-    def score_samples(self, X: Any) -> Floats:
-        """Lower is more outlying."""
-        return -self._assign(X).score
-
 
 class OutlierDetector(OutlierMixin, _Adapter):  # type: ignore[misc]
     def fit(self, X: Any, y: None = None) -> Self:
@@ -118,9 +118,9 @@ class OutlierDetector(OutlierMixin, _Adapter):  # type: ignore[misc]
             is_outlier[cells.row] = True
         elif rows.flagged is not None:
             is_outlier = rows.flagged
-        found = np.count_nonzero(is_outlier)
+        # scikit-learn's conventions ask for at least one, even in clean data.
         scores = np.sort(-self._call.assign(self.fit_, data).score)
-        self.offset_ = float(np.nextafter(scores[found - 1], np.inf) if found else scores[0])
+        self.offset_ = float(np.nextafter(scores[max(is_outlier.sum(), 1) - 1], np.inf))
         return self
 
     def predict(self, X: Any) -> Indices:
@@ -130,10 +130,6 @@ class OutlierDetector(OutlierMixin, _Adapter):  # type: ignore[misc]
     def decision_function(self, X: Any) -> Floats:
         """Negative for an outlier."""
         return self.score_samples(X) - self.offset_
-
-    def score_samples(self, X: Any) -> Floats:
-        """Lower is more outlying."""
-        return -self._assign(X).score
 
 
 # fmt: off

@@ -1,6 +1,6 @@
 """The rows to score. Unlike in a stored table, a bad row is marked and the others go on."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -18,8 +18,8 @@ from trimwatch.algorithms.data.columns import (
     table_of_parts,
 )
 from trimwatch.algorithms.data.frames import Frame
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.data.roles import NOT_NUMBERS, ROW_IDS, Roles
+from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Accepts, Table, as_text
 from trimwatch.algorithms.data.times import as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
@@ -39,10 +39,7 @@ class Batch:
 def batch_of_columns(
     table: pa.Table, roles: Roles, accepts: Accepts, unreadable: Flags | None = None
 ) -> Batch:
-    types = column_types(table)
-    require_columns(roles.needed, types)
-    require_numbers(roles, types)
-    roles = roles if roles.ids in types else replace(roles, ids=ROW_IDS)
+    roles.require(column_types(table))
     return _batch(*extract([table], len(table), roles, accepts), unreadable)
 
 
@@ -50,15 +47,11 @@ def batch_of_frame(frame: Frame, roles: Roles, accepts: Accepts) -> Batch:
     """One word makes text of a whole column, and as in a CSV only that row is unreadable."""
     if frame.width and list(frame.types) == list(roles.features):
         return Batch(*frame.table(roles, accepts))
-    table = frame.columns()
-    if "text" not in map(frame.types.get, roles.numeric):
-        return batch_of_columns(table, roles, accepts)
-    require_columns(roles.needed, frame.types)
-    roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)
-    given = table.select([name for name in roles.read if name in frame.types])
-    pieces = (piece.to_pylist() for piece in given.to_batches(1 << 14))
-    ids = dates_as_text(table[roles.ids]) if roles.ids in table.column_names else None
-    return replace(batch_of_rows(pieces, None, replace(roles, ids=ROW_IDS), accepts), ids=ids)
+    table, unreadable = frame.columns(), np.zeros(len(frame.cells), bool)
+    for name in (name for name in roles.numeric if frame.types.get(name) == "text"):
+        numbers = _numbers([table[name].to_pylist()], unreadable, roles.missing)
+        table = table.set_column(table.column_names.index(name), name, [numbers[:, 0]])
+    return batch_of_columns(table, roles, accepts, unreadable)
 
 
 def batch_of_rows(
@@ -87,7 +80,7 @@ def batch_of_rows(
         ids += columns[roles.ids] if roles.ids else []
     # An object's absent key is a missing cell, whatever the other rows hold.
     if not has_objects:
-        require_columns(needed, names or ())
+        roles.require(dict.fromkeys(names or (), ""))
         present.update(names or ())
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
@@ -115,19 +108,6 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
     if unreadable is None or not unreadable.any():
         return Batch(table, ids)
     return Batch(replace(table, usable=table.usable & ~unreadable), ids, unreadable)
-
-
-def require_columns(needed: Sequence[str], given: Container[str]) -> None:
-    if absent := [name for name in needed if name not in given]:
-        raise InvalidInput(f"The table lacks the column {listed(absent)}, which the model needs.")
-
-
-def require_numbers(roles: Roles, types: Mapping[str, str]) -> None:
-    for kind, held in NOT_NUMBERS.items():
-        if names := [name for name in roles.numeric if types.get(name) == kind]:
-            raise InvalidInput(
-                f"The model needs numbers in {listed(names)}, but the table has {held}."
-            )
 
 
 def usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:

@@ -88,7 +88,10 @@ def _from_decimal(column: Column) -> Column:
 def extract(
     pieces: Iterable[pa.Table], rows: int, roles: Roles, accepts: Accepts
 ) -> tuple[Table, pa.ChunkedArray | None]:
-    """The method's table and the row ids. Pieces are copied one by one, to keep memory low."""
+    """The method's table and the row ids, which are the table's own if it lacks those asked for.
+
+    Pieces are copied one by one, to keep memory low.
+    """
     notices: tuple[Notice, ...] = ()
     if accepts.categories and roles.kinds is None:
         pieces = list(pieces)
@@ -96,7 +99,7 @@ def extract(
     values, done = np.empty((rows, len(roles.features))), 0
     places = {name: at for at, name in enumerate(roles.features)}
     numbers, times = roles.having("number", "period", "constant"), roles.having("time")
-    asides, wanted = [], {roles.response, roles.ids, *roles.named, *times}
+    asides, wanted = [], {roles.response, roles.ids, ROW_IDS, *roles.named, *times}
     for piece in pieces:
         given = set(piece.column_names)
         for name in numbers:
@@ -105,22 +108,17 @@ def extract(
         done += len(piece)
         asides.append(piece.select([name for name in piece.column_names if name in wanted]))
     aside = pa.concat_tables(asides).combine_chunks()  # Or each `take` would combine them anew.
-
-    def column(name: str) -> pa.ChunkedArray:
-        return (
-            aside[name]
-            if name in aside.column_names
-            else pa.chunked_array([pa.nulls(done, pa.string())])
-        )
-
+    source = next((name for name in (roles.ids, ROW_IDS) if name in aside.column_names), None)
+    for name in {*roles.named, *times} - {*aside.column_names}:
+        aside = aside.append_column(name, pa.nulls(done, pa.string()))
     for name in times:
-        values[:done, places[name]] = seconds_of(column(name))
+        values[:done, places[name]] = seconds_of(aside[name])
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
-    named = {n: _segments(dates_as_text(column(n)), roles.were_numbers(n)) for n in roles.named}
+    named = {n: _segments(dates_as_text(aside[n]), roles.were_numbers(n)) for n in roles.named}
     table = replace(table_of_parts(values[:done], response, named, roles, accepts), notices=notices)
-    if roles.ids not in aside.column_names:
+    if source is None:
         return table, None
-    ids = dates_as_text(aside[roles.ids])
+    ids = dates_as_text(aside[source])
 
     def rank_by_id(rows: Indices) -> Indices:
         return np.asarray(pc.rank(ids.take(rows), tiebreaker="first"), np.int64)

@@ -13,7 +13,7 @@ import pyarrow as pa
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles, check_names
+from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ColumnType, Roles, check_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
@@ -68,9 +68,9 @@ class Frame:
         """Of a matrix, which nothing else can be checked by."""
         return len(self.types) if isinstance(self.cells, np.ndarray) else None
 
-    def matched(self, roles: Roles, width: int | None) -> "Frame":
+    def matched(self, roles: Roles) -> "Frame":
         """A matrix must have the fitted matrix's width, or only the needed columns in order."""
-        if self.width in (None, width):
+        if self.width in (None, roles.width):
             return self
         if self.width not in (len(roles.needed), len(roles.read)):
             raise roles.wrong_width(len(self.types))
@@ -205,12 +205,8 @@ def _index_levels(index: Any) -> dict[str, Any]:
     """The columns that a pandas index would have in a Parquet file. The default one has none."""
     if index is None or (index.names == [None] and np.array_equal(index, np.arange(len(index)))):
         return {}
-    return {
-        f"__index_level_{at}__" if name in (None, ROW_IDS) else str(name): index.get_level_values(
-            at
-        )
-        for at, name in enumerate(index.names)
-    }
+    names = [f"__index_level_{at}__" if n in (None, "") else n for at, n in enumerate(index.names)]
+    return {str(name): index.get_level_values(at) for at, name in enumerate(names)}
 
 
 def _column(name: str, values: Any) -> pa.Array:

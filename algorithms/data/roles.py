@@ -84,6 +84,14 @@ class Roles:
             raise self.wrong_width(len(unnamed))
         return unnamed
 
+    def require(self, types: Mapping[str, str]) -> None:
+        """Refuse a table that lacks a needed column, or has no numbers in a numeric one."""
+        if absent := listed([name for name in self.needed if name not in types]):
+            raise InvalidInput(f"The table lacks the column {absent}, which the model needs.")
+        for kind, held in NOT_NUMBERS.items():
+            if names := listed([name for name in self.numeric if types.get(name) == kind]):
+                raise InvalidInput(f"The model needs numbers in {names}, but the table has {held}.")
+
     def wrong_width(self, width: int) -> InvalidInput:
         return InvalidInput(
             f"The data has {width} columns without names, but {len(self.needed)} are needed: "
@@ -95,6 +103,7 @@ def choose_features(
     types: Mapping[str, str],
     asked: Roles,
     id_columns: Sequence[str] = (),
+    left_out: Sequence[str] = (),
     *,
     takes_any: bool = False,
     row_ids_from: str | None = None,
@@ -102,6 +111,7 @@ def choose_features(
     """Check the named columns. With no features named, take the numeric ones that are left.
 
     A method that `takes_any` kind of column gets all but the row ids, and judges them by value.
+    Columns that were `left_out` are taken only if they are named, or to be refused by name.
     """
     named = [*(("features", name) for name in asked.features), *asked.named_by]
     for part, name in named + [("id_column", asked.ids)] * bool(asked.ids):
@@ -116,7 +126,8 @@ def choose_features(
         raise InvalidInput("`features` names a column twice.")
     others = asked.response, asked.segment_by, asked.ids
     taken = {name for name in others if not asked.categorical.get(name or "")}
-    free = [name for name in asked.features or types if name not in taken]
+    offered = [name for name in types if name not in left_out or name in asked.categorical]
+    free = [name for name in asked.features or offered or types if name not in taken]
     if takes_any:
         id_columns = [
             name
@@ -127,7 +138,7 @@ def choose_features(
     unusable = () if takes_any else NOT_NUMBERS
     ids = [] if asked.features else [name for name in free if name in id_columns]
     free = [name for name in free if name not in ids]
-    left_out = {"id": ids} | {kind: [n for n in free if types[n] == kind] for kind in unusable}
+    skipped = {"id": ids} | {kind: [n for n in free if types[n] == kind] for kind in unusable}
     if not (features := [name for name in free if types[name] not in unusable]):
         raise InvalidInput(
             f"None of the columns {listed(list(types))} is a numeric feature. Ids, the response "
@@ -135,7 +146,7 @@ def choose_features(
         )
     return features, tuple(
         Notice(f"{kind}_columns", f"Left out as {kind}: {listed(names)}.")
-        for kind, names in left_out.items()
+        for kind, names in skipped.items()
         if names
     )
 

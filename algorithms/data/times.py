@@ -52,14 +52,11 @@ def as_times(column: Column, order: DateOrder | None = None) -> Column:
     text = column.cast(pa.large_string())
     if _ISO.match(first := _first(text)):
         with suppress(pa.ArrowInvalid):
-            is_zoned = re.search(_ZONE, first)
-            return (pc.replace_substring_regex(text, _ZONE, "") if is_zoned else text).cast(
-                TIMESTAMP
-            )
+            local = pc.replace_substring_regex(text, _ZONE, "") if re.search(_ZONE, first) else text
+            return local.cast(TIMESTAMP)
     spellings = text.unique()
-    numbers = pc.if_else(
-        pc.match_substring_regex(spellings, r"^[0-9]+(\.[0-9]+)?$"), spellings, None
-    )
+    is_number = pc.match_substring_regex(spellings, r"^[0-9]+(\.[0-9]+)?$")
+    numbers = pc.if_else(is_number, spellings, None)
     times = pc.coalesce(_parsed(spellings, order), as_times(numbers.cast(pa.float64())))
     return times.take(pc.index_in(text, spellings))
 
@@ -109,15 +106,11 @@ def _days(year: Indices, month: Indices, day: Indices) -> tuple[Any, Flags]:
 
 def _parsed(text: pa.Array, order: DateOrder | None) -> pa.Array:
     found = pc.extract_regex(text, _SPELLING)
-    parts = {
-        name: part.fill_null("")
-        for name, part in zip(found.type.names, found.flatten(), strict=True)
-    }
-    a, b, c = (_number(parts[name]) for name in ("first", "second", "third"))
-    wide_a, wide_b, wide_c = (
-        np.asarray(pc.binary_length(parts[name])) for name in ("first", "second", "third")
-    )
-    named_a, named_b = _month(parts["first"]), _month(parts["second"])
+    parts = {name: pc.struct_field(found, name).fill_null("") for name in found.type.names}
+    ends = parts["first"], parts["second"], parts["third"]
+    a, b, c = map(_number, ends)
+    wide_a, wide_b, wide_c = (np.asarray(pc.binary_length(part)) for part in ends)
+    named_a, named_b = map(_month, ends[:2])
     is_dotted = np.asarray(pc.equal(parts["mark"], "."))
     is_year_first = (wide_a == 4) & (named_a == 0)
     # Nowhere does the month come first in a date with dots.

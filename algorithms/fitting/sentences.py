@@ -1,6 +1,7 @@
 """Reasons in an analyst's words."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import floor, inf, log10
 from typing import Any
 
@@ -38,14 +39,14 @@ def clauses(reasons: Sequence[Mapping[str, Any]] | None) -> dict[str, str]:
 
 
 def weightiest(reasons: Reasons, columns: Sequence[str]) -> list[dict[str, str]]:
-    """The clauses of each row."""
-    rows = zip(reasons.column, texts_of(reasons, columns), reasons.share, strict=True)
-    return [
-        clauses(
-            [{"column": columns[c], "text": t, "share": s} for c, t, s in zip(*row, strict=True)]
-        )
-        for row in rows
-    ]
+    """The clauses of each row. Only those that are said are worded, which is the slow part."""
+    is_said = (reasons.share >= _LEAST_SHARE) | (np.arange(reasons.share.shape[1]) == 0)
+    texts = texts_of(replace(reasons, column=np.where(is_said, reasons.column, -1)), columns)
+    found: list[list[dict[str, Any]]] = [[] for _ in texts]
+    parts = is_said.nonzero()[0].tolist(), reasons.column[is_said].tolist(), texts[is_said]
+    for row, column, text in zip(*parts, strict=True):
+        found[row].append({"column": columns[column], "text": text, "share": 1})
+    return list(map(clauses, found))
 
 
 def texts_of(reasons: Reasons, columns: Sequence[str]) -> NDArray[np.object_]:

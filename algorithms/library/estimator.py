@@ -8,13 +8,12 @@ from typing import Any, Generic
 
 import numpy as np
 
-from trimwatch.algorithms.data.batch import require_columns, require_numbers
 from trimwatch.algorithms.data.columns import Ids
-from trimwatch.algorithms.data.empty import empty_columns, empty_notices, offered
+from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.frames import Frame, frame_of
 from trimwatch.algorithms.data.kinds import with_codes
 from trimwatch.algorithms.data.problems import InvalidInput
-from trimwatch.algorithms.data.roles import ROW_IDS, choose_features
+from trimwatch.algorithms.data.roles import Roles, choose_features
 from trimwatch.algorithms.data.table import Table, table_to_fit
 from trimwatch.algorithms.fitting.abilities import (
     assigning,
@@ -96,16 +95,8 @@ class Estimator(Generic[M]):
         A Fit. Give it with its data to this method's `rows`, `cells`, `summary`, `report` or
         `model`, or with new rows to `assign`. `monitor` fits a whole grid.
         """
-        monitoring = self.monitor(
-            data,
-            {},
-            features=features,
-            id_column=id_column,
-            seed=seed,
-            stability=stability,
-            **params,
-        )
-        return monitoring.fit
+        params |= {"features": features, "id_column": id_column, "stability": stability}
+        return self.monitor(data, {}, seed=seed, **params).fit
 
     def monitor(
         self,
@@ -130,11 +121,11 @@ class Estimator(Generic[M]):
         id_column = None if id_column is None else str(id_column)
         asked = self.method.settings.roles(_names(features), planned.fixed_params, id_column)
         empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
-        types = offered(frame.types, asked, [*frame.left_out, *empty])
         chosen, left_out = choose_features(
-            types,
+            frame.types,
             asked,
             frame.id_columns if frame.width else with_codes(frame.cells, frame.id_columns),
+            [*frame.left_out, *empty],
             takes_any=self.method.accepts.categories,
             row_ids_from=frame.row_ids_from,
         )
@@ -144,9 +135,7 @@ class Estimator(Generic[M]):
             found = Study(planned, table).run(advance)
         source = Source(
             seed=planned.seed,
-            types=frame.types,
-            width=frame.width,
-            id_column=id_column,
+            roles=replace(asked, types=frame.types, width=frame.width),
             row_ids_from=frame.row_ids_from or None,
             checksum=checksum(table),
             left_out=(*frame.notices, *empty_notices(empty), *left_out),
@@ -199,10 +188,10 @@ class Estimator(Generic[M]):
     def model(self, fit: Fit[M], data: Any) -> Model[M]:
         """Freeze a fit of this data into a model, which scores new rows and can be saved."""
         table, source = self._fitted(fit, data).table, _source(fit)
-        types = {name: source.types[name] for name in fit.roles(self.method.settings, None).read}
-        id_column = source.id_column or source.row_ids_from
+        types = {name: source.roles.types[name] for name in self._roles(fit).read}
+        id_column = source.roles.ids or source.row_ids_from
         model = model_of(self.method, fit, table, types, id_column, source.seed)
-        return replace(model, matrix_width=source.width)
+        return replace(model, matrix_width=source.roles.width)
 
     def subject(self, fit: Fit[M], data: Any) -> Subject:
         """All that a summary or a report is made from, to work it out once for both."""
@@ -227,14 +216,14 @@ class Estimator(Generic[M]):
             raise InvalidInput(f"Give a fit of {name} first, not a {type(fit).__name__}.")
         if fit.method != name:
             raise InvalidInput(f"This is a fit of {fit.method}, not of {name}.")
-        source: Source | None = fit.source
-        roles = fit.roles(self.method.settings, source.id_column if source else None)
-        frame = frame_of(data).matched(roles, source.width if source else None)
-        require_columns(roles.needed, frame.types)
-        roles = roles if roles.ids in frame.types else replace(roles, ids=ROW_IDS)
-        require_numbers(roles, frame.types)
-        roles = replace(roles, types=source.types if source else {})
+        frame = frame_of(data).matched(roles := self._roles(fit))
+        roles.require(frame.types)
         return _Data(frame, *frame.table(roles, self.method.accepts))
+
+    def _roles(self, fit: Fit[M]) -> Roles:
+        asked: Roles = fit.source.roles if fit.source else Roles(())
+        roles = fit.roles(self.method.settings, asked.ids)
+        return replace(roles, types=asked.types, width=asked.width)
 
     def _fitted(self, fit: Fit[M], data: Any) -> _Data:
         own = self._read(fit, data)

@@ -1,6 +1,5 @@
 """What a fit remembers of where it came from, so that it is never applied to the wrong data."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Monitoring
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -17,10 +17,8 @@ from trimwatch.algorithms.kernels.compiled import kernel
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Source:
     seed: int
-    types: Mapping[str, str]
-    width: int | None
-    """Of a matrix. A frame's columns are known by name."""
-    id_column: str | None
+    roles: Roles
+    """As they were asked for, with the types of all the data's columns."""
     row_ids_from: str | None
     checksum: int
     left_out: tuple[Notice, ...]

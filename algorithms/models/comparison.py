@@ -67,10 +67,7 @@ class Comparison:
 
 def compare(candidate: Scores, baseline: Scores, labels: Floats | None) -> Comparison:
     scores = [np.nan_to_num(side.score, nan=-np.inf) for side in (candidate, baseline)]
-    ranks, flags = (
-        _ranks(np.negative(scores), "min"),
-        (candidate.flagged, baseline.flagged),
-    )
+    ranks, flags = _ranks(np.negative(scores), "min"), (candidate.flagged, baseline.flagged)
     gaps = np.abs(np.log(ranks[0] / ranks[1]))
     shown = np.lexsort((-gaps, flags[0] == flags[1]))[:_ROWS_SHOWN]
     shown = shown[(gaps[shown] > 0) | (flags[0] != flags[1])[shown]]

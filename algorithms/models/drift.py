@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from operator import add
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtri
@@ -20,46 +21,6 @@ _LEAST_INDEX = 0.1
 _RARE = 0.002
 _OTHERS = len(_LEVELS) - 2
 """A category's commonest values have a bin each, and this is the place of all the others."""
-
-
-@dataclass(frozen=True)
-class Profile:
-    levels: Floats
-    """The shares of the rows below each edge. The middle one is a half."""
-    edges: Floats
-    """(columns, edges): quantiles."""
-    counts: Indices
-    """(columns, bins): rows below, on and above each edge, and last the missing ones."""
-    categories: tuple["Commonest", ...] | None = None
-
-    @property
-    def medians(self) -> Floats:
-        return self.edges[:, len(self.levels) // 2]
-
-    def cells(self, table: Table) -> Floats:
-        """The table's cells as the edges measure them. Times are expected to move on."""
-        if not self.categories:
-            return table.values
-        cells = table.values.copy()
-        for category in self.categories:
-            column, names = cells[:, category.at], table.levels.get(table.columns[category.at])
-            is_present = np.isfinite(column)
-            ranks = {name: rank for rank, name in enumerate(category.names) if name}
-            places = np.array([ranks.get(name, _OTHERS) for name in names or [""]]) + 0.5
-            column[is_present] = places[column[is_present].astype(np.int64) if names else 0]
-        return cells
-
-    def without(self, column: int, names: Collection[str]) -> "Profile":
-        """With these values of a category counted among its others."""
-        counts, categories = self.counts.copy(), list(self.categories or ())
-        for place, category in enumerate(categories):
-            if category.at == column:
-                gone = [rank for rank, name in enumerate(category.names) if name in names]
-                bins = counts[column, 2:-2:2]
-                bins[_OTHERS], bins[gone] = bins[_OTHERS] + bins[gone].sum(), 0
-                kept = tuple("" if name in names else name for name in category.names)
-                categories[place] = Commonest(column, kept)
-        return replace(self, counts=counts, categories=tuple(categories) or None)
 
 
 @dataclass(frozen=True)
@@ -106,13 +67,93 @@ class Tally:
         return Tally(*map(add, vars(self).values(), vars(other).values()))
 
 
-def profile(table: Table) -> Profile:
-    part = table.take(table.order[:_SAMPLE_ROWS])
-    categories = tuple(_commonest(part, at) for at in table.having(*CONTEXT_ROLES))
-    sample = Profile(_LEVELS, _LEVELS, np.zeros(0, np.int64), categories).cells(part)
-    edges = np.array([_quantiles(column) for column in sample.T])
-    edges[[category.at for category in categories]] = np.arange(len(_LEVELS))
-    return Profile(_LEVELS, edges, _counts(sample, part.usable, edges), categories or None)
+@dataclass(frozen=True)
+class Profile:
+    levels: Floats
+    """The shares of the rows below each edge. The middle one is a half."""
+    edges: Floats
+    """(columns, edges): quantiles."""
+    counts: Indices
+    """(columns, bins): rows below, on and above each edge, and last the missing ones."""
+    categories: tuple[Commonest, ...] | None = None
+
+    @property
+    def medians(self) -> Floats:
+        return self.edges[:, len(self.levels) // 2]
+
+    def cells(self, table: Table) -> Floats:
+        """The table's cells as the edges measure them. Times are expected to move on."""
+        if not self.categories:
+            return table.values
+        cells = table.values.copy()
+        for category in self.categories:
+            column, names = cells[:, category.at], table.levels.get(table.columns[category.at])
+            is_present = np.isfinite(column)
+            ranks = {name: rank for rank, name in enumerate(category.names) if name}
+            places = np.array([ranks.get(name, _OTHERS) for name in names or [""]]) + 0.5
+            column[is_present] = places[column[is_present].astype(np.int64) if names else 0]
+        return cells
+
+    def without(self, column: int, names: Collection[str]) -> "Profile":
+        """With these values of a category counted among its others."""
+        counts, categories = self.counts.copy(), list(self.categories or ())
+        for place, category in enumerate(categories):
+            if category.at == column:
+                gone = [rank for rank, name in enumerate(category.names) if name in names]
+                bins = counts[column, 2:-2:2]
+                bins[_OTHERS], bins[gone] = bins[_OTHERS] + bins[gone].sum(), 0
+                kept = tuple("" if name in names else name for name in category.names)
+                categories[place] = Commonest(column, kept)
+        return replace(self, counts=counts, categories=tuple(categories) or None)
+
+    @classmethod
+    def of(cls, table: Table) -> "Profile":
+        part = table.take(table.order[:_SAMPLE_ROWS])
+        categories = tuple(_commonest(part, at) for at in table.having(*CONTEXT_ROLES))
+        sample = cls(_LEVELS, _LEVELS, np.zeros(0, np.int64), categories).cells(part)
+        edges = np.array([_quantiles(column) for column in sample.T])
+        edges[[category.at for category in categories]] = np.arange(len(_LEVELS))
+        return cls(_LEVELS, edges, _counts(sample, part.usable, edges), categories or None)
+
+    def bins(self, table: Table) -> Indices:
+        return _counts(self.cells(table), table.usable, self.edges)
+
+    def moved_columns(
+        self, names: Sequence[str], tally: Tally, table: Table | None
+    ) -> list[MovedColumn]:
+        """Columns whose population stability index is both over 0.1 and more than chance gives.
+
+        The largest comes first. Their medians are known only if the tallied table is at hand.
+        """
+        if tally.scored_rows < FEWEST_ROWS:
+            return []
+        categories, moved = {one.at: one.names for one in self.categories or ()}, []
+        for at, pair in enumerate(zip(tally.bins, self.counts, strict=True)):
+            counts = np.array(pair)[:, np.add(*pair) > 0]
+            totals = counts.sum(axis=1, keepdims=True)
+            # Each side borrows one row's worth of the other's spread, so that no share is 0.
+            now, then = (counts + counts[::-1] / totals[::-1]) / (totals + 1)
+            index = float(((now - then) * np.log(now / then)).sum())
+            # With no drift, the index is about chi-square times the sum of 1 / rows.
+            chance = chdtri(counts.shape[1], _FALSE_ALARMS / len(self.edges)) * (1 / totals).sum()
+            if not index > max(_LEAST_INDEX, chance):
+                continue
+            if at in categories:
+                shares = np.array(pair)[:, 2:-2:2] / totals
+                rank = int(np.abs(shares[0] - shares[1]).argmax())
+                name = dict(enumerate(categories[at])).get(rank) or None
+                facts: list[Any] = [None, None, name, *shares[:, rank].tolist()]
+            else:
+                facts = [table and _median(table, at), float(self.medians[at])]
+            moved.append(MovedColumn(names[at], index, *facts))
+        return sorted(moved, key=lambda column: -column.stability_index)
+
+    def partial_rows(self, table: Table) -> Flags | None:
+        """The rows that lack most of their cells, or one that training never lacked."""
+        if not (missing := np.isnan(table.values)).any():
+            return None
+        lacks_most = 2 * missing.sum(axis=1) > len(table.columns)
+        return np.asarray(lacks_most | missing[:, self.counts[:, -1] == 0].any(axis=1))
 
 
 def _commonest(table: Table, at: int) -> Commonest:
@@ -124,51 +165,10 @@ def _commonest(table: Table, at: int) -> Commonest:
     return Commonest(at, tuple(names[code] for code in order if counts[code] > _RARE * len(cells)))
 
 
-def bins_of(usual: Profile, table: Table) -> Indices:
-    return _counts(usual.cells(table), table.usable, usual.edges)
-
-
-def moved_columns(
-    usual: Profile, names: Sequence[str], tally: Tally, table: Table | None
-) -> list[MovedColumn]:
-    """Columns whose population stability index is both over 0.1 and more than chance gives.
-
-    The largest comes first. Their medians are known only if the tallied table is at hand.
-    """
-    if tally.scored_rows < FEWEST_ROWS:
-        return []
-    categories, moved = {one.at: one.names for one in usual.categories or ()}, []
-    for at, pair in enumerate(zip(tally.bins, usual.counts, strict=True)):
-        counts = np.array(pair)[:, np.add(*pair) > 0]
-        totals = counts.sum(axis=1, keepdims=True)
-        # Each side borrows one row's worth of the other's spread, so that no share is 0.
-        now, then = (counts + counts[::-1] / totals[::-1]) / (totals + 1)
-        index = float(((now - then) * np.log(now / then)).sum())
-        # With no drift, the index is about chi-square times the sum of 1 / rows.
-        chance = chdtri(counts.shape[1], _FALSE_ALARMS / len(usual.edges)) * (1 / totals).sum()
-        if index > max(_LEAST_INDEX, chance) and at in categories:
-            shares = np.array(pair)[:, 2:-2:2] / totals
-            rank = np.abs(shares[0] - shares[1]).argmax()
-            name = dict(enumerate(categories[at])).get(int(rank)) or None
-            moved.append(MovedColumn(names[at], index, None, None, name, *shares[:, rank].tolist()))
-        elif index > max(_LEAST_INDEX, chance):
-            observed = None if table is None else _median(table, at)
-            moved.append(MovedColumn(names[at], index, observed, float(usual.medians[at])))
-    return sorted(moved, key=lambda column: -column.stability_index)
-
-
 def _median(table: Table, column: int) -> float | None:
     sample = table.values[table.usable, column][:: -(-table.usable_rows // _SAMPLE_ROWS)]
     median = _quantiles(sample)[len(_LEVELS) // 2]
     return None if np.isnan(median) else float(median)
-
-
-def partial_rows(usual: Profile, table: Table) -> Flags | None:
-    """The rows that lack most of their cells, or one that training never lacked."""
-    if not (missing := np.isnan(table.values)).any():
-        return None
-    lacks_most = 2 * missing.sum(axis=1) > len(table.columns)
-    return np.asarray(lacks_most | missing[:, usual.counts[:, -1] == 0].any(axis=1))
 
 
 def _quantiles(column: Floats) -> Floats:

@@ -17,9 +17,7 @@ from numpy.typing import NDArray
 
 from trimwatch.algorithms.data.columns import Ids
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import (
-    fitted_reasons_of,
-)
+from trimwatch.algorithms.fitting.abilities import fitted_reasons_of
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Cells, Fit, Reasons, Rows
 from trimwatch.algorithms.fitting.sentences import texts_of
@@ -39,9 +37,6 @@ class Values:
     values: NDArray[Any]
     is_null: Flags | None = None
     names: tuple[str, ...] | None = None
-
-    def __len__(self) -> int:
-        return len(self.values)
 
     def plain(self, at: Indices) -> list[Any]:
         found: list[Any] = self.values[at].tolist()
@@ -72,6 +67,8 @@ class Lists:
     """The longest that a list can be, whatever the rows."""
 
     def plain(self, at: Indices) -> list[Any]:
+        if self.is_null[at].all():
+            return [None] * len(at)
         offsets, chosen = self._spans(at)
         entries, bounds = as_objects(self.entries, chosen), offsets.tolist()
         lists = [entries[start:stop] for start, stop in pairwise(bounds)]
@@ -84,8 +81,10 @@ class Lists:
         return pa.LargeListArray.from_arrays(offsets, entries, mask=pa.array(self.is_null[at]))
 
     def _spans(self, at: Indices) -> tuple[Indices, Indices]:
-        starts = self.owners.searchsorted(at)
-        counts = self.owners.searchsorted(at, "right") - starts
+        starts, counts = np.zeros((2, len(at)), np.int64)
+        given = ~self.is_null[at]  # Few rows have reasons, and a search for each is slow.
+        starts[given] = self.owners.searchsorted(at[given])
+        counts[given] = self.owners.searchsorted(at[given], "right") - starts[given]
         offsets = np.zeros(len(at) + 1, np.int64)
         counts.cumsum(out=offsets[1:])
         return offsets, (starts - offsets[:-1]).repeat(counts) + np.arange(offsets[-1])
@@ -130,7 +129,7 @@ def _with_nulls(found: list[Any], is_null: Flags | None, at: Indices) -> list[An
 def every(items: Items) -> Indices:
     rows = items["row"]
     assert isinstance(rows, Values)
-    return np.arange(len(rows))
+    return np.arange(len(rows.values))
 
 
 def as_objects(items: Items, at: Indices) -> list[msgspec.Struct]:

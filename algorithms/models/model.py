@@ -11,32 +11,19 @@ from typing import Any, Generic
 import numpy as np
 
 from trimwatch.algorithms.catalog import METHODS
-from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows, require_columns
+from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
 from trimwatch.algorithms.data.columns import segments_of
 from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.roles import Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
-from trimwatch.algorithms.fitting.abilities import (
-    Forgets,
-    assigned_cells_of,
-    assigning,
-    reasons_of,
-)
+from trimwatch.algorithms.fitting.abilities import Forgets, assigned_cells_of, assigning, reasons_of
 from trimwatch.algorithms.fitting.method import Method
 from trimwatch.algorithms.fitting.ranks import Reference, reference_of
 from trimwatch.algorithms.fitting.results import Fit, M, Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.comparison import Comparison, compare, labels_of
-from trimwatch.algorithms.models.drift import (
-    Drift,
-    Profile,
-    Tally,
-    bins_of,
-    moved_columns,
-    partial_rows,
-    profile,
-)
+from trimwatch.algorithms.models.drift import Drift, Profile, Tally
 from trimwatch.algorithms.models.encoding import decode, encode
 from trimwatch.algorithms.models.items import flagged_cells, row_items
 from trimwatch.algorithms.models.layouts import MODEL
@@ -107,7 +94,7 @@ class Model(Generic[M]):
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
         try:
-            frame = frame_of(rows).matched(self.roles, self.matrix_width)
+            frame = frame_of(rows).matched(self.roles)
         except NoRows as empty:
             return replace(self.score_batch(self.no_rows, alert_rate), kind=empty.kind)
         batch = batch_of_frame(frame, self.roles, self.accepts)
@@ -120,16 +107,15 @@ class Model(Generic[M]):
             rows = assigning(method).assign(self.model, table)
             rows = _with_alerts(self.reference, rows, alert_rate, self.default_alert_rate)
             cells = assigned_cells_of(method, self.model, table)
-        if (partial := partial_rows(self.profile, table)) is not None:
+        if (partial := self.profile.partial_rows(table)) is not None:
             rows = replace(rows, statuses=rows.statuses | {"partial": partial})
         items = row_items(rows, table, batch.ids, self._reasons, batch.unreadable)
         if cells is not None:
             items["cells"] = flagged_cells(cells, table)
         alerts = 0 if rows.flagged is None else int(np.count_nonzero(rows.flagged & table.usable))
         expected = (alert_rate or self.usual_alert_rate) * table.usable_rows
-        tally = Tally(
-            len(table.values), table.usable_rows, alerts, expected, bins_of(self.profile, table)
-        )
+        bins = self.profile.bins(table)
+        tally = Tally(len(table.values), table.usable_rows, alerts, expected, bins)
         drift = self.drift(tally, table, alert_rate)
         return Scores(items, drift, [*batch.notices, *self._notices(alert_rate)], tally)
 
@@ -137,12 +123,11 @@ class Model(Generic[M]):
         self, tally: Tally | None, table: Table | None = None, alert_rate: float | None = None
     ) -> Drift:
         """How the rows of one batch or of many differ from the training rows."""
+        usual = alert_rate or self.usual_alert_rate
         if tally is None or not (scored := tally.scored_rows):
-            return Drift(
-                tally.rows if tally else 0, 0, 0, None, alert_rate or self.usual_alert_rate, []
-            )
-        expected = alert_rate or self.usual_alert_rate if table else tally.expected_alerts / scored
-        moved = moved_columns(self.profile, self.features, tally, table)
+            return Drift(tally.rows if tally else 0, 0, 0, None, usual, [])
+        expected = usual if table else tally.expected_alerts / scored
+        moved = self.profile.moved_columns(self.features, tally, table)
         alerts = tally.flagged_rows
         return Drift(tally.rows, scored, alerts, alerts / scored, expected, moved)
 
@@ -163,11 +148,8 @@ class Model(Generic[M]):
             raise InvalidInput(f"`baseline` must be a model, not a {type(baseline).__name__}.")
         frame = frame_of(data)
         labels = None if label_column is None else labels_of(frame.columns(), label_column)
-        both = (
-            self.score(frame, alert_rate=alert_rate),
-            baseline.score(frame, alert_rate=alert_rate),
-        )
-        return compare(*both, labels)
+        ours, theirs = (model.score(frame, alert_rate=alert_rate) for model in (self, baseline))
+        return compare(ours, theirs, labels)
 
     def forget(self, column: str, values: Iterable[Any]) -> "Model[M]":
         """A model that holds nothing of these values of a category, and takes them as unseen."""
@@ -208,18 +190,13 @@ class Model(Generic[M]):
         return table_to_assign(values, self.features, self.accepts, response, segments)
 
     def _reasons(self, table: Table, rows: Indices) -> Reasons | None:
-        return (
-            reasons_of(METHODS[self.method], self.model, table, rows)
-            if len(rows)
-            else self._no_reasons
-        )
+        method = METHODS[self.method]
+        return reasons_of(method, self.model, table, rows) if len(rows) else self._no_reasons
 
     @cached_property
     def _no_reasons(self) -> Reasons | None:
         """What the method gives for no rows, which is the usual case and is asked once."""
-        return reasons_of(
-            METHODS[self.method], self.model, self._typical_row, np.zeros(0, np.int64)
-        )
+        return reasons_of(METHODS[self.method], self.model, self._typical_row, np.arange(0))
 
     def _notices(self, alert_rate: float | None) -> list[Notice]:
         least = self.reference.least_p_value
@@ -260,7 +237,7 @@ def model_of(
         reference=reference,
         default_alert_rate=DEFAULT_ALERT_RATE,
         usual_alert_rate=float(flagged[table.usable].mean()),
-        profile=profile(table),
+        profile=Profile.of(table),
     )
 
 
@@ -288,7 +265,7 @@ def imported(content: bytes) -> Model[Any]:
     """A model from a file of unknown origin, which has been checked and tried on a row."""
     model: Model[Any] = decode(content, MODEL, Model, {}, is_own=False)
     try:
-        require_columns(model.roles.needed, model.types)
+        model.roles.require(model.types)
         with np.errstate(all="ignore"):
             model.warm_up()
     except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError):

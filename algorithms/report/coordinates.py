@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.report.frames import KEPT, Frame
 from trimwatch.algorithms.report.plot import Axis, rounded
+from trimwatch.algorithms.report.subject import Subject
 
-_MOST_WITH_ELLIPSES = 8
+_MOST_WITH_ELLIPSES, _MOST_RANKED = 8, 20_000
 _MOST_PROJECTED = 500  # The eigenvectors of more columns would take seconds.
 _REACH = 2  # How many spans of the usual values an axis may stretch, to take in far ones.
 
@@ -27,18 +28,16 @@ class Coordinates:
     """What is taken from each projection, to centre it."""
     projected: Floats
 
-    def ellipses(self, fit: Fit[Any]) -> dict[str, Any] | None:
+    def ellipses(self, subject: Subject) -> dict[str, Any] | None:
         """The clusters' centres and covariances along the telling features and the projections."""
-        if fit.centers is None or fit.coefficients is not None or fit.column_labels is not None:
-            return None
-        width, count = self.directions.shape
-        if fit.centers.shape[1] != width:
+        fit, (width, count) = subject.fit, self.directions.shape
+        if subject.centers is None:
             return None
         picks = np.arange(width)[:, None] == self.telling
         onto = np.hstack([picks, self.directions])
         spreads = None if fit.covariances is None else rounded(onto.T @ fit.covariances @ onto)
         axes = [*self.telling, *range(width, width + count)]
-        centers = fit.centers @ onto - np.append(np.zeros(len(self.telling)), self.origin)
+        centers = subject.centers @ onto - np.append(np.zeros(len(self.telling)), self.origin)
         return {"axes": axes, "centers": centers, "covariances": spreads}
 
 
@@ -56,7 +55,10 @@ def coordinates_of(frame: Frame, rows: Indices) -> Coordinates:
         for name, column, core in zip(plotted, values.T, usual[is_kept].T, strict=True)
     ]
     directions, names = np.zeros((len(axes), 0)), list[str]()
-    filled = _filled(usual, labels)
+    filled = usual.copy()  # Missing and snipped cells take the median of their cluster.
+    for label in np.unique(labels[np.isnan(usual).any(axis=1)]):
+        medians = column_medians(usual[(labels == label) | (label < 0)])
+        np.copyto(filled, medians, where=np.isnan(usual) & (labels == label)[:, None])
     if 2 < len(axes) <= _MOST_PROJECTED and fit.centers is not None and fit.coefficients is None:
         directions, names = _projection(filled[is_kept], labels[is_kept])
     origin = filled[is_kept].mean(axis=0) @ directions
@@ -79,17 +81,6 @@ def axis_for(title: str, values: Floats, usual: Floats, may_be_log: bool = True)
     near = values[(values >= low - reach) & (values <= high + reach)].clip(-1e300, 1e300)
     ends = np.array([near.min(initial=low), near.max(initial=high)])
     return Axis(title, bool(is_log), tuple(np.exp(ends) if is_log else ends))
-
-
-def _filled(values: Floats, labels: Labels) -> Floats:
-    """Missing and snipped cells take the median of their cluster."""
-    filled = values.copy()
-    for column in np.flatnonzero(np.isnan(values).any(axis=0)):
-        cells = filled[:, column]
-        for label in np.unique(labels[gaps := np.isnan(cells)]):
-            known = cells[~gaps & ((labels == label) | (label < 0))]
-            cells[gaps & (labels == label)] = np.median(known) if len(known) else 0
-    return filled
 
 
 def _projection(values: Floats, labels: Labels) -> tuple[Floats, list[str]]:
@@ -116,6 +107,8 @@ def _projection(values: Floats, labels: Labels) -> tuple[Floats, list[str]]:
 
 
 def _telling(values: Floats, labels: Labels, is_marked: Flags) -> list[int]:
+    step = len(values) // _MOST_RANKED + 1
+    values, labels, is_marked = values[::step], labels[::step], is_marked[::step]
     ranks = np.nan_to_num(values).argsort(axis=0).argsort(axis=0) / len(values) - 0.5
     between = sum(
         ranks[labels == cluster].mean(axis=0) ** 2 * np.mean(labels == cluster)

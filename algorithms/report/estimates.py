@@ -6,19 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.results import cluster_sizes
+from trimwatch.algorithms.fitting.results import Fit, cluster_sizes
 from trimwatch.algorithms.fitting.sentences import against, number
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.models.items import Lists, Values, numbers
+from trimwatch.algorithms.report import words
 from trimwatch.algorithms.report.subject import Subject
-from trimwatch.algorithms.report.words import (
-    PARAMETERS,
-    alike,
-    give_or_take,
-    parameter,
-    setting,
-    some,
-)
 
 _MOST_COLUMNS, _MOST_BLAMED = 20, 6
 _CLEAR_MEMBERSHIP = 0.75
@@ -35,8 +28,11 @@ class Estimates:
 
 
 def estimates(subject: Subject) -> list[Estimates]:
+    sources = _clusters, _distinctions, _subgroups, _column_groups, _memberships, _blame, _roles
     with np.errstate(all="ignore"):
-        return [table for source in _SOURCES for table in source(subject) if table.rows]
+        return [
+            table for source in (*sources, _parameters) for table in source(subject) if table.rows
+        ]
 
 
 def _clusters(subject: Subject) -> Iterator[Estimates]:
@@ -60,14 +56,13 @@ def _clusters(subject: Subject) -> Iterator[Estimates]:
 
 def _centers(subject: Subject, centers: Floats) -> tuple[list[list[str]], str]:
     fit, names = subject.fit, subject.fit.features
-    shown = np.sort(
-        (-np.abs(contrasts(subject)).max(axis=0)).argsort(kind="stable")[:_MOST_COLUMNS]
-    )
-    rows, note = [[names[at], *alike(centers[:, at])] for at in shown], ""
+    gaps = np.abs(_contrasts(fit, centers)[1]).max(axis=0)
+    shown = np.sort((-gaps).argsort(kind="stable")[:_MOST_COLUMNS])
+    rows, note = [[names[at], *words.alike(centers[:, at])] for at in shown], ""
     if fit.covariances is not None:
         note = "Each is the mean ± the standard deviation."
         for row, at in zip(rows, shown, strict=True):
-            row[1:] = map(give_or_take, centers[:, at], np.sqrt(fit.covariances[:, at, at]))
+            row[1:] = map(words.give_or_take, centers[:, at], np.sqrt(fit.covariances[:, at, at]))
     if len(shown) < len(names):
         which = "that differ most" if len(centers) > 1 else "that come first"
         note += f" These are the {len(shown)} of {len(names):,} columns {which}."
@@ -81,40 +76,38 @@ def _coefficients(subject: Subject, lines: Floats) -> tuple[list[list[str]], str
     ]
     if (errors := fit.details.get("standard_errors")) is not None:
         for row, line, error in zip(rows, lines.T, errors.T, strict=True):
-            row[1:] = map(give_or_take, line, error)
-    if (variances := fit.details.get("residual_variances")) is not None:
-        rows.append(_row("Residual deviation", np.sqrt(variances), 3))
-    note = f"A slope is the change in {fit.params['response']} for one unit of its column."
+            row[1:] = map(words.give_or_take, line, error)
+    if (residual := fit.details.get("residual_variances")) is not None:
+        rows.append(_row("Residual deviation", np.sqrt(residual), 3))
+    note = f"A slope is the change in {subject.response} for one unit of its column."
     return rows, note + " A standard error follows each ±." * (errors is not None)
 
 
-def contrasts(subject: Subject) -> Floats:
-    """(clusters, columns): each centre less the others' mean, in deviations within clusters."""
-    fit = subject.fit
-    assert fit.centers is not None
-    spreads = np.ones(1) if fit.scales is None else fit.scales
+def variances(fit: Fit[Any]) -> Floats:
+    """(clusters, columns). For a fit with no covariances, those that the columns were scaled by."""
     if fit.covariances is not None:
-        spreads = np.sqrt(fit.covariances.diagonal(axis1=1, axis2=2).mean(axis=0))
-    return np.asarray(np.nan_to_num((fit.centers - _elsewhere(subject, fit.centers)) / spreads))
+        return fit.covariances.diagonal(axis1=1, axis2=2)
+    return np.ones((len(np.asarray(fit.centers)), 1)) * (1 if fit.scales is None else fit.scales**2)
 
 
-def _elsewhere(subject: Subject, centers: Floats) -> Floats:
-    others = (1 - np.eye(len(centers))) * cluster_sizes(subject.fit.labels, len(centers))
-    return np.asarray(others @ centers / others.sum(axis=1, keepdims=True))
+def _contrasts(fit: Fit[Any], centers: Floats) -> tuple[Floats, Floats]:
+    """For each centre: the others' mean, and its gap from that in deviations within clusters."""
+    others = (1 - np.eye(len(centers))) * cluster_sizes(fit.labels, len(centers))
+    elsewhere = others @ centers / others.sum(axis=1, keepdims=True)
+    return elsewhere, np.nan_to_num((centers - elsewhere) / np.sqrt(variances(fit).mean(axis=0)))
 
 
 def _distinctions(subject: Subject) -> Iterator[Estimates]:
     fit, rows = subject.fit, []
-    is_plain = fit.coefficients is None and fit.column_labels is None
-    if fit.centers is None or len(fit.centers) < 2 or not is_plain:
+    if (centers := subject.centers) is None or len(centers) < 2:
         return
-    elsewhere = _elsewhere(subject, fit.centers)
-    for cluster, gaps in enumerate(contrasts(subject)):
+    for cluster, (own, others, gaps) in enumerate(
+        zip(centers, *_contrasts(fit, centers), strict=True)
+    ):
         widest = (-np.abs(gaps)).argsort(kind="stable")[:3]
         clauses = [
             f"{'higher' if gaps[at] > 0 else 'lower'} {fit.features[at]} "
-            f"({against(fit.centers[cluster, at], elsewhere[cluster, at])} against "
-            f"{against(elsewhere[cluster, at], fit.centers[cluster, at])})"
+            f"({against(own[at], others[at])} against {against(others[at], own[at])})"
             for at in widest
             if abs(gaps[at]) > abs(gaps[widest[0]]) / 2
         ]
@@ -144,7 +137,10 @@ def _column_groups(subject: Subject) -> Iterator[Estimates]:
     if (labels := subject.fit.column_labels) is not None:
         features = np.array(subject.fit.features, object)
         rows = [
-            ["Trimmed" if at < 0 else f"Column group {at}", some(list(features[labels == at]), 30)]
+            [
+                "Trimmed" if at < 0 else f"Column group {at}",
+                words.some(list(features[labels == at]), 30),
+            ]
             for at in sorted(set(labels.tolist()), key=lambda at: (at < 0, at))
         ]
         yield Estimates("Groups of columns", [], rows)
@@ -185,7 +181,7 @@ def _blame(subject: Subject) -> Iterator[Estimates]:
 def _roles(subject: Subject) -> Iterator[Estimates]:
     roles = subject.fit.details.get("roles", {})
     rows = [
-        [role.capitalize(), some([name for name in roles if roles[name] == role])]
+        [role.capitalize(), words.some([name for name in roles if roles[name] == role])]
         for role in dict.fromkeys(roles.values())
     ]
     yield Estimates("What each column was taken for", [], rows)
@@ -196,20 +192,17 @@ def _parameters(subject: Subject) -> Iterator[Estimates]:
     named = [*axes, *fit.details.get("chosen_params", ())]
     used = {name: fit.statistics.get(name) if v is None else v for name, v in fit.params.items()}
     rows = [
-        [
-            parameter(name),
-            setting(value) + _tried(axes.get(name, [])),
-        ]
+        [words.parameter(name), words.setting(value) + _tried(axes.get(name, []))]
         for name, value in used.items()
-        if value is not None and (name in PARAMETERS or name in named)
+        if value is not None and (name in words.PARAMETERS or name in named)
     ]
     yield Estimates("Parameters", [], rows)
 
 
 def _tried(values: list[Any]) -> str:
     if len(values) > 4:
-        return f" (tried {setting(min(values))} to {setting(max(values))})"
-    return f" (tried {', '.join(map(setting, values))})" if len(values) > 1 else ""
+        return f" (tried {words.setting(min(values))} to {words.setting(max(values))})"
+    return f" (tried {', '.join(map(words.setting, values))})" if len(values) > 1 else ""
 
 
 def _header(clusters: int) -> list[str]:
@@ -218,15 +211,3 @@ def _header(clusters: int) -> list[str]:
 
 def _row(name: str, values: Floats, digits: int = 4) -> list[str]:
     return [name, *(number(value, digits) if np.isfinite(value) else "" for value in values)]
-
-
-_SOURCES = (
-    _clusters,
-    _distinctions,
-    _subgroups,
-    _column_groups,
-    _memberships,
-    _blame,
-    _roles,
-    _parameters,
-)

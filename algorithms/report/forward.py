@@ -110,10 +110,7 @@ def _follow(subject: Subject, found: Trajectories, rows: Indices) -> Floats:
     paths = np.full((len(rows), len(snapshots.steps)), np.nan)
     for at, step in enumerate(snapshots.steps.tolist() if len(rows) else ()):
         covariance, watched = snapshots.covariances[at], snapshots.scaled_distances[:, at]
-        if (
-            covariance.shape[0] != values.shape[1]
-            or not np.isfinite([*covariance.flat, *watched]).all()
-        ):
+        if len(covariance) != values.shape[1] or not np.isfinite(covariance.sum() + watched.sum()):
             continue
         spreads = np.sqrt(covariance.diagonal()).clip(1e-150)
         center = values[subset(found.searches, 0, step)].mean(axis=0)

@@ -1,6 +1,7 @@
 """The fits that a page can show, and the rows that it holds."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ class Frame:
             marks[subject.flagged] = FLAGGED
         return cls(subject, marks)
 
-    @property
+    @cached_property
     def marked(self) -> Indices:
         """Flagged rows, then trimmed ones, then those with snipped cells; each by falling score."""
         rows = np.flatnonzero(self.marks)
@@ -61,22 +62,24 @@ def frames_of(subject: Subject) -> list[Frame]:
     for index in nearest[1 : np.clip(_SCORED_CELLS // cells, _FEWEST_FITS, _MOST_FITS)].tolist():
         if (fit := subject.fit_at(index)) is not None and fit.features == subject.fit.features:
             items = fitted_row_items(subject.method, fit, subject.table, None)
-            frames.append(Frame.of(replace(subject, fit=fit, items=items, index=index)))
+            frames.append(Frame.of(replace(subject, fit=fit, items=items, index=index, whys={})))
     return frames
 
 
 def rows_to_show(frames: list[Frame], most_marked: int) -> Indices:
-    """The marked rows of every fit, the worst of the others, and an even sample of the rest."""
+    """The marked rows of every fit, the worst of the others, and a sample of the rest."""
     own = frames[0].subject
     size = int(np.clip(_SAMPLED_CELLS // len(own.table.columns), _FEWEST_SAMPLED, _MOST_SAMPLED))
     usable, marked = np.flatnonzero(own.table.usable), frames[0].marked[:most_marked]
     if len(usable) <= len(marked) + size:
         return usable
-    others = own.ranked[frames[0].marks[own.ranked] == KEPT]
-    sample = others[np.linspace(0, len(others) - 1, min(size, len(others))).astype(np.int64)]
+    others = usable[frames[0].marks[usable] == KEPT]
+    sample = np.random.default_rng(0).choice(others, min(size, len(others)), replace=False)
+    worst = own.worst(len(frames[0].marked) + 20)
+    worst = worst[frames[0].marks[worst] == KEPT][:20]
     room = min(most_marked - len(marked), 4 * size) // len(frames)
     fresh = [(rows := frame.marked)[frames[0].marks[rows] == KEPT][:room] for frame in frames[1:]]
-    return np.unique(np.concatenate([marked, others[:20], sample, *fresh]))
+    return np.unique(np.concatenate([marked, worst, sample, *fresh]))
 
 
 def plain_frames(frames: list[Frame], rows: Indices, columns: list[str]) -> list[dict[str, Any]]:
@@ -122,7 +125,7 @@ def _verdicts(frame: Frame, rows: Indices) -> dict[str, Any]:
 def _blame(frame: Frame, rows: Indices, places: dict[str, int], most: int | None) -> dict[str, Any]:
     """Why the marked rows are odd, or else the worst ones, and which of their cells are blamed."""
     subject = frame.subject
-    odd = frame.marked if frame.marks.any() else subject.ranked[:20]
+    odd = frame.marked if frame.marks.any() else subject.worst(20)
     odd = odd[np.isin(odd, rows)][:most]
     whys = dict(zip(rows.searchsorted(odd).tolist(), explain(subject, odd), strict=True))
     blamed = {at: [places[name] for name in why if name in places] for at, why in whys.items()}
@@ -136,12 +139,10 @@ def _blame(frame: Frame, rows: Indices, places: dict[str, int], most: int | None
 
 def _colors(fit: Fit[Any], own: Fit[Any]) -> list[int]:
     """Each cluster takes the colour of its match in the report's own fit."""
+    if fit is own:
+        return list(range(fit.cluster_count))
     count = fit.cluster_count
-    theirs, ours = (
-        best_matching(cross_table(fit.labels, own.labels)[1:, 1:])
-        if fit is not own
-        else (range(count),) * 2
-    )
+    theirs, ours = best_matching(cross_table(fit.labels, own.labels)[1:, 1:])
     matched = dict(zip(map(int, theirs), map(int, ours), strict=True))
     spare = iter(color for color in range(2 * count) if color not in matched.values())
     return [matched[cluster] if cluster in matched else next(spare) for cluster in range(count)]

@@ -73,7 +73,7 @@ def render(subject: Subject) -> str:
                 break
             share = 0.9 * _MOST_BYTES / len(data)
             if len(frames) > 1:  # The other fits give way before any alert does.
-                frames = frames[: max(int(share * len(frames)), 1)]
+                frames = frames[: max(int(share * len(frames) / 2), 1)]
             else:
                 most = int(share * min(most, len(frames[0].marked)))
     script, style = _joined(_SCRIPTS, "js"), _joined(_STYLES, "css")
@@ -101,16 +101,16 @@ def _content(frames: list[Frame], rows: Indices) -> dict[str, Any]:
     sections = [first, *monitoring, *forward.sections(subject, rows), *details]
     fits = plain_frames(frames, rows, names)
     for plain, frame in zip(fits, frames, strict=True):
-        plain["ellipses"] = coordinates.ellipses(frame.subject.fit)
+        plain["ellipses"] = coordinates.ellipses(frame.subject)
     response = None
-    if table.response is not None:
-        values, name = table.response[rows], fit.params["response"]
+    if table.response is not None and (name := subject.response):
+        values = table.response[rows]
         usual = values[frames[0].marks[rows] == KEPT]
         response = {"column": names.index(name), "axis": axis_for(name, values, usual, False)}
     has_ids, places = isinstance(subject.items["id"], RowIds), {n: at for at, n in enumerate(names)}
     return {
         "rows": subject.excerpt.rows[rows] if subject.excerpt else rows,
-        "ids": [_text(name) for name in subject.ids(rows)] if has_ids else None,
+        "ids": [_text(name) for name in subject.items["id"].plain(rows)] if has_ids else None,
         "names": names,
         "cells": [_plain(cells[name]) for name in names],
         "features": [places[name] for name in subject.plotted],
@@ -129,11 +129,11 @@ def _content(frames: list[Frame], rows: Indices) -> dict[str, Any]:
     }
 
 
-def _plain(column: pa.ChunkedArray) -> list[Any]:
+def _plain(column: pa.ChunkedArray) -> Any:
     """Numbers stay numbers, unless a script would round them."""
-    values: list[Any] = column.to_pylist()
     if pa.types.is_floating(column.type):
-        return values
+        return column.to_numpy()
+    values: list[Any] = column.to_pylist()
     if pa.types.is_integer(column.type) and all(abs(v or 0) < 2**53 for v in values):
         return values
     if pa.types.is_timestamp(column.type):

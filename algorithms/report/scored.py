@@ -50,11 +50,11 @@ def excerpt_of(
     items |= {name: Values(verdicts[name].to_numpy()) for name in ("score", "flagged")}
     fit = Fit(objective=None, labels=verdicts["label"].to_numpy(), model=None)
     fit = replace(fit, method=method.name, params=params, features=table.columns)
-    whys = [clauses(row.get("reasons")) for row in verdicts.to_pylist()]
+    whys = {at: clauses(row.get("reasons")) for at, row in enumerate(verdicts.to_pylist())}
     counts = drift["rows"], drift["scored_rows"], drift["flagged_rows"]
-    excerpt = Excerpt(rows, whys, summary["finding"], *counts)
+    excerpt = Excerpt(rows, summary["finding"], *counts)
     grid: dict[str, Any] = {"axes": {}, "points": [], "recommended": None}
     said = [Notice(**notice) for notice in summary["warnings"]]
     return Subject(
-        method, fit, table, items, grid, 0, lambda _: None, cells.take, said, excerpt=excerpt
+        method, fit, table, items, grid, 0, lambda _: None, cells.take, said, None, excerpt, whys
     )

@@ -1,7 +1,7 @@
 """What a report is about: one fit, its table and its verdicts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import AnyMethod
 from trimwatch.algorithms.fitting.results import Fit
+from trimwatch.algorithms.fitting.settings import Role
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.algorithms.models.items import Items, numbers
 
@@ -22,7 +23,6 @@ class Excerpt:
 
     rows: Indices
     """Their numbers in the whole table."""
-    whys: list[dict[str, str]]
     finding: str
     total: int
     scored: int
@@ -48,6 +48,18 @@ class Subject:
     origin: str | None = None
     """The name of the table's file, or of its job."""
     excerpt: Excerpt | None = None
+    whys: dict[int, dict[str, str]] = field(default_factory=dict)
+    """The rows that have been explained so far."""
+
+    @property
+    def response(self) -> str | None:
+        return self.fit.params.get(self.method.settings.name_of(Role.RESPONSE))
+
+    @property
+    def centers(self) -> Floats | None:
+        """If they are points among the columns, and not of blocks or on regression lines."""
+        is_plain = self.fit.coefficients is None and self.fit.column_labels is None
+        return self.fit.centers if is_plain else None
 
     @cached_property
     def plotted(self) -> dict[str, int]:
@@ -69,21 +81,10 @@ class Subject:
         trimmed &= self.excerpt is None  # A new row was in no fit to be left out of.
         return trimmed if self.flagged is None else trimmed & ~self.flagged
 
-    def fitted_responses(self, rows: Indices) -> Floats:
-        """For a fit with regression lines: each row's response by its own, or its nearest, line."""
-        lines, labels = self.fit.coefficients, self.fit.labels[rows]
-        assert lines is not None
-        assert self.table.response is not None
-        fitted = lines[:, 0] + self.table.values[rows] @ lines[:, 1:].T
-        nearest = np.abs(fitted - self.table.response[rows, None]).argmin(axis=1)
-        return np.asarray(fitted[np.arange(len(rows)), np.where(labels >= 0, labels, nearest)])
-
-    @cached_property
-    def ranked(self) -> Indices:
-        """The usable rows: flagged ones first, and by falling score."""
-        rows = np.flatnonzero(self.table.usable)
-        rows = rows[(-self.scores[rows]).argsort(kind="stable")]
-        return rows if self.flagged is None else rows[(~self.flagged[rows]).argsort(kind="stable")]
-
-    def ids(self, rows: Indices) -> list[Any]:
-        return self.items["id"].plain(rows)
+    def worst(self, count: int) -> Indices:
+        """Of the usable rows: flagged ones first, and by falling score."""
+        is_flagged = self.table.usable & (self.flagged is not None and self.flagged)
+        scores = np.nan_to_num(self.scores, nan=-np.inf)
+        least = np.partition(scores, at := max(len(scores) - count, 0))[at]
+        rows = np.flatnonzero(self.table.usable & (is_flagged | (scores >= least)))
+        return np.asarray(rows[np.lexsort((-scores[rows], ~is_flagged[rows]))[:count]])

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice, listed
-from trimwatch.algorithms.fitting.abilities import (
-    fitted_reasons_of,
-)
+from trimwatch.algorithms.fitting.abilities import fitted_reasons_of
 from trimwatch.algorithms.fitting.results import Reasons, Statistics, cluster_sizes
-from trimwatch.algorithms.fitting.sentences import contrast, in_a_list, joined, weightiest
+from trimwatch.algorithms.fitting.sentences import clauses, contrast, in_a_list, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.items import numbers
-from trimwatch.algorithms.report.estimates import DISTINCTIONS, Estimates, estimates
+from trimwatch.algorithms.models.items import Lists, numbers
+from trimwatch.algorithms.report.estimates import DISTINCTIONS, Estimates, estimates, variances
 from trimwatch.algorithms.report.subject import Subject
 
 _TOP_ROWS, _MOST_LISTED = 10, 6
@@ -45,10 +42,10 @@ class Summary:
         warnings = [f"Warning: {notice.message}" for notice in self.warnings]
         rows = [f"  {top.id}  score {top.score:.4g}  {top.why}".rstrip() for top in self.top_rows]
         apart = [
-            f"{cluster}: {clauses}."
+            f"{cluster}: {words}."
             for table in self.estimates
             if table.title == DISTINCTIONS
-            for cluster, clauses in table.rows
+            for cluster, words in table.rows
         ]
         lines = [self.finding, *apart, self.choice, *warnings, f"{self.top_rows_are}:", *rows]
         return "\n".join(filter(None, lines))
@@ -56,18 +53,12 @@ class Summary:
 
 def summarize(subject: Subject) -> Summary:
     flagged = 0 if subject.flagged is None else int(subject.flagged.sum())
-    top = subject.ranked[:_TOP_ROWS]
+    top = subject.worst(_TOP_ROWS)
     title = "The rows that fit worst"
     if subject.flagged is not None:
         which = {0: "none is", 1: "the first is"}.get(flagged, f"the first {flagged} are")
         title += f"; {'all are' if flagged >= len(top) else which} flagged"
-    facts = zip(
-        top.tolist(),
-        subject.ids(top),
-        subject.scores[top].tolist(),
-        (joined(why) for why in explain(subject, top)),
-        strict=True,
-    )
+    facts = top.tolist(), subject.items["id"].plain(top), subject.scores[top].tolist()
     return Summary(
         fit=subject.index,
         finding=finding(subject),
@@ -75,7 +66,7 @@ def summarize(subject: Subject) -> Summary:
         warnings=list({n.code: n for n in (*subject.left_out, *subject.fit.warnings)}.values()),
         estimates=estimates(subject),
         top_rows_are=title,
-        top_rows=[TopRow(*row) for row in facts],
+        top_rows=list(map(TopRow, *facts, map(joined, explain(subject, top)))),
     )
 
 
@@ -85,11 +76,8 @@ def finding(subject: Subject) -> str:
     fit, rows, sentences = subject.fit, subject.table.usable_rows, []
     if subject.flagged is not None:
         count = int(subject.flagged.sum())
-        sentences.append(
-            f"{_share(count, rows, 'rows')} flagged."
-            if count
-            else f"None of {rows:,} rows is flagged."
-        )
+        how_many = _share(count, rows, "rows") if count else f"None of {rows:,} rows is"
+        sentences.append(f"{how_many} flagged.")
         if "alert_rate" in fit.params:
             sentences.append("That number is the alert budget: these are the most unusual rows.")
     entities = fit.details.get("entities")
@@ -162,38 +150,36 @@ def choice(subject: Subject) -> str | None:
 
 def explain(subject: Subject, rows: Indices) -> list[dict[str, str]]:
     """For each row, the columns that are blamed and what is odd about each."""
-    if subject.excerpt:
-        return [subject.excerpt.whys[row] for row in rows.tolist()]
-    if subject.fit.coefficients is not None and (response := subject.table.response) is not None:
-        pairs = zip(response[rows], subject.fitted_responses(rows), strict=True)
-        name = subject.fit.params["response"]
+    if new := [row for row in rows.tolist() if row not in subject.whys]:
+        subject.whys.update(zip(new, _whys(subject, np.array(new)), strict=True))
+    return [subject.whys[row] for row in rows.tolist()]
+
+
+def _whys(subject: Subject, rows: Indices) -> list[dict[str, str]]:
+    fit, table, given = subject.fit, subject.table, subject.items.get("reasons")
+    if fit.coefficients is not None and table.response is not None and (name := subject.response):
+        observed, labels = table.response[rows], fit.labels[rows]
+        lines = fit.coefficients[:, 0] + table.values[rows] @ fit.coefficients[:, 1:].T
+        own = np.where(labels >= 0, labels, np.abs(lines - observed[:, None]).argmin(axis=1))
+        pairs = zip(observed.tolist(), lines[np.arange(len(rows)), own].tolist(), strict=True)
         return [{name: contrast(name, *pair)} for pair in pairs]
-    reasons = fitted_reasons_of(subject.method, subject.fit.model, subject.table, rows)
-    if (reasons := reasons or _against_centers(subject, rows)) is None:
-        return [{}] * len(rows)
-    return weightiest(reasons, subject.table.columns)
+    if isinstance(given, Lists) and not given.is_null[rows].any():
+        return list(map(clauses, given.arrow(rows).to_pylist()))
+    reasons = fitted_reasons_of(subject.method, fit.model, table, rows)
+    reasons = reasons or _against_centers(subject, rows)
+    return weightiest(reasons, table.columns) if reasons else [{}] * len(rows)
 
 
 def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
     """For a method that gives no reasons: the columns farthest from the row's nearest centre."""
     fit, observed = subject.fit, subject.table.values[rows]
-    if (
-        fit.centers is None
-        or fit.column_labels is not None
-        or "nearest_cluster" not in subject.items
-    ):
-        return None
-    if fit.centers.shape[1] != observed.shape[1]:
+    if (centers := subject.centers) is None or "nearest_cluster" not in subject.items:
         return None
     nearest = numbers(subject.items, "nearest_cluster")[rows].astype(np.int64)
-    spreads: Any = 1.0 if fit.scales is None else fit.scales
-    if fit.covariances is not None:
-        spreads = np.sqrt(fit.covariances.diagonal(axis1=1, axis2=2))[nearest]
     with np.errstate(all="ignore"):
-        gaps = (
-            np.nan_to_num(np.abs(observed - fit.centers[nearest]) / spreads).clip(1e-50, 1e50) ** 2
-        )
+        gaps = np.abs(observed - centers[nearest]) / np.sqrt(variances(fit))[nearest]
+        gaps = np.nan_to_num(gaps).clip(1e-50, 1e50) ** 2
     order = (-gaps).argsort(axis=1)
-    parts = observed, fit.centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
+    parts = observed, centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
     observed, expected, share = (np.take_along_axis(part, order, 1) for part in parts)
     return Reasons(column=order, observed=observed, expected=expected, share=share)

@@ -8,8 +8,6 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-from trimwatch.algorithms.data.batch import require_columns, require_numbers
-from trimwatch.algorithms.data.empty import offered
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.roles import choose_features
 from trimwatch.algorithms.data.table import Table
@@ -109,9 +107,8 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
         request = validated(
             JobRequest, vars(asked) | facts | {"model": stored.id, "id_column": id_column}
         )
-    require_columns(model.roles.needed, dataset.types)
-    if not model.roles.missing:  # Or words for a missing cell may have made text of numbers.
-        require_numbers(model.roles, dataset.types)
+    # A model's words for a missing cell may have made text of a column of numbers.
+    model.roles.require(dict.fromkeys(dataset.types, "") if model.roles.missing else dataset.types)
     batch_of_stored(engine, workspace, model, request, range(1), with_context=False)
     tasks = scoring_tasks(dataset.rows, model)
     queue: QueueName = "bulk" if len(tasks) > 1 else "quick"
@@ -134,11 +131,11 @@ def _check_fit(
         with engine.connect() as db:
             inline, dataset = None, datasets.get(db, workspace, request.dataset_id)
     asked = plan.method.settings.roles(request.features or (), plan.fixed_params, request.id_column)
-    types = offered(dataset.types, asked, dataset.reading.left_out)
     features, notices = choose_features(
-        types,
+        dataset.types,
         asked,
         dataset.reading.id_columns,
+        dataset.reading.left_out,
         takes_any=plan.method.accepts.categories,
         row_ids_from=dataset.reading.row_ids_from,
     )

@@ -54,7 +54,9 @@ def run():
         server.submit("tclust", dataset_id=job["request"]["dataset_id"], grid=axes)
         time.sleep(2)
         _measure(server, peer, "fits keep every core busy", 1)
-    print(f"\nA million rows as JSON, both ways, took {alone:.1f} s alone, and {seconds:.1f} s then.")
+    print(
+        f"\nA million rows as JSON, both ways, took {alone:.1f} s alone, and {seconds:.1f} s then."
+    )
     raw_row()
 
 

@@ -89,13 +89,14 @@ def _csv(lengths: Mapping[str, int], items: pa.Table, with_header: bool) -> byte
 
 
 def _parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
-    sink, first = _Tap(), next(tables)
+    sink, first = io.BytesIO(), next(tables)
     # Scores hardly repeat, and a dictionary of them costs time and memory.
     with pyarrow.parquet.ParquetWriter(sink, first.schema, use_dictionary=False) as writer:
         for table in chain([first], tables):
             writer.write_table(table)
-            yield sink.drain()
-    yield sink.drain()
+            yield sink.getvalue()
+            sink.truncate(sink.seek(0))  # The writer counts its own offsets.
+    yield sink.getvalue()
 
 
 def list_lengths(items: Items) -> dict[str, int]:
@@ -134,21 +135,3 @@ def _as_text(column: Any) -> Any:
     if column.type not in (pa.string(), pa.large_string()):
         return column
     return pc.replace_substring_regex(column, _FORMULA, r"'\1", max_replacements=1)
-
-
-class _Tap(io.RawIOBase):
-    """A file that hands over what was written to it."""
-
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self._pieces.append(bytes(data))
-        return len(self._pieces[-1])
-
-    def drain(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
-        return b"".join(pieces)

@@ -9,10 +9,10 @@ from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 from trimwatch.service.storage import units
 from trimwatch.service.storage.database import new_id
 
-QueueName = Literal["quick", "bulk", "compiling"]
-"""The first two each have their own processes, so that a big grid never holds up a small job.
-In the third each unit has a process to itself, and waits only for those of its own partition.
-It takes the units that find a kernel uncompiled, and those that make a large table's outputs."""
+QueueName = Literal["quick", "bulk", "outputs", "compiling"]
+"""Each has its own processes, so that a big grid holds up neither a small job nor a reader. The
+last takes the units that find a kernel uncompiled. There each has a process to itself, and waits
+only for those of its own partition."""
 
 APPLICATION = "trimwatch"
 WORKFLOW = "run_unit"
@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.25
 
 
 def slot_counts(workers: int) -> dict[QueueName, int]:
-    return {"quick": -(-workers // 2), "bulk": workers}
+    return {"quick": -(-workers // 2), "bulk": workers, "outputs": -(-workers // 4)}
 
 
 class Queue:
@@ -66,8 +66,8 @@ class Queue:
         It is queued once for each `turn`, as an output that has failed can be asked for again.
         """
         unit = units.output_unit(task["fit"], task["output"])
-        name: QueueName = "quick" if task["is_small"] else "compiling"
-        self._enqueue(db, name, job_id, unit, None if task["is_small"] else "outputs", turn)
+        name: QueueName = "quick" if task["is_small"] else "outputs"
+        self._enqueue(db, name, job_id, unit, turn=turn)
         return name
 
     def move_to_compiling(self, db: sa.Connection, partition: str, job_id: str, unit: int) -> None:

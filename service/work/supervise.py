@@ -40,7 +40,7 @@ class Supervisor:
         """`on_change` is told the id of a job that may have ended."""
         self._config, self._engine, self._queue, self._on_change = config, engine, queue, on_change
         self._slots = {
-            name: Slots(count, _LOW_PRIORITY * (name == "bulk"))
+            name: Slots(count, _LOW_PRIORITY * (name != "quick"))
             for name, count in slot_counts(config.workers).items()
         }
         self._busy: set[Slot] = set()

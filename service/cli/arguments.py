@@ -1,9 +1,9 @@
-"""What a run is asked, from its NAME=VALUE options, and what it gives back."""
+"""What a run is asked, from its NAME=VALUE options."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 # Those with a column's role. Asking the methods would load them all, even for a run elsewhere.
 COLUMN_PARAMETERS = {"response", "segment_by"}
@@ -13,32 +13,10 @@ class Failure(Exception):
     """The run cannot go on. The message is the one line that its user sees."""
 
 
-@dataclass(frozen=True)
-class Task:
-    content: BinaryIO
-    media_type: str
-    reading: list[tuple[str, str]]
-    request: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    summary: dict[str, Any]
-    rows: Callable[[str], Iterable[bytes]]
-    """As a file in the given format."""
-    report: Callable[[], Iterable[bytes]]
-    save_model: Callable[[str], str]
-    """To a file, or on a service under a name. It gives what to call the model."""
-    address: str | None = None
-    """Of a job that stays on a service."""
-
-
 def pairs(options: Sequence[str], flag: str) -> list[tuple[str, str]]:
     if wrong := [option for option in options if "=" not in option]:
         raise Failure(f"{flag} takes NAME=VALUE, not {wrong[0]!r}.")
-    return [
-        (name.strip(), value) for name, _, value in (option.partition("=") for option in options)
-    ]
+    return [(name.strip(), value) for name, value in (text.split("=", 1) for text in options)]
 
 
 def params_of(options: Sequence[str]) -> dict[str, Any]:
@@ -63,8 +41,6 @@ def grid_of(options: Sequence[str]) -> dict[str, Any]:
 
 def _value(text: str) -> Any:
     for parse in json.loads, float:
-        try:
+        with suppress(ValueError):
             return parse(text)
-        except ValueError:
-            continue
     return text.strip()

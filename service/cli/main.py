@@ -1,17 +1,21 @@
 """The `trimwatch` command. Each command imports what it needs, so that `--help` is instant."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option, Typer, echo
+from typer import Argument, Context, Exit, Option, Typer, echo
+
+from trimwatch.service.cli.arguments import Failure, grid_of, pairs, params_of
+from trimwatch.service.work.collector import loading
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
+    from trimwatch.service.cli.tasks import Place
     from trimwatch.service.config import Config
 
 app = Typer(
@@ -31,6 +35,11 @@ Url = Annotated[str | None, Option(help="A running service. By default none is u
 Read = Annotated[Several, Option(help="How to read the file, such as decimal=,")]
 
 
+@app.callback()
+def _start(context: Context) -> None:
+    context.with_resource(_failing_in_one_line())
+
+
 @app.command()
 def run(
     file: TableFile,
@@ -38,9 +47,7 @@ def run(
     method: str = "screen",
     param: Annotated[Several, Option(help="NAME=VALUE, such as k=2 or dimensions=[1,1].")] = None,
     grid: Annotated[Several, Option(help="NAME=START:STOP:STEP, or NAME=A,B,C.")] = None,
-    feature: Annotated[
-        Several, Option(help="A column to use; by default the numeric ones.")
-    ] = None,
+    feature: Annotated[Several, Option(help="A column to use; by default all that fit.")] = None,
     id_column: str | None = None,
     read: Read = None,
     seed: int = 0,
@@ -54,19 +61,14 @@ def run(
     ] = None,
 ) -> None:
     """Fit a file and print what is found. With --url, the key is TRIMWATCH_API_KEY."""
-    from trimwatch.service.cli.arguments import grid_of, pairs, params_of
-    from trimwatch.service.cli.run import check_targets
-    from trimwatch.service.cli.run import run as run_file
+    from trimwatch.service.cli import tasks
 
-    with _failing_in_one_line():
-        if save_model is not None and not url:
-            check_targets([Path(save_model)], [file])
-        request: dict[str, Any] = {"method": method, "params": params_of(param or ())}
-        request["grid"] = grid_of(grid or ())
-        columns = {"features": feature, "id_column": id_column, "seed": seed}
-        request |= columns | {"stability": {} if stability else None}
-        reading = pairs(read or (), "--read")
-        run_file(_here_or_at(url, "run"), file, request, reading, out, report, save_model)
+    request: dict[str, Any] = {"method": method, "features": feature, "id_column": id_column}
+    request |= {"params": params_of(param or ()), "grid": grid_of(grid or ()), "seed": seed}
+    request["stability"] = {} if stability else None
+    tasks.check_targets([out, report, Path(save_model) if save_model and not url else None], [file])
+    with tasks.opened(file, pairs(read or (), "--read")) as task:
+        tasks.run(_here_or_at(url), task, request, out, report, save_model)
 
 
 @app.command()
@@ -81,14 +83,14 @@ def score(
     out: Annotated[Path | None, Option(help="CSV or Parquet. By default CSV is printed.")] = None,
 ) -> None:
     """Score a file's rows with a model. With --url, the key is TRIMWATCH_API_KEY."""
-    from trimwatch.service.cli.arguments import pairs
-    from trimwatch.service.cli.score import score as score_file
+    from trimwatch.service.cli import tasks
 
-    with _failing_in_one_line():
-        query = pairs(read or (), "--read") + [("include", name) for name in include or ()]
-        query += [("flagged", "true")] * flagged
-        query += [("alert_rate", str(alert_rate))] * (alert_rate is not None)
-        score_file(_here_or_at(url, "score"), model, file, query, out)
+    query = pairs(read or (), "--read") + [("include", name) for name in include or ()]
+    query += [("format", tasks.form_of(out))] + [("flagged", "true")] * flagged
+    query += [("alert_rate", str(alert_rate))] * (alert_rate is not None)
+    tasks.check_targets([out], [file, Path(model)])
+    with tasks.opened(file, query) as task:
+        tasks.score(_here_or_at(url), task, model, out)
 
 
 @app.command()
@@ -99,19 +101,17 @@ def serve(
     workers: Workers = None,
 ) -> None:
     """Migrate the database, serve the API and run fits. With --workers 0, serve only."""
-    with _configured(host=host, port=port, database_url=database_url, workers=workers) as config:
-        from trimwatch.service.cli import launch
-
-        launch.serve(config)
+    # Arrow's allocator would keep several times an upload's size, long after it has been stored.
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
+    _launch(_config(host=host, port=port, database_url=database_url, workers=workers), True)
 
 
 @app.command()
 def worker(database_url: DatabaseUrl = None, workers: Workers = None) -> None:
     """Run fits only."""
-    with _configured(database_url=database_url, workers=workers) as config:
-        from trimwatch.service.cli import launch
-
-        launch.work(config)
+    if not (config := _config(database_url=database_url, workers=workers)).workers:
+        raise Failure("A worker needs at least one process. Raise --workers.")
+    _launch(config, False)
 
 
 @app.command("compile")
@@ -131,7 +131,7 @@ def create_key(
     from trimwatch.service.storage import keys
 
     if not re.fullmatch(r"\w[\w.@-]{0,99}", workspace):
-        _fail("A workspace's name is up to 100 letters, digits and the signs _ . @ -")
+        raise Failure("A workspace's name is up to 100 letters, digits and the signs _ . @ -")
     with _database(database_url) as db:
         key = keys.create(db, workspace)
     echo(key)
@@ -157,35 +157,48 @@ def revoke_key(
 
     with _database(database_url) as db:
         if not keys.revoke(db, key):
-            _fail("There is no such key. `trimwatch keys list` shows their ids.")
+            raise Failure("There is no such key. `trimwatch keys list` shows their ids.")
 
 
-def _here_or_at(url: str | None, task: Literal["run", "score"]) -> Callable[..., Any]:
-    if url:
-        from trimwatch.service.cli.remote import run_remotely, score_remotely
+def _launch(config: "Config", has_api: bool) -> None:
+    """The server's imports take seconds, so the workers' template begins first."""
+    from trimwatch.service.work.forking import start_template
 
-        return partial(run_remotely if task == "run" else score_remotely, url)
-    from trimwatch.service.work.collector import loading
-
+    if config.workers:
+        start_template()
     with loading():
-        from trimwatch.service.cli.local import keep_pandas_out, run_locally, score_locally
+        from trimwatch.service.cli.server import start_api, start_worker
 
-    keep_pandas_out()
-    with _configured() as config:
-        return partial(run_locally if task == "run" else score_locally, config)
+        until_signalled = (start_api if has_api else start_worker)(config)
+    until_signalled()
+
+
+def _here_or_at(url: str | None) -> "Place":
+    if url:
+        from trimwatch.service.cli.remote import Remote
+
+        return Remote(url)
+    with loading():
+        from trimwatch.service.cli.local import Local
+
+    return Local(_config())
 
 
 @contextmanager
 def _failing_in_one_line() -> Iterator[None]:
-    from trimwatch.service.cli.arguments import Failure
-
     try:
         yield
-    except Failure as failure:
-        hint = " Give it as --read NAME=VALUE." if " the option `" in str(failure) else ""
-        _fail(f"{failure}{hint}")
     except KeyboardInterrupt:
-        _fail("Cancelled.", 130)
+        echo("Error: Cancelled.", err=True)
+        raise Exit(130) from None
+    except Exception as error:
+        from trimwatch.service.errors import CannotStart
+
+        if not isinstance(error, Failure | CannotStart):
+            raise
+        hint = " Give it as --read NAME=VALUE." * (" the option `" in str(error))
+        echo(f"Error: {error}{hint}", err=True)
+        raise Exit(1) from None
 
 
 @contextmanager
@@ -193,33 +206,21 @@ def _database(url: str | None) -> Iterator["Connection"]:
     from trimwatch.service.storage.database import close, connect, starting
     from trimwatch.service.storage.migrate import migrate
 
-    with _configured(database_url=url) as config, starting():
-        migrate(engine := connect(config.database_url))
+    with starting():
+        migrate(engine := connect(_config(database_url=url).database_url))
         with engine.begin() as db:
             yield db
         close(engine)
 
 
-@contextmanager
-def _configured(**options: Any) -> Iterator["Config"]:
-    """Options override the environment. A fault in the set-up ends in one line, not a trace."""
+def _config(**options: Any) -> "Config":
+    """Options override the environment."""
     from pydantic import ValidationError
 
     from trimwatch.service.config import Config
-    from trimwatch.service.errors import CannotStart, invalid
+    from trimwatch.service.errors import invalid
 
     try:
-        config = Config(**{name: value for name, value in options.items() if value is not None})
+        return Config(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
-        _fail(f"Setting {invalid(error.errors())}")
-    try:
-        yield config
-    except CannotStart as error:
-        _fail(str(error))
-    except KeyboardInterrupt:
-        _fail("Cancelled.", 130)
-
-
-def _fail(message: str, status: int = 1) -> NoReturn:
-    echo(f"Error: {message}", err=True)
-    raise Exit(status)
+        raise Failure(f"Setting {invalid(error.errors())}") from None

@@ -5,7 +5,7 @@ import os
 import secrets
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -15,49 +15,50 @@ import httpx
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from trimwatch.service.cli.arguments import Failure, Outcome, Task
+from trimwatch.service.cli.arguments import Failure
+from trimwatch.service.cli.tasks import Outcome, Task, Verdicts, say_read
 
 
-@contextmanager
-def run_remotely(url: str, task: Task, on_read: Callable[[int, int], None]) -> Iterator[Outcome]:
-    with _exiting_on_signals(), _connection(url) as api:
+class Remote:
+    def __init__(self, url: str) -> None:
+        self._url = url
 
-        def download(path: str) -> Iterator[bytes]:
-            with api.stream("GET", path) as reply:
-                yield from reply.iter_bytes()
+    @contextmanager
+    def fit(self, task: Task, request: dict[str, Any]) -> Iterator[Outcome]:
+        with _exiting_on_signals(), _connection(self._url) as api:
+            dataset = api.post("/v1/datasets", **_upload(task)).json()
+            say_read(dataset["rows"], len(dataset["columns"]))
+            links = (job := _fit(api, request, dataset["id"]))["links"]
 
-        headers, query = {"Content-Type": task.media_type}, httpx.QueryParams(tuple(task.reading))
-        dataset = api.post(
-            "/v1/datasets", content=task.content, headers=headers, params=query
-        ).json()
-        on_read(dataset["rows"], len(dataset["columns"]))
-        job = _fit(api, task.request, dataset["id"])
-        links = job["links"]
+            def download(path: str) -> Iterator[bytes]:
+                with api.stream("GET", path) as reply:
+                    yield from reply.iter_bytes()
 
-        def save_model(name: str) -> str:
-            model = api.post("/v1/models", json={"name": name, "job_id": job["id"]}).json()
-            return f"{name}@{model['version']}"
+            def save_model(name: str) -> str:
+                model = api.post("/v1/models", json={"name": name, "job_id": job["id"]}).json()
+                return f"{name}@{model['version']}"
 
-        yield Outcome(
-            summary=api.get(links["summary"]).json(),
-            rows=lambda form: download(f"{links['rows']}?format={form}"),
-            report=lambda: download(links["report"]),
-            save_model=save_model,
-            address=str(api.base_url.join(links["self"])),
-        )
+            yield Outcome(
+                summary=api.get(links["summary"]).json(),
+                rows=lambda form: download(f"{links['rows']}?format={form}"),
+                report=lambda: download(links["report"]),
+                save_model=save_model,
+                address=str(api.base_url.join(links["self"])),
+            )
+
+    @contextmanager
+    def score(self, task: Task, model: str) -> Iterator[Verdicts]:
+        path = f"/v1/models/{quote(model, '@')}/score"
+        with _connection(self._url) as api, api.stream("POST", path, **_upload(task)) as reply:
+            yield json.loads(reply.headers["Trimwatch-Counts"]), reply.iter_bytes()
 
 
-@contextmanager
-def score_remotely(
-    url: str, ref: str, task: Task
-) -> Iterator[tuple[dict[str, int], Iterator[bytes]]]:
-    path, query = f"/v1/models/{quote(ref, '@')}/score", httpx.QueryParams(tuple(task.reading))
-    headers = {"Content-Type": task.media_type}
-    with (
-        _connection(url) as api,
-        api.stream("POST", path, content=task.content, headers=headers, params=query) as reply,
-    ):
-        yield json.loads(reply.headers["Trimwatch-Counts"]), reply.iter_bytes()
+def _upload(task: Task) -> dict[str, Any]:
+    return {
+        "content": task.content,
+        "headers": {"Content-Type": task.media_type},
+        "params": task.query,
+    }
 
 
 @contextmanager
@@ -104,36 +105,23 @@ def _fit(api: httpx.Client, request: dict[str, Any], dataset_id: str) -> dict[st
     body, key = request | {"dataset_id": dataset_id}, {"Idempotency-Key": secrets.token_hex(16)}
     submit = partial(api.post, "/v1/jobs", json=body, headers=key)
     job: dict[str, Any] = {}
-
-    def cancel() -> None:
-        # If the first reply has not come, the key finds the job.
-        links = (job or submit(timeout=5).json())["links"]
-        api.post(f"{links['self']}/cancel", timeout=5)
-
-    delete = partial(api.delete, f"/v1/datasets/{dataset_id}", timeout=5)
-    with _on_error(delete, Failure), _on_error(cancel, KeyboardInterrupt, SystemExit):
+    try:
         job.update(submit().json())
-    with _on_error(cancel, Failure, KeyboardInterrupt, SystemExit):
         _follow(api, job)
+    except (Failure, KeyboardInterrupt, SystemExit) as error:
+        with suppress(Failure, httpx.HTTPError):
+            if isinstance(error, Failure) and not job:
+                api.delete(f"/v1/datasets/{dataset_id}", timeout=5)
+            else:  # If the first reply has not come, the key finds the job.
+                api.post(f"{(job or submit(timeout=5).json())['links']['self']}/cancel", timeout=5)
+        raise
     return job
 
 
-@contextmanager
-def _on_error(undo: Callable[[], object], *errors: type[BaseException]) -> Iterator[None]:
-    try:
-        yield
-    except errors:
-        with suppress(Failure, httpx.HTTPError):
-            undo()
-        raise
-
-
 def _follow(api: httpx.Client, job: dict[str, Any]) -> None:
-    console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    screen = Console(stderr=True)
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
         task = bar.add_task("queued", total=job["progress"]["total"])
         while job["status"] in ("queued", "running"):
             job = api.get(job["links"]["self"], headers={"Prefer": "wait=0.3"}).json()

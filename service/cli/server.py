@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 import sqlalchemy as sa
@@ -40,34 +40,29 @@ from trimwatch.service.work.worker import Worker
 _STOP_SECONDS = 15
 
 
-@dataclass(frozen=True)
-class Running:
-    main_loop: Callable[[], None]
-    worker: Worker | None
-    engine: sa.Engine
-    tallies: Tallies | None = None
-
-    def until_signalled(self) -> NoReturn:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
-            self.main_loop()
-        for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, signal.SIG_IGN)
-        # Stopping tells the database, and must not wait for ever on one that is down.
-        threading.Timer(_STOP_SECONDS, os._exit, [1]).start()
-        if self.worker:
-            self.worker.stop()
-            remove_template_socket()
-        with suppress(*OUTAGES):
-            if self.tallies:
-                self.tallies.store()
-            close(self.engine)
-        logging.shutdown()
-        os._exit(0)  # The threads of units that were handed back never return.
+def _until_signalled(
+    main_loop: Callable[[], None], worker: Worker | None, engine: sa.Engine, tallies: Tallies | None
+) -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):  # Uvicorn raises the signal again once it has stopped.
+        main_loop()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
+    # Stopping tells the database, and must not wait for ever on one that is down.
+    threading.Timer(_STOP_SECONDS, os._exit, [1]).start()
+    if worker:
+        worker.stop()
+        remove_template_socket()
+    with suppress(*OUTAGES):
+        if tallies:
+            tallies.store()
+        close(engine)
+    logging.shutdown()
+    os._exit(0)  # The threads of units that were handed back never return.
 
 
 @starting()
-def start_api(config: Config) -> Running:
+def start_api(config: Config) -> Callable[[], NoReturn]:
     listener = _bind(config)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
@@ -98,13 +93,12 @@ def start_api(config: Config) -> Running:
     print(f"Trimwatch is at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
     if first_key:
         print(f"The first API key, which is shown only this once: {first_key}", flush=True)
-    return Running(
-        lambda: uvicorn.Server(settings).run([listener]), worker, engine, services.tallies
-    )
+    main_loop = partial(uvicorn.Server(settings).run, [listener])
+    return partial(_until_signalled, main_loop, worker, engine, services.tallies)
 
 
 @starting()
-def start_worker(config: Config) -> Running:
+def start_worker(config: Config) -> Callable[[], NoReturn]:
     (engine := _open(config)).dispose()
     if config.metrics_port is not None:
         try:
@@ -114,7 +108,7 @@ def start_worker(config: Config) -> Running:
     worker = Worker(config)
     worker.start()
     print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
-    return Running(lambda: time.sleep(10**9), worker, engine)
+    return partial(_until_signalled, partial(time.sleep, 10**9), worker, engine, None)
 
 
 def _open(config: Config) -> sa.Engine:
@@ -134,9 +128,8 @@ def _ensure_keys(engine: sa.Engine, may_run_open: bool) -> tuple[str | None, boo
 
 def _bind(config: Config) -> socket.socket:
     try:
-        family, *_, address = socket.getaddrinfo(config.host, config.port, type=socket.SOCK_STREAM)[
-            0
-        ]
+        found = socket.getaddrinfo(config.host, config.port, type=socket.SOCK_STREAM)
+        family, *_, address = found[0]
         listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)

@@ -64,7 +64,7 @@ def batch_of_rows(
     numeric, needed = roles.numeric, roles.needed
     wanted = [*roles.read, roles.ids] if roles.ids else roles.read
     parts: list[tuple[Floats, Flags]] = []
-    others: dict[str, list[Any]] = {name: [] for name in (*roles.named, *roles.having("time"))}
+    others: dict[str, list[Any]] = {name: [] for name in (*roles.named, *roles.times)}
     ids: list[Any] = []
     present: set[str] = set()
     has_objects = False
@@ -88,7 +88,7 @@ def batch_of_rows(
     values = numbers[:, : len(numeric) - (response is not None)]
     if values.shape[1] < len(roles.features):
         found_cells = dict(zip(numeric, numbers.T, strict=True))
-        found_cells |= {name: _seconds(others[name], unreadable) for name in roles.having("time")}
+        found_cells |= {name: _seconds(others[name], unreadable) for name in roles.times}
         values = np.empty((len(numbers), len(roles.features)))
         for at, name in enumerate(roles.features):
             values[:, at] = found_cells.get(name, np.nan)

@@ -98,7 +98,7 @@ def extract(
         roles, notices = _with_kinds(pa.concat_tables(pieces), roles)
     values, done = np.empty((rows, len(roles.features))), 0
     places = {name: at for at, name in enumerate(roles.features)}
-    numbers, times = roles.having("number", "period", "constant"), roles.having("time")
+    numbers, times = roles.having("number", "period", "constant"), roles.times
     asides, wanted = [], {roles.response, roles.ids, ROW_IDS, *roles.named, *times}
     for piece in pieces:
         given = set(piece.column_names)

@@ -98,7 +98,9 @@ class Frame:
 def frame_of(data: Any) -> Frame:
     if isinstance(data, Frame):
         return data
-    if (rows := records(data)) is not None:
+    if isinstance(data, pa.RecordBatch | pa.RecordBatchReader):
+        data = pa.table(data)
+    elif (rows := records(data)) is not None:
         names = {name: None for row in rows for name in row}
         data = {name: [row.get(name) for row in rows] for name in names}
     elif isinstance(data, np.ndarray) and data.dtype.names:
@@ -149,7 +151,7 @@ def _of_matrix(data: Any) -> Frame:
     except (TypeError, ValueError, OverflowError):
         raise InvalidInput(
             "The data must hold only numbers, in rows of equal length. Give a table with text or "
-            "times as a data frame."
+            "times as a data frame, and read a file into one first."
         ) from None
     if matrix.ndim not in (1, 2):
         raise InvalidInput(f"The data must be rows by columns, not of shape {matrix.shape}.")
@@ -176,8 +178,7 @@ def _of_native(data: Any) -> Frame:
     import narwhals as nw  # Here, so that a caller with arrays does not wait for it.
 
     try:
-        given = pa.table(data) if isinstance(data, pa.RecordBatch) else data
-        found = nw.from_native(given, allow_series=True, pass_through=True)
+        found = nw.from_native(data, allow_series=True, pass_through=True)
     except nw.exceptions.DuplicateError:
         check_names(list(map(str, getattr(data, "column_names", None) or data.columns)))
         raise
@@ -192,7 +193,7 @@ def _of_native(data: Any) -> Frame:
     added = {name: level for name, level in levels.items() if name not in names}
     columns = [*(column.to_native() for column in found.iter_columns()), *added.values()]
     names += added
-    metadata = given.schema.metadata if isinstance(given, pa.Table) else None
+    metadata = data.schema.metadata if isinstance(data, pa.Table) else None
     table = pa.table(list(map(_column, names, columns)), names, metadata=metadata)
     if not len(table):
         return Frame(column_types(table), table, kind=kind)

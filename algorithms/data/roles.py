@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
@@ -51,22 +52,26 @@ class Roles:
     def were_numbers(self, name: str) -> bool:
         return self.types.get(name, "text") not in NOT_NUMBERS
 
-    @property
+    @cached_property
     def numeric(self) -> list[str]:
         numbers = self.having("number", "period", "constant")
         return [*numbers, *([self.response] if self.response else [])]
 
-    @property
+    @cached_property
     def named(self) -> list[str]:
         """The columns whose values are names."""
         return [*self.having("category"), *([self.segment_by] if self.segment_by else [])]
 
-    @property
+    @cached_property
+    def times(self) -> list[str]:
+        return self.having("time")
+
+    @cached_property
     def needed(self) -> list[str]:
         """A table of new rows may lack the other features, whose cells are then missing."""
         return [*self.having("number"), *filter(None, [self.response, self.segment_by])]
 
-    @property
+    @cached_property
     def read(self) -> list[str]:
         return [*dict.fromkeys(filter(None, [*self.features, self.response, self.segment_by]))]
 

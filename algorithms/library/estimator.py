@@ -119,7 +119,7 @@ class Estimator(Generic[M]):
         planned = plan(self.method, params, grid, _seed(seed), stability=options)
         frame = frame_of(data)
         id_column = None if id_column is None else str(id_column)
-        asked = self.method.settings.roles(_names(features), planned.fixed_params, id_column)
+        asked = self.method.settings.roles(_names(features, frame), planned.fixed_params, id_column)
         empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
         chosen, left_out = choose_features(
             frame.types,
@@ -260,11 +260,12 @@ def _source(fit: Fit[Any]) -> Source:
     return fit.source
 
 
-def _names(features: Sequence[str] | None) -> list[str]:
-    names = [] if features is None else [features] if isinstance(features, str) else list(features)
+def _names(features: Any, frame: Frame) -> list[str]:
+    """A matrix's columns may be given by their numbers."""
+    names = [] if features is None else [features] if np.isscalar(features) else list(features)
     if features is not None and not names:
         raise InvalidInput("`features` is empty. Name a column, or leave it out.")
-    return list(map(str, names))
+    return [f"x{name}" if frame.width and name.isdecimal() else name for name in map(str, names)]
 
 
 def _seed(seed: int | None) -> int:

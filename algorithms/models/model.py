@@ -32,7 +32,7 @@ from trimwatch.algorithms.models.scores import Scores
 DEFAULT_ALERT_RATE = 0.01
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Model(Generic[M]):
     """A fit, frozen to score new rows. It holds summaries of the training rows, and no row.
 
@@ -81,7 +81,7 @@ class Model(Generic[M]):
         return METHODS[self.method].accepts
 
     def score(self, rows: Any, *, alert_rate: float | None = None) -> Scores:
-        """Judge new rows: a frame, a matrix, a list of dictionaries, or one dictionary.
+        """Judge new rows: a frame, a matrix, a list of dictionaries, or one row.
 
         Columns are matched by name. A bad row gets a status, and the others are scored.
         `alert_rate` is the share of rows like the training ones to flag.
@@ -90,7 +90,9 @@ class Model(Generic[M]):
             isinstance(alert_rate, float | np.floating) and 0 < alert_rate < 1
         ):
             raise InvalidInput(f"`alert_rate` must be between 0 and 1, not {alert_rate!r:.60}.")
-        if (given := records(rows)) is not None:
+        if hasattr(rows, "iloc") and rows.ndim == 1 and self.features[0] in rows.index:
+            rows = rows.to_dict()  # A row of a pandas frame, and not a column.
+        if (given := records(rows._asdict() if hasattr(rows, "_asdict") else rows)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
         try:

@@ -84,6 +84,8 @@ def _values(name: str, axis: Any, most_points: int) -> list[Any]:
         count = int((stop - start) / step + Decimal("1e-9")) + 1
         _require_few(count, most_points)
         return [float(start + step * place) for place in range(count)]
+    if np.isscalar(axis):
+        raise InvalidInput(f"Grid axis {name!r} must be a list of values, such as [{axis!r:.60}].")
     values = axis.tolist() if isinstance(axis, np.ndarray) else list(axis)
     _require_few(len(values), most_points)
     if not values:

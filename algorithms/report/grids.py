@@ -93,7 +93,7 @@ def sections(subject: Subject, overview: View) -> Iterator[Section]:
         axis, places = grid.places(name)
         paths.append(View("paths", {"along": name, "axis": axis, "places": places}))
     caption = "A line follows one row from fit to fit. An outlier stays apart all along."
-    yield Section("Kept and left out at each step", caption, paths, len(paths))
+    yield Section("The rows at each step", caption, paths, len(paths))
 
 
 def _finite(values: Floats) -> list[float]:

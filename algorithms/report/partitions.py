@@ -15,7 +15,9 @@ def overview(subject: Subject, coordinates: Coordinates) -> View:
     width, telling = len(subject.plotted), coordinates.telling
     if subject.fit.coefficients is not None:
         return View("regression", {"x": telling[0]})
-    if len(coordinates.axes) > width:
+    # A projection leaves snipped cells out, and of one cluster would then show nothing.
+    is_blind = subject.fit.snipped_cells is not None and subject.fit.cluster_count < 2
+    if len(coordinates.axes) > width and not is_blind:
         return View("scatter", {"x": width, "y": width + 1})
     if width < 2:
         return View("index")

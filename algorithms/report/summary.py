@@ -86,16 +86,13 @@ def finding(subject: Subject) -> str:
             "The table has a time and entities, so you can also look for bursts of rows: set "
             f"`bursts_by` to a list of them, from {listed(entities)}."
         )
-    sizes = cluster_sizes(fit.labels, 0)
-    if len(sizes) > 1:
-        sentences.insert(0, f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
-    elif fit.snipped_cells is not None and "k" not in subject.monitoring["axes"]:
-        sentences.append("The rows are fitted as one cluster.")
-    elif fit.centers is not None:
-        sentences.append(f"There is one cluster, of {sizes.sum():,} rows.")
     if trimmed := int(subject.trimmed.sum()):
         but = "" if subject.flagged is None else ", but not flagged"
         sentences.append(f"{_share(trimmed, rows, 'rows')} trimmed{but}.")
+    if len(sizes := cluster_sizes(fit.labels, 0)) > 1:
+        sentences.insert(0, f"There are {len(sizes)} clusters, of {_listed(sizes.tolist())} rows.")
+    elif fit.centers is not None:
+        sentences.append(f"There is one cluster, of {sizes.sum():,} rows.")
     if fit.column_labels is not None:
         groups = cluster_sizes(fit.column_labels, 0).tolist()
         sentences.append(f"The columns fall into groups of {_listed(groups)}.")

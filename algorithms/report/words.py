@@ -33,6 +33,7 @@ STATISTICS = {
     "silhouette": ("Silhouette width", "Higher means better separated clusters."),
     "separation": ("Spread of the centres", "It jumps when outliers form a cluster."),
     "within_ss": ("Sum of squares within clusters", "Look for the bend."),
+    "partition_bic": ("Partition BIC", "Lower is better, at the same trimming. It chooses k."),
     "bic": ("Information criterion (BIC)", "Lower is better, at the same trimming."),
     "objective": ("Objective", "What the fit optimises. Look for the bend."),
     "instability": ("Instability", "How often resamples disagree on a pair of rows."),

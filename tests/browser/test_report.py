@@ -99,6 +99,15 @@ def test_every_alert_is_listed_to_sort_search_and_save(opened):
     assert listed(page) == ["p148"]
 
 
+def test_rows_are_marked_by_keyboard_and_a_saved_column_keeps_a_name_of_its_own(opened):
+    page, *_ = opened("screen", NAMED.rename(columns={"amount": "Score"}), top_n=5)
+    page.locator("#rows tbody tr").first.focus()
+    for key in "Enter", "Tab", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("#clear")).to_have_text("Clear 2 selected rows")
+    assert {"Score", "data_Score"} <= saved(page)[0].keys()
+
+
 def test_a_click_on_a_curve_or_a_slider_shows_that_fit(opened):
     grid = {"k": [2, 3], "alpha": [0, 0.04, 0.1]}
     page, fit, found = opened("tclust", NAMED, grid)

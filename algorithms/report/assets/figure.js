@@ -108,7 +108,7 @@ class Figure {
   }
 
   release(event) {
-    if (event.button) return;
+    if (event.button || (event.pointerType === "mouse" && !this.start)) return;
     const [box, hit] = [this.draggedBox(event), this.nearest(event)];
     const ends = (scale, ...pixels) => pixels.map(scale.invert);
     this.start = null;

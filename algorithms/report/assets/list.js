@@ -97,7 +97,11 @@ function listRow(row, columns) {
     return element("td", { className: present(kinds).join(" "), title: isWhy ? "" : found ?? "" }, text);
   });
   const onclick = () => toggleRow(row);
-  const onkeydown = ({ key }) => key === "Enter" && onclick();
+  const onkeydown = ({ key, currentTarget: { rowIndex } }) => {
+    if (key !== "Enter") return;
+    onclick();
+    byId("rows").rows[rowIndex]?.focus(); // The list has been made anew.
+  };
   return element("tr", { onclick, onkeydown, tabIndex: 0, ariaSelected: String(state.selected.has(row)) }, cells);
 }
 
@@ -109,7 +113,9 @@ function csvField(value) {
 
 function saveList() {
   const columns = listColumns();
-  const lines = [columns.map(({ title }) => title), ...list.rows.map((row) => columns.map(({ value }) => value(row)))];
+  const isTaken = (title) => columns.some((other) => other.cell == null && other.title === title);
+  const titles = columns.map(({ title, cell }) => (cell != null && isTaken(title) ? `data_${title}` : title));
+  const lines = [titles, ...list.rows.map((row) => columns.map(({ value }) => value(row)))];
   download("rows.csv", `\ufeff${lines.map((line) => `${line.map(csvField).join(",")}\r\n`).join("")}`, "text/csv");
 }
 

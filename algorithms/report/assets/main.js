@@ -29,7 +29,8 @@ function estimatesTable({ title, header, rows, note }) {
 function slider({ title, values }, axis) {
   const [shown, oninput] = [element("b"), () => showFit(stepTo(axis, input.valueAsNumber))];
   const input = element("input", { type: "range", min: 0, max: values.length - 1, oninput });
-  listeners.push(() => {
+  listeners.push(({ fit }) => {
+    if (!fit) return; // Or the arrow keys could never pass a fit that the page lacks.
     input.value = stepOn(axis);
     input.ariaValueText = shown.textContent = values[stepOn(axis)];
   });

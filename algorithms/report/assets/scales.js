@@ -10,7 +10,8 @@ function brief(value, digits = 4) {
 /** The middle goes, since long names often differ only at their ends. */
 function shorten(text, most) {
   const half = Math.max(Math.floor((most - 1) / 2), 1);
-  return text.length > most ? `${text.slice(0, half)}…${text.slice(-half)}` : text;
+  const letters = [...text];
+  return letters.length > most ? [...letters.slice(0, half), "…", ...letters.slice(-half)].join("") : text;
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

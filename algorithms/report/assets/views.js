@@ -6,9 +6,9 @@ const measureOf = (fit) => fit.distances ?? fit.scores;
 const measureName = () => (state.fit.distances ? "Distance" : "Score");
 const worstRows = (values) => everyRow.toSorted((a, b) => values[b] - values[a]).slice(0, NAMED_ROWS);
 
-function chooser(options, side, label, redraw, count = data.axes.length) {
+function chooser(options, side, label, redraw) {
   const onchange = ({ target }) => redraw((options[side] = Number(target.value)));
-  const choices = data.axes.slice(0, count).map(({ title }, axis) => option(axis, shorten(title, 40)));
+  const choices = data.axes.map(({ title }, axis) => option(axis, shorten(title, 40)));
   return Object.assign(element("select", { ariaLabel: label, onchange }, choices), { value: options[side] });
 }
 
@@ -90,7 +90,7 @@ const VIEWS = {
     return {
       title: distances ? "How far each row is from the fit" : "How unusual each row is",
       x: { title: "Row number, from 0" },
-      y: measureAxis([y]),
+      y: measureAxis([y, [threshold]]),
       layers: present([{ kind: "rows", x: data.rows, y, named: worstRows(y) }, rule]),
       note: `The highest are named. ${sampleNote()}`,
     };

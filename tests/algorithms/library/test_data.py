@@ -212,6 +212,20 @@ def test_a_bad_row_gets_a_status_and_the_others_a_score(fit):
         model.score(FRAME, alert_rate=5)
 
 
+def test_a_row_of_a_frame_is_scored_as_it_comes(fit):
+    model = tclust.model(fit, FRAME)
+    row = FRAME[list(fit.features)].iloc[7]
+    for given in row[::-1], list(FRAME.itertuples())[7]:
+        assert model.score(given).score.tolist() == [model.score(FRAME).score[7]]
+
+
+def test_column_numbers_and_streams_are_taken_and_a_lone_grid_value_is_refused():
+    assert tclust(X, k=2, features=[0, 2]).features == ("x0", "x2")
+    assert tclust(pa.table(FRAME).to_reader(), k=2).features == tclust(FRAME, k=2).features
+    with pytest.raises(InvalidInput, match="list of values"):
+        tclust.monitor(X, {"k": 2})
+
+
 def test_results_print_briefly_and_a_fit_can_be_copied(fit):
     model, report = tclust.model(fit, FRAME), tclust.report(fit, FRAME)
     grid = tclust.monitor(FRAME, {"k": [1, 2]})

@@ -53,7 +53,8 @@ def read_delimited(upload: Upload, named: str | None) -> tuple[pa.Table, Layout,
     has_one_name = len(rows[layout.titles - (layout.names is None)]) == 1 < layout.width
     lines = map(delimiter.join, rows[layout.first_data_row :])
     is_doubtful = is_guess and has_one_name and all(map(looks_numeric, lines))
-    if named == "space" and is_guess and (is_doubtful or layout.body.width == 1):
+    is_prose = layout.body.width == 1 or not layout.body.typed
+    if named == "space" and is_guess and (is_doubtful or is_prose):
         return read_delimited(upload, "none")
     if is_doubtful:
         raise InvalidRequest(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median_high
 from typing import Any
 
@@ -63,8 +64,7 @@ class Body:
 
     def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
         self._missing = {word.lower() for word in missing}
-        valued = [row for row in rows[:400] if any(map(_is_value, row))]
-        self._seen = {(at, _shape(c)) for row in valued for at, c in enumerate(row[:20]) if c}
+        self._head = rows[:100]
         rows = rows[len(rows) // 3 + (len(rows) == 2) :][-400:]
         rows = [row for row in rows if any(map(_is_value, row))] or rows
         self.width = Counter(len(row) for row in rows for _ in row).most_common(1)[0][0]
@@ -97,8 +97,14 @@ class Body:
 
     def is_familiar(self, row: Row) -> bool:
         """Whether it has no number, but a cell like those that rows with numbers have there."""
-        is_bare = len(row) >= self.width and not (self.words(row) or any(map(_is_value, row)))
-        return is_bare and any((at, _shape(cell)) in self._seen for at, cell in enumerate(row))
+        if len(row) < self.width or self.words(row) or any(map(_is_value, row)):
+            return False
+        return not self._shapes.isdisjoint(enumerate(map(_shape, row)))
+
+    @cached_property
+    def _shapes(self) -> set[tuple[int, str]]:
+        rows = (row[:20] for row in self._head if any(map(_is_value, row)))
+        return {(at, _shape(cell)) for row in rows for at, cell in enumerate(row) if cell}
 
     def aligned(self, row: Row) -> Row:
         """R writes no name above its row names, which all differ."""

@@ -1,7 +1,9 @@
 """What stands among and below a table's rows without being one: headings, totals and notes."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +13,8 @@ from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.service.tables.files.layout import Body, Layout, Row
 
 _MOST_NOTES, _MOST_TOTALS = 200, 12
+_SEARCHED = 10  # The labels of subtotals are sought in so many columns, and so are their sums.
+_DIGIT = re.compile("[0-9]")
 # Wider finds the totals of more coarsely rounded cells, but takes more rows for totals by chance.
 _ROUNDING = 0.002
 # Only for tables so short or so plain that a row's numbers alone cannot show what it is.
@@ -24,8 +28,9 @@ def records(text: pa.Table, layout: Layout) -> Indices:
     for at in reversed(range(text.num_columns)):
         is_other &= is_other.any() and _has(text[at], r"^\s*$" + headings * (at == 0), True)
     if layout.names and body.typed:
-        patterns = {at: f"^{re.escape(layout.names[at])}$" for at in body.typed[-2:]}
-        is_other |= np.all([_has(text[at], name, False) for at, name in patterns.items()], axis=0)
+        cells = [(text[at], layout.names[at]) for at in body.typed[-2:]]
+        if all(column.type == pa.string() for column, _ in cells):
+            is_other |= np.all([pc.equal(*pair).fill_null(False) for pair in cells], axis=0)
     places = np.flatnonzero(~is_other)
     while len(places) > max(len(text) - is_other.sum() - _MOST_NOTES, 1):
         if not _is_note(_rows(text.slice(places[-1], 1))[0], body):
@@ -78,19 +83,20 @@ def totals(text: pa.Table, numbers: dict[int, Floats], body: Body) -> Flags:
 @np.errstate(all="ignore")
 def _subtotals(text: pa.Table, numbers: dict[int, Floats], body: Body) -> Flags:
     """Rows that share a gap or a label, if most hold the sum of the rows since the one before."""
-    words = [column for at, column in enumerate(text.columns) if at not in numbers]
-    gaps = [_has(text[at], "^[^0-9]*$", True) for at in body.dates]
-    gaps += [np.asarray(column.is_null()) for column in text.columns if column.null_count]
-    labels, found = [_has(column, _SUMMARY, False) for column in words], np.zeros(len(text), bool)
-    for kind, rows in enumerate(map(np.flatnonzero, labels + gaps)):
-        terms = np.diff(rows, prepend=-1) - 1
-        for values in numbers.values() if terms.any() and 2 * len(rows) <= len(text) else ():
-            cells = np.nan_to_num(values[rows])
-            sums = np.diff(np.nancumsum(values)[rows], prepend=0) - cells if cells.any() else np.nan
+    firsts, found = list(enumerate(text.columns[:_SEARCHED])), np.zeros(len(text), bool)
+    labels = [_marked(column, _SUMMARY) for at, column in firsts if at not in numbers]
+    gaps = [_marked(column, "^[^0-9]*$") for at, column in firsts if at in body.dates]
+    gaps += [np.flatnonzero(column.is_null()) for _, column in firsts if column.null_count]
+    marks = [(rows, at < len(labels)) for at, rows in enumerate(labels + gaps) if len(rows)]
+    for values in list(numbers.values())[-_SEARCHED:] if marks else ():
+        running = np.nancumsum(values)
+        for rows, is_named in marks:
+            terms, cells = np.diff(rows, prepend=-1) - 1, np.nan_to_num(values[rows])
+            sums = np.diff(running[rows], prepend=0) - cells
             is_sum = (np.abs(sums - cells) < _ROUNDING * np.abs(cells)) & (terms > 0)
             # Small counts add up by chance. A lone sum near the end is left to `_closing_totals`.
             is_sure = is_sum & (terms > 1) & (np.abs(sums - cells) < 0.011)
-            is_sure &= (cells % 1 > 0) | (np.abs(cells) > 99) | (kind < len(labels))
+            is_sure &= (cells % 1 > 0) | (np.abs(cells) > 99) | is_named
             is_early = is_sure & (terms > 4) & (rows < len(text) - _MOST_TOTALS)
             if 2 * is_sum.sum() >= np.count_nonzero(terms) and is_sure.sum() + is_early.sum() > 1:
                 # The like rows straight after a subtotal are those of larger groups.
@@ -100,22 +106,28 @@ def _subtotals(text: pa.Table, numbers: dict[int, Floats], body: Body) -> Flags:
     return found
 
 
+def _marked(column: pa.ChunkedArray, pattern: str) -> Indices:
+    """A long column is searched only if one of its ends shows the mark, as subtotals recur."""
+    is_seen = any(_has(end, pattern, False).any() for end in (column[:5000], column[-_MOST_NOTES:]))
+    return np.flatnonzero(is_seen and _has(column, pattern, False))
+
+
 def _closing_totals(text: pa.Table, numbers: Sequence[Floats], body: Body) -> int:
     """How many rows close the table: one that holds its sums, and the like of it next to that."""
     if (count := min(_MOST_TOTALS, len(text) - 2)) < 1:
         return 0
     rows, above = _rows(text[-count:]), _rows(text[: len(text) - count][-100:])
-    lacks: list[set[int]] = [set() for _ in rows]
-    usual = 0
-    for at, cells in enumerate(zip(*above, strict=True)):
-        for sign in ("[0-9]", ".")[len(text) < 8 :]:  # What nearly all the column's cells have.
-            if sum(bool(re.search(sign, cell)) for cell in cells) >= 0.92 * len(cells):
-                for row, lack in zip(rows, lacks, strict=True):
-                    lack.update([] if re.search(sign, row[at]) else [at])
-                usual += 1
-                break
-    seen = [cell for row in above + rows for cell in row]
-    new = [[cell for cell in row if cell[:1].isalpha() and seen.count(cell) == 1] for row in rows]
+    # What nearly all of a column's cells have: a digit, or else anything.
+    signs: list[Any] = [bool, _DIGIT.search] if len(text) > 7 else [bool]
+    usual = {
+        at: has
+        for has in signs
+        for at, cells in enumerate(zip(*above, strict=True))
+        if sum(map(bool, map(has, cells))) >= 0.92 * len(cells)
+    }
+    lacks = [{at for at, has in usual.items() if not has(row[at])} for row in rows]
+    seen = Counter(cell for row in above + rows for cell in row)
+    new = [[cell for cell in row if cell[:1].isalpha() and seen[cell] == 1] for row in rows]
     is_named = np.array([bool(re.search(_SUMMARY, " ".join(cells))) for cells in new])
     has_word = [not all(body.is_missing(r[a]) for a in k) for r, k in zip(rows, lacks, strict=True)]
     is_odd = is_named | list(map(bool, lacks))
@@ -125,7 +137,7 @@ def _closing_totals(text: pa.Table, numbers: Sequence[Floats], body: Body) -> in
     sums_up |= (figures > 0) & (2 * figures >= cells)
     # As a closing balance does: it has a label but no date, and lacks half of what others have.
     for at, (lack, words) in enumerate(zip(lacks, new, strict=True)):
-        is_bare = 2 * len(lack) >= max(usual, 3) and not lack.isdisjoint(body.dates)
+        is_bare = 2 * len(lack) >= max(len(usual), 3) and not lack.isdisjoint(body.dates)
         sums_up[at] |= is_bare and len(above) > 4 and any(w.isalpha() or " " in w for w in words)
     for at in map(int, np.flatnonzero(sums_up)):
         # A tax and a fee may follow a subtotal. If it lacks a cell, so do they, unlike data.

@@ -82,13 +82,15 @@ def _extent(xml: bytes, shared_lengths: Sequence[int]) -> tuple[int, int, int]:
     def enter(name: str, attributes: dict[str, str]) -> None:
         nonlocal rows, columns, row, column, cell_row, depth, is_shared
         if depth:
-            rows, columns, depth = max(rows, cell_row), max(columns, column), depth + 1
-        elif (tag := _tag(name)) == "c":
+            depth += 1
+            if cell_row > rows or column > columns:
+                rows, columns = max(rows, cell_row), max(columns, column)
+        elif name == "c" or _tag(name) == "c":
             letters = (place := attributes.get("r", "")).rstrip("0123456789")
             cell_row = int(place[len(letters) :] or row)
             column = _column_number(letters) if place else column + 1
             depth, is_shared = 1, attributes.get("t") == "s"
-        elif tag == "row":
+        elif _tag(name) == "row":
             row = int(attributes.get("r", row))
 
     def add(index: str) -> None:

@@ -6,11 +6,15 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.fitting.cells import CUTOFF
 from trimwatch.algorithms.fitting.results import cluster_sizes, renumber
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.conditional import Conditionals
 from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, Effort, Snips
+
+APART = 4.5
+"""In `separations`: farther than the halves of one cluster are from each other."""
 
 
 class Limits(NamedTuple):
@@ -55,8 +59,30 @@ class Clusters(ABC):
         """Each cluster's log determinant, per column."""
         return np.asarray(np.log(self.variances).mean(axis=1))
 
+    @property
+    def precision_diagonals(self) -> Floats:
+        """(k, p): one over each column's variance given the others."""
+        return 1 / self.variances
+
+    @property
+    def separations(self) -> Floats:
+        """(k, k): the Mahalanobis distance of each centre from each cluster."""
+        logs = self.log_densities(self.centers, np.zeros(self.centers.shape, bool))
+        return np.asarray(np.sqrt(2 * np.abs(logs.diagonal() - logs)))
+
+    @property
+    def is_noise(self) -> Flags:
+        """For each cluster, whether its rows are bad throughout."""
+        return np.zeros(len(self.counts), bool)
+
     def take(self, order: Indices) -> Self:
         return replace(self, **{f.name: getattr(self, f.name)[order] for f in fields(self)})
+
+    def begun_again(self, at: int, cells: Floats, limits: Limits) -> Self:
+        """With one cluster moved to the median of these rows."""
+        moved = self.take(np.arange(len(self.counts)))
+        moved.counts[at], moved.centers[at] = len(cells), column_medians(cells)
+        return moved
 
     def loosened(self, snipped_share: float, limits: Limits) -> Self:
         """Clusters from which a release can recover, after this share of cells was snipped."""
@@ -113,3 +139,9 @@ def without_empty(clusters: C, snips: Snips) -> tuple[C, Snips]:
         return clusters, snips
     alive = np.flatnonzero(sizes)
     return clusters.take(alive), Snips(renumber(snips.labels, alive), snips.mask)
+
+
+def mostly_snipped(snips: Snips) -> Flags:
+    """(k, p): where over half of a cluster's cells are snipped."""
+    clusters = range(snips.labels.max() + 1)
+    return np.array([snips.mask[snips.labels == at].mean(axis=0) > 0.5 for at in clusters])

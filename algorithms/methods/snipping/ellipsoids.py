@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
+from trimwatch.algorithms.data.robust import robust_scales
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.conditional import Conditionals, conditionals
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI, Gaussians
@@ -16,7 +17,6 @@ from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.choice import (
     ANYWHERE,
     NO_REFERENCES,
-    Choices,
     Snips,
     Terms,
     choose,
@@ -24,10 +24,8 @@ from trimwatch.algorithms.methods.snipping.choice import (
 from trimwatch.algorithms.methods.snipping.clusters import Clusters, Flagging, Limits
 
 _FEWEST_DEGREES, _HIGHEST_CUTOFF = 4, 20.0
-_BACKGROUND_VARIANCE, _BACKGROUND_SHARE = 6.0, 0.2
-APART = 4.5
-SMALL_SHARE = 0.25
-"""A cluster is small below this part of an even share of the rows."""
+# Lower flags the rows of more true clusters, and higher lets more noise pass for a cluster.
+_NOISE_VARIANCE, _MOST_NOISE = 6.0, 1 / 3
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,18 @@ class Ellipsoids(Clusters):
         variances = matrices.diagonal(axis1=1, axis2=2).copy()
         return cls(counts, centers, variances, matrices, fitted.precisions, fitted.log_determinants)
 
+    @classmethod
+    def along_axes(cls, clusters: Clusters, ratio: float) -> Self:
+        """With no correlation."""
+        scatters = clusters.variances[..., None] * np.eye(clusters.centers.shape[1])
+        return cls.restricted(clusters.counts, clusters.centers, scatters, ratio)
+
+    def begun_again(self, at: int, cells: Floats, limits: Limits) -> Self:
+        moved = super().begun_again(at, cells, limits)
+        variances = robust_scales(cells - moved.centers[at]) ** 2 + limits.rounding
+        moved.covariances[at] = np.diag(variances)
+        return moved.bounded(limits.ratio)
+
     def loosened(self, snipped_share: float, limits: Limits) -> Self:
         """With few rows for its columns, a budget can snip a cluster flat along some axis. Every
         good cell that it took would then stay far from its expected value."""
@@ -61,27 +71,12 @@ class Ellipsoids(Clusters):
         return np.asarray(self.log_determinants / self.centers.shape[1])
 
     @property
-    def is_background(self) -> Flags:
-        """For each cluster, whether it is a thin scatter of rows all around the largest one."""
+    def is_noise(self) -> Flags:
+        """Such a cluster is a thin scatter of rows all around the largest one."""
         largest = self.counts.argmax()
-        is_wide = self.log_volumes > self.log_volumes[largest] + np.log(_BACKGROUND_VARIANCE)
-        is_around = ((self.centers - self.centers[largest]) ** 2 / self.variances).mean(axis=1) < 2
-        return np.asarray(is_wide & is_around & (self.weights < _BACKGROUND_SHARE))
-
-    @property
-    def separations(self) -> Floats:
-        """(k, k): the Mahalanobis distance from each cluster to each centre."""
-        gaps = self.centers[:, None] - self.centers
-        return np.asarray(
-            np.sqrt(np.abs(np.einsum("abi,aij,abj->ab", gaps, self.precisions, gaps)))
-        )
-
-    @property
-    def are_plainly_apart(self) -> bool:
-        """Whether all are sizeable, and farther apart than the halves of one cluster would be."""
-        k = len(self.centers)
-        is_apart = self.separations[~np.eye(k, dtype=bool)] > APART
-        return bool(is_apart.all() and k * self.weights.min() > SMALL_SHARE)
+        is_wide = self.log_volumes > self.log_volumes[largest] + np.log(_NOISE_VARIANCE)
+        is_around = ((self.centers - self.centers[largest]) ** 2 / self.variances).mean(axis=1) < 1
+        return np.asarray(is_wide & is_around & (self.weights[is_wide].sum() < _MOST_NOISE))
 
     @cached_property
     def _padded_precisions(self) -> Floats:
@@ -121,19 +116,10 @@ class Ellipsoids(Clusters):
         reach: int = ANYWHERE,
         rule: Flagging | None = None,
     ) -> Snips:
-        found = self.judged(cells, held, reach, rule)
-        return Snips(found.labels, found.snipped)
-
-    def judged(
-        self,
-        cells: Floats,
-        held: Snips | None = None,
-        reach: int = ANYWHERE,
-        rule: Flagging | None = None,
-    ) -> Choices:
         rule = rule or Flagging(self.cutoffs)
         terms = self.terms(np.log(self.weights), rule.cutoffs**2 / 2, NO_REFERENCES)
-        return choose(cells, terms._replace(effort=rule.effort), held, reach)
+        found = choose(cells, terms._replace(effort=rule.effort), held, reach)
+        return Snips(found.labels, found.snipped)
 
     def conditionals(self, cells: Floats, snips: Snips) -> Conditionals:
         return conditionals(

@@ -1,6 +1,6 @@
 """Telling a group of rows that a fit has snipped whole from bad cells."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from trimwatch.algorithms.data.robust import column_medians, robust_scales
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cells import cell_mask
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.methods.snipping.ellipsoids import APART, Ellipsoids
+from trimwatch.algorithms.methods.snipping.clusters import APART
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 
 # Of the rows, for a second cluster and for later ones. A smaller group stays outlying.
 _FIRST_SHARE, _LATER_SHARE = 0.12, 0.05
@@ -18,13 +18,8 @@ _ROWS_PER_COLUMN, _SAMPLE_ROWS = 3, 4096
 _LEAST_GAP = 1.5
 
 
-class Group(NamedTuple):
-    rows: Indices
-    column: int
-
-
-def snipped_group(fit: Fit[Any], table: Table) -> Group | None:
-    """The rows that are snipped in one column, if they could be a cluster.
+def snips_a_group(fit: Fit[Any], table: Table) -> bool:
+    """Whether the rows that are snipped in some column could be a cluster.
 
     They must stand apart in another column too: a wrong unit, or a code for "missing", falls on
     rows that are otherwise ordinary.
@@ -39,28 +34,19 @@ def snipped_group(fit: Fit[Any], table: Table) -> Group | None:
         cells -= column_medians(cells[~is_snipped])
         gaps, spreads = column_medians(cells[is_snipped]), robust_scales(cells[~is_snipped])
         if (np.abs(gaps) / _LEAST_GAP > spreads).any():
-            return Group(rows[is_snipped], column)
-    return None
+            return True
+    return False
 
 
 def adds_a_population(rival: Fit[Any], fit: Fit[Any]) -> bool:
-    """Whether a fit has one more sizeable cluster, which is neither half of one nor mere noise."""
+    """Whether a fit has one more sizeable cluster, which is not half of another."""
     clusters: Ellipsoids = rival.model.clusters
     k, columns = clusters.centers.shape
     least = max(_LATER_SHARE * clusters.counts.sum(), _ROWS_PER_COLUMN * (columns + 1))
-    apart = np.maximum(clusters.separations, clusters.separations.T)[np.triu_indices(k, 1)]
+    apart = clusters.separations[~np.eye(k, dtype=bool)]
     return bool(
         k > fit.cluster_count
         and (rival.statistics["bic"] or 0) < (fit.statistics["bic"] or 0)
         and clusters.counts.min() >= least
         and apart.min() > APART
-        and not clusters.is_background.any()
     )
-
-
-def explains(rival: Fit[Any], table: Table, group: Group) -> bool:
-    """Whether a fit keeps most of the group's cells, in clusters that are no mere noise."""
-    is_snipped = cell_mask(table, rival.snipped_cells)[group.rows, group.column]
-    labels = rival.labels[group.rows]
-    is_kept = ~is_snipped & (labels >= 0) & ~rival.model.clusters.is_background[labels]
-    return bool(is_kept.mean() > 0.5)

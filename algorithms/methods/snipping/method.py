@@ -22,10 +22,16 @@ from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
 from trimwatch.algorithms.fitting.skew import Logarithms
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.methods.snipping.choice import Snips
-from trimwatch.algorithms.methods.snipping.clusters import C, Flagging, Limits, Solution
+from trimwatch.algorithms.methods.snipping.clusters import (
+    C,
+    Flagging,
+    Limits,
+    Solution,
+    mostly_snipped,
+)
 from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
-from trimwatch.algorithms.methods.snipping.release import release
 from trimwatch.algorithms.methods.snipping.settings import GaussianSettings, SnippingSettings
+from trimwatch.algorithms.methods.snipping.steps import release
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
 
@@ -210,13 +216,11 @@ def as_fit(
     )
     if prepared.logarithms is None:
         return fit
-    names = [table.columns[at] for at in np.flatnonzero(prepared.logarithms.widths)]
-    message = f"Cells of {listed(names)} are judged by their logarithms, to allow for skew."
     return replace(
         fit,
         centers=prepared.logarithms.restore(scaling.restore_centers(clusters.centers)),
-        warnings=(*fit.warnings, Notice("skewed_columns", message)),
-        details=fit.details | {"logged_columns": names},
+        warnings=(*fit.warnings, prepared.logarithms.notice(table.columns)),
+        details=fit.details | {"logged_columns": prepared.logarithms.names(table.columns)},
     )
 
 
@@ -224,10 +228,9 @@ def _notices(
     table: Table, settings: SnippingSettings, snips: Snips, sizes: Indices
 ) -> tuple[Notice, ...]:
     notices = [*dropped_clusters(len(sizes), settings.clusters)]
-    for cluster, size in enumerate(sizes):
-        mostly = np.flatnonzero(2 * snips.mask[snips.labels == cluster].sum(axis=0) > size)
-        if len(mostly):
-            names = listed([table.columns[column] for column in mostly])
+    for cluster, mostly in enumerate(mostly_snipped(snips)):
+        if mostly.any():
+            names = listed([table.columns[column] for column in np.flatnonzero(mostly)])
             message = f"Over half of cluster {cluster}'s cells are snipped in {names}."
             notices.append(Notice("mostly_snipped", message))
     if isinstance(settings, GaussianSettings):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
+from numpy.random import Generator
 
 from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads, common_unit
@@ -15,12 +16,23 @@ from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.blocks import Rules
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
-from trimwatch.algorithms.methods.snipping.settings import PILOT_ALPHA, SnippingSettings
-from trimwatch.algorithms.methods.snipping.spheres import ROUGH, search_spheres, usual_starts
+from trimwatch.algorithms.methods.snipping.clusters import Solution
+from trimwatch.algorithms.methods.snipping.settings import (
+    PILOT_ALPHA,
+    SnippingSettings,
+    given_array,
+)
+from trimwatch.algorithms.methods.snipping.spheres import (
+    ROUGH,
+    Spheres,
+    snipped_kmeans,
+    usual_starts,
+)
+from trimwatch.algorithms.methods.snipping.steps import Ascent
 from trimwatch.algorithms.methods.snipping.ties import least_variance
 
 _PILOT_ROWS, _TIE_ROWS = 1024, 16_384
-LEAST_SHARE_OF_SPREAD = 0.05
+_LEAST_SHARE_OF_SPREAD = 0.05
 _MARGIN = 1.5
 
 S = TypeVar("S", bound=SnippingSettings)
@@ -53,6 +65,28 @@ class Prepared:
             tolerance = settings.tolerance
         charge = float(self.variances.mean()) if trimmed else 0.0
         return Rules(trimmed, 0, snips, charge, settings.max_iterations, float(tolerance))
+
+    def kmeans(
+        self, ascent: Ascent, k: int, starts: int, random: Generator, warm: Sequence[Floats] = ()
+    ) -> Solution[Spheres]:
+        found = snipped_kmeans(ascent.sheet, k, ascent.rules, starts, random, warm)
+        floor = _LEAST_SHARE_OF_SPREAD**2 * self.variances
+        variances = np.maximum(found.clusters.variances + self.rounding, floor)
+        return replace(found, clusters=replace(found.clusters, variances=variances))
+
+    def given_centers(self, settings: SnippingSettings) -> list[Floats]:
+        """The centres of the starts that the caller gave, standardised."""
+        table, cells, k = self.table, self.sheet.values, settings.clusters
+        starts = []
+        centers = given_array(settings.initial_centers, "initial_centers", (k, cells.shape[1]))
+        if centers is not None:
+            starts.append(standardized(centers, self.scaling))
+        if settings.initial_labels is not None or (settings.initial_snipped_cells and k == 1):
+            labels, mask = (part[table.order] for part in settings.start(table))
+            is_kept = [(labels == at)[:, None] & ~mask & (cells == cells) for at in range(k)]
+            sums = np.array([cells.sum(axis=0, where=kept) for kept in is_kept])
+            starts.append(sums / np.maximum(np.sum(is_kept, axis=1), 1))
+        return starts
 
 
 def pilot_settings(table: Table, grid: Sequence[S]) -> S:
@@ -96,7 +130,7 @@ def _prepared(
     within = median_deviations(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
-    shares = np.where(is_whole, 1.0, within.clip(LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
+    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
     scaling = Scaling(whole.offsets, whole.scales * shares)
     variances, rounding = np.ones(len(shares)), floors / shares**2
     if pilot.scale == "none":
@@ -122,6 +156,7 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
     rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
     # A fixed stream: the scales belong to the table, not to the caller's seed.
-    blocks, runs = search_spheres(sample, k, rules, usual_starts(k), np.random.default_rng(0))
-    residuals = sample.values - blocks.centers[0, runs.labels[0]]
-    return np.where(runs.labels[0, :, None] >= 0, residuals, np.nan)
+    found = snipped_kmeans(sample, k, rules, usual_starts(k), np.random.default_rng(0))
+    assert found.snips is not None
+    residuals = sample.values - found.clusters.centers[found.snips.labels]
+    return np.where(found.snips.labels[:, None] >= 0, residuals, np.nan)

@@ -10,15 +10,14 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
-from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.fitting.results import Fit, Statistics, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
-from trimwatch.algorithms.methods.snipping.groups import adds_a_population, explains, snipped_group
+from trimwatch.algorithms.methods.snipping.groups import adds_a_population, snips_a_group
 from trimwatch.algorithms.methods.snipping.method import (
     SnippedModel,
     SnippingMethod,
@@ -32,6 +31,7 @@ from trimwatch.algorithms.methods.snipping.preparation import (
 )
 from trimwatch.algorithms.methods.snipping.search import (
     Start,
+    best_of,
     explore,
     finish,
     sample_of,
@@ -44,7 +44,6 @@ from trimwatch.algorithms.methods.snipping.settings import (
     StemSettings,
 )
 from trimwatch.algorithms.methods.snipping.spheres import usual_starts
-from trimwatch.algorithms.methods.snipping.starts import given_centers
 from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
 from trimwatch.algorithms.methods.snipping.steps import Ascent
 
@@ -64,11 +63,8 @@ class Piloted(Prepared):
 
     def ascent(self, settings: GaussianSettings) -> Ascent:
         limits = Limits(float(settings.restr_factor), self.rounding)
-        columns, per_cell = len(self.table.columns), _TOLERANCE
-        if settings.release:
-            # The wider the table, the longer a budget gains by fitting noise, which is then undone.
-            per_cell = _TOLERANCE_BEFORE_RELEASE * max(columns / WIDE, 1) ** 2
-        rules = self.rules(settings, per_cell * columns)
+        per_cell = _TOLERANCE_BEFORE_RELEASE if settings.release else _TOLERANCE
+        rules = self.rules(settings, per_cell * len(self.table.columns))
         return Ascent(self.sheet, rules, limits, self.log_references, bool(settings.release))
 
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
@@ -88,8 +84,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         pilot = pilot_settings(table, grid)
         plain = prepare_cells(table, grid)
         prepared = Piloted(**vars(plain), log_references=np.zeros(len(table.columns)), pilot=pilot)
-        ascent = prepared.ascent(pilot).on(sample_of(prepared.sheet, pilot.clusters))
-        finalists = shortlist(ascent, prepared.drawn(pilot, Attempt(seed)))
+        finalists = prepared.drawn(pilot, Attempt(seed))
         prepared = replace(prepared, finalists=[Solution(f.clusters, f.snips) for f in finalists])
         if pilot.scale == "none":
             return prepared
@@ -101,8 +96,8 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         ascent = prepared.ascent(settings)
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
-        finalists = shortlist(ascent.on(sample), starts)
-        solution = finish(ascent, sample, finalists, attempt.random(), attempt.effort)
+        best = best_of(ascent.on(sample), shortlist(ascent.on(sample), starts))
+        solution = finish(ascent, sample, best)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
         matrices = prepared.scaling.restore_covariances(clusters.covariances)
@@ -111,9 +106,10 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
             with np.errstate(over="ignore", invalid="ignore"):
                 matrices = matrices * slopes[:, None] * slopes[..., None]
         warnings = fit.warnings
-        if noise := int(np.isin(fit.labels, np.flatnonzero(clusters.is_background)).sum()):
+        is_noise = clusters.is_noise
+        if noise := int(cluster_sizes(fit.labels, len(is_noise))[is_noise].sum()):
             message = (
-                f"{noise} rows form a wide cluster around the others, and look like noise. To "
+                f"{noise} rows form a cluster of their own, but look like noise. To "
                 "spend every cluster on the other rows, set trim_rows to at least that."
             )
             warnings += (Notice("noise_cluster", message),)
@@ -123,7 +119,8 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         clusters, snips = fit.model.clusters, snips_of(fit, prepared.table)
         kept, (k, p) = snips.labels >= 0, clusters.centers.shape
         densities, shares = fit.model.log_densities(prepared.sheet.values[kept], snips.mask[kept])
-        parameters = k * (1 + p + p * (p + 1) // 2) - 1
+        # A fit that has lost a cluster is only a second try at fewer.
+        parameters = fit.params.get("k", k) * (1 + p + p * (p + 1) // 2) - 1
         return {
             "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
             "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),
@@ -156,7 +153,7 @@ def _starts(
 def _given(prepared: Piloted, settings: GaussianSettings) -> list[Start]:
     k, divisors = settings.clusters, prepared.scaling.divisors
     starts = []
-    for at, centers in enumerate(given_centers(prepared, settings)):
+    for at, centers in enumerate(prepared.given_centers(settings)):
         scatters = np.tile(np.diag(prepared.variances), (k, 1, 1))
         if settings.initial_covariances is not None and at == 0:
             with np.errstate(over="ignore"):
@@ -196,8 +193,9 @@ class OneClusterMethod(GaussianMethod[One], Generic[One]):
         is_started = any(value for name, value in settings if name.startswith("initial_"))
         if not settings.release or settings.scale == "none" or is_started:
             return fit
-        if (group := snipped_group(fit, table)) is None:
+        if not snips_a_group(fit, table):
             return fit
+        fit = replace(fit, statistics=self.statistics(prepared, fit))
         shared, method, first = settings.model_dump(exclude={"max_clusters"}), Sclust(), fit
         shared["trim_rows"] = settings.trimmed_rows(table)
         for k in range(2, settings.max_clusters + 1):
@@ -207,7 +205,7 @@ class OneClusterMethod(GaussianMethod[One], Generic[One]):
             piloted = method.prepare(table, [more], attempt.seed)
             rival = method.fit(piloted, more, Attempt(attempt.seed))
             rival = replace(rival, statistics=method.statistics(piloted, rival))
-            if not (explains(rival, table, group) if k == 2 else adds_a_population(rival, fit)):
+            if not adds_a_population(rival, fit):
                 break
             fit = rival
         if fit is first:

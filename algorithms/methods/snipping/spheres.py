@@ -7,23 +7,31 @@ from typing import Self
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks
 from trimwatch.algorithms.fitting.cells import CUTOFF
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Labels
-from trimwatch.algorithms.kernels.blocks import START_CAP, Blocks, Rules, Runs
-from trimwatch.algorithms.kernels.capped import nearest_centers
+from trimwatch.algorithms.kernels.blocks import START_CAP, Blocks, Rules
+from trimwatch.algorithms.kernels.capped import largest_cells, nearest_centers
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.conditional import Conditionals
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, Snips
-from trimwatch.algorithms.methods.snipping.clusters import Clusters, Flagging, Limits
+from trimwatch.algorithms.methods.snipping.clusters import (
+    Clusters,
+    Flagging,
+    Limits,
+    Solution,
+    without_empty,
+)
 
 # The variance of a normal that is cut off at CUTOFF.
 _VARIANCE_WITHIN_CUTOFF = 0.9883
 _STARTS_PER_CLUSTER = 12
+_SAMPLE_ROWS = 8192
 ROUGH = 1e-4
 
 
@@ -84,12 +92,18 @@ def usual_starts(k: int) -> int:
     return 1 if k == 1 else _STARTS_PER_CLUSTER * min(max(k, 3), 12)
 
 
-def search_spheres(
+def snipped_kmeans(
     sheet: Sheet, k: int, rules: Rules, starts: int, random: Generator, warm: Sequence[Floats] = ()
-) -> tuple[Blocks, Runs]:
-    """Snipped k-means, from random starts and from the `warm` centres."""
+) -> Solution[Spheres]:
+    """From random starts and from the `warm` centres. Its variances are robust, and may be 0."""
     p, given = sheet.values.shape[1], None
     if warm:
         own_groups = np.tile(np.arange(p, dtype=np.int16), (len(warm), 1))
         given = Blocks(np.array(warm), own_groups, np.full(len(warm), START_CAP))
-    return search_blocks(sheet, (k, p), rules, starts, random, given)
+    blocks, runs = search_blocks(sheet, (k, p), rules, starts, random, given)
+    centers, labels, iterations = blocks.centers[0], runs.labels[0], int(runs.iterations[0])
+    residuals = np.where(labels[:, None] >= 0, sheet.values - centers[labels], np.nan)
+    variances = np.tile(median_deviations(residuals[:_SAMPLE_ROWS]) ** 2, (k, 1))
+    clusters = Spheres(cluster_sizes(labels, k).astype(float), centers, variances)
+    found = without_empty(clusters, Snips(labels, largest_cells(residuals**2, rules.snips)[0]))
+    return Solution(*found, iterations=iterations, converged=iterations < rules.max_iterations)

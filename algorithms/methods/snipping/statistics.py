@@ -11,7 +11,7 @@ from trimwatch.algorithms.methods.snipping.choice import Snips
 from trimwatch.algorithms.methods.snipping.clusters import C, Clusters
 from trimwatch.algorithms.methods.snipping.method import SnippedModel
 from trimwatch.algorithms.methods.snipping.preparation import Prepared
-from trimwatch.algorithms.methods.snipping.release import release
+from trimwatch.algorithms.methods.snipping.steps import release
 
 _RELEASED_ROWS = 4096
 

@@ -1,6 +1,7 @@
-"""Raising the likelihood of Gaussian clusters under a budget of snips."""
+"""Raising the likelihood under a budget of snips, and lifting that budget."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +15,44 @@ from trimwatch.algorithms.kernels.conditional import Conditionals
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.selection import keep_best
 from trimwatch.algorithms.methods.snipping.choice import ANYWHERE, NEARBY, STAY, Snips, choose
-from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution, without_empty
+from trimwatch.algorithms.methods.snipping.clusters import (
+    C,
+    Clusters,
+    Limits,
+    Solution,
+    mostly_snipped,
+    without_empty,
+)
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
-from trimwatch.algorithms.methods.snipping.release import release
 
 _RELEASE_PRICE = CUTOFF**2 / 2
+_RELEASE_ROUNDS, _ROUNDS_PER_LOOK = 30, 3
+_SETTLED_VARIANCE = 1e-3
+
+
+def release(cells: Floats, clusters: C, snips: Snips | None, limits: Limits) -> tuple[C, Snips]:
+    """Snip the cells beyond the cutoff, however many they are, and refit until that settles.
+
+    A budget above the true contamination snips good cells, and so shrinks every variance.
+    """
+    is_trimmed, first_look = np.zeros(len(cells), bool), 0
+    if snips is not None:
+        is_trimmed, first_look = snips.labels == TRIMMED, 1
+        clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
+
+    def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
+        found = clusters.flag(cells, held, reach)
+        found.labels[is_trimmed] = TRIMMED
+        return without_empty(clusters, found)
+
+    for number in range(_RELEASE_ROUNDS):
+        reach = ANYWHERE if number % _ROUNDS_PER_LOOK == first_look else NEARBY
+        before, snips = flagged(snips, reach)
+        clusters = before.refitted(cells, snips, limits)
+        if np.abs(clusters.log_volumes - before.log_volumes).max() < _SETTLED_VARIANCE:
+            break
+    # With no head start, a row is judged here exactly as it would be if it were new.
+    return flagged(None, ANYWHERE)
 
 
 @dataclass(frozen=True)
@@ -69,16 +103,36 @@ class Ascent:
             best = Solution(clusters, snips, objective, price, best.iterations + 1, converged)
         return best
 
-    def released(self, start: Solution[Ellipsoids]) -> Solution[Ellipsoids]:
-        """With no budget to hold their number level, snips are charged to the objective."""
-        cells, clusters = self.sheet.values, start.clusters
-        held = start.snips
+    def released(self, start: Solution[C], *, may_restart: bool = True) -> Solution[C]:
+        """With no budget to hold their number level, snips are charged to the objective. A
+        cluster of noise is dropped, or it would hide its rows."""
+        cells, clusters, held = self.sheet.values, start.clusters, start.snips
         if held is None and self.rules.trim_rows:
-            held = self._choose(clusters, None, _RELEASE_PRICE, ANYWHERE)[0]
+            held = clusters.flag(cells)
+            merits = clusters.conditionals(cells, held).log_densities
+            merits -= _RELEASE_PRICE * held.mask.sum(axis=1)
+            keep_best(
+                merits[None], held.labels[None], len(cells), len(cells) - self.rules.trim_rows
+            )
         clusters, snips = release(cells, clusters, held, self.limits)
+        # Fitted to a few rows, a cluster can have snipped a whole column for good, or hold noise.
+        if stuck := np.flatnonzero(mostly_snipped(snips).any(axis=1)).tolist() * may_restart:
+            for at in stuck:
+                clusters = clusters.begun_again(at, cells[snips.labels == at], self.limits)
+            return self.released(replace(start, clusters=clusters, snips=None), may_restart=False)
+        if clusters.is_noise.any():
+            others = clusters.take(np.flatnonzero(~clusters.is_noise))
+            return self.released(replace(start, clusters=others, snips=None))
         objective = self._objective(clusters, snips, clusters.conditionals(cells, snips))
         objective -= _RELEASE_PRICE * int(np.count_nonzero(snips.mask[snips.labels >= 0]))
-        return replace(start, clusters=clusters, snips=snips, objective=objective)
+        return replace(start, clusters=clusters, snips=snips, objective=objective, converged=True)
+
+    def top(self, start: Solution[Any]) -> Solution[Any]:
+        """Where a start ends, which may come from other rows if it has no snips."""
+        if self.releases:
+            return self.released(start)
+        begun = start if start.snips else Solution(start.clusters)
+        return self.climb(begun, self.rules.max_iterations)
 
     def _snip(
         self, clusters: Ellipsoids, held: Snips | None, price: float | None, reach: int
@@ -109,12 +163,12 @@ class Ascent:
         gains[labels == TRIMMED] = np.nan
         return Snips(labels, wanted), gains
 
-    def _bonuses(self, clusters: Ellipsoids) -> Floats:
+    def _bonuses(self, clusters: Clusters) -> Floats:
         """A cluster's log weight, less what the variance added to tied columns costs on average."""
         rounding = (clusters.precision_diagonals * self.limits.rounding).sum(axis=1)
         return np.asarray(np.log(clusters.weights) - rounding / 2)
 
-    def _objective(self, clusters: Ellipsoids, snips: Snips, found: Conditionals) -> float:
+    def _objective(self, clusters: Clusters, snips: Snips, found: Conditionals) -> float:
         kept = (snips.labels >= 0)[:, None]
         snipped = np.count_nonzero(snips.mask & kept, axis=0)
         missing = np.zeros_like(snipped)

@@ -10,9 +10,6 @@ from tests.bad_cells import f1, planted_cells, removed
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import InvalidInput, sclust, skmeans, snipem, stem, thread_limit
 from trimwatch.algorithms.data.table import table_to_assign
-from trimwatch.algorithms.methods.snipping import search
-from trimwatch.algorithms.methods.snipping.clusters import Solution
-from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 
 BOTH = pytest.mark.parametrize("method", [sclust, skmeans], ids=["sclust", "skmeans"])
 BASE = two_clusters_and_ten_outliers()
@@ -213,24 +210,29 @@ def test_a_cluster_with_few_rows_in_the_sample_is_fitted_as_well_as_the_others(s
     assert f1(fit, bad) > 0.95
 
 
-def test_rows_of_noise_get_a_cluster_only_if_one_is_spare_and_are_then_named():
-    table, labels = planted_clusters(3000, 20, 3)
-    fit = sclust(table, k=3)
-    assert adjusted_rand_score(labels[labels >= 0], fit.labels[labels >= 0]) > 0.99
-    assert not fit.warnings
+@pytest.mark.parametrize(("rows", "columns", "k"), [(3000, 20, 3), (1000, 8, 3), (600, 6, 1)])
+@pytest.mark.parametrize("spare", [0, 1, None])
+def test_rows_of_noise_are_flagged_and_take_no_cluster(rows, columns, k, spare):
+    table, labels = planted_clusters(rows, columns, k, noise=0.15, seed=2)
+    fit = sclust(table, **({} if spare is None else {"k": k + spare}))
+    flagged = sclust.rows(fit, table).flagged
+    assert flagged[labels < 0].mean() > 0.97
+    assert flagged[labels >= 0].mean() < 0.05
+    assert spare or adjusted_rand_score(labels[labels >= 0], fit.labels[labels >= 0]) > 0.99
+
+
+def test_a_cluster_of_noise_under_a_fixed_level_is_named():
     table, _ = planted_clusters(600, 6, 1, noise=0.15)
-    assert [notice.code for notice in sclust(table, k=2).warnings] == ["noise_cluster"]
+    assert [notice.code for notice in sclust(table, k=2, alpha=0.01).warnings] == ["noise_cluster"]
 
 
-@pytest.mark.parametrize(("apart", "kept"), [(7.0, [1]), (2.5, [0, 1])])
-def test_a_cluster_of_noise_races_on_only_if_the_rival_halves_a_cluster(apart, kept):
-    def solution(counts, centers, variances):
-        scatters = np.multiply.outer(variances, np.eye(2))
-        return Solution(Ellipsoids.restricted(np.array(counts), np.array(centers), scatters, 1e3))
-
-    solutions = [
-        solution([900.0, 100.0], [[0.0, 0.0], [1.0, 1.0]], [2.0, 40.0]),
-        solution([500.0, 500.0], [[0.0, 0.0], [apart, 0.0]], [1.0, 1.0]),
-    ]
-    left = search._without_noise_clusters(solutions)
-    assert list(map(id, left)) == [id(solutions[at]) for at in kept]
+@BOTH
+@pytest.mark.parametrize(
+    ("rows", "columns", "shares"),
+    [(1000, 2, [0.95, 0.05]), (1000, 5, [0.9, 0.07, 0.03]), (20_000, 4, [0.7, 0.28, 0.02])],
+)
+def test_a_small_cluster_is_kept_and_no_large_one_is_halved(method, rows, columns, shares):
+    k, random = len(shares), np.random.default_rng(11)
+    table, labels = planted_clusters(rows, columns, k, seed=11, noise=0, shares=shares, apart=9)
+    table += (random.random(table.shape) < 0.01) * random.choice([-25, 25], table.shape)
+    assert adjusted_rand_score(labels, method(table, k=k).labels) > 0.93

@@ -1,5 +1,6 @@
 """Mixtures with more and more components, each started from the last, until the BIC turns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,6 @@ from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.fitting.steps import join, take, take_clusters
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.merging.steps import MixtureSteps
 
@@ -43,35 +43,22 @@ class Rung:
     objective: float
 
 
-def ladder(
-    kinds: list[MixtureSteps], tiles: Tiles, random: Generator, least: int = 1
-) -> list[Rung]:
-    """Every rung, best first. Each kind climbs to at least `least` components."""
+def ladder(steps: MixtureSteps, tiles: Tiles, random: Generator, least: int = 1) -> list[Rung]:
+    """Every rung from one component to at least `least`."""
     most = max(min(MOST_COMPONENTS, tiles.rows // 6), least)
-    starts = min(max(_ROWS_PER_RUNG // tiles.rows, _FEWEST_STARTS), _MOST_STARTS)
-    tops = [climbed(kind, tiles, kind.draw(tiles, 2, random)) for kind in kinds]
-    rungs, records = list(tops), [(top.objective, 0) for top in tops]
-    k, climbing = 1, list(range(len(kinds)))
-    while climbing and k < most:
-        k, found = min(k + 1 + k // 6, most), list[Rung]()
-        for kind in climbing:
-            steps = replace(kinds[kind], k=k)
-            grown = _grown(tops[kind], k, tiles, starts - starts // 3, random)
-            others = [steps.warm([rung.state]) for rung in found]
-            tops[kind] = climbed(
-                steps, tiles, join([grown, steps.draw(tiles, starts // 3, random), *others])
-            )
-            found.append(tops[kind])
-            best, misses = records[kind]
-            records[kind] = (
-                max(best, found[-1].objective),
-                (misses + 1) * (found[-1].objective <= best + 1),
-            )
-        rungs += found
-        climbing = [
-            kind for kind in climbing if records[kind][1] < _PATIENCE + (k < 5) or k < least
-        ]
-    return sorted(rungs, key=lambda rung: -rung.objective)
+    count = min(max(_ROWS_PER_RUNG // tiles.rows, _FEWEST_STARTS), _MOST_STARTS)
+    rungs, k, misses = [climbed(steps, tiles, steps.draw(tiles, 2, random))], 1, 0
+    while k < most and (misses < _PATIENCE + (k < 5) or k < least):
+        steps = replace(steps, k=(k := min(k + 1 + k // 6, most)))
+        grown = _grown(rungs[-1], k, tiles, count - count // 3, random)
+        rung = climbed(steps, tiles, join([grown, steps.draw(tiles, count // 3, random)]))
+        misses = 0 if rung.objective > best_of(rungs).objective + 1 else misses + 1
+        rungs.append(rung)
+    return rungs
+
+
+def best_of(rungs: Iterable[Rung]) -> Rung:
+    return max(rungs, key=lambda rung: rung.objective)
 
 
 def climbed(steps: MixtureSteps, tiles: Tiles, starts: Moments) -> Rung:
@@ -98,7 +85,7 @@ def completed(rung: Rung, tiles: Tiles, log_uniform: Floats, random: Generator) 
     kind = replace(
         rung.steps, k=1, log_uniform=log_uniform[noise[:_NOISE_ROWS]], pooling=1.0, most_noise=0.95
     )
-    extra = ladder([kind], few, random)[0]
+    extra = best_of(ladder(kind, few, random))
     dense = take_clusters(extra.state, np.flatnonzero(~_are_diffuse(extra, few)))
     if not dense.counts.size:
         return rung
@@ -111,7 +98,7 @@ def completed(rung: Rung, tiles: Tiles, log_uniform: Floats, random: Generator) 
         climbed(replace(steps, pooling=pooling), tiles, both)
         for pooling in {steps.pooling, min(steps.pooling, tiles.columns / 2 + 1)}
     ]
-    return _without_diffuse(max(rung, *rivals, key=lambda rival: rival.objective), tiles)
+    return _without_diffuse(best_of([rung, *rivals]), tiles)
 
 
 def with_at_least(rung: Rung, k: int, tiles: Tiles, random: Generator) -> Rung:
@@ -156,22 +143,18 @@ def _without_diffuse(rung: Rung, tiles: Tiles) -> Rung:
 
 
 def _grown(rung: Rung, k: int, tiles: Tiles, count: int, random: Generator) -> Moments:
-    """Starts with k components, by cutting some in two. The last also seats one in the noise."""
+    """Starts with k components, by cutting some in two."""
     labels = rung.steps.assign(tiles, rung.state).labels.repeat(count, axis=0)
     own, rows = labels[0, : tiles.rows].copy(), tiles.as_rows()
     cuts = [cut for one in range(rung.steps.k) for cut in _cuts(rows, np.flatnonzero(own == one))]
     gains = np.array([gain for gain, _ in cuts])
     for start in range(count):
         order = (-gains * (random.random(len(gains)) ** 2 if start else 1)).argsort(kind="stable")
-        best_of_each: dict[int, Indices] = {}
+        sides: dict[int, Indices] = {}
         for _, side in map(cuts.__getitem__, order):
-            best_of_each.setdefault(own[side[0]], side)
-        for new, side in zip(range(rung.steps.k, k), best_of_each.values(), strict=False):
+            sides.setdefault(own[side[0]], side)
+        for new, side in zip(range(rung.steps.k, k), sides.values(), strict=False):
             labels[start, side] = new
-    if len(noise := np.flatnonzero(own == TRIMMED)[:_NOISE_ROWS]) >= _FEWEST_CUT:
-        distances = squared_distances(tile(rows[noise]), rows[noise[:32]])
-        radii = np.sort(distances)[:, max(len(noise) // 8, 3)]
-        labels[-1, noise[distances[radii.argmin()] <= radii.min()]] = k - 1
     return moments(tiles, labels, k)
 
 

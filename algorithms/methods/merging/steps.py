@@ -30,6 +30,9 @@ _RIDGE = 5.0
 # shape where a few of their own shapes are truer.
 _ENTRY_COST = 0.5
 _LEAST_ROWS = 2.5
+# In log-likelihood: what several components must gain over one, beyond their BIC. At 0, a quarter
+# of small tables with one skewed or flat group are split.
+_SPLIT_COST = 7.0
 # A smaller membership counts as none, which spares most of the work on the moments.
 _LOG_NEGLIGIBLE = -8.0
 
@@ -68,6 +71,7 @@ class MixtureSteps(Concentration):
         """The objective is minus half the BIC, and memberships are weighted as the t needs."""
         found = self._weighed(tiles, states, plain=False)
         penalties = 0.5 * math.log(self.rows) * self._parameters(states)
+        penalties += _SPLIT_COST * ((states.counts >= _LEAST_ROWS).sum(axis=1) > 1)
         return found._replace(objectives=found.objectives - penalties)
 
     def memberships(self, tiles: Tiles, state: Moments) -> Floats:

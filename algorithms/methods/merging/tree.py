@@ -1,7 +1,7 @@
 """Which components belong to one cluster: all the merges, from the most obvious to the least.
 
-Two groups of components are apart if the density of the rows has a valley between them, or if they
-share few rows. Hennig (2010) compares rules of both kinds.
+Two components are apart if their rows, seen along the line between them, have a valley, as in
+the dip method of Hennig (2010). Groups of components are as far apart as their nearest two.
 """
 
 from dataclasses import dataclass
@@ -12,29 +12,33 @@ from numpy.random import Generator
 
 from trimwatch.algorithms.fitting.details import Reading
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
-from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.merging.search import Rung
+from trimwatch.algorithms.methods.merging.steps import SHARED
 
 _RUNNERS_UP = 3
-# Valleys are measured on so many rows. More would show shallower ones.
-_ROWS = 8192
-# Components are neighbours within so many pooled standard deviations, and among the nearest few.
-_REACH, _NEIGHBORS = 9.0, 6
-# Where the density is taken, with one component's centre at 0 and the other's at 1.
-_PLACES = np.linspace(-0.25, 1.25, 19)
-_BETWEEN = (_PLACES >= 0) & (_PLACES <= 1)
-# In standard deviations along the line. Wider is steadier, and fills narrow valleys in.
-_BANDWIDTH = 0.4
-# A valley counts once its depth, less so many standard errors, is over this logarithm.
-_ERRORS, _LEAST_DEPTH = 2.6, 0.15
-# How much it adds that two groups touch only far below their peaks, as through a thin bridge.
-_DESCENT = 0.17
-# Two of m components are apart if they share under _OVERLAP / m**_CROWDING of the smaller's rows.
-# The more components a table takes, the likelier each is to be a mere piece of a cluster.
-_OVERLAP, _CROWDING = 0.65, 1.48
-# Nearer centres, in pooled deviations, are a core and its tails, however few rows they share.
-_CONCENTRIC = 1.5
+# Components are compared within so many pooled standard deviations. Farther ones are apart.
+_REACH = 8.0
+# An empty valley's depth says only how many rows there are. So each deviation past this
+# counts as one more error.
+_WIDE = 5.5
+# Two Gaussians of one shape have no valley if they are nearer than this.
+_CONCENTRIC = 2.0
+# In deviations times the distance. Wider is steadier, and fills narrow valleys in.
+_BANDWIDTH = 0.14
+# The error of a valley's depth however many rows there are, since the components' borders ripple.
+_RIPPLE = 0.07
+# The depth that a valley needs, in errors, grows by this for each factor of e in the smaller
+# component's rows, from none at so many. Few rows show no sure valley even between true groups.
+_PER_ROWS, _FEW_ROWS = 0.4, 100
+# And by this for each factor of e in the components, since each border between the pieces of one
+# cluster may dip by chance. Those of one shape are less often pieces than those of their own.
+_SHARED_CROWDING, _CROWDING = 0.25, 0.95
+# A component has this share of its rows beyond so many deviations on one side, and a piece of a
+# flat cluster has none. A higher weight keeps flat clusters whole, and merges more bounded ones.
+_TAIL_SHARE, _TAIL_FROM, _TAIL_WEIGHT = 0.026, 2.2, 0.8
+# It sets only the scale of `merge_threshold`: doubling that asks for about three errors more.
+_ERRORS_PER_NAT = 4
 
 
 @dataclass(frozen=True)
@@ -82,85 +86,61 @@ class Tree:
 def tree_of(rung: Rung, tiles: Tiles, table_rows: int, random: Generator) -> Tree:
     """`tiles` are the first of `table_rows`."""
     steps, k = rung.steps, rung.steps.k
-    models, shares = steps.quadratics(rung.state), steps.memberships(tiles, rung.state)
-    points = tiles.window(_ROWS).as_rows()
+    shares = steps.memberships(tiles, rung.state)
     # The levels of a rounded column are no clusters.
-    points += random.normal(size=points.shape) * np.sqrt(steps.floors)
-    peaks = np.logaddexp.reduce(steps.log_densities(models, models.centers[0]), axis=0)
-    distances, depths = _depths(points, shares[:, : len(points)], models)
-    sizes, shared = shares.sum(axis=1), shares @ shares.T
-
-    groups, separations = [np.arange(k)], []
+    points = tiles.as_rows() + random.normal(size=(tiles.rows, tiles.columns)) * steps.floors**0.5
+    sizes, log_separations = shares.sum(axis=1), _log_separations(rung, points, shares)
+    groups, merged = [np.arange(k)], []
     for _ in range(k - 1):
         group = groups[-1]
         together = group[:, None] == group
-        tops, rows = np.where(together, peaks, -np.inf).max(axis=1), together @ sizes
-        descents = np.minimum.outer(tops, tops) - np.minimum.outer(peaks, peaks)
-        by_valley = depths + _DESCENT * descents - _LEAST_DEPTH
-        overlaps = together @ shared @ together / np.minimum.outer(rows, rows).clip(1)
-        by_overlap = np.log(_OVERLAP / k**_CROWDING / overlaps.clip(1e-4)) / 2
-        by_overlap = np.minimum(by_overlap, np.where(distances < _CONCENTRIC, -0.5, np.inf))
-        apart = np.where(together, np.inf, np.maximum(by_valley, by_overlap))
+        rows, apart = together @ sizes, np.where(together, np.inf, log_separations)
         # Of groups that are apart, the small ones give way first when fewer clusters are asked for.
         smallness = np.minimum.outer(rows, rows).clip(1) * len(set(group)) / sizes.sum()
         apart *= np.where(apart > 0, np.sqrt(smallness.clip(max=1)), 1)
         a, b = divmod(int(apart.argmin()), k)
         groups.append(np.where(group == group[b], group[a], group))
-        separations.append(apart[a, b])
-    totals = (
-        np.array([np.bincount(group, sizes)[group] for group in groups]) * table_rows / tiles.rows
-    )
+        merged.append(apart[a, b])
+    totals = np.array([np.bincount(group, sizes)[group] for group in groups])
     # Fewer rows that lie together are outliers, so that a burst of like errors is still flagged.
     least = max(4.5, min(table_rows / 200, table_rows**0.5 / 3))
-    is_large = totals >= np.minimum(least, totals.max(axis=1, keepdims=True))
+    is_large = totals >= np.minimum(
+        least * tiles.rows / table_rows, totals.max(axis=1, keepdims=True)
+    )
     return Tree(
-        rung, np.array(groups), np.exp(np.maximum.accumulate(separations).clip(max=50)), is_large
+        rung, np.array(groups), np.exp(np.maximum.accumulate(merged).clip(max=50)), is_large
     )
 
 
-def _depths(points: Floats, shares: Floats, models: Quadratics) -> tuple[Floats, Floats]:
-    """(k, k): distances, and valleys. Pairs that are not neighbours get their distance again."""
-    centers, whitening = models.centers[0], models.whitening[0]
-    factors = np.linalg.inv(whitening)
+def _log_separations(rung: Rung, points: Floats, shares: Floats) -> Floats:
+    """(k, k), and 0 at the limit. Components that are not neighbours get their distance."""
+    (centers,), (whitening,), _ = rung.steps.quadratics(rung.state)
+    factors, gaps = np.linalg.inv(whitening), centers[:, None] - centers
     scatters = factors @ factors.swapaxes(1, 2)
-    gaps = centers[:, None] - centers
-    precisions = np.linalg.inv((scatters[:, None] + scatters) / 2)
-    distances = np.sqrt(np.abs(np.einsum("abi,abij,abj->ab", gaps, precisions, gaps)))
-    is_near = (distances.argsort().argsort() <= _NEIGHBORS) & (distances < _REACH)
-    depths = np.maximum(distances, _CONCENTRIC)
-    for a, b in np.argwhere(np.triu(is_near | is_near.T, 1)):
-        # A bent cluster's ridge passes through the rows that the two share, if there are any.
-        offsets, gap, border = points - centers[b], gaps[a, b], shares[a] * shares[b]
-        waypoint = (border @ offsets + 0.1 * gap) / (border.sum() + 0.2)
-        depths[a, b] = depths[b, a] = _valley(
-            offsets, waypoint, gap, precisions[a, b], scatters[[b, a]]
-        )
-    return distances, depths
+    directions = np.linalg.solve((scatters[:, None] + scatters) / 2, gaps[..., None])[..., 0]
+    distances = np.sqrt(np.abs((directions * gaps).sum(axis=2))) + 1e-9
+    needed = _PER_ROWS * np.log((shares.sum(axis=1) + 1) / _FEW_ROWS)
+    needed += np.log(len(centers)) * (
+        _CROWDING if rung.steps.pooling < SHARED else _SHARED_CROWDING
+    )
+    found = distances.clip(1)
+    for a, b in np.argwhere(np.triu(distances < _REACH, 1)):
+        weights, direction = shares[a] + shares[b], directions[a, b] / distances[a, b]
+        along = (points[weights > 0] - centers[b]) @ direction
+        deviations = np.sqrt(scatters[[b, a]] @ direction @ direction) + 1e-9
+        evidence = _two_heaps(along, weights[weights > 0], distances[a, b], deviations)
+        found[a, b] = found[b, a] = evidence - needed[[a, b]].min()
+    return np.asarray(np.minimum(found / _ERRORS_PER_NAT, distances - _CONCENTRIC))
 
 
-def _valley(
-    points: Floats, waypoint: Floats, gap: Floats, precision: Floats, scatters: Floats
-) -> float:
-    """The log of the lower peak over the valley, on the way from 0 to `gap`, less its errors.
-
-    The rows count by their nearness to that way, so a bent cluster's far side plays no part.
-    """
-    distance = np.sqrt(gap @ precision @ gap) + 1e-9
-    direction = precision @ gap / distance
-    along = points @ direction
-    turn = float(waypoint @ direction / distance)
-    detours = np.interp(along / distance, [0, min(max(turn, 0.2), 0.8), 1], [0, 1, 0])
-    points = points - detours[:, None] * (waypoint - turn * gap)
-    across = (np.einsum("ni,ni->n", points @ precision, points) - along**2) / max(2, 0.7 * len(gap))
-    near = (across < 12) & (np.abs(along - distance / 2) < 0.75 * distance + 2)
-    deviations = np.sqrt(scatters @ direction @ direction) + 1e-9
-    widths = _BANDWIDTH * np.interp(_PLACES, [0, 1], deviations)
-    offsets = (along[near] - distance * _PLACES[:, None]) / widths[:, None]
-    weights = np.exp(-0.5 * np.minimum(offsets**2 + np.abs(across[near]), 100))
-    counts = weights.sum(axis=1) + 0.3
-    heights = np.log(counts / widths)
-    rims = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
-    bottom = ((rims - heights) * _BETWEEN).argmax()
-    depth, rim = rims[bottom] - heights[bottom], (heights == rims[bottom]).argmax()
-    variance = ((weights[rim] ** 2).sum() + 0.3) / counts[rim] ** 2
-    return float(depth - _ERRORS * np.sqrt(variance * (1 + np.exp(min(depth, 1)))))
+def _two_heaps(along: Floats, weights: Floats, distance: float, deviations: Floats) -> float:
+    """The evidence for heaps at 0 and at `distance`: how far the log density midway lies below
+    theirs, in standard errors, and whether they have outer tails."""
+    places, contrast = np.linspace(0, distance, 3), np.array([0.5, -1, 0.5])
+    widths = _BANDWIDTH * distance * np.linspace(deviations[0], deviations[1], 3)
+    offsets = (along - places[:, None]) / widths[:, None]
+    counts = np.exp(-0.5 * np.minimum(offsets**2, 100)) @ weights + 0.3
+    depth = contrast @ np.log(counts / widths) / np.sqrt(contrast**2 @ (1 / counts) + _RIPPLE**2)
+    low, high = places[::2] + _TAIL_FROM * deviations * [-1, 1]
+    tails = (weights @ ((along < low) | (along > high)) + 2) / (_TAIL_SHARE * weights.sum() + 2)
+    return float(depth + _TAIL_WEIGHT * np.log(tails) + max(distance - _WIDE, 0))

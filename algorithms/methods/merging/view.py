@@ -14,7 +14,7 @@ from trimwatch.algorithms.methods.merging.search import best_cuts
 # A wider table is reduced to its principal directions. More keep finer structure, and leave fewer
 # rows for each entry of a scatter.
 _MOST_COLUMNS, _ROWS_PER_COLUMN = 20, 5
-_FEWEST_DIRECTIONS, _MOST_DIRECTIONS = 5, 14
+_DIRECTIONS = 11
 # Of a column's longer tail to its shorter one. Below the least it stays straight.
 _LEAST_SKEW, _MOST_SKEW = 1.3, 20.0
 # A column that is rounded to more than this share of its range stays straight too.
@@ -161,7 +161,7 @@ def _rounding(column: Floats) -> tuple[float, float]:
 
 
 def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) -> Candidate:
-    """On the principal directions that stand out from noise, which far rows cannot turn.
+    """On the principal directions, which far rows cannot turn.
 
     A column that falls into two heaps is first stretched, or many idle ones would drown it.
     """
@@ -174,20 +174,16 @@ def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) 
     gaps = cells - (middle := cells.mean(axis=0))
     lengths = np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-300
     gaps *= np.minimum(1, 1.2 * np.median(lengths) / lengths)
-    squares, directions = _principal(gaps, min(most, _MOST_DIRECTIONS))
-    # The greatest eigenvalue of noise (Marchenko and Pastur, 1967).
-    edge = (gaps**2).sum(axis=0).mean() * (1 + np.sqrt(gaps.shape[1] / len(gaps))) ** 2
-    directions = directions[: max(np.count_nonzero(squares > edge) + 1, _FEWEST_DIRECTIONS)]
+    directions = _principal(gaps, min(most, _DIRECTIONS))
     scaling = replace(view.scaling, scales=view.scaling.scales / weights)
     view = View(scaling, view.bends / weights, view.knees, view.stretches, middle, directions)
     view = replace(view, least_residual=np.quantile(view.coordinates(values)[:, -1], 0.05))
     return Candidate(view, np.append(directions**2 @ (floors * weights**2), _RESIDUAL_FLOOR))
 
 
-def _principal(gaps: Floats, count: int) -> tuple[Floats, Floats]:
-    """Sums of squares and their directions, by subspace iteration (Halko et al., 2011)."""
+def _principal(gaps: Floats, count: int) -> Floats:
+    """The directions of most variance, by subspace iteration (Halko et al., 2011)."""
     span = np.random.default_rng(0).normal(size=(gaps.shape[1], min(3 * count, *gaps.shape)))
     for _ in range(6):
         span = np.linalg.qr(gaps.T @ (gaps @ span))[0]
-    _, lengths, turns = np.linalg.svd(gaps @ span, full_matrices=False)
-    return lengths[:count] ** 2, turns[:count] @ span.T
+    return np.asarray(np.linalg.svd(gaps @ span, full_matrices=False)[2][:count] @ span.T)

@@ -71,6 +71,30 @@ def test_small_clean_tables_keep_their_rows():
     assert np.mean([cluster(table).labels < 0 for table in tables]) < 0.015
 
 
+def test_small_flat_or_skewed_tables_are_seldom_split():
+    random = np.random.default_rng(0)
+    tables = [*random.random((10, 60, 2)), *random.exponential(size=(10, 60, 3))]
+    assert sum(len(cluster(table).sizes) > 1 for table in tables) <= 2
+
+
+def test_many_groups_that_overlap_stay_apart():
+    truth = np.arange(1200) % 8
+    table = np.random.default_rng(0).normal(size=(1200, 8)) + 2.8 * np.eye(8)[truth]
+    fit = cluster(table)
+    assert len(fit.sizes) == 8
+    assert index(truth, fit) > 0.65
+
+
+def test_thin_rings_of_few_rows_stay_whole():
+    table, truth = make_circles(400, noise=0.04, factor=0.45, random_state=0)
+    assert index(truth, cluster(table)) > 0.95
+
+
+def test_the_copies_of_a_row_are_no_cluster():
+    table, truth = (part.repeat(50, axis=0) for part in planted_clusters(200, 6, 3))
+    assert index(truth, cluster(table.round(1))) > 0.95
+
+
 def test_one_wild_cell_changes_no_other_row():
     table, truth = planted_clusters(600, 3, 3, noise=0)
     table[0, 1], truth[0] = 1e300, -1

@@ -19,8 +19,8 @@ FUTURE_GAINS = 25
 _RANKED = 32
 # Labels are compared on so many rows. More would tell finer variations apart, at every step.
 _COMPARED_ROWS = 512
-# Jaccard indices. Lower values keep the starts more varied, and can drop a distinct optimum.
-_ALIKE, _ALL_BUT_EQUAL = 0.85, 0.96
+# A Jaccard index. A lower one keeps the starts more varied, and can drop a distinct optimum.
+_ALIKE = 0.85
 # Per row: a start this near the best counts as agreeing. Wider ends the search sooner.
 _LEVEL = 2e-3
 _NO_LABELS = np.empty((0, 0), np.int16)
@@ -53,11 +53,11 @@ class Found(Generic[B]):
         The top of a ranking is mostly one solution in small variations, and a sample can easily
         rank the true optimum below them.
         """
-        return take(self.states, _unlike(self.heads, _ALIKE)[:most])
+        return take(self.states, _unlike(self.heads)[:most])
 
     def varied(self, count: int) -> B:
         """Contenders, and then the next best."""
-        chosen = _unlike(self.heads, _ALIKE)[: count - count // 3].tolist()
+        chosen = _unlike(self.heads)[: count - count // 3].tolist()
         chosen += [at for at in range(len(self.objectives)) if at not in chosen]
         return take(self.states, np.array(chosen[:count]))
 
@@ -81,15 +81,12 @@ def climb_together(
     states: B,
     survivors: Sequence[int],
     tolerance: float,
-    *,
-    merge: bool = False,
     incumbent: float = -np.inf,
 ) -> Found[B]:
     """Climb from every state; after step i at most survivors[i] go on.
 
     A start stops when it gains no more than `tolerance` per row. It is dropped when it has met
-    another (with `merge`, when it has come close to a better one), or cannot catch the best so far,
-    which may be an `incumbent` from elsewhere.
+    another, or cannot catch the best so far, which may be an `incumbent` from elsewhere.
     """
     batches, records, earlier = [], [], _NO_LABELS
     before, least_gain = np.full(len(states[0]), -np.inf), float(tolerance * tiles.rows)
@@ -100,8 +97,6 @@ def climb_together(
         converged, ended = np.empty(len(objectives), bool), np.empty(len(objectives), bool)
         _mark_converged(objectives, before, least_gain, labels, earlier, tiles.rows, converged)
         running = distinct_best(objectives)
-        if merge and step and len(running) > 1:
-            running = running[_unlike(labels[running, compared], _ALL_BUT_EQUAL)]
         incumbent, count = _judge(objectives, before, incumbent, room, running, converged, ended)
         if count < len(objectives):
             batches.append(states)
@@ -176,7 +171,7 @@ def _judge(
 
 
 @kernel
-def _unlike(labels: Labels, likeness: float) -> Indices:
+def _unlike(labels: Labels) -> Indices:
     """The labellings that are unlike every one before them.
 
     Likeness is the Jaccard index of the sampled pairs of rows that share a label.
@@ -191,7 +186,7 @@ def _unlike(labels: Labels, likeness: float) -> Indices:
             for pair in range(rows // 2):
                 both += together[one, pair] & together[other, pair]
                 either += together[one, pair] | together[other, pair]
-            if both >= likeness * either:
+            if both >= _ALIKE * either:
                 break
         else:
             unlike[found] = one

@@ -31,82 +31,48 @@ def silhouette(tiles: Tiles, labels: Labels, *, has_gaps: bool = False) -> Stati
     the errors average out. With `has_gaps`, two rows are compared on the cells that both have,
     and not at all if there are none.
     """
-    labels = np.array(labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)], np.int16)
-    pool, bounds, sizes, kept = _pool(labels)
+    labels = labels[: min(tiles.rows, 64 * _SAMPLE_ROWS)]
+    clusters = [np.flatnonzero(labels == cluster) for cluster in range(labels.max() + 1)]
+    sizes = np.array([len(rows) for rows in clusters if len(rows)])
     if len(sizes) < 2:
         return {"silhouette": None}
-    peers, is_exact = tiles.take(pool), len(kept) <= _EXACT_ROWS
-    met = sizes if is_exact else np.minimum(bounds[1:] - bounds[:-1], _PEERS_PER_CLUSTER)
-    totals, done, wanted = np.zeros((len(sizes), 3)), 0, len(kept) if is_exact else _FIRST_ROWS
-    while done < wanted:
-        places = ((pool >= kept[done]) & (pool <= kept[wanted - 1])).nonzero()[0]
-        judged = tile(peers, places)
-        sums = np.empty((len(sizes), judged.padded_rows))
-        work = judged.rows * met.sum() * (tiles.columns + 8)
-        arguments = judged.values, peers, bounds, met, has_gaps, sums
-        spread(_sum_distances, len(judged.values), work, *arguments)
-        mean, variance = _add_widths(sums, places, bounds, met, sizes, totals)
-        needed = min(round(variance / _STANDARD_ERROR**2), len(kept), _SAMPLE_ROWS)
-        done, wanted = wanted, wanted if done else needed
-    return {"silhouette": mean, "silhouette_rows": done}
+    kept = int(sizes.sum())
+
+    def sampled(rows: int) -> Indices:
+        """Of each cluster its share, but enough of a small one for a distance within it."""
+        return np.asarray(np.minimum(np.maximum(sizes * rows // kept, 2), sizes))
+
+    pooled = sampled(_SAMPLE_ROWS)
+    pool = [rows[:count] for rows, count in zip(filter(len, clusters), pooled, strict=True)]
+    peers, bounds = tiles.take(np.concatenate(pool)), np.append(0, pooled.cumsum())
+    met = pooled if kept <= _EXACT_ROWS else np.minimum(pooled, _PEERS_PER_CLUSTER)
+    counts = sampled(kept if kept <= _EXACT_ROWS else _FIRST_ROWS)
+    mean, variance = _mean_width(peers, bounds, met, counts, sizes / kept, has_gaps)
+    more = sampled(min(round(variance / _STANDARD_ERROR**2), _SAMPLE_ROWS))
+    if more.sum() > counts.sum():
+        mean, _ = _mean_width(peers, bounds, met, counts := more, sizes / kept, has_gaps)
+    return {"silhouette": mean, "silhouette_rows": int(counts.sum())}
 
 
-@kernel
-def _pool(labels: Labels) -> tuple[Indices, Indices, Indices, Indices]:
-    """The rows to compare, cluster by cluster; where each begins; its size; and all kept rows."""
-    kept, count, k = np.empty(len(labels), np.int64), 0, 0
-    for row in range(len(labels)):
-        kept[count] = row
-        count += labels[row] >= 0
-        k = max(k, labels[row] + 1)
-    pool, size, found = np.empty(count + 1, np.int64), 0, 0
-    bounds, sizes = np.zeros(k + 1, np.int64), np.zeros(k, np.int64)
-    for cluster in range(k):
-        for row in range(len(labels)):
-            sizes[found] += labels[row] == cluster
-        for at in range(count):
-            # Later rows stand in for a cluster too small to show in the sample.
-            if at == _SAMPLE_ROWS and size - bounds[found] >= 2:
-                break
-            pool[size] = kept[at]
-            size += labels[kept[at]] == cluster
-        found += size > bounds[found]
-        bounds[found] = size
-    return pool[:size], bounds[: found + 1], sizes[:found], kept[:count]
-
-
-@kernel
-def _add_widths(
-    sums: Floats, places: Indices, bounds: Indices, met: Indices, sizes: Indices, totals: Floats
+def _mean_width(
+    peers: Floats, bounds: Indices, met: Indices, counts: Indices, shares: Floats, has_gaps: bool
 ) -> tuple[float, float]:
-    """Add the rows at these places in the pool to each cluster's count, sum and sum of squares.
-
-    Returns the mean width, and the variance within clusters, with each weighted by its size.
-    """
-    own = 0
-    for row in range(len(places)):
-        while places[row] >= bounds[own + 1]:
-            own += 1
-        size, width = bounds[own + 1] - bounds[own], 0.0
-        if size > 1:
-            # On average, a row is among its own cluster's peers as often as any other row is.
-            inside, outside = sums[own, row] / met[own] * size / (size - 1), np.inf
-            for cluster in range(len(met)):
-                if cluster != own:
-                    outside = min(outside, sums[cluster, row] / met[cluster])
-            width = (outside - inside) / max(inside, outside, 1e-300)
-        totals[own, 0] += 1
-        totals[own, 1] += width
-        totals[own, 2] += width * width
-    rows, mean, variance = 0, 0.0, 0.0
-    for cluster in range(len(met)):
-        count = totals[cluster, 0]
-        if count > 0:
-            average = totals[cluster, 1] / count
-            rows += sizes[cluster]
-            mean += sizes[cluster] * average
-            variance += sizes[cluster] * (totals[cluster, 2] / count - average * average)
-    return mean / rows, variance / rows
+    """Of the first `counts` peers of each cluster, with the variance of widths within clusters."""
+    own, each = np.arange(len(counts)).repeat(counts), np.arange(counts.sum())
+    judged = tile(peers, each + (bounds[:-1] - counts.cumsum() + counts)[own])
+    sums = np.empty((len(counts), judged.padded_rows))
+    work = judged.rows * met.sum() * (judged.columns + 8)
+    spread(
+        _sum_distances, len(judged.values), work, judged.values, peers, bounds, met, has_gaps, sums
+    )
+    means, others = sums[:, : judged.rows] / met[:, None], (np.diff(bounds) - 1)[own]
+    # On average, a row is among its own cluster's peers as often as any other row is.
+    inside = means[own, each] * (others + 1) / np.maximum(others, 1)
+    means[own, each] = np.inf
+    outside = means.min(axis=0)
+    widths = (others > 0) * (outside - inside) / (np.maximum(inside, outside) + 1e-300)
+    first, second = (np.bincount(own, powers) / counts for powers in (widths, widths**2))
+    return float((shares * first).sum()), float((shares * (second - first**2)).sum())
 
 
 @kernel

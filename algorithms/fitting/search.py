@@ -45,13 +45,12 @@ def search(
     """
     candidates = [] if warm is None else [warm]
     rows = sample_rows(steps.k, tiles.columns)
-    is_large = tiles.rows > _FEW_SAMPLES * rows
     if effort > 0 or warm is None:
         finalists = _explore(steps, tiles, rows, settings.n_starts, effort or 1.0, random, warm)
         while (rows := rows * _SAMPLE_GROWTH) * 2 <= tiles.rows:
             survivors = _final_survivors(len(finalists[0]), 15)
             found = climb_together(
-                steps, tiles.window(rows), finalists, survivors, _ROUGH_TOLERANCE, merge=True
+                steps, tiles.window(rows), finalists, survivors, _ROUGH_TOLERANCE
             )
             finalists = found.contenders(3)
         candidates.append(finalists)
@@ -60,9 +59,7 @@ def search(
         tolerance = min(1e-11 * tiles.rows, 1e-5)
     states = join(candidates)
     survivors = _final_survivors(len(states[0]), settings.max_iterations)
-    return climb_together(
-        steps, tiles, states, survivors, tolerance, merge=is_large, incumbent=incumbent
-    )
+    return climb_together(steps, tiles, states, survivors, tolerance, incumbent)
 
 
 def _explore(
@@ -78,7 +75,9 @@ def _explore(
 
     Each round sees another sample, because one sample can lack the table's best optimum.
     """
-    share = effort * steps.share_of_search(tiles.columns)
+    share = effort * steps.share_of_search(tiles)
+    if not share and n_starts is None:
+        return steps.draw(tiles, 1, random)
     # A large table leaves a third of the work to its finalists.
     is_large = tiles.rows > _FEW_SAMPLES * rows
     cost = 1.5 * cost_in_rows(rows, tiles.columns) if is_large else min(rows, tiles.rows)
@@ -88,21 +87,21 @@ def _explore(
     size, sample = min(size, starts), tiles.window(rows)
 
     batch = max(_CELLS_PER_BATCH // (sample.rows + 3 * steps.k * sample.columns**2), size)
-    best, parents = warm, _PARENTS if share == effort else min(_PARENTS, max(size // 2, 1))
+    best = warm
     for done in range(0, starts, batch):
         count = min(batch, starts - done)
         if best is None:
             found = _thin(steps, sample, steps.draw(sample, count, random))
         else:
             found = breed(steps, sample, best, count, 0.4 if warm is not None else 1, random)
-        best = found.varied(parents)
+        best = found.varied(_PARENTS)
 
     finalists, rounds = [], round(_ROUNDS * share**0.5) if size >= 4 else 1
     for number in range(1, rounds):
         if sample.rows < tiles.rows:
             finalists.append(found.contenders(2))
             sample = tiles.window(rows, number * min(rows, (tiles.rows - rows) // (rounds - 1)))
-        found = breed(steps, sample, found.varied(parents), size, 0.25, random)
+        found = breed(steps, sample, found.varied(_PARENTS), size, 0.25, random)
         if found.support >= _CONSENSUS / number:
             break
     best = join([found.contenders(max(round(4 * share), 2)), *finalists])

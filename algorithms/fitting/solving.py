@@ -55,6 +55,10 @@ class Solution:
 def solve(
     steps: Concentration, data: Scaled, settings: SearchSettings, attempt: Attempt[Any]
 ) -> Solution:
+    if not steps.share_of_search(data.tiles):  # Then no neighbour's fit can prove itself better.
+        if attempt.has_incumbent:
+            raise NoGain
+        attempt = Attempt(attempt.seed)
     incumbent = -np.inf
     if attempt.has_incumbent and not attempt.effort:
         own, *others = attempt.warm_starts

@@ -31,8 +31,9 @@ class Steps(ABC, Generic[B]):
     effort = 1.0
     """The method's default amount of search, against that of tclust."""
 
-    def share_of_search(self, columns: int) -> float:
-        """How much of the usual search is worth its cost on a table this wide."""
+    def share_of_search(self, tiles: Tiles) -> float:
+        """How much of the usual search this table is worth. At 0 the objective cannot rank
+        solutions, so the first that is drawn stands."""
         return 1.0
 
     @abstractmethod

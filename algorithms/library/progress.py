@@ -10,7 +10,7 @@ _QUIET_SECONDS = 1.0
 
 
 @contextmanager
-def progress_bar(title: str, points: int) -> Iterator[Callable[[], None]]:
+def progress_bar(title: str, points: int) -> Iterator[Callable[[object], None]]:
     """Gives the function to call after each grid point."""
     done: list[None] = []
     ended = threading.Event()
@@ -31,7 +31,7 @@ def progress_bar(title: str, points: int) -> Iterator[Callable[[], None]]:
     if sys.stderr and sys.stderr.isatty():
         drawer.start()
     try:
-        yield lambda: done.append(None)
+        yield lambda _: done.append(None)
     finally:
         ended.set()
         if drawer.is_alive():

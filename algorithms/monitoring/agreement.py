@@ -12,6 +12,10 @@ from trimwatch.algorithms.kernels.arrays import Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.monitoring.grid import Grid
 
+# Lower lets more of a border between clusters shift before they count as others.
+_LEAST_OVERLAP = 0.9
+_MOST_LOST = 0.2
+
 
 def cross_tables(first: NDArray[np.integer], others: NDArray[np.integer]) -> Indices:
     """For each of the others, the usable rows counted by their two labels, the trimmed first."""
@@ -35,40 +39,28 @@ def _tally(first: Labels, others: NDArray[np.integer], tables: Indices) -> None:
 
 def adjusted_rand_index(table: Indices) -> float:
     """Of a cross table: 1 for equal partitions, about 0 for chance (Hubert and Arabie, 1985)."""
-    both, rows, columns, every = _pairs(np.array(table, np.int64, order="C"))
+    sizes = table, table.sum(axis=1), table.sum(axis=0), table.sum()
+    both, rows, columns, every = (float((size * (size - 1)).sum()) for size in sizes)
     chance = rows * columns / max(every, 1)
     room = (rows + columns) / 2 - chance
     return (both - chance) / room if room > 1e-12 * every else 1.0
 
 
-@kernel
-def _pairs(table: Indices) -> tuple[float, float, float, float]:
-    """Twice the pairs within a cell, within a row, within a column, and in all."""
-    both, rows, columns, every = 0.0, 0.0, 0.0, 0.0
-    for row in range(table.shape[0]):
-        size = 0.0
-        for count_ in table[row]:
-            both += count_ * (count_ - 1.0)
-            size += count_
-        rows += size * (size - 1)
-        every += size
-    for column in range(table.shape[1]):
-        size = 0.0
-        for count_ in table[:, column]:
-            size += count_
-        columns += size * (size - 1)
-    return both, rows, columns, every * (every - 1)
+def has_same_clusters(table: Indices) -> bool:
+    """Whether each cluster of either partition is one of the other's, on the rows that both keep.
+
+    Unlike `are_alike`, this sees a small cluster that has moved.
+    """
+    kept = table[1:, 1:]
+    return kept.shape[0] == kept.shape[1] > 0 and all(
+        (kept.max(axis=axis) > _LEAST_OVERLAP * kept.sum(axis=axis)).all() for axis in (0, 1)
+    )
 
 
-def keeps_clusters(labels: Labels, base: Labels, least_share: float = 0.8) -> bool:
-    """Whether most rows of every cluster in `base` are still kept, and still together."""
-    shared = cross_table(base, labels)[1:]
-    return bool((shared[:, 1:].max(axis=1) >= least_share * shared.sum(axis=1)).all())
-
-
-def kept_agreement(first: Labels, second: Labels) -> float:
-    """The adjusted Rand index on the rows that both keep."""
-    return adjusted_rand_index(cross_table(first, second)[1:, 1:])
+def keeps_clusters(labels: Labels, base: Labels) -> bool:
+    """Whether the clusters are those of `base`, and none has lost much to heavier trimming."""
+    table = cross_table(base, labels)
+    return has_same_clusters(table) and all(table[1:, 0] <= _MOST_LOST * table[1:].sum(axis=1))
 
 
 def best_matching(table: Indices) -> tuple[Indices, Indices]:

@@ -1,7 +1,6 @@
 """The restriction that a solution's own clusters call for."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
@@ -24,44 +23,41 @@ class Spreads:
     """The eigenvalues of a solution's clusters, none thinner than its columns' rounding."""
 
     def __init__(self, moments: Moments, rounding: Floats, by_volume: bool) -> None:
-        self._counts, self._scatters = moments.counts[0], moments.scatters[0]
-        self._rounding, self._by_volume = rounding, by_volume
+        self._counts, self._by_volume = moments.counts[0], by_volume
+        self._own = self._variances = np.linalg.eigvalsh(moments.scatters[0])
+        if rounding.any():
+            self._variances = np.linalg.eigvalsh(moments.scatters[0] + np.diag(rounding))
+        self._is_tied = self._own[:, 0] <= self._variances[:, 0] / 2
 
     @property
     def are_in_doubt(self) -> bool:
         """Whether a tight bound might find other and better clusters."""
-        own, p = np.linalg.eigvalsh(self._scatters), len(self._rounding)
-        if len(own) == 1 or (not self._by_volume and own.max() <= TIGHT * own.min()):
+        own, (k, p) = self._own, self._own.shape
+        if k == 1 or (not self._by_volume and own.max() <= TIGHT * own.min()):
             return False
-        is_flat = own[:, 0] <= np.maximum(self._variances[:, 0] / 2, _FLAT * own.max())
-        return bool(is_flat.any() or self._counts.min() < _SURE_ROWS * (p + 1))
+        is_flat = self._is_tied.any() or own.min() <= _FLAT * own.max()
+        return bool(is_flat or self._counts.min() < _SURE_ROWS * (p + 1))
 
     @property
     def bound(self) -> float:
         """A round number that leaves the clusters alone, as far as their rows vouch for them."""
-        if (need := self._need) <= TIGHT:
+        if (need := self._need()) <= TIGHT:
             return TIGHT
         power = 10.0 ** math.floor(math.log10(need := min(_MARGIN * need, 1 / _FLAT)))
         return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= need)
 
-    @property
     def _need(self) -> float:
-        p = len(self._rounding)
-        is_large = self._counts >= _LEAST_ROWS * (p + 1)
-        counts, variances = self._counts[is_large], self._variances[is_large]
-        if not len(counts):
+        variances, p = self._variances, self._own.shape[1]
+        if not (is_large := self._counts >= _LEAST_ROWS * (p + 1)).any():
             return TIGHT
-        is_solid = variances[:, 0] > _FLAT * variances.max()
-        if not is_solid.any():  # Some column is a sum of others.
+        counted = is_large & (variances[:, 0] > _FLAT * variances[is_large].max())
+        if not counted.any():  # Some column is a sum of others.
             return LOOSE / _MARGIN
-        counts, variances = counts[is_solid], variances[is_solid]
+        variances, is_tied = variances[counted], self._is_tied[counted]
         if self._by_volume:
             return math.exp(min(np.ptp(np.log(variances).sum(axis=1)), -math.log(_FLAT)))
         # Sampling alone spreads eigenvalues this far (Marchenko and Pastur, 1967).
-        chance = np.sqrt(p / counts)
+        chance = np.sqrt(p / self._counts[counted])
         widest, thinnest = variances[:, -1] / (1 + chance) ** 2, variances[:, 0] / (1 - chance) ** 2
-        return float(widest.max() / thinnest.min())
-
-    @cached_property
-    def _variances(self) -> Floats:
-        return np.linalg.eigvalsh(self._scatters + np.diag(self._rounding))
+        # A cluster that is thin only by its tied values would shed every row a level away.
+        return float(widest.max() / np.where(is_tied & ~is_tied.all(), widest, thinnest).min())

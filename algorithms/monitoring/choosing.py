@@ -47,7 +47,7 @@ def decide(
     """
     rules, varied = rules or {}, varied_axes(points)
     order = dict.fromkeys([*rules, *method.settings.names(*_COUNTS, *_TRIMMING), *varied])
-    remaining, choices, counting = points, {}, _counting(method, points)
+    remaining, choices, counting = points, {}, counting_of(method, points)
     k, alpha, restriction = _main_axes(method)
     by_evidence = {k: counting.choose_k, alpha: counting.choose_alpha}
     for axis in (axis for axis in order if axis in varied):
@@ -87,7 +87,7 @@ def _held(method: AnyMethod, points: Points, *free: str) -> Points:
     return points
 
 
-def _counting(method: AnyMethod, points: Points) -> Counting:
+def counting_of(method: AnyMethod, points: Points) -> Counting:
     """Where the grid tries several restrictions, the method's own BIC can find the right one."""
     k, alpha, restriction = _main_axes(method)
     points = _held(method, points, k, alpha, restriction)

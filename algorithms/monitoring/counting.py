@@ -79,7 +79,12 @@ class Counting:
         )
         if statistic_of(reference, "outlying_share") is None:
             return None
+        # Trimming a long tail narrows its cluster, so that more rows seem far. The share is taken
+        # again from each lighter fit of these clusters that still trims them all.
         share = _outlying(reference)
+        for point in reversed(curve):
+            if self._alpha(point) >= share - 1e-9 and is_same_partition(point, reference):
+                share = min(share, _outlying(point))
         enough = [point for point in curve if self._alpha(point) >= share - 1e-9]
         if not enough:
             heaviest = setting(curve[-1], axis)

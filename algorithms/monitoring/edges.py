@@ -40,45 +40,46 @@ def extension(
     More clusters always fit a skewed cloud a little better. So a range grows only while the
     clusters get more distinct, or if that ends in a decisive choice.
     """
-    if not found.recommended:
-        return None
-    best, point = None, found.points[found.recommended.index]
-    wider = _extended(plan, point, table, looks_further=table.response is None)
+    best, wider = None, _extended(plan, found, table, glances=table.response is None)
     while wider:
+        before = found.fit.statistics.get("silhouette") or 0
         try:
             found = run(plan := wider)
         except InvalidInput:
             break
-        if not found.recommended:
+        wider, rise = (
+            _extended(plan, found, table),
+            (found.fit.statistics.get("silhouette") or 0) - before,
+        )
+        if rise < _LEAST_RISE and (
+            wider or not (found.recommended and found.recommended.is_decisive)
+        ):
             break
-        before, point = point, found.points[found.recommended.index]
-        wider = _extended(plan, point, table)
-        rise = (statistic_of(point, "silhouette") or 0) - (statistic_of(before, "silhouette") or 0)
-        if rise >= _LEAST_RISE or (found.recommended.is_decisive and not wider):
-            best = plan, found
-        else:
-            break
+        best = plan, found
     return best
 
 
 def _extended(
-    plan: Plan, point: Point[Any], table: Table, *, looks_further: bool = False
+    plan: Plan, found: Monitoring[Any], table: Table, *, glances: bool = False
 ) -> Plan | None:
-    """The plan with more values on each open axis whose end the point has reached, if any."""
-    settings, axes = plan.settings[point.index], dict(plan.grid.axes)
+    """The plan with more values on each open axis whose end the choice has reached, if any."""
+    if not (choice := found.recommended):
+        return None
+    settings, axes = plan.settings[choice.index], dict(plan.grid.axes)
     for axis in plan.room.axes:
         last = max(axes[axis])
         if axis in settings.names(Role.CLUSTERS, Role.BLOCKS):
-            count = point.params[axis]
-            if looks_further and axis == settings.name_of(Role.CLUSTERS):
+            count = getattr(settings, axis)
+            if glances and axis == settings.name_of(Role.CLUSTERS):
                 count = clearer_count(table, count)
-            # With too few clusters a criterion is ragged, so the last but one counts as the end.
-            if count >= last - 1 and _can_fit(plan, table, settings, axis, last + 1):
+            # With too few clusters a criterion is ragged, so a doubtful choice near the end counts.
+            is_last = count >= (last if choice.is_decisive else last - 1)
+            if is_last and _can_fit(plan, table, settings, axis, last + 1):
                 most = next((most for most in _MOST_COUNTS if most > max(last, count)), last)
                 axes[axis] = [*axes[axis], *range(last + 1, most + 1)]
         elif axis in settings.names(Role.TRIMMING):
-            far = statistic_of(point, "outlying_share") or 0
-            if looks_further:
+            far = found.fit.statistics.get("outlying_share") or 0
+            if glances:
                 far = max(far, far_share(table, settings.clusters, _HEAVY_TRIMMING[-1]) - _SLACK)
             axes[axis] = axes[axis] + [level for level in _HEAVY_TRIMMING if min(far, level) > last]
     if axes == plan.grid.axes or len(grid := Grid(axes)) > plan.room.points:

@@ -6,16 +6,18 @@ shapes it supports, in the manner of Fraley and Raftery (2002).
 """
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, fdtri
+from scipy.special import chdtri, gammaln
 
 from trimwatch.algorithms.data.scaling import column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.kernels.consistency import hotelling_bound
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
@@ -83,59 +85,20 @@ class Evidence:
         if not np.isfinite(scatters).all() or counts.sum() < _LEAST_MEAN_SIZE * len(counts):
             return {}
         try:
-            model = self._diagonal_model if is_wide else self._best_model
-            bic, whitening, freedom = model(counts, scatters)
+            bic, whitening, freedom = min(
+                _models(counts, scatters, self._ridge), key=lambda m: m.bic
+            )
         except np.linalg.LinAlgError:
             return {}
-        diagonals = whitening[..., 0] if is_wide else whitening.diagonal(axis1=1, axis2=2)
+        diagonals = whitening[..., 0] if whitening.shape[2] == 1 else whitening.diagonal(0, 1, 2)
         log_volumes = -np.log(diagonals).sum(axis=1)
         constants, unit = np.log(counts) - log_volumes, self._data.scaling.log_volume
         models = Quadratics(centers[None], whitening[None], constants[None])
         return {
-            "partition_bic": bic + 2 * float(counts.sum()) * unit,
+            "partition_bic": float(bic + 2 * counts.sum() * unit),
             "outlying_share": self._outlying_share(models, freedom),
             "widest_spread": float(np.exp((log_volumes.max() + unit) / tiles.columns)),
         }
-
-    def _best_model(self, counts: Floats, scatters: Floats) -> tuple[float, Floats, Floats]:
-        """The BIC, the whitening and the rows behind each cluster, for the best of three kinds of
-        covariance: one diagonal shape, one full shape (both in any sizes), and free shapes."""
-        (k, p, _), kept = scatters.shape, float(counts.sum())
-        scatters = scatters + np.diag(self._ridge)
-        pooled = np.einsum("k,kij->ij", counts / kept, scatters)
-        # Each cluster borrows p + 2 rows from the pool, so that a few rows on a line win nothing.
-        own = (counts / (counts + p + 2))[:, None, None]
-        shapes = np.empty((k + 2, p, p))
-        shapes[0], shapes[1] = np.diag(pooled.diagonal()), pooled
-        # The rows borrowed are of its own size if it is tight, as far as it has rows to show that.
-        tightness = np.einsum("ij,kji->k", np.linalg.inv(pooled), scatters)[:, None, None] / p
-        shapes[2:] = shrunk = own * scatters + (1 - own) * tightness.clip(1 - own, 1) * pooled
-        roots = np.linalg.inv(np.linalg.cholesky(shapes))
-        precisions = roots.swapaxes(1, 2) @ roots
-        # Each kind is a shape and a size for each cluster.
-        shape_of = np.array([[0] * k, [1] * k, range(2, k + 2)])
-        sizes = np.einsum("mkij,kij->mk", precisions[shape_of], shrunk) / p
-        misfits = np.einsum("mkij,kij->mk", precisions[shape_of], scatters) / sizes
-        volumes = p * np.log(sizes) - 2 * np.log(roots.diagonal(0, 1, 2)).sum(axis=1)[shape_of]
-        deviances = (p * LOG_2PI + volumes + misfits - 2 * np.log(counts / kept)) @ counts
-        terms = np.array([p + k - 1, p * (p + 1) / 2 + k - 1, k * p * (p + 1) / 2])
-        bics = deviances + (terms + k * p + k - 1) * math.log(kept)
-        best = int(bics.argmin())
-        rows = counts + p + 2 if best == 2 else np.minimum(kept + p + 2, (counts + p + 2) * p)
-        return float(bics[best]), roots[shape_of[best]] / np.sqrt(sizes[best, :, None, None]), rows
-
-    def _diagonal_model(self, counts: Floats, scatters: Floats) -> tuple[float, Floats, Floats]:
-        """The first of those kinds from the variances alone: a wide table needs no matrix."""
-        (k, p, _), kept = scatters.shape, float(counts.sum())
-        variances = scatters[..., 0] + self._ridge
-        pooled, own = counts / kept @ variances, counts / (counts + p + 2)
-        tightness = (variances / pooled).mean(axis=1)
-        sizes = own * tightness + (1 - own) * tightness.clip(1 - own, 1)
-        misfits = p * (LOG_2PI + np.log(sizes) + tightness / sizes) + np.log(pooled).sum()
-        deviance = (misfits - 2 * np.log(counts / kept)) @ counts
-        bic = deviance + (p + k * p + 2 * (k - 1)) * math.log(kept)
-        whitening = 1 / np.sqrt(sizes[:, None, None] * pooled[:, None])
-        return float(bic), whitening, np.minimum(kept + p + 2, (counts + p + 2) * p)
 
     def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
         """The share of all rows that are too far from their cluster to be in its Gaussian tail."""
@@ -143,8 +106,7 @@ class Evidence:
         p, (values, labels, _) = tiles.columns, discriminate(tiles, models)
         nearest = labels[0, : tiles.rows].astype(np.intp)
         squares = 2 * (models.constants[0].take(nearest) - values[0, : tiles.rows])
-        # Hotelling's bound, since each covariance is an estimate.
-        bounds = p * freedom / (freedom - p) * fdtri(p, freedom - p, 1 - _FALSE_ALARMS / tiles.rows)
+        bounds = hotelling_bound(freedom, p, _FALSE_ALARMS / tiles.rows)
         few, middle = slice(_CALIBRATION_ROWS), chdtri(p, 0.5)
         for cluster, bound in enumerate(bounds.tolist()):
             bounds[cluster] *= _stretch(
@@ -153,12 +115,70 @@ class Evidence:
         return np.count_nonzero(squares > bounds.take(nearest)) / tiles.rows
 
 
+class _Model(NamedTuple):
+    bic: float
+    whitening: Floats
+    freedom: Floats
+    """The rows behind each cluster's covariance."""
+
+
+def _models(counts: Floats, scatters: Floats, ridge: Floats) -> Iterator[_Model]:
+    """Clusters of one diagonal shape, of one full shape (both in any sizes), and of free shapes.
+
+    Scatters that hold only the variances allow only the first.
+    """
+    (k, p, reach), kept = scatters.shape, counts.sum()
+    weights, log_rows = counts / kept, math.log(kept)
+    base = kept * p * LOG_2PI - 2 * counts @ np.log(weights) + (k * p + k - 1) * log_rows
+    # Each cluster borrows p + 2 rows from the pool, so that a few rows on a line win nothing. They
+    # are of its own size if it is tight, as far as it has rows to show that.
+    borrowed = (p + 2) / (counts + p + 2)
+
+    def shared(whitening: Floats, tightness: Floats, shape_cost: float) -> _Model:
+        sizes = (1 - borrowed) * tightness + borrowed * tightness.clip(borrowed, 1)
+        bic = base + shape_cost + p * counts @ (np.log(sizes) + tightness / sizes)
+        freedom = np.minimum(kept + p + 2, (counts + p + 2) * p)
+        return _Model(bic + (k - 1) * log_rows, whitening / np.sqrt(sizes)[:, None, None], freedom)
+
+    variances = (scatters[..., 0] if reach == 1 else scatters.diagonal(0, 1, 2)) + ridge
+    usual = weights @ variances
+    cost = kept * np.log(usual).sum() + p * log_rows
+    yield shared(usual[:, None] ** -0.5, (variances / usual).mean(axis=1), cost)
+    if reach < p:
+        return
+    scatters = scatters + np.diag(ridge)
+    pooled = np.einsum("k,kij->ij", weights, scatters)
+    root, log_pooled = _whitening(pooled)
+    tightness = np.einsum("ij,kij->k", root.T @ root, scatters) / p
+    shape_cost = p * (p + 1) / 2 * log_rows
+    yield shared(root, tightness, kept * log_pooled + shape_cost)
+
+    # Free shapes are charged by their marginal likelihood, with the borrowed rows as an inverse
+    # Wishart prior. Counting their many parameters would hide true clusters in a wide table.
+    sizes, share = tightness.clip(borrowed, 1), borrowed[:, None, None]
+    roots, log_own = _whitening((1 - share) * scatters + share * sizes[:, None, None] * pooled)
+    before, after = 2 * p + 3, 2 * p + 3 + counts
+    gammas = gammaln((after[:, None] - np.arange(p)) / 2) - gammaln((before - np.arange(p)) / 2)
+    costs = after * (log_own + p * np.log((counts + p + 2) / 2)) - 2 * gammas.sum(axis=1)
+    costs -= before * (log_pooled + p * np.log((p + 2) * sizes / 2))
+    yield _Model(base + shape_cost + costs.sum(), roots, counts + p + 2)
+
+
+def _whitening(covariances: Floats) -> tuple[Floats, Floats]:
+    """With their log determinants."""
+    roots = np.linalg.inv(np.linalg.cholesky(covariances))
+    return roots, -2 * np.log(roots.diagonal(0, -2, -1)).sum(axis=-1)
+
+
 def rounding_variances(tiles: Tiles) -> Floats:
-    """For each column that repeats its values, the square of half their usual gap; else 0."""
-    gaps = np.diff(np.sort(tiles.window(_GLANCE).as_rows().T))
-    steps, found = np.count_nonzero(gaps, axis=1), np.zeros(tiles.columns)
-    for column in np.flatnonzero((steps > 0) & (2 * steps < gaps.shape[1])):
-        found[column] = min(np.median(gaps[column, gaps[column] > 0]), 1e100) ** 2 / 4
+    """For each column of mostly repeated values, the square of half their usual gap; else 0."""
+    sample, found = np.sort(tiles.window(_GLANCE).as_rows().T), np.zeros(tiles.columns)
+    repeats = sample[:, 1:] == sample[:, :-1]
+    for column in np.flatnonzero(2 * repeats.sum(axis=1) > repeats.shape[1]):
+        # A few stray values between the levels say nothing of the rounding.
+        levels = np.unique(sample[column, 1:][repeats[column]])
+        if len(gaps := np.diff(levels if len(levels) > 1 else np.unique(sample[column]))):
+            found[column] = min(np.median(gaps), 1e100) ** 2 / 4
     return found
 
 

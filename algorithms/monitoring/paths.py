@@ -11,13 +11,12 @@ from typing import Any
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Fit, are_small
-from trimwatch.algorithms.monitoring.agreement import cross_table
+from trimwatch.algorithms.monitoring.agreement import cross_table, has_same_clusters
 from trimwatch.algorithms.monitoring.evidence import has_point_clusters
 from trimwatch.algorithms.monitoring.plan import Plan
 
 # In a smaller table, optima a few rows apart differ by enough to matter.
 _LEAST_ROWS = 4096
-_LEAST_OVERLAP = 0.95
 _STRAY_SHARE = 0.002
 _FEWEST_STARTS_PER_TRIAL, _TRIALS_PER_K = 4, 6
 # As a share of an axis: how far along its path a search vouches for the points.
@@ -84,10 +83,5 @@ def has_small_cluster(fit: Fit[Any]) -> bool:
 def _continues(fit: Fit[Any], other: Fit[Any]) -> bool:
     """Whether the clusters match on the rows that both keep, and one fit just trims further."""
     table = cross_table(fit.labels, other.labels)
-    kept = table[1:, 1:]
-    if not kept.size or kept.shape[0] != kept.shape[1]:
-        return False
     strays = min(table[0, 1:].sum(), table[1:, 0].sum())
-    return strays <= _STRAY_SHARE * table.sum() and all(
-        (kept.max(axis=axis) > _LEAST_OVERLAP * kept.sum(axis=axis)).all() for axis in (0, 1)
-    )
+    return has_same_clusters(table) and strays <= _STRAY_SHARE * table.sum()

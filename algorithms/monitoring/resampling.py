@@ -12,12 +12,7 @@ from pydantic import Field
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import (
-    Choice,
-    ResamplesQuickly,
-    assigning,
-    choice_of,
-)
+from trimwatch.algorithms.fitting.abilities import Choice, ResamplesQuickly, assigning, choice_of
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Indices, Labels
@@ -33,7 +28,8 @@ JUDGED_ROWS = 10_000
 """Partitions are compared on this many rows at most: the first in canonical order, a sample."""
 
 _MOST_REPLACEMENTS = 10
-# Tables with no clusters differ more among themselves than the resamples of one do.
+# Tables with no clusters differ more among themselves than the resamples of one do. With fewer
+# resamples, one of the tables often seems perfectly stable.
 _REFERENCE_TABLES, _RESAMPLES_OF_EACH = 5, 5
 _STREAK = 10
 _SHORT_EFFORT = 0.1
@@ -63,12 +59,8 @@ class Stability(Settings):
         return min(self.resamples, _MOST_REPLACEMENTS)
 
     @property
-    def reference_resamples(self) -> int:
-        return min(-(-self.resamples // _REFERENCE_TABLES), _RESAMPLES_OF_EACH)
-
-    @property
     def fits(self) -> int:
-        references = _REFERENCE_TABLES * (1 + self.reference_resamples)
+        references = _REFERENCE_TABLES * (1 + _RESAMPLES_OF_EACH)
         return 2 * self.resamples + self.replacements + references
 
 
@@ -146,9 +138,7 @@ class Resampler:
             for index, kinds in found.items()
         }
 
-    def references(
-        self, points: Mapping[int, Settings], options: Stability
-    ) -> dict[int, list[float]]:
+    def references(self, points: Mapping[int, Settings]) -> dict[int, list[float]]:
         """Each point's mean Jaccard index on each of a few tables that have no clusters."""
         found: dict[int, list[float]] = {index: [] for index in points}
         points = {index: settings for index, settings in points.items() if settings.clusters > 1}
@@ -157,18 +147,18 @@ class Resampler:
             table = without_clusters(self._table, random)
             other = Resampler(self._method, table, self._grid, self._seed)
             with suppress(InvalidInput):
-                for index, jaccard in other._jaccards(points, options, random).items():
+                for index, jaccard in other._jaccards(points, random).items():
                     found[index].append(jaccard)
         return found
 
     def _jaccards(
-        self, points: Mapping[int, Settings], options: Stability, random: np.random.Generator
+        self, points: Mapping[int, Settings], random: np.random.Generator
     ) -> dict[int, float]:
         table, rows = self._table, self._table.usable_rows
         prepared = self._method.prepare(table, self._fittable(table), self._seed)
         fit = self._fitter(prepared, points, random)
         whole, found = fit(np.arange(rows)), defaultdict[int, list[float]](list)
-        for _ in range(options.reference_resamples):
+        for _ in range(_RESAMPLES_OF_EACH):
             is_drawn = np.bincount(random.integers(rows, size=rows), minlength=rows) > 0
             for index, labels in fit(np.flatnonzero(is_drawn)).items():
                 if index in whole:

@@ -12,7 +12,7 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
-from trimwatch.algorithms.monitoring.agreement import kept_agreement
+from trimwatch.algorithms.monitoring.agreement import cross_table, has_same_clusters
 
 Curve = Sequence[Point[Any]]
 Rule = Callable[[Curve, str], Recommendation | None]
@@ -20,8 +20,6 @@ Rule = Callable[[Curve, str], Recommendation | None]
 
 STRONG_EVIDENCE = 6.0
 """A difference in BIC that Kass and Raftery (1995) call strong: odds of 20 to 1."""
-
-_SAME_PARTITION = 0.95
 
 
 def statistic_of(point: Point[Any], name: str) -> float | None:
@@ -161,11 +159,10 @@ def nearest_value(values: Sequence[Any], default: Any) -> Any:
 
 
 def is_same_partition(first: Point[Any], second: Point[Any]) -> bool:
-    if first.fit is None or second.fit is None or used_clusters(first) != used_clusters(second):
+    if first.fit is None or second.fit is None:
         return False
     columns = first.fit.column_labels, second.fit.column_labels
-    pairs = [(first.fit.labels, second.fit.labels), columns]
     return all(
-        ours is None or theirs is None or kept_agreement(ours, theirs) >= _SAME_PARTITION
-        for ours, theirs in pairs
+        ours is None or theirs is None or has_same_clusters(cross_table(ours, theirs))
+        for ours, theirs in ((first.fit.labels, second.fit.labels), columns)
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -24,16 +24,17 @@ from trimwatch.algorithms.monitoring.stability import settled, with_refits
 
 # Whether a longer axis ends in a clear choice is tried on so many rows, before it is on all.
 _TRIAL_ROWS = 4096
-# A bound that is passed by less than this factor changes no spread enough to fit a grid again.
-_DISTORTING = 2
+
+OnPoint = Callable[[Callable[[], Point[Any]]], None]
+"""Is called as each point is first fitted, with a function that makes the point as it then stands.
+Its neighbours may yet improve it, and it lacks the statistics that compare it with them."""
 
 
 class Study:
     """A plan carried out on a table: each `fit_unit`, in any order or process, then `finish`."""
 
-    def __init__(self, plan: Plan, table: Table, choose_at: int | None = None) -> None:
-        """Open parameters are chosen for the point `choose_at`, or else for the largest model."""
-        self._asked, self.table, self._choose_at = plan, table, choose_at
+    def __init__(self, plan: Plan, table: Table) -> None:
+        self._asked, self.table = plan, table
         self._errors = plan.errors(table)
 
     @cached_property
@@ -41,12 +42,10 @@ class Study:
         """With the parameters that were left open filled in."""
         return replace(self._asked, settings=[*map(self._choice.fill, self._asked.settings)])
 
-    def run(self, on_point: Callable[[], None] = lambda: None) -> Monitoring[Any]:
+    def run(self, on_point: OnPoint = lambda _: None) -> Monitoring[Any]:
         return self.finish(self._first_pass(on_point))
 
-    def fit_unit(
-        self, unit: Sequence[int], on_point: Callable[[], None] = lambda: None
-    ) -> list[Point[Any]]:
+    def fit_unit(self, unit: Sequence[int], on_point: OnPoint = lambda _: None) -> list[Point[Any]]:
         errors, search = dict(self._errors), self._search()
         for index in search.order(unit):
             if index not in errors:
@@ -55,33 +54,24 @@ class Study:
                 except InvalidInput as error:
                     errors[index] = str(error)
             if not self.plan.stability:
-                on_point()
+                on_point(partial(self._point, index, search.fits.get(index), errors.get(index)))
         search.polish(search.untried_starts())
         search.restart()
         points = [self._point(index, search.fits.get(index), errors.get(index)) for index in unit]
         if self.plan.stability:
             points = self._resampled(points, self.plan.stability)
-            for _ in unit:
-                on_point()
+            for point in points:
+                on_point(partial(replace, point))
         return points
 
     def finish(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
         """The result. Its grid is larger than the plan's if a choice fell on an open edge."""
         found = self._concluded(first_pass)
-        plan = self._asked
-        if wider := extension(plan, found, self.table, self._tried):
-            plan = wider[0]
-            is_final = self.table.usable_rows <= _TRIAL_ROWS and not plan.stability
-            found = wider[1] if is_final else Study(plan, self.table)._unextended()
-        # Spare clusters cut up the widest, so the largest model can call for too tight a bound.
-        name = plan.method.settings.name_of(Role.RESTRICTION)
-        if found.recommended and _chosen_bound_binds(
-            best := found.points[found.recommended.index], name
-        ):
-            again = Study(plan, self.table, best.index)
-            if again._choice.params[name] > best.params[name]:
-                return again._unextended()
-        return found
+        if not (wider := extension(self._asked, found, self.table, self._tried)):
+            return found
+        plan, found = wider
+        is_final = self.table.usable_rows <= _TRIAL_ROWS and not plan.stability
+        return found if is_final else Study(plan, self.table)._unextended()
 
     def _tried(self, plan: Plan) -> Monitoring[Any]:
         table = self.table
@@ -90,9 +80,9 @@ class Study:
         return Study(replace(plan, stability=None), table)._unextended()
 
     def _unextended(self) -> Monitoring[Any]:
-        return self._concluded(self._first_pass(lambda: None))
+        return self._concluded(self._first_pass(lambda _: None))
 
-    def _first_pass(self, on_point: Callable[[], None]) -> list[Point[Any]]:
+    def _first_pass(self, on_point: OnPoint) -> list[Point[Any]]:
         return [point for unit in self.plan.units for point in self.fit_unit(unit, on_point)]
 
     def _concluded(self, first_pass: Sequence[Point[Any]]) -> Monitoring[Any]:
@@ -128,10 +118,7 @@ class Study:
     @cached_property
     def _choice(self) -> Choice[Any]:
         plan = self._asked
-        if self._choose_at is None:
-            return choice_of(plan.method, self._prepared, self._fittable(plan), plan.seed)
-        point = [plan.settings[self._choose_at]]
-        return replace(choice_of(plan.method, self._prepared, point, plan.seed), start=None)
+        return choice_of(plan.method, self._prepared, self._fittable(plan), plan.seed)
 
     def _search(self) -> JointSearch:
         return JointSearch(self.plan, self.table, self._prepared, self._choice.start)
@@ -150,7 +137,7 @@ class Study:
         fitted = {point.index: plan.settings[point.index] for point in points if point.fit}
         resampler = Resampler(plan.method, self.table, self._fittable(plan), plan.seed)
         refits = resampler.refits(self._prepared, fitted, options)
-        references = resampler.references(fitted, options)
+        references = resampler.references(fitted)
         return [
             replace(
                 p, fit=p.fit and with_refits(p.fit, refits[p.index], references[p.index], options)
@@ -203,12 +190,6 @@ class Study:
             "another row. They may differ in other columns."
         )
         return (*table.notices, Notice("duplicate_rows", message))
-
-
-def _chosen_bound_binds(point: Point[Any], name: str) -> bool:
-    if (fit := point.fit) is None or name not in fit.details.get("chosen_params", ()):
-        return False
-    return bool((fit.statistics.get("unrestricted_ratio") or 0) > _DISTORTING * fit.params[name])
 
 
 def _unconverged(fit: Fit[Any]) -> list[Notice]:

@@ -32,9 +32,10 @@ from trimwatch.algorithms.monitoring.agreement import keeps_clusters
 from trimwatch.algorithms.monitoring.bounds import LOOSE, TIGHT, Spreads
 from trimwatch.algorithms.monitoring.evidence import Evidence, rounding_variances
 
-# Each search's alpha, whether its bound is loose, and its share of a full search's effort.
-_SEARCHES = ((0.2, True, 0.6), (0.4, False, 0.2), (0.1, False, 0.3), (0.03, True, 0.3))
-_SECOND_EFFORT = 0.25
+# Each search's alpha, its bound, and its share of a full search's effort.
+_SEARCHES = ((0.2, LOOSE, 0.6), (0.4, TIGHT, 0.2), (0.1, TIGHT, 0.3), (0.03, LOOSE, 0.3))
+_SHORT = 0.25
+_MOST_COUNTS = 6
 _MOST_MOVES = 3
 _SAMPLE_ROWS = 4096
 """Enough to choose for a grid, whose points then search for themselves."""
@@ -54,13 +55,16 @@ class Trial:
 class Trials:
     """Fits with other values for the parameters that `settings` leaves open.
 
-    A grid of several models is tried at its most clusters and its heaviest trimming.
+    A grid of several models is tried at the k that accounts best for the rows: spare clusters cut
+    up the widest or take in the noise, and so call for too tight a bound and too little trimming.
     """
 
     def __init__(
         self, grid: Sequence[Concentration], data: Scaled, settings: SearchSettings, seed: int
     ) -> None:
         self._steps = max(grid, key=lambda steps: (steps.k, steps.alpha))
+        self._counts = sorted({steps.k for steps in grid}, reverse=True)
+        self._varies_alpha = "alpha" in settings.left_open or len({s.alpha for s in grid}) > 1
         self._is_one_model, table = len(set(grid)) == 1, data.table
         rows = max(_SAMPLE_ROWS, 20 * self._steps.k * len(table.columns))
         if not self._is_one_model and table.usable_rows > rows:
@@ -69,28 +73,33 @@ class Trials:
         self._judged: dict[bytes, tuple[float, float]] = {}
 
     def best(self) -> Trial:
+        k, alpha = self._steps.k, self._steps.alpha
+        if not self._is_one_model:
+            counts = self._counts[:: -(-len(self._counts) // _MOST_COUNTS)]
+            found = (self._moved(self._searched(count, alpha, LOOSE, _SHORT)) for count in counts)
+            loose = min(found, key=self._misfit)
+            k = loose.steps.k
         if "alpha" in self._settings.left_open:
-            found = (self._moved(self._searched(*search)) for search in _SEARCHES)
+            found = (self._moved(self._searched(k, *search)) for search in _SEARCHES)
             best = min(found, key=self._misfit)
-            if self._steps.k == 1:
+            if k == 1:
                 return best
             other = self._moved(self._from_discarded(best, best.steps.alpha / 2))
             return min(best, other, key=self._misfit)
-        loose = self._searched(self._steps.alpha, True, 1.0)
+        if self._is_one_model:
+            loose = self._searched(k, alpha, LOOSE, 1.0)
         if not self._spreads(loose).are_in_doubt:
             return loose
-        return min(
-            self._searched(self._steps.alpha, False, _SECOND_EFFORT), loose, key=self._misfit
-        )
+        return min(self._moved(self._searched(k, alpha, TIGHT, _SHORT)), loose, key=self._misfit)
 
     def unmasked(self, alpha: float) -> Trial:
         """One cluster at a heavy alpha. That favours a tight clump, with good rows trimmed."""
-        first = self._searched(alpha, False, 1.0)
+        first = self._searched(1, alpha, TIGHT, 1.0)
         other = self._from_discarded(first, alpha)
         return min(first, other, key=self._misfit_as_two)
 
     def choice(self, trial: Trial) -> Choice[Any]:
-        params = {"alpha": trial.steps.alpha, "restr_factor": self._spreads(trial).bound}
+        params = {"alpha": trial.steps.alpha, "restr_factor": self._bound(trial)}
         start = Fit(objective=None, labels=trial.solution.labels, model=trial.solution.clusters)
         return Choice(params, start if self._is_one_model else None)
 
@@ -104,15 +113,15 @@ class Trials:
 
     def _at(self, alpha: float, trial: Trial) -> Trial:
         """Climb from a trial at another alpha."""
-        steps = self._with(alpha, self._spreads(trial).bound)
+        steps = self._with(trial.steps.k, alpha, self._bound(trial))
         return self._climbed(steps, steps.warm([trial.solution.clusters.moments]))
 
     def outlying_share(self, trial: Trial) -> float:
         return self._judge(trial)[1]
 
-    def _searched(self, alpha: float, is_loose: bool, effort: float) -> Trial:
-        steps = self._with(alpha, LOOSE if is_loose else TIGHT)
-        solver = solve_gaussians if effort == 1 and is_loose else solve
+    def _searched(self, k: int, alpha: float, bound: float, effort: float) -> Trial:
+        steps = self._with(k, alpha, bound)
+        solver = solve_gaussians if effort == 1 and bound == LOOSE else solve
         attempt = Attempt[Any](self._seed, effort=effort)
         return Trial(steps, solver(steps, self._data, self._settings, attempt))
 
@@ -136,16 +145,16 @@ class Trials:
 
     def _moved(self, trial: Trial) -> Trial:
         """To the alpha that trims just the rows that lie far from its clusters."""
-        for _ in range(_MOST_MOVES):
+        for _ in range(_MOST_MOVES if self._varies_alpha else 0):
             alpha = self._alpha_near(self.outlying_share(trial))
             if abs(alpha - trial.steps.alpha) <= 0.02 * alpha:
                 break
             trial = self._at(alpha, trial)
         return trial
 
-    def _with(self, alpha: float, bound: float) -> Concentration:
-        steps = self._steps
-        if "alpha" in self._settings.left_open:
+    def _with(self, k: int, alpha: float, bound: float) -> Concentration:
+        steps = replace(self._steps, k=k)
+        if self._varies_alpha:
             steps = replace(steps, alpha=self._alpha_near(alpha))
         if "restr_factor" in self._settings.left_open and isinstance(steps, TclustSteps):
             steps = replace(steps, restr_factor=bound)
@@ -158,6 +167,9 @@ class Trials:
         count = max(min(rows - kept_rows(rows, share), rows // 2, rows - needed), 0)
         decimals = (count * 10**digits // rows / 10**digits for digits in range(1, 16))
         return float(next(alpha for alpha in decimals if kept_rows(rows, alpha) <= rows - count))
+
+    def _bound(self, trial: Trial) -> float:
+        return self._spreads(trial).bound if "restr_factor" in self._settings.left_open else TIGHT
 
     def _spreads(self, trial: Trial) -> Spreads:
         by_volume = isinstance(trial.steps, TclustSteps) and trial.steps.shape_factor is not None

@@ -106,7 +106,7 @@ class _Progress:
         self._engine, self._job_id, self._unit = engine, job_id, unit
         self._done, self._written_at = 0, time.monotonic()
 
-    def advance(self) -> None:
+    def advance(self, _: object) -> None:
         self._done += 1
         if time.monotonic() - self._written_at >= _PROGRESS_SECONDS:
             with self._engine.begin() as db:

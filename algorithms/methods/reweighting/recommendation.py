@@ -7,13 +7,7 @@ from typing import Any
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
 from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.monitoring.agreement import keeps_clusters
-from trimwatch.algorithms.monitoring.rules import (
-    Curve,
-    Rule,
-    is_same_partition,
-    setting,
-    statistic_of,
-)
+from trimwatch.algorithms.monitoring.rules import Curve, Rule, setting, statistic_of
 
 
 def safest_start(least: Rule) -> Rule:
@@ -23,19 +17,14 @@ def safest_start(least: Rule) -> Rule:
         enough = least(curve, axis)
         if enough is None or not enough.is_decisive:
             return enough
-        base = next(point for point in curve if point.index == enough.index)
-        best = next(point for point in curve[::-1] if _keeps_clusters(point, base))
+        base, labels = next((p, p.fit.labels) for p in curve if p.index == enough.index and p.fit)
+        best = next(
+            (p for p in curve[::-1] if p.fit and keeps_clusters(p.fit.labels, labels)), base
+        )
         reason = f"{setting(best, axis)} is the safest start that keeps these clusters"
         return Recommendation(best.index, reason)
 
     return choose
-
-
-def _keeps_clusters(point: Point[Any], base: Point[Any]) -> bool:
-    """Agreeing on the rows that both keep is not enough: heavy trimming can remove a cluster."""
-    if point.fit is None or base.fit is None or not is_same_partition(point, base):
-        return False
-    return keeps_clusters(point.fit.labels, base.fit.labels)
 
 
 def before_masking(curve: Curve, axis: str) -> Recommendation:

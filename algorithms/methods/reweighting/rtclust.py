@@ -23,13 +23,7 @@ from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt, Method
 from trimwatch.algorithms.fitting.recommendation import Recommendation
-from trimwatch.algorithms.fitting.results import (
-    Fit,
-    Point,
-    Rows,
-    Statistics,
-    cluster_sizes,
-)
+from trimwatch.algorithms.fitting.results import Fit, Point, Rows, Statistics, cluster_sizes
 from trimwatch.algorithms.fitting.settings import (
     USUAL_COUNTS,
     ChosenRestriction,
@@ -52,8 +46,7 @@ from trimwatch.algorithms.methods.reweighting.steps import (
     reweight,
     squared_reach,
 )
-from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha
-from trimwatch.algorithms.monitoring.counting import Counting
+from trimwatch.algorithms.monitoring.choosing import counting_of, decide
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.monitoring.trials import Trials
 
@@ -95,8 +88,8 @@ class ReweightedClusters:
 class _Prepared:
     data: Scaled
     seed: int
-    is_grid: bool
-    initial_evidence: dict[RtclustSettings, Statistics] = field(default_factory=dict)
+    evidence: Evidence | None
+    """Only for a grid."""
     initial_fits: dict[RtclustSettings, Solution] = field(default_factory=dict)
 
     def initial(self, settings: RtclustSettings, starts: Sequence[Fit[Any]] = ()) -> Solution:
@@ -104,12 +97,6 @@ class _Prepared:
             steps, attempt = _initial_steps(settings), Attempt(self.seed, starts, float(not starts))
             self.initial_fits[key] = solve_gaussians(steps, self.data, settings, attempt)
         return self.initial_fits[key]
-
-    def evidence(self, settings: RtclustSettings) -> Statistics:
-        if (key := settings.initial()) not in self.initial_evidence and self.is_grid:
-            fit = self.initial(settings).as_fit(self.data, 0.0)
-            self.initial_evidence[key] = Evidence(self.data.table).of(fit)
-        return self.initial_evidence.get(key, {})
 
 
 def _initial_steps(settings: RtclustSettings) -> TclustSteps:
@@ -152,7 +139,7 @@ class Rtclust(
 
     def prepare(self, table: Table, grid: Sequence[RtclustSettings], seed: int) -> _Prepared:
         scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
-        return _Prepared(scaled(table, scaling), seed, len(grid) > 1)
+        return _Prepared(scaled(table, scaling), seed, Evidence(table) if len(grid) > 1 else None)
 
     def choose(
         self, prepared: _Prepared, grid: Sequence[RtclustSettings], seed: int
@@ -172,8 +159,11 @@ class Rtclust(
             prepared.initial(settings, attempt.warm_starts),
             settings.rules == "improved",
         )
+        widens = improved and settings.scale == "auto"
         start = _initial_steps(settings).restricted(Gaussians.of(*initial.clusters.moments))
-        ended = reweight(tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved)
+        ended = reweight(
+            tiles, start, settings.alpha, settings.alpha_l, settings.steps, improved, widens
+        )
 
         found, reach = ended.gaussians, squared_reach(tiles.columns, settings.alpha_l)
         nearest, squares = nearest_clusters(tiles, choosers(found.quadratics, improved))
@@ -195,7 +185,7 @@ class Rtclust(
             warnings=(
                 *dropped_clusters(len(order), settings.k),
                 *few_rows_for_gaussians(prepared.data.table, settings.k),
-                *_doubts(sizes, ended.is_stale[order], tiles.columns),
+                *_doubts(sizes, ended.is_stale[order], tiles.columns, widens),
             ),
             statistics={
                 "contamination": (tiles.rows - kept) / tiles.rows,
@@ -211,7 +201,10 @@ class Rtclust(
     def statistics(self, prepared: _Prepared, fit: Fit[ReweightedClusters]) -> Statistics:
         """k and alpha are chosen by the initial fits: the final ones differ in their rows."""
         found = partition_statistics(prepared.data, fit.model.choosers, fit.labels)
-        return found | prepared.evidence(self.settings.parse(fit.params))
+        if prepared.evidence is None:
+            return found
+        initial = prepared.initial(self.settings.parse(fit.params))
+        return found | prepared.evidence.of(initial.as_fit(prepared.data, 0.0))
 
     def assign(self, model: ReweightedClusters, table: Table) -> Rows:
         tiles = model.scaling.tiles(table)
@@ -228,20 +221,21 @@ class Rtclust(
         )
 
     def recommend(self, points: Sequence[Point[ReweightedClusters]]) -> Recommendation | None:
-        counting = Counting(
-            self.settings, k_by_alpha(self, points), "partition_bic", "partition BIC"
-        )
+        counting = counting_of(self, points)
         start = safest_start(counting.choose_alpha)
-        rules = {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
-        return decide(self, points, rules)
+        return decide(
+            self, points, {"k": counting.choose_k, "alpha": start, "alpha_l": before_masking}
+        )
 
 
-def _doubts(sizes: Indices, is_stale: Flags, columns: int) -> list[Notice]:
-    notices = []
-    for cluster in np.flatnonzero(is_stale):
-        message = f"Cluster {cluster} is flat or tiny, so it keeps an earlier covariance."
-        notices.append(Notice("singular_cluster", message))
-    if sizes[-1] < _ROWS_PER_COLUMN * columns:
+def _doubts(sizes: Indices, is_stale: Flags, columns: int, widens: bool) -> list[Notice]:
+    notices = [
+        Notice(
+            "singular_cluster", f"Cluster {at} is flat or tiny, so it keeps an earlier covariance."
+        )
+        for at in np.flatnonzero(is_stale)
+    ]
+    if not widens and sizes[-1] < _ROWS_PER_COLUMN * columns:
         message = (
             f"The smallest cluster has {sizes[-1]} rows in p = {columns} columns. So few rows "
             "lose far more than the share alpha_l even when they are clean."

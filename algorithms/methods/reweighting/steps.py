@@ -1,6 +1,6 @@
 """The reweighting steps, which lower the trimming level from alpha to alpha_l."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtri
@@ -8,7 +8,7 @@ from scipy.special import chdtri
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats
-from trimwatch.algorithms.kernels.consistency import consistency_factor
+from trimwatch.algorithms.kernels.consistency import consistency_factor, hotelling_bound
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
@@ -17,9 +17,13 @@ from trimwatch.algorithms.kernels.restriction import least_resolved
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
+# With fewer rows for each column, a cluster's covariance is too unsure to judge rows by as it is.
+_SURE_ROWS = 25
+# More would let a cluster of a few rows take in the outliers around it.
+_MOST_WIDENING = 3
 
-@dataclass(frozen=True)
-class Reweighted:
+
+class Reweighted(NamedTuple):
     gaussians: Gaussians
     """A batch of one model."""
     path: Floats
@@ -37,7 +41,7 @@ def choosers(densities: Quadratics, by_density: bool) -> Quadratics:
     return (
         densities
         if by_density
-        else densities._replace(constants=np.zeros(densities.constants.shape))
+        else densities._replace(constants=np.zeros_like(densities.constants))
     )
 
 
@@ -47,7 +51,13 @@ def require_some(count: int, alpha_l: float) -> None:
 
 
 def reweight(
-    tiles: Tiles, start: Gaussians, alpha: float, alpha_l: float, steps: int, improved: bool
+    tiles: Tiles,
+    start: Gaussians,
+    alpha: float,
+    alpha_l: float,
+    steps: int,
+    improved: bool,
+    widens: bool,
 ) -> Reweighted:
     (_, k, p), rows = start.centers.shape, tiles.rows
     reach, current, path = squared_reach(p, alpha_l), start, []
@@ -66,6 +76,11 @@ def reweight(
         factor = consistency_factor(used / inside * (1 - alpha_l if improved else 1), p)
         variances, axes = decompose(scatters)
         variances *= (factor * counts / np.maximum(counts - 1, 1))[..., None]
+        if widens:  # Or each row that falls out would narrow its cluster, and push out the next.
+            widening = hotelling_bound(counts, p, alpha_l) / reach
+            variances *= np.where(counts < _SURE_ROWS * p, widening.clip(1, _MOST_WIDENING), 1)[
+                ..., None
+            ]
         stale = (counts <= p) | (variances <= least_resolved(variances)).any(axis=-1)
         centers[stale], axes[stale] = current.centers[stale], current.axes[stale]
         variances[stale] = current.variances[stale]

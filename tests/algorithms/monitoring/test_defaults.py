@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from tests.bad_cells import planted_cells
 from tests.planted import planted_clusters, two_clusters_and_ten_outliers
 from trimwatch.algorithms import (
     cmeans,
@@ -21,6 +22,8 @@ from trimwatch.algorithms import (
     tkmeans,
 )
 from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.kernels.tiles import tile
+from trimwatch.algorithms.monitoring.evidence import rounding_variances
 
 
 def agreement(fit, truth):
@@ -168,6 +171,39 @@ def test_a_small_cluster_is_not_discarded(estimator, small):
     noise = np.random.default_rng(0).normal(size=(len(truth), 3))
     table = noise * np.array([1.5, 0.7, 1])[truth, None] + np.array([0, 15, 8])[truth, None]
     assert (estimator(table, k=3).labels[truth == 2] == 2).mean() > 0.75
+
+
+@pytest.mark.parametrize("kind", ["round", "common factors", "own correlations"])
+def test_a_wide_table_gets_its_clusters_with_k_open(kind):
+    random = np.random.default_rng(0)
+    table, truth = planted_clusters(500, 50, 3, seed=3, apart=8, noise=0.05)
+    if kind == "common factors":
+        table += random.normal(size=(500, 2)) @ random.normal(0, 1.5, (2, 50))
+    if kind == "own correlations":
+        table, truth, _ = planted_cells(1500, 50, 4, seed=5, share=0, apart=2)
+    fit = tclust(table, alpha=0.05)
+    assert fit.cluster_count == truth.max() + 1
+    assert agreement(fit, np.where(fit.labels < 0, -1, truth)) > 0.98
+
+
+def test_a_cluster_that_is_thin_only_by_its_ties_keeps_the_rows_a_level_away():
+    random, truth = np.random.default_rng(0), np.repeat([0, 1], [450, 250])
+    usual = 1 + random.poisson([1.5, 0.4, 0.4, 0.3, 1, 0.05], (450, 6))
+    fit = tclust(np.vstack([usual, random.normal(7, 2.5, (250, 6)).round()]))
+    assert fit.params["restr_factor"] <= 50
+    assert agreement(fit, truth) > 0.9
+
+
+def test_stray_values_do_not_hide_a_columns_rounding():
+    random = np.random.default_rng(0)
+    column = np.append(2.0 * random.integers(5, size=450), random.uniform(0, 8, 50))
+    assert rounding_variances(tile(column[:, None])).tolist() == [1]
+
+
+def test_few_resamples_are_set_beside_as_sure_a_reference_as_many():
+    table = planted_clusters(300, 3, 3, noise=0)[0]
+    few, many = (tkmeans(table, k=3, alpha=0, stability={"resamples": n}) for n in (2, 50))
+    assert few.statistics["max_reference_jaccard"] == many.statistics["max_reference_jaccard"] < 1
 
 
 @pytest.mark.parametrize("estimator", [tkmeans, tclust])

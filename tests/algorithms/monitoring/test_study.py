@@ -4,8 +4,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms import tclust, tkmeans
+from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.monitoring.plan import plan
+from trimwatch.algorithms.monitoring.study import Study
 
 
 def test_a_range_includes_its_stop_and_has_round_values():
@@ -82,3 +84,12 @@ def test_each_k_of_a_large_grid_finds_the_cluster_that_spans_the_noise():
     for point in found.points[8:12]:
         kept = point.fit.labels >= 0
         assert adjusted_rand_score(truth[kept], point.fit.labels[kept]) > 0.97
+
+
+def test_each_point_is_handed_over_as_it_is_fitted():
+    x, handed = planted_clusters(100, 2, 2)[0], []
+    planned = plan(Tclust(), {"alpha": 0.1}, {"k": [1, 2, 60]})
+    Study(planned, Table(x, ("x", "y"), np.ones(100, bool))).run(lambda made: handed.append(made()))
+    assert [point.fit.cluster_count for point in handed[:2]] == [1, 2]
+    assert handed[1].fit.statistics["silhouette"] > 0.5
+    assert "kept rows" in handed[2].error

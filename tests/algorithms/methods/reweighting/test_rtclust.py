@@ -99,3 +99,12 @@ def test_with_no_parameters_a_small_cluster_is_not_trimmed_away(seed):
     clean = [random.normal(10 * at, 1, (size, 3)) for at, size in enumerate(sizes)]
     fit = rtclust(np.vstack([*clean, random.uniform(-40, 60, (30, 3))]))
     np.testing.assert_allclose(fit.sizes, sizes, rtol=0.3)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(30, 3), (70, 10)])
+def test_a_clean_cluster_of_few_rows_loses_little_more_than_alpha_l(rows, columns):
+    truth, lost = np.repeat([0, 1, 2], [570, 250, rows]), []
+    for seed in range(8):
+        x = np.random.default_rng(seed).normal(12 * truth[:, None], 1, (len(truth), columns))
+        lost.append(np.mean(rtclust(x, k=3).labels[truth == 2] < 0))
+    assert np.mean(lost) < 0.07

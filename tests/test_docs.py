@@ -7,8 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import trimwatch
 from tests.generated import ROOT, contents
 
 PAGES = sorted(
@@ -53,6 +55,14 @@ def test_the_examples_of_a_page_run_in_order(server, tmp_path, page, language):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "urn:trimwatch:" not in done.stdout
+
+
+def test_the_readme_opens_with_alerts_that_the_example_gives():
+    _, *shown = (line.split(maxsplit=1) for line in examples("README.md", "text").splitlines())
+    payments = pd.read_csv(ROOT / "examples/payments.csv")
+    top = trimwatch.screen.summary(trimwatch.screen(payments), payments).top_rows[:5]
+    assert len(shown) == 3
+    assert [row for row in shown if row not in [[one.id, one.why] for one in top]] == []
 
 
 @pytest.mark.parametrize("page", PAGES)

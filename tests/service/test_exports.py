@@ -164,3 +164,11 @@ def test_a_first_or_last_row_that_lacks_its_numbers_is_still_a_row(content):
 
 def test_a_lone_column_of_phrases_has_no_titles():
     assert len(read("answer\n" + "Not at all\nYes\nTo a degree\n" * 9).table["answer"]) == 27
+
+
+def test_subtotals_are_skipped_where_their_label_stands_among_row_numbers():
+    lines = ["No,Amount"]
+    for start in range(0, 40, 10):
+        lines += [f"{at},{AMOUNTS[at]:.2f}" for at in range(start, start + 10)]
+        lines.append(f"Summa,{AMOUNTS[start : start + 10].sum():.2f}")
+    assert read("\n".join(lines)).table["Amount"].to_pylist() == AMOUNTS.tolist()

@@ -1,7 +1,8 @@
 """What one cell of text can say: that it is missing, or a number with a sign and a unit."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from trimwatch.algorithms.data.columns import MISSING
@@ -84,7 +85,7 @@ class Form(NamedTuple):
         return cls(_SAME_UNITS.get(unit, unit), side, minuses, text[0] in "<>≤≥")
 
 
-def is_plain(unit: str) -> bool:
+def _is_plain(unit: str) -> bool:
     """Whether a number with this unit is of the same kind as a bare one beside it."""
     return re.fullmatch(f"%?|chf|[a-z]*{_MONEY}", unit) is not None
 
@@ -93,4 +94,14 @@ def are_alike(unit: str, usual: str) -> bool:
     """Beside a unit of one letter, such as the k of 1.2k, a bare number means something else."""
     if (usual := usual.removesuffix(" CR")) and unit:
         return unit == usual
-    return is_plain(unit) and not re.fullmatch("[a-z_]", usual)
+    return _is_plain(unit) and not re.fullmatch("[a-z_]", usual)
+
+
+def main_unit(forms: Sequence[Form], counts: Iterable[int]) -> str:
+    """It ends in CR on a statement that leaves its debits bare, and so takes credits off."""
+    units: Counter[str] = Counter()
+    bare_counts = not any(form.unit and _is_plain(form.unit) for form in forms)
+    for form, count in zip(forms, counts, strict=True):
+        units[form.unit] += count * bool(form.unit or bare_counts)
+    sides = {form.side for form, count in zip(forms, counts, strict=True) if count}
+    return max(units, key=units.__getitem__, default="") + " CR" * (sides == {"", "c"})

@@ -1,8 +1,7 @@
 """Deciding which columns of text hold numbers, and which numbers."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,7 +22,7 @@ from trimwatch.service.tables.files.cells import (
     Form,
     are_alike,
     hold_numbers,
-    is_plain,
+    main_unit,
 )
 
 _SAMPLE = 500
@@ -45,7 +44,7 @@ class TextColumn:
     raw: pa.ChunkedArray
     """Text, or the floats that were parsed as the file was read."""
     missing: Sequence[str] = ()
-    _matches: dict[str, Column] = field(default_factory=dict)
+    _read: dict[tuple[str, str | None], Numbers] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> Column:
@@ -92,10 +91,10 @@ class TextColumn:
         row = pc.index(pc.match_substring_regex(cells, pattern), wanted).as_py()
         return None if row < 0 else (row, cells[row].as_py())
 
-    def matches(self, decimal: str) -> Column:
-        if decimal not in self._matches:
-            self._matches[decimal] = pc.match_substring_regex(self.cells, NUMBER[decimal])
-        return self._matches[decimal]
+    @cached_property
+    def matches(self) -> dict[str, Column]:
+        """For each decimal mark, the cells that are numbers with it."""
+        return {mark: pc.match_substring_regex(self.cells, NUMBER[mark]) for mark in NUMBER}
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -123,7 +122,7 @@ class TextColumn:
         is_unlike_commas = (not re.match(NUMBER[","], cell) for cell in self.sample)
         if self.plain is not None and (self.plain is self.raw or any(is_unlike_commas)):
             return {"."}
-        point, comma = self.matches("."), self.matches(",")
+        point, comma = self.matches.values()
         only = {".": pc.and_not(point, comma), ",": pc.and_not(comma, point)}
         return {decimal for decimal, cells in only.items() if pc.any(cells).as_py()}
 
@@ -132,7 +131,8 @@ class TextColumn:
         if self.plain is not None and (decimal == "." or self.plain.type != pa.float64()):
             found = Numbers(self.plain)
         else:
-            found = self._with_forms(decimal, unit)
+            found = self._read.get((decimal, unit)) or self._with_forms(decimal, unit)
+            self._read[decimal, unit] = found
         for word in self.missing:
             with suppress(ValueError):
                 code = float(word.replace(",", "."))
@@ -147,7 +147,7 @@ class TextColumn:
         return np.asarray(values.cast(pa.float64(), safe=False))
 
     def _with_forms(self, decimal: str, unit: str | None) -> Numbers:
-        text = pc.if_else(self.matches(decimal), self.cells, None).combine_chunks()
+        text = pc.if_else(self.matches[decimal], self.cells, None).combine_chunks()
         kinds = pc.replace_substring_regex(text, DIGITS[decimal], "#", max_replacements=1)
         kinds = kinds.fill_null("#").dictionary_encode()
         forms, at = list(map(Form.of, kinds.dictionary.to_pylist())), np.asarray(kinds.indices)
@@ -157,7 +157,7 @@ class TextColumn:
         assert sizes is not None
         counted = np.asarray(pc.not_equal(sizes.cast(pa.float64(), safe=False), 0).fill_null(False))
         if unit is None:
-            unit = _main_unit(forms, np.bincount(at[counted], minlength=len(forms)))
+            unit = main_unit(forms, np.bincount(at[counted], minlength=len(forms)))
 
         def where(flags: list[Any]) -> Any:
             return np.array(flags, bool)[at]
@@ -191,17 +191,6 @@ class TextColumn:
         )
 
 
-def _main_unit(forms: Sequence[Form], counts: Iterable[int]) -> str:
-    """It ends in CR on a statement that leaves its debits bare, and so takes credits off."""
-    units: Counter[str] = Counter()
-    for form, count in zip(forms, counts, strict=True):
-        units[form.unit] += count * bool(
-            form.unit or not any(f.unit and is_plain(f.unit) for f in forms)
-        )
-    sides = {form.side for form, count in zip(forms, counts, strict=True) if count}
-    return max(units, key=units.__getitem__, default="") + " CR" * (sides == {"", "c"})
-
-
 def _cast(text: Column, may_be_whole: bool) -> Column | None:
     for kind in [pa.int64(), pa.uint64()] * may_be_whole + [pa.float64()]:
         with suppress(pa.ArrowInvalid):
@@ -222,12 +211,12 @@ def choose_decimals(
     for column, own in zip(columns, proven, strict=True):
         evidence = own or set().union(*proven) or set(fitted or "")
         if len(own) == 2:
-            evidence = {max(".,", key=lambda mark: pc.sum(column.matches(mark)).as_py())}
+            evidence = {max(".,", key=lambda mark: pc.sum(column.matches[mark]).as_py())}
         mark, doubtful = min(evidence) if len(evidence) == 1 else ".", None
         if len(evidence) != 1:
             # Where commas part the cells, a bare point is a decimal point.
             doubtful = "," if usual == "." and not evidence else "[.,]"
-        elif usual not in (None, mark) and mark != fitted:
+        elif usual not in (None, mark) and mark != fitted and column.raw.type == pa.string():
             # One odd cell elsewhere must not make every 1.234 here a thousand times larger.
             doubtful = None if column.first_with(f"[{usual}][0-9]{{3}}[.,]") else f"[{usual}]"
         pattern = f"^[^0-9]*[1-9][0-9]{{0,2}}{doubtful}[0-9]{{3}}[^0-9]*$"

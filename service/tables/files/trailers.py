@@ -86,17 +86,20 @@ def _subtotals(text: pa.Table, numbers: dict[int, Floats], body: Body) -> Flags:
     firsts, found = list(enumerate(text.columns[:_SEARCHED])), np.zeros(len(text), bool)
     labels = [_marked(column, _SUMMARY) for at, column in firsts if at not in numbers]
     gaps = [_marked(column, "^[^0-9]*$") for at, column in firsts if at in body.dates]
-    gaps += [np.flatnonzero(column.is_null()) for _, column in firsts if column.null_count]
-    marks = [(rows, at < len(labels)) for at, rows in enumerate(labels + gaps) if len(rows)]
+    for at, column in firsts:
+        gaps.append(np.flatnonzero(np.isnan(numbers[at]) if at in numbers else column.is_null()))
+    marks = [(rows, at < len(labels)) for at, rows in enumerate(labels + gaps)]
+    marks = [(rows, is_named) for rows, is_named in marks if 0 < len(rows) < 0.45 * len(text)]
     for values in list(numbers.values())[-_SEARCHED:] if marks else ():
         running = np.nancumsum(values)
         for rows, is_named in marks:
             terms, cells = np.diff(rows, prepend=-1) - 1, np.nan_to_num(values[rows])
             sums = np.diff(running[rows], prepend=0) - cells
             is_sum = (np.abs(sums - cells) < _ROUNDING * np.abs(cells)) & (terms > 0)
-            # Small counts add up by chance. A lone sum near the end is left to `_closing_totals`.
+            # Counts and round prices add up by chance. A lone sum near the end is a closing one.
             is_sure = is_sum & (terms > 1) & (np.abs(sums - cells) < 0.011)
             is_sure &= (cells % 1 > 0) | (np.abs(cells) > 99) | is_named
+            is_sure &= ~np.isin(cells, np.delete(values[:1000], rows[rows < 1000]))
             is_early = is_sure & (terms > 4) & (rows < len(text) - _MOST_TOTALS)
             if 2 * is_sum.sum() >= np.count_nonzero(terms) and is_sure.sum() + is_early.sum() > 1:
                 # The like rows straight after a subtotal are those of larger groups.
@@ -164,7 +167,8 @@ def _matches(values: Floats, is_odd: Flags) -> list[Flags]:
     # A total may or may not include an odd row, such as a tax or an opening balance.
     sums = [total, first.sum() + last.sum(axis=1), gains, total - gains, gains - total]
     gaps = np.abs(np.array([*sums, total / rows]) - cells)
-    is_near = (gaps < _ROUNDING * np.abs(cells)) & (terms > 1)
+    is_new = ~np.isin(cells, first[-1000:])  # Round prices add up to one another by chance.
+    is_near = (gaps < _ROUNDING * np.abs(cells)) & (terms > 1) & is_new
     # Small counts add up to one another by chance.
     is_sum = is_near[:2].any(axis=0) & (terms > 4) & ((cells % 1 > 0) | (np.abs(cells) > 2 * terms))
     is_exact = is_sum & (gaps[:2].min(axis=0) <= 0.011 + 1e-9 * np.abs(cells))

@@ -1,7 +1,7 @@
 """One unit of a job, as a fitting process runs it: load, fit, store."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -20,7 +20,7 @@ from trimwatch.service.work.outputs import make_output, output_task
 from trimwatch.service.work.resolve import stored_plan, table_of
 from trimwatch.service.work.scoring import finish_scoring, score_unit
 
-_PROGRESS_SECONDS = 0.25
+_PROGRESS_SECONDS = 0.5  # A unit that takes longer works out its points' statistics twice.
 
 
 @cache
@@ -58,19 +58,10 @@ def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int) -> None:
         plan = _planned(db, job, tasks.values())
         dataset = datasets.get(db, workspace, job.request.dataset_id or "")
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
-    study, progress = Study(plan, table), _Progress(engine, job_id, unit)
+    study, progress = Study(plan, table), _Progress(engine, job, unit)
     if task["kind"] == "fit":
-        return _store(engine, job_id, unit, study.fit_unit(task["points"], progress.advance))
+        return progress.store(study.fit_unit(task["points"], progress.advance), is_final=True)
     return _finish(engine, job, study, dataset.rows, progress)
-
-
-def _store(engine: sa.Engine, job_id: str, unit: int, points: list[Point[Any]]) -> None:
-    rows = fits.encode(job_id, points)
-    with engine.begin() as db:
-        # The last unit may already be building on what an earlier run of this one stored.
-        if jobs.update_unended(db, job_id) and not units.stored(db, job_id)[unit]:
-            fits.save(db, job_id, rows)
-            units.update(db, job_id, unit, is_stored=True, points_done=len(points))
 
 
 def _finish(
@@ -102,13 +93,25 @@ def _finish(
 
 
 class _Progress:
-    def __init__(self, engine: sa.Engine, job_id: str, unit: int) -> None:
-        self._engine, self._job_id, self._unit = engine, job_id, unit
-        self._done, self._written_at = 0, time.monotonic()
+    """Stores a unit's points as they are fitted, so that a grid which is stopped keeps them."""
 
-    def advance(self, _: object) -> None:
+    def __init__(self, engine: sa.Engine, job: Job, unit: int) -> None:
+        self._engine, self._job, self._unit = engine, job, unit
+        self._unstored: list[Callable[[], Point[Any]]] = []
+        self._done, self._stored_at = 0, time.monotonic()
+
+    def advance(self, point: Callable[[], Point[Any]]) -> None:
         self._done += 1
-        if time.monotonic() - self._written_at >= _PROGRESS_SECONDS:
-            with self._engine.begin() as db:
-                units.update(db, self._job_id, self._unit, points_done=self._done)
-            self._written_at = time.monotonic()
+        self._unstored.append(point)
+        if self._job.progress.total > 1 and time.monotonic() > self._stored_at + _PROGRESS_SECONDS:
+            self.store([point() for point in self._unstored], is_final=False)
+
+    def store(self, points: list[Point[Any]], *, is_final: bool) -> None:
+        job_id, unit = self._job.id, self._unit
+        rows = fits.encode(job_id, points)
+        with self._engine.begin() as db:
+            # The last unit may already be building on what an earlier run of this one stored.
+            if jobs.update_unended(db, job_id) and not units.stored(db, job_id)[unit]:
+                fits.save(db, job_id, rows)
+                units.update(db, job_id, unit, is_stored=is_final, points_done=self._done)
+        self._unstored, self._stored_at = [], time.monotonic()

@@ -11,6 +11,7 @@ from alembic import command
 from tests.planted import two_clusters_and_ten_outliers
 from tests.server import Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.monitoring.joint_search import JointSearch
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.config import Config
 from trimwatch.service.storage import jobs, schema, units
@@ -78,6 +79,29 @@ def test_a_stopped_grid_keeps_its_finished_points(queued_grid, sqlite_url, stop)
         assert server.get(job.links["summary"], fit=point["index"])["fit"] == point["index"]
         for name, query in ("result", {}), ("rows", {"fit": 0}), ("report", {"fit": kept[0]}):
             assert job.id in problem(server.http.get(job.links[name], params=query), 409)
+
+
+def test_a_grid_that_is_cancelled_inside_a_unit_keeps_every_point_that_was_done(
+    queued_grid, sqlite_url, monkeypatch
+):
+    engine, job = queued_grid
+    fit, fitted = JointSearch.fit, []
+
+    def fit_until_cancelled(search, index):
+        if len(fitted) == 3:
+            with engine.begin() as db:
+                jobs.cancel(db, "default", job.id)
+        fitted.append(index)
+        return fit(search, index)
+
+    monkeypatch.setattr(JointSearch, "fit", fit_until_cancelled)
+    monkeypatch.setattr("trimwatch.service.work.execute._PROGRESS_SECONDS", 0)
+    execute(sqlite_url, "default", job.id, 4, 1)
+    with Server(sqlite_url, workers=1) as server:
+        assert server.get(job.links["self"])["progress"]["done"] == 3
+        points = server.get(job.links["monitoring"])["points"]
+        assert [point["index"] for point in points] == sorted(fitted[:3])
+        assert len(server.items(job.links["rows"], fit=fitted[0])) == len(DATA)
 
 
 def test_a_grid_with_points_missing_fails_at_once(queued_grid, sqlite_url):

@@ -8,11 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trimwatch.algorithms.data.robust import (
-    robust_scales,
-    sorted_medians,
-    standard_deviations,
-)
+from trimwatch.algorithms.data.robust import robust_scales, sorted_medians, standard_deviations
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.moments import moments

@@ -24,7 +24,6 @@ FOR_CHECKS = {
     "TClustReg": {"k": 2},
     "FuzzyRegression": {"k": 2},
     "RLG": {"dimensions": (0, 1)},
-    "SnipEM": {"alpha": 0.05},
     "FuzzyOutliers": {"k": 3},
 }
 

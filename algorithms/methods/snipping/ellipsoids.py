@@ -74,7 +74,9 @@ class Ellipsoids(Clusters):
     def is_noise(self) -> Flags:
         """Such a cluster is a thin scatter of rows all around the largest one."""
         largest = self.counts.argmax()
-        is_wide = self.log_volumes > self.log_volumes[largest] + np.log(_NOISE_VARIANCE)
+        # By its columns, since the snips can leave a scatter of noise flat in some direction.
+        widths = np.log(self.variances).mean(axis=1)
+        is_wide = widths > widths[largest] + np.log(_NOISE_VARIANCE)
         is_around = ((self.centers - self.centers[largest]) ** 2 / self.variances).mean(axis=1) < 1
         return np.asarray(is_wide & is_around & (self.weights[is_wide].sum() < _MOST_NOISE))
 

@@ -33,9 +33,17 @@ from trimwatch.algorithms.methods.snipping.preparation import Prepared, S
 from trimwatch.algorithms.methods.snipping.settings import GaussianSettings, SnippingSettings
 from trimwatch.algorithms.methods.snipping.steps import release
 from trimwatch.algorithms.monitoring.choosing import decide
-from trimwatch.algorithms.monitoring.rules import Curve, setting, statistic_of
+from trimwatch.algorithms.monitoring.rules import (
+    Curve,
+    setting,
+    statistic_of,
+    statistics_along,
+    used_clusters,
+)
 
 P = TypeVar("P", bound=Prepared)
+# In standard deviations. The halves of one Gaussian are 2.7 apart, and those of a uniform 3.5.
+_PLAIN_GAP = 4.0
 
 
 @dataclass(frozen=True)
@@ -159,7 +167,21 @@ class SnippingMethod(
 
     def recommend(self, points: Sequence[Point[SnippedModel[C]]]) -> Recommendation | None:
         # Naming k settles it first, while alpha is still at its highest.
-        return decide(self, points, {"k": lambda curve, axis: None, "alpha": _covers_contamination})
+        return decide(self, points, {"k": _most_apart, "alpha": _covers_contamination})
+
+
+def _most_apart(curve: Curve, axis: str) -> Recommendation | None:
+    """On a wide table, the price of one more covariance hides even plain clusters from the BIC."""
+    apart = [p for p, gap in statistics_along(curve, "min_gap") if gap >= _PLAIN_GAP]
+    best, by_bic = (
+        max(apart, key=used_clusters, default=None),
+        min(curve, key=lambda p: statistic_of(p, "bic") or 0),
+    )
+    if best is None or used_clusters(best) <= used_clusters(by_bic):
+        return None
+    return Recommendation(
+        best.index, f"{setting(best, axis)} is the most clusters that lie plainly apart"
+    )
 
 
 def _covers_contamination(curve: Curve, axis: str) -> Recommendation | None:

@@ -10,8 +10,9 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
-from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit, Statistics, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
@@ -44,7 +45,11 @@ from trimwatch.algorithms.methods.snipping.settings import (
     StemSettings,
 )
 from trimwatch.algorithms.methods.snipping.spheres import usual_starts
-from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
+from trimwatch.algorithms.methods.snipping.statistics import (
+    cell_statistics,
+    contamination,
+    least_gap,
+)
 from trimwatch.algorithms.methods.snipping.steps import Ascent
 
 Model = SnippedModel[Ellipsoids]
@@ -96,6 +101,8 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         ascent = prepared.ascent(settings)
         sample = sample_of(prepared.sheet, settings.clusters)
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
+        if attempt.has_incumbent and len(starts) == 1:
+            raise NoGain
         best = best_of(ascent.on(sample), shortlist(ascent.on(sample), starts))
         solution = finish(ascent, sample, best)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
@@ -124,6 +131,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         return {
             "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
             "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),
+            **({"min_gap": least_gap(clusters)} if p > WIDE and k > 1 else {}),
             **contamination(prepared, fit.model, snips),
             **cell_statistics(prepared, clusters, snips, clusters.variances),
         }

@@ -93,6 +93,9 @@ def _from_tclust(
 
 def shortlist(ascent: Ascent, starts: Sequence[Start]) -> list[Start]:
     """The best few after some rounds, best first."""
+    if len(starts) == 1 and ascent.releases and ascent.sheet.values.shape[1] > WIDE:
+        # Its rows will hardly change cluster, and the release makes up for later rounds.
+        return [ascent.climb(starts[0], 2 - starts[0].iterations)]
     for rounds, survivors in _STAGES[: len(starts)]:
         starts = _best_first([ascent.climb(start, rounds) for start in starts])[:survivors]
     return list(starts)

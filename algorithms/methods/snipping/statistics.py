@@ -9,6 +9,7 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.snipping.choice import Snips
 from trimwatch.algorithms.methods.snipping.clusters import C, Clusters
+from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 from trimwatch.algorithms.methods.snipping.method import SnippedModel
 from trimwatch.algorithms.methods.snipping.preparation import Prepared
 from trimwatch.algorithms.methods.snipping.steps import release
@@ -42,6 +43,19 @@ def cell_statistics(
         "snipped_share": len(snipped) / counted,
         **silhouette(tile(np.where(mask, np.nan, cells)), with_cells, has_gaps=True),
     }
+
+
+def least_gap(clusters: Ellipsoids) -> float:
+    """Between any two centres, in standard deviations along the line that joins them."""
+    gaps, first = (
+        clusters.centers[:, None] - clusters.centers,
+        np.triu_indices(len(clusters.counts), 1),
+    )
+    along = np.einsum("abi,aij,abj->ab", gaps, clusters.covariances, gaps)
+    # Over many columns, the errors of the centres alone add up to a gap.
+    errors = clusters.variances.sum(axis=1) / clusters.counts
+    squares = (gaps**2).sum(axis=2) - errors - errors[:, None]
+    return float((squares[first] / np.sqrt((along + along.T)[first] / 2 + 1e-300)).min().clip(0))
 
 
 def contamination(prepared: Prepared, model: SnippedModel[C], snips: Snips) -> Statistics:

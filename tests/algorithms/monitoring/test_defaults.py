@@ -16,6 +16,7 @@ from trimwatch.algorithms import (
     fuzzy_outliers,
     mcd,
     rtclust,
+    sclust,
     skmeans,
     snipem,
     tclust,
@@ -243,3 +244,9 @@ def test_the_example_payments_keep_their_own_spreads():
     fit = tclust(table)
     own = table.groupby(fit.labels)["amount"].std(ddof=0).drop(-1, errors="ignore")
     np.testing.assert_allclose(np.sqrt(fit.covariances[:, 0, 0]), own, rtol=0.1)
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_sclust_counts_the_clusters_of_a_wide_table(k):
+    table, truth, _ = planted_cells(500, 50, k, seed=3, apart=2)
+    assert agreement(sclust(table), truth) > 0.98

@@ -109,8 +109,8 @@ def extract(
         asides.append(piece.select([name for name in piece.column_names if name in wanted]))
     aside = pa.concat_tables(asides).combine_chunks()  # Or each `take` would combine them anew.
     source = next((name for name in (roles.ids, ROW_IDS) if name in aside.column_names), None)
-    for name in {*roles.named, *times} - {*aside.column_names}:
-        aside = aside.append_column(name, pa.nulls(done, pa.string()))
+    absent = dict.fromkeys((*roles.named, *times), pa.nulls(done, pa.string()))
+    aside = pa.table(absent | dict(zip(aside.column_names, aside.columns, strict=True)))
     for name in times:
         values[:done, places[name]] = seconds_of(aside[name])
     response = None if roles.response is None else _floats(aside[roles.response]).copy()

@@ -1,14 +1,16 @@
 """Gaussians on runs of neighbouring columns, so that the work stays linear in a table's width."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import column_medians
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
+from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
@@ -18,7 +20,7 @@ LEAST_VARIANCE = 1e-3
 
 _RATIO = 1000
 _BULK_ALPHA = 0.1
-_BULK_STEPS, _FEWEST_BULK_STEPS = 8, 2
+_BULK_STEPS = 8
 
 
 def blocks_of(columns: int) -> list[slice]:
@@ -30,17 +32,20 @@ def split(tiles: Tiles) -> list[Tiles]:
     return [Tiles(tiles.values[:, run].copy(), tiles.rows) for run in blocks_of(tiles.columns)]
 
 
+def log_densities(blocks: Sequence[Tiles], fits: Sequence[Gaussians]) -> Floats:
+    """(k, padded rows), where each of k clusters has a Gaussian on every block."""
+    models = [fit._replace(weights=fit.weights ** (1 / len(fits))).quadratics for fit in fits]
+    found = map(partial(discriminate, by_cluster=True), blocks, models)
+    return np.asarray(sum(each.by_cluster[0] for each in found))
+
+
 def fit_bulk(blocks: Sequence[Tiles]) -> list[Gaussians]:
     """One Gaussian on each block, all fitted to the same nine tenths of the rows."""
     rows, bulk = blocks[0].rows, list[Gaussians]()
+    values = -sum((block.values**2).sum(axis=1) for block in blocks)
     # Many columns make the first, spherical, trimming nearly right.
-    for _ in range(max(_BULK_STEPS // len(blocks), _FEWEST_BULK_STEPS)):
-        models = [fitted.quadratics for fitted in bulk] or [
-            spheres(np.zeros((1, 1, block.columns))) for block in blocks
-        ]
-        values = np.sum(
-            [discriminate(*pair).values for pair in zip(blocks, models, strict=True)], axis=0
-        )
+    for step in range(max(_BULK_STEPS // len(blocks), 1)):
+        values = log_densities(blocks, bulk) if step else np.reshape(values, (1, -1))
         labels = np.zeros(values.shape, np.int16)
         keep_best(values, labels, rows, max(kept_rows(rows, _BULK_ALPHA), 1))
         bulk = [gaussians_of(block, labels) for block in blocks]
@@ -66,22 +71,17 @@ def _evened(variances: Floats, counts: Floats) -> Floats:
 def related_order(values: Floats) -> Indices:
     """An order of the columns that brings related ones into one block, whatever order they had.
 
-    Each follows the earlier one that it is most correlated with, and the chain is turned until
-    the blocks' borders cut the least.
+    Each follows the earlier one that most often is on the same side of its median, or on the other,
+    and the chain is turned until the blocks' borders cut the least.
     """
     p = values.shape[1]
     if p <= WIDEST_BLOCK:
         return np.arange(p)
-    # Twice the centred ranks, which are whole.
-    ranks = np.zeros(values.shape)
-    for column, cells in enumerate(values.T):
-        rows = np.flatnonzero(cells == cells)
-        _, levels, counts = np.unique(cells[rows], return_inverse=True, return_counts=True)
-        ranks[rows, column] = (2 * counts.cumsum() - counts - len(rows))[levels]
     # Sums of whole numbers are exact, so no thread count can change the order.
-    products = ranks.T @ ranks
-    sizes = np.sqrt(products.diagonal().clip(1))
-    ties = (products / sizes / sizes[:, None]) ** 2
+    centers = column_medians(values)
+    signs = (values > centers).astype(float) - (values < centers)
+    products = len(signs) * (signs.T @ signs) - np.outer(signs.sum(axis=0), signs.sum(axis=0))
+    ties = products**2 / np.outer(products.diagonal(), products.diagonal()).clip(1)
     np.fill_diagonal(ties, 0)
     order, pulls, links = np.empty(p, np.int64), np.zeros(p), np.zeros(p)
     pulls[ties.sum(axis=1).argmax()] = 1e-9

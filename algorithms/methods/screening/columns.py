@@ -57,13 +57,12 @@ class Standard(NamedTuple):
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
-def pooled_standard(values: Floats, skew: float) -> Standard:
-    """Of rows in canonical order."""
+def pooled_standard(values: Floats, order: Indices, skew: float) -> Standard:
     rows = min(max(_SAMPLE_CELLS // values.shape[1], _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
-    found = _cofactors_centers_and_scales(values[:rows], skew)
+    found = _cofactors_centers_and_scales(values[order[:rows]], skew)
     # A sample can show nothing of a sparse column.
     if (is_sparse := found[2] == 0).any():
-        found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse], skew)
+        found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse][order], skew)
     cofactors, centers, scales = found
     return Standard(cofactors, centers[None], np.where(scales > 0, scales, 1.0)[None])
 
@@ -133,12 +132,12 @@ def _standardize(
 ) -> None:
     own = np.empty((2, WIDTH))
     for tile in range(len(cells)):
-        for lane in range(WIDTH):
-            # Spare lanes repeat the last row.
-            row = min(tile * WIDTH + lane, len(values) - 1)
-            for column in range(len(cofactors)):
-                cells[tile, column, lane] = values[row, column]
         for column in range(len(cofactors)):
+            # Spare lanes repeat the last row.
+            for lane in range(WIDTH):
+                cells[tile, column, lane] = values[
+                    min(tile * WIDTH + lane, len(values) - 1), column
+                ]
             value = load(cells, (tile, column, 0))
             if cofactors[column] > 0:
                 value = _asinh(value / cofactors[column])

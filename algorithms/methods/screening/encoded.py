@@ -19,4 +19,6 @@ class Encoded(NamedTuple):
     """(rows, entities): the surprise of each recent count."""
 
     def take(self, rows: Indices | slice) -> "Encoded":
-        return Encoded(*(part[rows] for part in self))  # type: ignore[arg-type]
+        # On a large table, `take` is twice as quick as indexing.
+        parts = (part[rows] if isinstance(rows, slice) else part.take(rows, 0) for part in self)
+        return Encoded(*parts)  # type: ignore[arg-type]

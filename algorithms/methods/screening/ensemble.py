@@ -21,7 +21,6 @@ from trimwatch.algorithms.methods.screening.projection import Projection, projec
 from trimwatch.algorithms.methods.screening.regulars import Regular, find_regular
 from trimwatch.algorithms.methods.screening.repair import Imputer, imputer_of, with_plausible_gaps
 
-_CLUSTER_COUNTS = 2, 4, 8
 _MOST_MAJOR_AXES = 10
 # With fewer, the members fit their own rows so closely that new rows raise too many alerts.
 _ROWS_PER_MAJOR_AXIS = 50
@@ -122,16 +121,15 @@ def _learn(cells: Tiles, random: Generator) -> tuple[Views, list[list[Gaussians]
     major, minor = np.split((-variances).argsort(kind="stable"), [count])
 
     along = take(axes, major).of(cells)
-    batches = [fit_batch(along, variances[minor], k, random) for k in _CLUSTER_COUNTS]
-    precisions = np.mean([1 / batch.minor_variances for batch in batches], axis=0)
+    batch = fit_batch(along, variances[minor], random)
     views = Views(
         take(axes, major),
-        tuple(batch.clusters for batch in batches),
+        (batch.clusters,),
         take(axes, minor),
-        precisions.reshape(2, REPEATS, len(minor)).mean(axis=1),
+        (1 / batch.minor_variances).reshape(2, REPEATS, len(minor)).mean(axis=1),
         projection(centers, [_relations(fitted) for fitted in bulk]),
     )
-    labels = ordinary_labels(along, batches[1])
+    labels = ordinary_labels(along, batch)
     return views, [bulk, [gaussians_of(block, labels) for block in blocks]]
 
 

@@ -13,12 +13,12 @@ from trimwatch.algorithms.methods.screening.bursts import learn_bursts
 from trimwatch.algorithms.methods.screening.contexts import learn_rarity
 from trimwatch.algorithms.methods.screening.encoded import Encoded
 from trimwatch.algorithms.methods.screening.numbers import Numbers, learn_numbers
-from trimwatch.algorithms.methods.screening.quantities import learn_quantities
+from trimwatch.algorithms.methods.screening.quantities import SAMPLE_ROWS, learn_quantities
 from trimwatch.algorithms.methods.screening.scorer import Levels, Scorer, encode
 from trimwatch.algorithms.methods.screening.segments import learn_standard
 from trimwatch.algorithms.methods.screening.variables import Codes, Variable, variables_of
 
-_SAMPLE_ROWS, _ORDERING_ROWS = 16_384, 2048
+_ORDERING_ROWS = 1024
 # A nat of surprise, against the numbers' score, which is 1 at about their 90th percentile.
 _KNEE, _WEIGHT, _BURST_WEIGHT = 2.5, 0.85, 0.6
 # Higher lets fewer harmless oddities dilute the numbers, and finds fewer rows by levels alone.
@@ -44,13 +44,13 @@ def learn_scorer(
     numbers = take(numbers, related_order(numbers.read(table.values[order[:_ORDERING_ROWS]])))
     names, clock = table.segments.names if table.segments else (), clock_of(table)
     encoded = encode(table, numbers, variables, names, clock)
-    rows, sizes = encoded.take(order), [variable.size for variable in variables]
+    # Levels and times are taken from every row. For numbers a sample is enough.
+    rows = encoded.take(order[:SAMPLE_ROWS] if not variables and clock is None else order)
+    sizes = [variable.size for variable in variables]
     scorer = Scorer(names, None, None, clock=clock)
     if len(numbers.at):
-        segments = table.segments and replace(table.segments, codes=rows.segments)
-        standard = learn_standard(
-            rows.values, segments, _SKEW_WITH_LEVELS if table.levels else _SKEW
-        )
+        skew = _SKEW_WITH_LEVELS if table.levels else _SKEW
+        standard = learn_standard(encoded, order, len(names), skew)
         found = learn_quantities(numbers, standard, rows, sizes, np.random.default_rng(seed))
         parts = found.numbers, tuple(found.trends), found.given, tuple(found.sums)
         scorer = Scorer(names, standard, found.ensemble, *parts, clock=clock)
@@ -94,7 +94,7 @@ def _levels(variables: Sequence[Variable], rows: Encoded, entities: Sequence[int
         np.reshape(ranges, (-1, 3)),
         *(knee, _WEIGHT, _MILD_TOTAL, _BURST_WEIGHT, 0.0),
     )
-    sample = rows.take(slice(_SAMPLE_ROWS))
+    sample = rows.take(slice(4 * SAMPLE_ROWS))
     return levels._replace(middle=float(np.median(levels.totals(sample, sample))))
 
 

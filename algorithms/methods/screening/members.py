@@ -23,9 +23,10 @@ from trimwatch.algorithms.kernels.starts import random_subsets
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.screening.block_diagonal import LEAST_VARIANCE
 
-REPEATS = 4
-"""A batch holds this many tight members, and then as many loose ones."""
+REPEATS = 8
+"""The batch holds this many tight members, and then as many loose ones."""
 
+_CLUSTERS = 4
 _TIGHT, _LOOSE = slice(REPEATS), slice(REPEATS, None)
 _TIGHT_RATIO, _LOOSE_RATIO = 6, 256
 _LEAST_LOOSE_WEIGHT = 0.15
@@ -58,10 +59,10 @@ class _Steps(Concentration):
         return self.batch(states).clusters
 
 
-def fit_batch(major: Tiles, minor_variances: Floats, k: int, random: Generator) -> Batch:
+def fit_batch(major: Tiles, minor_variances: Floats, random: Generator) -> Batch:
     """A loose member drops its light clusters after the fit, so that their rows are outlying."""
-    tiles = major.window(_ROWS, int(random.integers(max(major.rows - _ROWS, 0) + 1)))
-    k = min(k, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
+    tiles = major.window(_ROWS)
+    k = min(_CLUSTERS, max(tiles.rows // _LEAST_ROWS_PER_CLUSTER, 1))
     steps = _Steps(k, _ALPHA, minor_variances)
     states = moments(tiles, random_subsets(tiles, 2 * REPEATS, k, tiles.columns + 1, random), k)
     states = climb_each(steps, tiles, states, _STEPS)

@@ -10,6 +10,7 @@ from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 
 _MISSING_CODES = (-9, -99, -999, -9999, -99999, -999999, -99.9, -999.9, -99.99, -999.99)
 _RARE = 0.02
+_SAMPLE_ROWS = 1024
 
 
 class Numbers(NamedTuple):
@@ -31,8 +32,10 @@ class Numbers(NamedTuple):
         return cls(np.arange(p), zeros + 1, zeros + np.nan, zeros, -bound, bound, zeros > 0)
 
     def read(self, values: Floats) -> Floats:
-        cells = values.take(self.at, axis=1) * self.signs
-        cells[cells == self.missing_codes] = np.nan
+        cells = values.take(self.at, axis=1)
+        if (self.signs < 0).any() or not np.isnan(self.missing_codes).all():
+            cells *= self.signs
+            cells[cells == self.missing_codes] = np.nan
         return cells
 
     def possible(self, cells: Floats) -> Floats:
@@ -41,20 +44,21 @@ class Numbers(NamedTuple):
 
 
 def learn_numbers(table: Table, places: Sequence[int], directions: Mapping[int, int]) -> Numbers:
-    found = np.array([_facts(table.values[:, at]) for at in places]).reshape(-1, 5).T.copy()
-    signs, codes, lows, highs, are_whole = found
-    wanted = signs * [directions.get(at, 0) for at in places]
-    return Numbers(np.array(places, np.int64), signs, codes, wanted, lows, highs, are_whole > 0)
-
-
-def _facts(column: Floats) -> tuple[float, ...]:
-    cells = column[~np.isnan(column)]
-    code = missing_code(cells)
-    cells = cells[cells != code]
-    is_negative = np.count_nonzero(cells > 0) < _RARE * np.count_nonzero(cells < 0)
-    sign = -1.0 if is_negative and np.isnan(code) else 1.0
-    low, high = sorted([sign * cells.min(), sign * cells.max()])
-    return sign, code, low, high, float((cells == cells.round()).all())
+    at, values = np.array(places, np.int64), table.values
+    lows, highs = np.fmin.reduce(values)[at], np.fmax.reduce(values)[at]
+    codes = np.full(len(at), np.nan)
+    for which in np.flatnonzero(np.isin(lows, _MISSING_CODES)):
+        cells = values[:, at[which]]
+        codes[which] = missing_code(cells[cells == cells])
+        lows[which] = np.nanmin(cells[cells != codes[which]])
+    sample = values[table.order[:_SAMPLE_ROWS]].take(at, axis=1)
+    is_negative = (sample > 0).sum(axis=0) < _RARE * (sample < 0).sum(axis=0)
+    signs = np.where(is_negative & np.isnan(codes), -1.0, 1.0)
+    sample = np.vstack([np.where(sample == codes, 0.0, sample), lows, highs])
+    are_whole = np.count_nonzero(np.abs(sample - sample.round()) > 0, axis=0) == 0
+    wanted = signs * [directions.get(place, 0) for place in places]
+    lows, highs = np.sort([signs * lows, signs * highs], axis=0)
+    return Numbers(at, signs, codes, wanted, lows, highs, are_whole)
 
 
 def missing_code(cells: Floats) -> float:

@@ -23,7 +23,7 @@ from trimwatch.algorithms.methods.screening.spreads import Spreads, learn_spread
 from trimwatch.algorithms.methods.screening.sums import Sum, learn_sums
 from trimwatch.algorithms.methods.screening.trends import Trend, learn_trends
 
-_SAMPLE_ROWS = 3072
+SAMPLE_ROWS = 3072
 _HARDLY_SOFT = 1e4
 _LEAST_SCALE = 0.05
 _MOST_DOUBT = 3.0
@@ -106,7 +106,8 @@ class Quantities:
         found = np.empty(rows.values.shape)
         for view in self._views(rows, own):
             cells = view.cells(rows.values)
-            found[view.rows] = view.ensemble.imputer.contributions(cells)[1] + cells.as_rows() ** 2
+            broken = view.ensemble.views.relations.of(view.ensemble.imputer.filled(cells))
+            found[view.rows] = broken.as_rows() ** 2 + cells.as_rows() ** 2
         return found
 
     def _views(self, rows: Encoded, own: Encoded | None) -> Iterator[View]:
@@ -142,7 +143,7 @@ def learn_quantities(
     numbers: Numbers, standard: Standard, rows: Encoded, sizes: Sequence[int], random: Generator
 ) -> Quantities:
     """From rows in canonical order, and the sizes of their variables."""
-    amounts, sample = int(np.count_nonzero(standard.cofactors)), rows.take(slice(_SAMPLE_ROWS))
+    amounts, sample = int(np.count_nonzero(standard.cofactors)), rows.take(slice(SAMPLE_ROWS))
     relation_weight = relation_weight_of(amounts, len(numbers.at))
     has_clock = not np.isnan(rows.clock).all()
     trends = learn_trends(_cells(standard, (), rows), rows.clock) if has_clock else []
@@ -160,7 +161,7 @@ def learn_quantities(
     ):
         return found
 
-    cells, codes = cells[: 4 * _SAMPLE_ROWS], rows.codes[: 4 * _SAMPLE_ROWS]
+    cells, codes = cells[: 4 * SAMPLE_ROWS], rows.codes[: 4 * SAMPLE_ROWS]
     doubts = np.sum([effect.shifts(codes, cells, codes)[:, -1] for effect in effects], axis=0)
     most_doubt = max(_MOST_DOUBT, float(np.median(doubts)))
     is_clear = doubts <= most_doubt
@@ -170,7 +171,7 @@ def learn_quantities(
     if (spreads := learn_spreads(cells / scales, codes, sizes)) is not None:
         cells /= spreads.of(codes)
     rest = Standard(np.zeros(len(scales)), np.zeros((1, len(scales))), scales[None])
-    left = rest.apply(cells[:_SAMPLE_ROWS], sample.segments)
+    left = rest.apply(cells[:SAMPLE_ROWS], sample.segments)
     ensemble = learn_ensemble(left, max(relation_weight, _GIVEN_RELATION_WEIGHT), random)
     high, plain_high = (
         np.quantile(s, 0.99) for s in (ensemble.scores(left), found.ensemble.scores(plain))

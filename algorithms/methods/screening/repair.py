@@ -1,4 +1,4 @@
-"""What a row's cells would be if it were ordinary: this fills gaps, and gives the reasons."""
+"""What a row's missing cells would be if it were ordinary."""
 
 import math
 from collections.abc import Sequence
@@ -17,8 +17,6 @@ from trimwatch.algorithms.methods.screening.block_diagonal import fit_bulk, spli
 from trimwatch.algorithms.methods.screening.projection import projection
 
 _FILLING_ROUNDS = 3
-# In log-likelihood: a cell is replaced if it lies about three deviations from its expected value.
-_PENALTY = 4.5
 
 
 class Mixture(NamedTuple):
@@ -30,12 +28,10 @@ class Mixture(NamedTuple):
     """(k, p, p)"""
     constants: Floats
 
-    def repaired(self, cells: Floats, explains: bool) -> tuple[Floats, Floats]:
-        cells = np.ascontiguousarray(cells)
-        repaired, contributions = cells.copy(), np.zeros(cells.shape)
-        work = 4 * len(cells) * self.precisions.size
-        spread(_repair, len(cells), work, cells, *self, explains, repaired, contributions)
-        return repaired, contributions
+    def filled(self, cells: Floats) -> Floats:
+        cells, filled = np.ascontiguousarray(cells), cells.copy()
+        spread(_fill, len(cells), 4 * len(cells) * self.precisions.size, cells, *self, filled)
+        return filled
 
 
 class Imputer(NamedTuple):
@@ -45,18 +41,9 @@ class Imputer(NamedTuple):
         """The rows with each missing cell at its expected value, given the cells present."""
         if not np.isnan(cells.values).any():
             return cells
-        return tile(self._repaired(cells.as_rows(), explains=False)[0])
-
-    def contributions(self, cells: Tiles) -> tuple[Floats, Floats]:
-        """The rows with their implausible cells repaired too, and the z² of each of those."""
-        return self._repaired(cells.as_rows(), explains=True)
-
-    def _repaired(self, cells: Floats, explains: bool) -> tuple[Floats, Floats]:
         ends = np.cumsum([mixture.centers.shape[1] for mixture in self.blocks])
-        runs = zip(self.blocks, np.hsplit(cells, ends[:-1]), strict=True)
-        parts = [mixture.repaired(run, explains) for mixture, run in runs]
-        repaired, contributions = map(np.hstack, zip(*parts, strict=True))
-        return repaired, contributions
+        runs = np.hsplit(cells.as_rows(), ends[:-1])
+        return tile(np.hstack(list(map(Mixture.filled, self.blocks, runs))))
 
 
 def imputer_of(*fits: Sequence[Gaussians]) -> Imputer:
@@ -98,19 +85,16 @@ def _draws(values: Floats, gaps: Flags, random: Generator) -> Floats:
 
 
 @kernel
-def _repair(
+def _fill(
     cells: Floats,
     centers: Floats,
     precisions: Floats,
     constants: Floats,
-    explains: bool,
-    repaired: Floats,
-    contributions: Floats,
+    filled: Floats,
     first: int,
     last: int,
 ) -> None:
-    """Free a row's cells one by one, the missing first and then the least plausible, as the pivots
-    of a Cholesky factor of the precision. Keep the likeliest cluster and number of freed cells.
+    """By the likeliest cluster, whose precision is factored with the missing cells as pivots.
 
     kernels/sweep.py gives the same to rounding, which is not near enough: a stored threshold or
     rank is the very score of a fitted row, and the last bit would change its flag or p-value.
@@ -127,7 +111,7 @@ def _repair(
                 if math.isnan(gaps[i]):
                     gaps[i], freed[missing] = 0.0, i
                     missing += 1
-            if not (missing or explains):
+            if not missing:
                 break
             fit = constants[cluster]
             for i in range(p):
@@ -136,15 +120,7 @@ def _repair(
                     pull += precisions[cluster, i, j] * gaps[j]
                 pulls[i], pivots[i] = pull, precisions[cluster, i, i]
                 fit -= 0.5 * pull * gaps[i]
-
-            count = -1
-            for turn in range(p if explains else missing):
-                if turn >= missing:
-                    fit -= _PENALTY
-                    most = -1.0
-                    for i in range(p):
-                        if pivots[i] > 0 and pulls[i] ** 2 / pivots[i] > most:
-                            most, freed[turn] = pulls[i] ** 2 / pivots[i], i
+            for turn in range(missing):
                 at = freed[turn]
                 root = math.sqrt(pivots[at])
                 steps[turn] = pulls[at] / root
@@ -155,20 +131,12 @@ def _repair(
                     factor[turn, i] = entry = entry / root
                     pulls[i] -= entry * steps[turn]
                     pivots[i] -= entry * entry
-                pivots[at] = 0.0
                 fit += 0.5 * (steps[turn] ** 2 + LOG_2PI) - math.log(root)
-                if turn >= min(missing - 1 + explains, p - 1) and fit > best:
-                    best, count = fit, turn + 1
-            if count < 0:
-                continue
-
-            for i in range(p):
-                repaired[row, i], contributions[row, i] = cells[row, i], 0.0
-            for turn in range(count - 1, -1, -1):
-                at = freed[turn]
-                for later in range(turn + 1, count):
-                    steps[turn] -= factor[turn, freed[later]] * steps[later]
-                steps[turn] /= factor[turn, at]
-                repaired[row, at] = centers[cluster, at] + gaps[at] - steps[turn]
-                if turn >= missing:
-                    contributions[row, at] = steps[turn] ** 2 * precisions[cluster, at, at]
+            if fit > best:
+                best = fit
+                for turn in range(missing - 1, -1, -1):
+                    at = freed[turn]
+                    for later in range(turn + 1, missing):
+                        steps[turn] -= factor[turn, freed[later]] * steps[later]
+                    steps[turn] /= factor[turn, at]
+                    filled[row, at] = centers[cluster, at] + gaps[at] - steps[turn]

@@ -22,7 +22,7 @@ from trimwatch.algorithms.methods.screening.surprise import Rarity
 from trimwatch.algorithms.methods.screening.trends import Trend
 from trimwatch.algorithms.methods.screening.variables import Variable
 
-_CHUNK_CELLS, _FEWEST_CHUNK_ROWS = 1 << 15, 256
+_CHUNK_CELLS, _FEWEST_CHUNK_ROWS = 1 << 17, 1024
 
 
 class Levels(NamedTuple):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 
 from trimwatch.algorithms.data.order import stable_order
-from trimwatch.algorithms.data.table import Segments, Table
+from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.tiles import tile
@@ -16,6 +16,7 @@ from trimwatch.algorithms.methods.screening.columns import (
     scales_about,
     with_logarithms,
 )
+from trimwatch.algorithms.methods.screening.encoded import Encoded
 
 POOLED = -1
 """The segment of a row that has none, or one that the fit never saw."""
@@ -38,17 +39,18 @@ def segments_among(names: tuple[str, ...], table: Table) -> Indices:
     return np.array([*positions, POOLED]).take(table.segments.codes)
 
 
-def learn_standard(values: Floats, segments: Segments | None, skew: float) -> Standard:
-    """Of rows in canonical order."""
-    pooled = pooled_standard(values, skew)
-    if segments is None:
+def learn_standard(rows: Encoded, order: Indices, segments: int, skew: float) -> Standard:
+    """Of the rows in `order`, which is canonical, and so many segments."""
+    pooled = pooled_standard(rows.values, order, skew)
+    if not segments:
         return pooled
     cofactors, centers, scales, _ = pooled
-    rows = segments.codes != POOLED
+    known = order[rows.segments[order] != POOLED]
     with np.errstate(over="ignore"):
-        cells = ((with_logarithms(values[rows], cofactors) - centers) / scales).clip(-1e60, 1e60)
-    count = len(segments.names) + 1
-    shifts, spreads = _by_segment(cells, segments.codes[rows], count, cofactors > 0)
+        cells = ((with_logarithms(rows.values[known], cofactors) - centers) / scales).clip(
+            -1e60, 1e60
+        )
+    shifts, spreads = _by_segment(cells, rows.segments[known], segments + 1, cofactors > 0)
     with np.errstate(over="ignore"):
         centers, scales = centers + shifts * scales, spreads * scales
     return Standard(cofactors, centers.clip(-1e308, 1e308), scales.clip(1e-300, 1e300))

@@ -178,13 +178,16 @@ def _surprises(
             if given == UNSEEN or (context >= 0 and alone[row, target] < 0):
                 continue
             is_inside = len(own) > 0 and (context < 0 or own[row, context] == given)
+            rows, trust = totals[base + given] - is_inside, strengths[source]
+            # The search is spared if even a level that the context never had is no surprise.
+            if context >= 0 and (
+                not rows or trust * alone[row, target] >= 1.001 * mild * (rows + trust)
+            ):
+                continue
             is_own = is_inside and own[row, target] == level
             count, tail = _tail(
                 cells, starts[base + given], starts[base + given + 1], level, is_own
             )
-            rows = totals[base + given] - is_inside
-            if context >= 0 and not rows:
-                continue
             if context >= 0:
                 share = (tail + strengths[source] * alone[row, target]) / (rows + strengths[source])
             else:
@@ -207,13 +210,13 @@ def _surprises(
 def _tail(cells: Codes, low: int, end: int, level: int, is_own: bool) -> tuple[int, int]:
     """The other rows with a level, and those whose level is no commoner."""
     # In a variable's own tally few levels are skipped, so the place is mostly known.
-    high, guess = end, low + level - 1
+    size, guess = end - low, low + level - 1
     if guess >= low and guess < end and cells[guess, 0] == level:
-        low, high = guess, guess
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if cells[middle, 0] < level else (low, middle)
-    if low == end or cells[low, 0] != level:
+        low, size = guess, 1
+    while size > 1:
+        low += size // 2 * (cells[low + size // 2, 0] <= level)
+        size -= size // 2
+    if not size or cells[low, 0] != level:
         return 0, 0
     count = cells[low, 1] - is_own
     return count, cells[low, 2] + count if is_own else cells[low, 3] + 0

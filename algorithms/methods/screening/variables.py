@@ -92,7 +92,7 @@ def variables_of(table: Table, directions: Mapping[int, int]) -> list[Variable]:
         # Until a cycle has come round twice, the hours or days still to come would be rare ones.
         times = table.values[:, at]
         span = np.nanmax(times) - np.nanmin(times)
-        if span >= 2 * DAY and np.nanmax(times % DAY) > np.nanmin(times % DAY):
+        if span >= 2 * DAY and np.nanmax(hours := times % DAY) > np.nanmin(hours):
             found.append(Variable(at, "hour", (), np.arange(0.0, DAY, BLOCK), every))
         if span >= 14 * DAY:
             found.append(Variable(at, "weekday", (), np.arange(7.0), every))
@@ -107,7 +107,7 @@ def _flag(table: Table, at: int, is_constant: bool) -> tuple[Floats, float] | No
     cells = table.values[:, at]
     if is_constant:
         return np.nanmin(cells, keepdims=True), np.nanmin(cells)
-    if len(np.unique(cells[:256])) > _MOST_FLAG_VALUES + 1:
+    if len({cell for cell in cells[:64].tolist() if cell == cell}) > _MOST_FLAG_VALUES:
         return None
     cells = cells[~np.isnan(cells)]
     values, counts = np.unique(cells, return_counts=True)

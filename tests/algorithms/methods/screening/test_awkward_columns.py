@@ -90,6 +90,32 @@ def test_a_regular_segment_does_not_take_the_alerts(random, is_named):
     assert screen.rows(screen(table), table).flagged[is_apart].sum() < 20
 
 
+@pytest.mark.parametrize("draw", ["standard_normal", "exponential", "laplace"])
+@pytest.mark.parametrize("apart", [2.5, 5])
+def test_nor_does_one_that_is_near_or_not_gaussian(random, draw, apart):
+    table, is_apart = random.normal(size=(4000, 5)), np.arange(4000) >= 3680
+    table[is_apart] = getattr(random, draw)(size=(320, 5)) + apart
+    table[:10, 0] = -7
+    flagged = screen.rows(screen(table), table).flagged
+    assert flagged[:10].all()
+    assert flagged[is_apart].sum() < 16
+
+
+def test_a_loose_ring_is_no_regular_segment(random):
+    table = random.normal(size=(4000, 5))
+    table[:300] = 0.35 * table[:300] + 3
+    assert screen.rows(screen(table, top_n=300), table).flagged[:300].mean() > 0.9
+
+
+def test_two_wild_cells_do_not_vouch_for_each_other(random):
+    table = random.normal(size=(2000, 30))
+    table[:, 21] = table[:, 20] + 0.3 * table[:, 21]
+    table[7, [20, 21]] = 12
+    row, reasons = first(table)
+    assert row == 7
+    assert {reason["column"] for reason in reasons} >= {"x20", "x21"}
+
+
 def test_a_broken_relation_is_found_wherever_its_columns_are(random):
     table = random.normal(size=(2000, 100))
     table[:, 97] = table[:, 2] + 0.05 * table[:, 97]

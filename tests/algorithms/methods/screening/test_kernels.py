@@ -61,11 +61,10 @@ def test_the_score_is_the_highest_view(random):
         cells @ each.weights.T + each.offsets
         for each in (views.major, views.minor, views.relations)
     )
-    members = []
-    for centers, whitening, constants in views.members:
-        whitened = np.einsum("mkai,mkri->mkra", whitening, major - centers[:, :, None])
-        members.append(((whitened**2).sum(axis=3) / 2 - constants[..., None]).min(axis=1))
-    means = np.reshape(members, (3, 2, -1, 300)).mean(axis=(0, 2))
+    [(centers, whitening, constants)] = views.members
+    whitened = np.einsum("mkai,mkri->mkra", whitening, major - centers[:, :, None])
+    members = ((whitened**2).sum(axis=3) / 2 - constants[..., None]).min(axis=1)
+    means = members.reshape(2, -1, 300).mean(axis=1)
     losses = [*means + views.minor_precisions @ minor.T**2 / 2, (relations**2).max(axis=1) / 2]
     expected = ((losses - ensemble.middles) * ensemble.weights).max(axis=0)
     np.testing.assert_allclose(ensemble.scores(tile(cells)), expected, atol=1e-9)
@@ -93,15 +92,6 @@ def test_gaps_get_the_conditional_mean_of_the_likeliest_cluster(random):
             np.testing.assert_allclose(
                 Imputer((imputer,)).filled(tile(row[None])).as_rows()[0], expected
             )
-
-
-def test_two_wild_cells_do_not_vouch_for_each_other():
-    covariance = np.eye(4)
-    covariance[0, 1] = covariance[1, 0] = 0.95
-    imputer = Imputer((Mixture(np.zeros((1, 4)), np.linalg.inv(covariance)[None], np.zeros(1)),))
-    repaired, contributions = imputer.contributions(tile(np.array([[10, 10, 1, np.nan]])))
-    assert contributions[0].nonzero()[0].tolist() == [0, 1]
-    np.testing.assert_allclose(repaired[0], [0, 0, 1, 0], atol=1e-9)
 
 
 def test_p_values_are_ranks_to_a_thousandth(random):

@@ -21,10 +21,7 @@ from trimwatch.algorithms.kernels.quadratics import (
     mixture_discriminants,
     spheres,
 )
-from trimwatch.algorithms.kernels.restriction import (
-    bound_determinants,
-    bound_ratio,
-)
+from trimwatch.algorithms.kernels.restriction import bound_determinants, bound_ratio
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 
 # Past so many columns a Gaussian step is dear, and is soon stuck on the rows that it began with. So

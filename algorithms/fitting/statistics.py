@@ -5,8 +5,7 @@ import numpy as np
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Statistics
-from trimwatch.algorithms.kernels.arrays import Floats, Labels
-from trimwatch.algorithms.kernels.compiled import kernel
+from trimwatch.algorithms.kernels.arrays import Labels
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
 
 
@@ -16,23 +15,12 @@ def partition_statistics(
     """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
     tiles, labels = data.tiles, labels[data.table.order]
     level = quadratics._replace(constants=np.zeros(quadratics.constants.shape))
-    nearest, farthest = _extremes(discriminate(tiles, level, by_cluster=True).by_cluster[0], labels)
+    squares = -2 * discriminate(tiles, level, by_cluster=True).by_cluster[0]
+    kept, trimmed = np.flatnonzero(labels >= 0), np.flatnonzero(labels < 0)
+    own = squares.ravel().take(kept + labels.take(kept) * np.intp(tiles.padded_rows))
     return {
-        "min_d": unit * nearest if nearest < np.inf else None,
-        "max_d": unit * farthest,
+        "min_d": unit * float(squares.take(trimmed, 1).min()) ** 0.5 if len(trimmed) else None,
+        "max_d": unit * float(own.max(initial=0.0)) ** 0.5,
         "separation": separation(quadratics.centers[0] * data.scaling.unit),
         **silhouette(tiles, labels),
     }
-
-
-@kernel
-def _extremes(discriminants: Floats, labels: Labels) -> tuple[float, float]:
-    """How near a trimmed row comes to any cluster, and how far a kept row is from its own."""
-    best, worst = -np.inf, 0.0
-    for row in range(len(labels)):
-        if labels[row] >= 0:
-            worst = min(worst, discriminants[labels[row], row])
-        else:
-            for cluster in range(len(discriminants)):
-                best = max(best, discriminants[cluster, row])
-    return np.sqrt(abs(2 * best)), np.sqrt(abs(2 * worst))

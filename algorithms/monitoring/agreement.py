@@ -1,16 +1,12 @@
-"""Comparing partitions, and following clusters from one grid point to the next."""
+"""Comparing partitions of the same rows, by their cross tables."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from trimwatch.algorithms.fitting.results import Fit, M, Point, Statistics
-from trimwatch.algorithms.kernels.arrays import Indices, Labels
+from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
-from trimwatch.algorithms.monitoring.grid import Grid
 
 # Lower lets more of a border between clusters shift before they count as others.
 _LEAST_OVERLAP = 0.9
@@ -73,55 +69,49 @@ def best_matching(table: Indices) -> tuple[Indices, Indices]:
     return rows[shared], columns[shared]
 
 
-def compare_neighbors(points: Sequence[Point[M]], grid: Grid, count_axis: str) -> list[Point[M]]:
-    """Give each point its cluster map, and its agreement with the point before it on each axis."""
-    compared: list[Point[M]] = []
-    new_numbers = count()
-    for point in points:
-        if point.fit is None:
-            compared.append(point)
-            continue
-        statistics, numbers = dict(point.fit.statistics), dict[int, int]()
-        for axis, index in grid.earlier(point.index).items():
-            if (before := compared[index].fit) is None:
-                continue
-            table = cross_table(point.fit.labels, before.labels)
-            ours, theirs = best_matching(table[1:, 1:])
-            found = _agreement(table, point.fit, before, ours, theirs)
-            if (
-                axis == count_axis
-                and point.fit.objective is not None
-                and before.objective is not None
-            ):
-                found["objective_change"] = point.fit.objective - before.objective
-            statistics |= {f"{name}_{axis}": value for name, value in found.items()}
-            for cluster, match in zip(ours.tolist(), theirs, strict=True):
-                if (number := compared[index].cluster_map[match]) not in numbers.values():
-                    numbers.setdefault(cluster, number)
-        clusters = range(point.fit.cluster_count)
-        tracked = tuple(numbers[at] if at in numbers else next(new_numbers) for at in clusters)
-        fit = replace(point.fit, statistics=statistics)
-        compared.append(replace(point, fit=fit, cluster_map=tracked))
-    return compared
+class Distances(NamedTuple):
+    """From one partition to each of several."""
+
+    hamming: Floats
+    """The chance that two rows are together in one partition and apart in the other."""
+    chance: Floats
+    """What that would be for independent partitions with the same cluster sizes."""
+    trimmed: Floats
+    """The Jaccard distance between the sets of trimmed rows."""
 
 
-def _agreement(
-    table: Indices, fit: Fit[M], before: Fit[M], ours: Indices, theirs: Indices
-) -> Statistics:
-    found: Statistics = {
-        "ari": adjusted_rand_index(table),
-        "kept_ari": adjusted_rand_index(table[1:, 1:]),
-    }
-    for name, now, then in (
-        ("center_shift", fit.centers, before.centers),
-        ("covariance_shift", fit.covariances, before.covariances),
-    ):
-        if (
-            now is not None
-            and then is not None
-            and now.shape == then.shape
-            and len(now) == len(ours)
-        ):
-            with np.errstate(over="ignore", invalid="ignore"):
-                found[name] = float(((now[ours] - then[theirs]) ** 2).sum())
-    return found
+def distances(tables: Indices) -> Distances:
+    kept = tables[:, 1:, 1:]
+    # Pairs of rows are counted in integers, so that equal partitions are exactly 0 apart.
+    first, second = ((kept.sum(axis=axis) ** 2).sum(axis=1) for axis in (2, 1))
+    both, pairs = (kept**2).sum(axis=(1, 2)), np.maximum(kept.sum(axis=(1, 2)), 1) ** 2
+    by_one = tables[:, 0, 1:].sum(axis=1) + tables[:, 1:, 0].sum(axis=1)
+    return Distances(
+        (first + second - 2 * both) / pairs,
+        (first + second - 2 * first * (second / pairs)) / pairs,
+        by_one / np.maximum(by_one + tables[:, 0, 0], 1),
+    )
+
+
+def are_alike(tables: Indices, epsilon: float) -> Flags:
+    """Whether at most a share epsilon of the rows disagree, under the best matching of labels."""
+    kept = tables[:, 1:, 1:]
+    needed = (1 - epsilon) * kept.sum(axis=(1, 2)) - 1e-9
+    # Each cluster's favourite bounds the matching, and is the matching unless two share one.
+    largest = kept.max(axis=2)
+    alike: Flags = largest.sum(axis=1) >= needed
+    favourites = np.where(largest > 0, kept.argmax(axis=2), -1 - np.arange(kept.shape[1]))
+    for at in np.flatnonzero(alike & (np.diff(np.sort(favourites)) == 0).any(axis=1)):
+        alike[at] = kept[at][best_matching(kept[at])].sum() >= needed[at]
+    return alike
+
+
+def best_jaccards(tables: Indices) -> Floats:
+    """For each cluster of the first partition, its Jaccard index with the likest of the other's.
+
+    Trimmed rows belong to no cluster. NaN where none of a cluster's rows was counted.
+    """
+    ours, theirs = tables.sum(axis=2)[:, 1:, None], tables.sum(axis=1)[:, None, 1:]
+    shared = tables[:, 1:, 1:]
+    best = (shared / np.maximum(ours + theirs - shared, 1)).max(axis=2)
+    return np.where(ours[..., 0] > 0, best, np.nan)

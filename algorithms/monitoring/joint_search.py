@@ -11,15 +11,15 @@ from typing import Any
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit
-from trimwatch.algorithms.monitoring.paths import SolutionPaths, has_small_cluster
+from trimwatch.algorithms.monitoring.paths import SolutionPaths
 from trimwatch.algorithms.monitoring.plan import Plan
 
 _FULL_SEARCHES_PER_GRID = 3
-_WITH_SMALL_CLUSTERS = 7
 _LEAST_EFFORT = 0.07
 # With no fitted neighbour of the same k.
 _EFFORT_ALONE = 0.4
-_RESTART_EFFORT = 0.1
+# More leaves fewer points worse than their own fit would be, and takes longer.
+_RESTART_EFFORT = 0.2
 _POINTS_PER_RESTART = 3
 _MOST_SWEEPS = 4
 _LEAST_GAIN = 1e-7
@@ -101,10 +101,8 @@ class JointSearch:
         # Optima that no other point has are likeliest at the grid's extremes.
         if not self.fits or not self._neighbors(index) or self._grid.is_corner(index):
             return 1.0
-        is_hard = any(has_small_cluster(self.fits[other]) for other in alike[:1])
-        searches = _WITH_SMALL_CLUSTERS if is_hard else _FULL_SEARCHES_PER_GRID
         least = _LEAST_EFFORT if alike else _EFFORT_ALONE
-        return min(max(searches / len(self._grid), least), 1.0)
+        return min(max(_FULL_SEARCHES_PER_GRID / len(self._grid), least), 1.0)
 
     def _improves(self, index: int, others: Sequence[int], effort: float) -> bool:
         """Refit a point, and say whether it gained enough to tell its neighbours."""

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.results import Fit, are_small
+from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.monitoring.agreement import cross_table, has_same_clusters
 from trimwatch.algorithms.monitoring.evidence import has_point_clusters
 from trimwatch.algorithms.monitoring.plan import Plan
@@ -18,7 +18,8 @@ from trimwatch.algorithms.monitoring.plan import Plan
 # In a smaller table, optima a few rows apart differ by enough to matter.
 _LEAST_ROWS = 4096
 _STRAY_SHARE = 0.002
-_FEWEST_STARTS_PER_TRIAL, _TRIALS_PER_K = 4, 6
+# Where two paths lie side by side, one is tried on the other at every so many points.
+_STARTS_PER_TRIAL = 4
 # As a share of an axis: how far along its path a search vouches for the points.
 _REACH = 0.3
 
@@ -29,9 +30,6 @@ class SolutionPaths:
     def __init__(self, plan: Plan, table: Table, fits: Mapping[int, Fit[Any]]) -> None:
         self._applies = plan.method.uses_warm_starts and table.usable_rows >= _LEAST_ROWS
         self._plan, self._grid, self._fits = plan, plan.grid, fits
-        # The finer the grid, the less one point differs from the next.
-        per_k = len(plan.by_k(range(len(plan.grid)))[0])
-        self._starts_per_trial = max(per_k // _TRIALS_PER_K, _FEWEST_STARTS_PER_TRIAL)
         self._origins: dict[int, Fit[Any]] = {}
         self._starts = Counter[tuple[Fit[Any], Fit[Any]]]()
 
@@ -60,7 +58,7 @@ class SolutionPaths:
         if pair[0] is pair[1] or self._plan.k(other) < self._plan.k(index):
             return False
         self._starts[pair] += 1
-        return self._starts[pair] % self._starts_per_trial == 1
+        return self._starts[pair] % _STARTS_PER_TRIAL == 1
 
     def most_in_doubt(self, searched: Sequence[int]) -> int | None:
         """The point farthest from any search in its path, unless all are near one."""
@@ -68,16 +66,10 @@ class SolutionPaths:
         def doubt(index: int) -> float:
             gaps = [(self._grid.distance(index, at), self._origins.get(at)) for at in searched]
             own = (gap for gap, origin in gaps if origin is self._origins[index])
-            gap = min(own, default=_REACH + min(gap for gap, _ in gaps))
-            return 2 * gap if has_small_cluster(self._fits[index]) else gap
+            return min(own, default=_REACH + min(gap for gap, _ in gaps))
 
         worst = max(self._origins, key=doubt, default=None)
         return worst if worst is not None and doubt(worst) >= _REACH else None
-
-
-def has_small_cluster(fit: Fit[Any]) -> bool:
-    """A spare cluster can sit in many places, and it takes many searches to find the best."""
-    return has_point_clusters(fit) and fit.sizes is not None and bool(are_small(fit.sizes).any())
 
 
 def _continues(fit: Fit[Any], other: Fit[Any]) -> bool:

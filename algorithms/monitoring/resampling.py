@@ -16,8 +16,12 @@ from trimwatch.algorithms.fitting.abilities import Choice, ResamplesQuickly, ass
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Indices, Labels
-from trimwatch.algorithms.monitoring.agreement import cross_tables
-from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
+from trimwatch.algorithms.monitoring.agreement import (
+    are_alike,
+    best_jaccards,
+    cross_tables,
+    distances,
+)
 from trimwatch.algorithms.monitoring.reference import without_clusters
 
 Partitions = NDArray[np.int8]

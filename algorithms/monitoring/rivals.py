@@ -8,16 +8,12 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.abilities import (
-    FindsRivals,
-    assigning,
-)
+from trimwatch.algorithms.fitting.abilities import FindsRivals, assigning
 from trimwatch.algorithms.fitting.method import AnyMethod, Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
-from trimwatch.algorithms.monitoring.agreement import cross_table
-from trimwatch.algorithms.monitoring.distances import are_alike
+from trimwatch.algorithms.monitoring.agreement import are_alike, cross_table
 
 _SINGLE_STARTS = 30
 

@@ -12,8 +12,12 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Fit, M, Statistics
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
-from trimwatch.algorithms.monitoring.agreement import cross_tables
-from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
+from trimwatch.algorithms.monitoring.agreement import (
+    are_alike,
+    best_jaccards,
+    cross_tables,
+    distances,
+)
 from trimwatch.algorithms.monitoring.resampling import JUDGED_ROWS, Partitions, Refits, Stability
 
 _DISSOLVED, _RECOVERED = 0.5, 0.75

@@ -12,11 +12,11 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Choice, Recommends, choice_of
 from trimwatch.algorithms.fitting.results import Fit, Monitoring, Point
 from trimwatch.algorithms.fitting.settings import Role, Settings
-from trimwatch.algorithms.monitoring.agreement import compare_neighbors
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.edges import doubted_at_edges, extension
 from trimwatch.algorithms.monitoring.evidence import Evidence, has_point_clusters
 from trimwatch.algorithms.monitoring.joint_search import JointSearch
+from trimwatch.algorithms.monitoring.neighbors import compare_neighbors
 from trimwatch.algorithms.monitoring.plan import Plan
 from trimwatch.algorithms.monitoring.resampling import Resampler, Stability
 from trimwatch.algorithms.monitoring.rivals import Rivals

@@ -8,9 +8,9 @@ the bound that its own clusters call for, and the best account of all the rows w
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,8 +46,7 @@ def trimming_to_scale_at(grid: Sequence[Any]) -> float:
     return 0.2 if "alpha" in grid[0].left_open else float(max(point.alpha for point in grid))
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     steps: Concentration
     solution: Solution
 

@@ -2,7 +2,8 @@
 
 The shared search spends some milliseconds in Python, which on a small table is nearly all of a
 fit. Stability needs a hundred fits and only their labels, so here whole climbs run in one kernel.
-That makes 50 resamples 13 times as quick on 300 rows, and 7 times on 5,000.
+That makes stability 8 times as quick on 600 rows, and 3 times on 10,000. The kernel for blocks,
+which also climbs to the end, gains at most a third of that.
 """
 
 import numpy as np

@@ -19,9 +19,7 @@ from trimwatch.algorithms.fitting.results import Fit, Rows, Statistics
 from trimwatch.algorithms.fitting.settings import ChosenRestriction, Ratio
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.gaussians import Gaussians
-from trimwatch.algorithms.kernels.quadratics import (
-    discriminate,
-)
+from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.trimming.method import KClusterMethod, KClusterSettings
@@ -77,11 +75,7 @@ class Tclust(KClusterMethod[TclustSettings]):
         steps = self.steps(settings)
         solution = solve_gaussians(steps, prepared, settings, attempt)
         unrestricted = Gaussians.of(*solution.clusters.moments)
-        fitted, free, scaling = (
-            steps.restricted(unrestricted),
-            unrestricted.variances,
-            prepared.scaling,
-        )
+        fitted, free = steps.restricted(unrestricted), unrestricted.variances
         notices = [*few_rows_for_gaussians(prepared.table, settings.k)]
         if free.max() <= LEAST_VARIANCE:
             message = "Every kept row lies exactly on its centre, so the objective has no meaning."
@@ -103,11 +97,11 @@ class Tclust(KClusterMethod[TclustSettings]):
         kept = kept_rows(prepared.tiles.rows, settings.alpha)
         return solution.as_fit(
             prepared,
-            solution.discriminant_sum - kept * scaling.log_volume,
+            solution.discriminant_sum - kept * prepared.scaling.log_volume,
             *notices,
             covariances=fitted.covariances[0],
             weights=fitted.weights[0],
-            scales=scaling.scales,
+            scales=prepared.scaling.scales,
             statistics={
                 "min_weight": float(fitted.weights.min()),
                 "unrestricted_ratio": ratio,

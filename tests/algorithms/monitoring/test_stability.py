@@ -8,8 +8,12 @@ from trimwatch.algorithms import METHODS, InvalidInput, tclust, thread_limit, tk
 from trimwatch.algorithms.library import Estimator
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans
-from trimwatch.algorithms.monitoring.agreement import cross_tables
-from trimwatch.algorithms.monitoring.distances import are_alike, best_jaccards, distances
+from trimwatch.algorithms.monitoring.agreement import (
+    are_alike,
+    best_jaccards,
+    cross_tables,
+    distances,
+)
 from trimwatch.algorithms.monitoring.stability import instability
 from trimwatch.service.work.example import COLUMNS, example_rows
 

@@ -213,7 +213,8 @@ _MERGED = {
 ESTIMATES: dict[str, Layout] = {
     "screen": _SCREEN,
     "cluster": _MERGED,
-    **dict.fromkeys(("tclust", "tkmeans", "mcd", "rlg"), _CLUSTERS),
+    **dict.fromkeys(("tclust", "tkmeans", "mcd"), _CLUSTERS),
+    "rlg": _CLUSTERS | {"ends": Maybe("f8 k: >0")},
     "rtclust": _REWEIGHTED,
     "tclustreg": _LINES,
     "fuzzy_regression": _LINES,

@@ -15,7 +15,6 @@ from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.recommendation import Recommendation
 from trimwatch.algorithms.fitting.results import Fit, Point, Statistics
-from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.methods.regression.method import LineMethod, Lines, fit_of_lines
@@ -88,6 +87,7 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
     name = "fuzzy_regression"
     settings = FuzzyRegressionSettings
     example: ClassVar = {"response": "amount", "k": 2, "alpha": 0.05}
+    uses_warm_starts = False
 
     def cost(self, settings: FuzzyRegressionSettings, rows: int, columns: int) -> Cost:
         return cost_of_matrices(settings, rows, columns, copies=50).slower(3)
@@ -120,14 +120,12 @@ class FuzzyRegression(LineMethod[FuzzyRegressionSettings, _Prepared]):
             unit = divisor * math.sqrt(
                 np.average(lines.variances, weights=crisp.model.moments.counts)
             )
-        attempt = replace(attempt, warm_starts=[*attempt.warm_starts, crisp])
-        if settings.n_starts is None:
-            # The crisp search has been made, and random starts find few lines that it missed.
-            most = 0.0 if has_many_coefficients(settings.k, data.tiles) else _FUZZY_EFFORT
-            attempt = replace(attempt, effort=min(attempt.effort, most))
+        # The crisp search has been made, and random starts find few lines that it missed.
+        effort = 0.0 if has_many_coefficients(settings.k, data.tiles) else _FUZZY_EFFORT
+        attempt = Attempt(attempt.seed, [crisp], 1.0 if settings.n_starts else effort)
         for m in _FALLING_M if settings.m is None else [settings.m]:
             steps = _steps(data, settings, m, unit / divisor)
-            fit = fit_of_lines(data, steps, solve(steps, data, settings, attempt), unit, m=m)
+            fit = fit_of_lines(data, steps, solve_lines(steps, data, settings, attempt), unit, m=m)
             fuzziness = _fuzziness(data, fit, m)
             if not fuzziness["collapsed"]:
                 break

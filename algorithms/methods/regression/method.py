@@ -16,7 +16,7 @@ from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.details import Details, Extras
 from trimwatch.algorithms.fitting.method import Method, P
 from trimwatch.algorithms.fitting.recommendation import Recommendation
-from trimwatch.algorithms.fitting.results import Fit, Point, Rows, cluster_sizes
+from trimwatch.algorithms.fitting.results import Fit, Point, Rows
 from trimwatch.algorithms.fitting.solving import Solution
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
 from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants
@@ -35,7 +35,7 @@ from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.steps import RESOLUTION, LineSteps, residuals
 from trimwatch.algorithms.monitoring.choosing import decide, k_by_alpha, open_axes
 from trimwatch.algorithms.monitoring.counting import Counting
-from trimwatch.algorithms.monitoring.rules import statistic_of
+from trimwatch.algorithms.monitoring.rules import statistic_of, used_clusters
 
 LEAST_WEIGHT = 0.05
 # Fewer rows can be picked to lie near some line by chance. More would miss small true lines.
@@ -89,10 +89,11 @@ def fit_of_lines(
         message = "The response is rounded, so no line's deviation is taken below half its step."
         notices.append(Notice("rounded_response", message))
     is_far = _are_far(data.tiles, extra.get("reaches"), found.quadratics)
-    rule, full_variances = reweighted(steps, data.tiles, state, is_far)
+    rule, whole = reweighted(steps, data, state, is_far)
     with np.errstate(over="ignore", invalid="ignore"):
-        origin = -(scaling.offsets / scaling.scales)[:-1]
-        errors = data.in_callers_units(standard_errors(steps, state, full_variances, origin))
+        errors = data.in_callers_units(
+            standard_errors(steps, data.tiles, state, whole, data.origin)
+        )
         details = Details(residual_variances=variances * square, standard_errors=errors)
     bounded = np.maximum(free, steps.least_variance)
     fit = fit_of_clusters(
@@ -213,14 +214,10 @@ class LineMethod(
             for point in k_by_alpha(self, points)
             if (statistic_of(point, "min_weight") or 0)
             >= min(LEAST_WEIGHT, 0.3 / point.params["k"])
-            and _has_rows_for_its_lines(point)
+            and (
+                used_clusters(point) == 1
+                or (statistic_of(point, "rows_per_coefficient") or 0) >= _ROWS_PER_COEFFICIENT
+            )
         ]
         counting = Counting(self.settings, sound, "small_sample_bic", "BIC")
         return decide(self, points, {"k": counting.choose_k, "alpha": counting.choose_alpha})
-
-
-def _has_rows_for_its_lines(point: Point[Lines]) -> bool:
-    assert point.fit is not None
-    sizes = cluster_sizes(point.fit.labels, 0)
-    coefficients = len(point.fit.features) + point.params["intercept"]
-    return len(sizes) == 1 or bool(sizes.min() >= _ROWS_PER_COEFFICIENT * coefficients)

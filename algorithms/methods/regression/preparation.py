@@ -14,10 +14,11 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import take
-from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import FARTHEST, tile
+from trimwatch.algorithms.methods.regression.leverage import Leverage
 from trimwatch.algorithms.methods.regression.noise import (
     Growth,
     are_amounts,
@@ -27,7 +28,7 @@ from trimwatch.algorithms.methods.regression.noise import (
 from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.steps import LineFits, LineSteps, residuals
 
-_GLANCE = 512
+_GLANCE, FAR_ROWS = 512, 8192
 _PILOT_ROWS, _PILOT_ROWS_PER_COLUMN = 512, 15
 _PILOT_ALPHA, _PILOT_EFFORT = 0.1, 0.1
 _ROUGHLY = SearchSettings.parse({"tolerance": 1e-3})
@@ -45,10 +46,18 @@ class Design(Scaled):
     growth: Growth | None
     intercept: bool
     least_variance: float
+    far_rows: Indices
+    """Those with far covariates, in a sample of the first rows."""
 
     def steps(self, k: int, alpha: float, ratio: float, **others: Any) -> LineSteps:
         floor = self.least_variance
         return LineSteps(k, alpha, ratio, self.intercept, least_variance=floor, **others)
+
+    @property
+    def origin(self) -> Floats:
+        """The caller's, in standardised units."""
+        with np.errstate(over="ignore"):
+            return -self.scaling.offsets / self.scaling.scales
 
     def in_callers_units(self, standard: Floats) -> Floats:
         """For each line its height at the caller's origin and its slopes, or their errors."""
@@ -57,11 +66,7 @@ class Design(Scaled):
         return np.asarray(found[:, 1:] if self.growth and self.growth.intercept else found)
 
     def coefficients(self, lines: LineFits) -> Floats:
-        """Of a batch of one model."""
-        anchors, normals = lines.anchors[0], lines.normals[0]
-        with np.errstate(over="ignore", invalid="ignore"):
-            heights = (normals * (anchors + self.scaling.offsets / self.scaling.scales)).sum(axis=1)
-        return self.in_callers_units(np.column_stack([heights, -normals[:, :-1]]))
+        return self.in_callers_units(lines.coefficients(self.origin))
 
 
 def joined(table: Table, growth: Growth | None = None) -> Table:
@@ -88,7 +93,10 @@ def design_of(table: Table, grid: Sequence[LineSettings], may_grow: bool = True)
             pilot = _standardized(sample, settings.intercept, growth, step)
             if not (growth := _growth(pilot, counts, settings, step)):
                 break
-    return _standardized(table, settings.intercept, growth, step)
+    data = _standardized(table, settings.intercept, growth, step)
+    if not is_auto or growth:
+        return data
+    return replace(data, far_rows=Leverage(data.tiles.window(FAR_ROWS)).far_rows())
 
 
 def _standardized(table: Table, intercept: bool, growth: Growth | None, step: float) -> Design:
@@ -101,7 +109,7 @@ def _standardized(table: Table, intercept: bool, growth: Growth | None, step: fl
     # With half a step as its deviation, a line along one step explains its rows a little worse
     # than a smooth density does.
     floor = min(step / 2 / float(scaling.scales[-1]), FARTHEST) ** 2
-    return Design(table, scaling, tiles, growth, intercept, floor)
+    return Design(table, scaling, tiles, growth, intercept, floor, np.empty(0, np.int64))
 
 
 def _rough_lines(pilot: Design, counts: set[int], ratio: float) -> tuple[LineSteps, Moments]:

@@ -3,16 +3,22 @@
 A trimmed fit understates its variances, so it cannot flag by them (Rousseeuw and Leroy, 1987).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtri, stdtr, stdtrit
 
+from trimwatch.algorithms.fitting.climbing import climb_each
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.moments import Moments, moments
 from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import Tiles
+from trimwatch.algorithms.methods.regression.leverage import FAR_LEVEL
+from trimwatch.algorithms.methods.regression.preparation import FAR_ROWS, Design
 from trimwatch.algorithms.methods.regression.steps import LineSteps, residuals
 
 FLAG_LEVEL = 0.001
@@ -20,6 +26,12 @@ _CORE_SHARE = 0.995
 _SQUARED_REACH = float(chdtri(1, 1 - _CORE_SHARE))
 _CORRECTION = float(consistency_factor(_CORE_SHARE, 1))
 _ROUNDS = 8
+# Of a line's rows. Higher would refit the line of a far group to the few others that it crosses.
+_OWNING_SHARE = 2 / 3
+# More steps, to a smaller gain for each row, show more of the error of lines that overlap closely.
+_MIXTURE_STEPS, _LEAST_GAIN = 30, 1e-4
+_APART = 0.99
+"""The rows' mean chance of being on their likeliest line, from which lines do not overlap."""
 _STRAY_ROWS = 0.1
 """How many rows of a clean table are expected to count as outlying."""
 _SAMPLE_ROWS, _ROWS_PER_COEFFICIENT = 4096, 40
@@ -47,12 +59,16 @@ class Reweighted:
         return np.abs(residuals(self.lines, tiles)) * self.lines.whitening[0, :, 0, -1:]
 
 
+def sample_for(tiles: Tiles, k: int) -> Tiles:
+    return tiles.window(max(_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT * k * tiles.columns))
+
+
 def reweighted(
-    steps: LineSteps, tiles: Tiles, state: Moments, is_far: Flags | None
-) -> tuple[Reweighted, Floats]:
-    """Also each line's variance with no bound on it. Rows that are `is_far` steer no line."""
-    k, coefficients = state.counts.shape[1], tiles.columns - 1 + steps.intercept
-    tiles = tiles.window(max(_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT * k * coefficients))
+    steps: LineSteps, data: Design, state: Moments, is_far: Flags | None
+) -> tuple[Reweighted, Moments]:
+    """Also the moments of the rows within reach. Rows that are `is_far` steer no line."""
+    k, coefficients = state.counts.shape[1], data.tiles.columns - 1 + steps.intercept
+    tiles, state = sample_for(data.tiles, k), unsteered(steps, data, state) or state
     trimmed = float(consistency_factor(1 - steps.alpha, 1))
     lines, before = _widened(steps, state, coefficients, trimmed), None
     for _ in range(_ROUNDS):
@@ -66,8 +82,33 @@ def reweighted(
         state, before = moments(tiles, labels, k, previous=state), own
         lines = _widened(steps, state, coefficients, _CORRECTION)
     degrees = np.maximum(state.counts[0] - coefficients, 1.0)
-    variances = steps.lines(state).free_variances[0] * _CORRECTION
-    return Reweighted(lines, degrees), variances
+    return Reweighted(lines, degrees), state
+
+
+def unsteered(steps: LineSteps, data: Design, state: Moments) -> Moments | None:
+    """The lines refitted without the far rows, if the other rows plainly reject one of them.
+
+    A line that consists mostly of far rows is theirs, and stays.
+    """
+    tiles, steps = data.tiles.window(FAR_ROWS), replace(steps, k=state.counts.shape[1])
+    if not len(far := data.far_rows[data.far_rows < tiles.rows]):
+        return None
+    models = steps.quadratics(state)
+    labels, squares = nearest_clusters(tiles, models)
+    labels[squares > _SQUARED_REACH * consistency_factor(1 - steps.alpha, 1)] = TRIMMED
+    is_guest = cluster_sizes(labels[far], steps.k) < _OWNING_SHARE * cluster_sizes(labels, steps.k)
+    labels[far[is_guest[labels[far]]]] = TRIMMED
+    central, kept = (
+        moments(tiles, labels[None], steps.k, previous=state),
+        np.flatnonzero(labels >= 0),
+    )
+    before = np.bincount(labels[kept], residuals(models, tiles)[labels[kept], kept] ** 2, steps.k)
+    after = np.maximum(steps.lines(central).free_variances[0], LEAST_VARIANCE)
+    return (
+        central
+        if (before / after - central.counts).max() > chdtri(tiles.columns, FAR_LEVEL)
+        else None
+    )
 
 
 def _widened(steps: LineSteps, state: Moments, coefficients: int, for_tails: float) -> Quadratics:
@@ -78,13 +119,26 @@ def _widened(steps: LineSteps, state: Moments, coefficients: int, for_tails: flo
     return Quadratics(lines.centers, whitening, lines.constants - np.log(factors) / 2)
 
 
-def standard_errors(steps: LineSteps, state: Moments, variances: Floats, origin: Floats) -> Floats:
+def standard_errors(
+    steps: LineSteps, tiles: Tiles, state: Moments, whole: Moments, origin: Floats
+) -> Floats:
     """Of the trimmed lines in standardised units: each one's height at `origin`, then its slopes.
 
     Trimming shrinks the variance of the kept residuals by some factor, and raises that of the
-    coefficients by the same one.
+    coefficients by the same one. Where lines overlap, giving each row to one of them also pushes
+    them apart. That is measured by their distance from the lines of a mixture.
     """
-    fitted = steps.lines(state)
+    k, fitted, shifts = state.counts.shape[1], steps.lines(state), np.zeros(1)
+    steps, tiles = replace(steps, k=k), sample_for(tiles, k)
+    mixture = replace(steps.as_mixture(), alpha=max(1 - float(whole.counts.sum()) / tiles.rows, 0))
+    shares = mixture.assign(tiles, whole).memberships[0, :, : tiles.rows]
+    if shares.max(axis=0).mean() < _APART:
+        crisp, mixed = (
+            each.lines(climb_each(each, tiles, start, _MIXTURE_STEPS, _LEAST_GAIN))
+            for each, start in ((steps, state), (mixture, whole))
+        )
+        shifts = crisp.coefficients(origin) - mixed.coefficients(origin)
+    variances = steps.lines(whole).free_variances[0] * _CORRECTION
     counts, centers, scatters = state.counts[0], state.centers[0, :, :-1], state.scatters[0]
     scatters = scatters[:, :-1, :-1]
     if not steps.intercept:
@@ -95,6 +149,6 @@ def standard_errors(steps: LineSteps, state: Moments, variances: Floats, origin:
     spreads = np.sqrt(np.maximum(scatters.diagonal(axis1=1, axis2=2), 1e-100))
     values, axes = np.linalg.eigh(scatters / spreads[..., None] / spreads[:, None])
     roots = axes / spreads[..., None] / np.sqrt(np.maximum(values, 1e-30))[:, None]
-    heights = 1 + (((centers - origin)[..., None] * roots).sum(axis=1) ** 2).sum(axis=1)
+    heights = 1 + (((centers - origin[:-1])[..., None] * roots).sum(axis=1) ** 2).sum(axis=1)
     squares = np.column_stack([heights * steps.intercept, (roots**2).sum(axis=2)])
-    return np.asarray(np.sqrt(units[:, None] * squares))
+    return np.asarray(np.hypot(np.sqrt(units[:, None] * squares), shifts))

@@ -1,7 +1,7 @@
 """Regression lines from the moments of the covariates and the response, which comes last."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,12 +11,19 @@ from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants
 from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import (
+    Discriminants,
+    Quadratics,
+    discriminate,
+    mixture_discriminants,
+)
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, bound_ratio
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 RESOLUTION = 1e-14
 """What is left of a variance once other columns explain it is rounding below this share."""
+LEAST_SHARE = 0.02
+"""A mixture's smaller shares hardly move a line, and the moments pass over a row that has none."""
 
 
 class LineFits(NamedTuple):
@@ -30,6 +37,12 @@ class LineFits(NamedTuple):
     variances: Floats
     weights: Floats
 
+    def coefficients(self, origin: Floats) -> Floats:
+        """Of a batch of one model: each line's height at `origin`, and then its slopes."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            heights = (self.normals[0] * (self.anchors[0] - origin)).sum(axis=1)
+        return np.column_stack([heights, -self.normals[0, :, :-1]])
+
 
 @dataclass(frozen=True)
 class LineSteps(Concentration):
@@ -41,6 +54,10 @@ class LineSteps(Concentration):
     """Added to every discriminant. For m > 1 it decides how fuzzy the fit is."""
     least_variance: float = 0.0
     """Keeps lines from fitting the steps of a rounded response."""
+    is_mixture: bool = False
+
+    def as_mixture(self) -> Self:
+        return replace(self, is_mixture=True, equal_weights=False, m=1.0, log_factor=0.0)
 
     def lines(self, states: Moments) -> LineFits:
         counts, anchors, scatters = states
@@ -62,6 +79,10 @@ class LineSteps(Concentration):
         return Quadratics(np.ascontiguousarray(anchors), whitening[:, :, None], constants)
 
     def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
+        if self.is_mixture:
+            found = mixture_discriminants(tiles, models)
+            found.by_cluster[...] *= found.by_cluster > LEAST_SHARE
+            return found
         if self.m == 1:
             return discriminate(tiles, models)
         return fuzzy_discriminants(tiles, models, self.m, raised=True)

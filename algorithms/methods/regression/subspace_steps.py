@@ -9,8 +9,8 @@ from trimwatch.algorithms.fitting.steps import Assignment, spherical_log_likelih
 from trimwatch.algorithms.kernels.arrays import Floats, Indices, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.eigen import decompose
-from trimwatch.algorithms.kernels.moments import Moments
-from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics
+from trimwatch.algorithms.kernels.moments import NO_MEMBERSHIPS, Moments
+from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate, spheres
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.kernels.vectors import WIDTH, fill, if_above, load, store
@@ -22,21 +22,29 @@ _ROUNDING = 1e-15
 class SubspaceSteps(Concentration):
     dimensions: Indices
     effort: float = 1.0
+    ends: Floats | None = None
+    """(k,): how far from its centre each subspace reaches."""
 
     def subset_size(self, columns: int) -> int:
         return int(self.dimensions.max()) + 1
 
     def quadratics(self, states: Moments) -> Quadratics:
-        count, _, p = states.centers.shape
-        normals = np.zeros((count, self.k, p - self.dimensions.min(), p))
         variances, axes = decompose(states.scatters)
-        _triangular_normals(variances, axes, self.dealt(states.counts, variances), normals)
+        count, _, p = variances.shape
+        least = variances.argsort(kind="stable")[..., : p - self.dimensions.min(), None]
+        is_across = np.arange(least.shape[2]) < p - self.dealt(states.counts, variances)[..., None]
+        normals = np.take_along_axis(axes, least, axis=2) * is_across[..., None]
+        # Turned among themselves into the form of Quadratics.
+        normals = np.asarray(np.linalg.qr(normals[..., ::-1], "r"))[..., ::-1, ::-1].copy()
         return Quadratics(np.ascontiguousarray(states.centers), normals, np.zeros((count, self.k)))
+
+    def discriminants(self, tiles: Tiles, models: Quadratics) -> Discriminants:
+        return bounded_discriminants(tiles, models, self.ends)
 
     def assign(self, tiles: Tiles, states: Moments) -> Assignment:
         """A thin subspace has far fewer axes along it than across it, so measure along those."""
         most, p = int(self.dimensions.max()), tiles.columns
-        if 3 * most >= p:
+        if 2 * most > p or self.ends is not None:
             return super().assign(tiles, states)
         variances, axes = decompose(states.scatters)
         leading = (-variances).argsort(kind="stable")[..., :most, None]
@@ -60,6 +68,18 @@ class SubspaceSteps(Concentration):
     def objectives(self, sums: Floats, tiles: Tiles) -> Floats:
         cells = tiles.rows * (tiles.columns - self.dimensions.mean())
         return spherical_log_likelihood(-2 * sums, cells)
+
+
+def bounded_discriminants(tiles: Tiles, models: Quadratics, ends: Floats | None) -> Discriminants:
+    """Minus half the least squared distance, from the part of a subspace within its end."""
+    if ends is None:
+        return discriminate(tiles, models)
+    across, whole = (
+        discriminate(tiles, each, by_cluster=True).by_cluster
+        for each in (models, spheres(models.centers))
+    )
+    across -= (np.sqrt(2 * np.maximum(across - whole, 0)) - ends[:, None]).clip(0) ** 2 / 2
+    return Discriminants(across.max(axis=1), across.argmax(axis=1).astype(np.int16), NO_MEMBERSHIPS)
 
 
 @kernel
@@ -110,34 +130,3 @@ def _swap(costs: Floats, dimensions: Indices) -> None:
                     then = costs[model, one, p - 1 - theirs] + costs[model, other, p - 1 - ours]
                     if then < now * (1 - 1e-9):
                         dimensions[model, one], dimensions[model, other] = theirs, ours
-
-
-@kernel
-def _triangular_normals(
-    variances: Floats, axes: Floats, dimensions: Indices, normals: Floats
-) -> None:
-    """The axes of least variance, turned among themselves into the form of Quadratics."""
-    models, k, height, p = normals.shape
-    for model in range(models):
-        for cluster in range(k):
-            spreads, rows = variances[model, cluster], normals[model, cluster]
-            top = height - (p - dimensions[model, cluster])
-            for axis in range(p):
-                rank = top
-                for other in range(p):
-                    is_tied = spreads[other] == spreads[axis] and other < axis
-                    rank += spreads[other] < spreads[axis] or is_tied
-                for column in range(p if rank < height else 0):
-                    rows[rank, column] = axes[model, cluster, axis, column]
-            for low in range(height - 1, top, -1):
-                last = p - height + low
-                for high in range(top, low):
-                    length = np.sqrt(rows[high, last] ** 2 + rows[low, last] ** 2)
-                    if length < 1e-100:
-                        continue
-                    cosine, sine = rows[low, last] / length, rows[high, last] / length
-                    for column in range(last + 1):
-                        a, b = rows[high, column], rows[low, column]
-                        rows[high, column] = cosine * a - sine * b
-                        rows[low, column] = sine * a + cosine * b
-                    rows[high, last] = 0.0

@@ -12,6 +12,7 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.fitting.settings import Role, Share, largest
 from trimwatch.algorithms.kernels.selection import kept_rows
+from trimwatch.algorithms.methods.regression.leverage import twice_trimmed
 from trimwatch.algorithms.methods.regression.method import LineMethod, Lines, fit_of_lines
 from trimwatch.algorithms.methods.regression.preparation import Design, design_of
 from trimwatch.algorithms.methods.regression.search import solve_lines
@@ -19,7 +20,6 @@ from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.statistics import crisp_statistics
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 from trimwatch.algorithms.methods.regression.trimming_level import choose_alpha
-from trimwatch.algorithms.methods.regression.twice_trimmed import solve_twice_trimmed
 
 
 class TrimmedRegressionSettings(LineSettings):
@@ -68,13 +68,9 @@ class TrimmedRegression(LineMethod[TrimmedRegressionSettings, Design]):
         self, prepared: Design, settings: TrimmedRegressionSettings, attempt: Attempt[Lines]
     ) -> Fit[Lines]:
         steps, unit = _steps(prepared, settings), float(prepared.scaling.scales[-1])
-        if not settings.alpha_x:
-            return fit_of_lines(
-                prepared, steps, solve_lines(steps, prepared, settings, attempt), unit
-            )
-        solution, reaches = solve_twice_trimmed(
-            steps, prepared, settings.alpha_x, settings, attempt
-        )
+        solution, reaches = solve_lines(steps, prepared, settings, attempt), None
+        if settings.alpha_x:
+            solution, reaches = twice_trimmed(steps, prepared, solution, settings.alpha_x, settings)
         return fit_of_lines(prepared, steps, solution, unit, reaches=reaches)
 
     def statistics(self, prepared: Design, fit: Fit[Lines]) -> Statistics:

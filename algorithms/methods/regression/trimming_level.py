@@ -15,19 +15,17 @@ from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
-from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.regression.method import LEAST_WEIGHT, Lines, fit_of_lines
 from trimwatch.algorithms.methods.regression.preparation import Design
-from trimwatch.algorithms.methods.regression.reweighting import Reweighted, reweighted
+from trimwatch.algorithms.methods.regression.reweighting import Reweighted, reweighted, sample_for
 from trimwatch.algorithms.methods.regression.search import climb_lines
 from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 
 _LIGHT, _HEAVY, _HEAVIEST = 0.05, 0.25, 0.45
-_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT = 4096, 40
 # Some outliers lie too near a line to be counted. More costs good rows.
 _MARGIN = 1.1
-_STEPS_IN_ALL = 200
+_STEPS_IN_ALL, _CLIMBS = 200, 4
 _SQUARED_REACH = 12.0
 
 
@@ -43,30 +41,39 @@ def choose_alpha(data: Design, grid: Sequence[LineSettings], seed: int) -> Choic
     A single line has nothing to lose by it."""
     counts, ratio = sorted({settings.k for settings in grid}), grid[0].restr_factor
     columns = data.tiles.columns
-    tiles = data.tiles.window(max(_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT * counts[-1] * columns))
+    tiles = sample_for(data.tiles, counts[-1])
     needed = counts[-1] * (columns + data.intercept)
     most = max(min(1 - (needed + 1) / tiles.rows, 0.5), 0.0)
     trials = []
     for k in counts:
         for alpha in (_LIGHT, _HEAVY, _HEAVIEST)[k == 1 :]:
             steps = data.steps(k, min(alpha, most), ratio)
-            trials.append(_trial(steps, tiles, grid[0], seed))
+            trials.append(_trial(steps, replace(data, tiles=tiles), grid[0], seed))
             if alpha == _HEAVY and trials[-1].rule.outlying_share(tiles) < 0.8 * _HEAVY:
                 break
     best = _likeliest(trials, columns, len(counts) > 1)
-    share = _MARGIN * best.rule.outlying_share(data.tiles)
-    alpha = min(math.ceil(share * _STEPS_IN_ALL) / _STEPS_IN_ALL, most)
+    alpha, sample = 0.0, replace(data, tiles=tiles)
+    # With less trimming, far rows can draw a line to themselves, and must then be trimmed too.
+    for _ in range(_CLIMBS if len(data.far_rows) else 1):
+        share = _MARGIN * best.rule.outlying_share(data.tiles)
+        alpha = max(alpha, min(math.ceil(share * _STEPS_IN_ALL) / _STEPS_IN_ALL, most))
+        best = _trial(replace(best.steps, alpha=alpha), sample, grid[0], seed, best.state)
     if len(counts) > 1:
         return Choice({"alpha": alpha})
-    steps = replace(best.steps, alpha=alpha)
-    solution = solution_at(steps, data, best.state, 0, True)
-    return Choice({"alpha": alpha}, fit_of_lines(data, steps, solution, 1.0))
+    solution = solution_at(best.steps, data, best.state, 0, True)
+    return Choice({"alpha": alpha}, fit_of_lines(data, best.steps, solution, 1.0))
 
 
-def _trial(steps: LineSteps, tiles: Tiles, settings: SearchSettings, seed: int) -> _Trial:
-    found = climb_lines(steps, tiles, settings, Attempt(seed, effort=0.6))
-    state = take(found.states, slice(1))
-    rule, _ = reweighted(steps, tiles, state, None)
+def _trial(
+    steps: LineSteps,
+    data: Design,
+    settings: SearchSettings,
+    seed: int,
+    start: Moments | None = None,
+) -> _Trial:
+    attempt, tiles = Attempt[Lines](seed, effort=0.0 if start else 0.6), data.tiles
+    found = climb_lines(steps, data, settings, attempt, start)
+    rule, state = reweighted(steps, data, take(found.states, slice(1)), None)
     return _Trial(steps, state, rule, discriminate(tiles, rule.lines).values[0, : tiles.rows])
 
 

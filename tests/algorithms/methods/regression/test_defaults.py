@@ -155,3 +155,29 @@ def test_with_k_alone_the_trimming_follows_the_noise(method, shares, noise):
     assert 0.7 * noise <= fit.params["alpha"] <= 1.1 * noise + 0.005
     assert adjusted_rand_score(truth[truth >= 0], fit.labels[truth >= 0]) > 0.75 or len(shares) == 1
     assert method.rows(fit, table).flagged[truth >= 0].mean() < 0.005
+
+
+@BOTH
+@pytest.mark.parametrize(("lines", "given"), [(1, {}), (1, {"k": 1}), (2, {"k": 2})])
+@pytest.mark.parametrize(("slope", "count", "at"), [(0.5, 40, 20), (0.8, 16, 15), (0.5, 12, 30)])
+def test_far_covariates_do_not_pull_a_line_to_themselves(method, lines, given, slope, count, at):
+    random = np.random.default_rng(14)
+    x = random.normal(size=(600, 2))
+    y = slope * x[:, 0] + 12 * (np.arange(600) % lines) + random.normal(size=600)
+    x[:count, 0], y[:count] = x[:count, 0] + at, random.normal(0, 0.5, count) - 2
+    table = np.column_stack([y, x])
+    fit = method(table, response="x0", **given)
+    np.testing.assert_allclose(fit.coefficients[:, 1], [slope] * lines, atol=0.15)
+    assert method.rows(fit, table).flagged[:count].all()
+
+
+@pytest.mark.parametrize("lines", [[[0, 1], [3.5, 1]], [[3, 1], [6, 2.5]]])
+def test_standard_errors_cover_lines_that_overlap(lines):
+    random, lines, scores = np.random.default_rng(15), np.array(lines), []
+    for _ in range(20):
+        x, (heights, slopes) = random.uniform(-3, 3, 2000), lines[np.arange(2000) % 5 // 3].T
+        table = {"x": x, "y": heights + slopes * x + random.normal(size=2000)}
+        fit = tclustreg(table, response="y", k=2, alpha=0.05, n_starts=8)
+        order = np.argsort(fit.coefficients[:, 0])
+        scores.append((fit.coefficients[order] - lines) / fit.details["standard_errors"][order])
+    assert 0.7 < np.sqrt(np.mean(np.square(scores))) < 1.35

@@ -7,7 +7,6 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.algorithms.methods.regression.shapes import planted_lines
 from trimwatch.algorithms import InvalidInput, fuzzy_regression, tclustreg, thread_limit
-from trimwatch.algorithms.methods.regression.leverage import _tightest_run
 
 TABLE, TRUTH, LINES = planted_lines(900, 2, 3, seed=3)
 DESIGN = np.column_stack([np.ones(900), TABLE["x0"], TABLE["x1"]])
@@ -78,15 +77,6 @@ def test_the_second_cut_of_a_large_table_counts_every_row():
     fit = tclustreg(table, response="y", k=2, alpha=0.1, alpha_x=0.1)
     assert fit.sizes.sum() == pytest.approx(20_000 * 0.9 * 0.9, abs=2)
     np.testing.assert_allclose(fit.coefficients[fit.coefficients[:, 0].argsort()], lines, atol=0.1)
-
-
-@pytest.mark.parametrize("count", [8, 9, 101])
-def test_the_tightest_run_is_that_of_least_variance(count):
-    ordered = np.sort(np.append(np.random.default_rng(count).normal(size=count - 1), -1e60))
-    runs = np.lib.stride_tricks.sliding_window_view(ordered, count // 2 + 1)
-    _, center, variance = _tightest_run(ordered, count // 2 + 1)
-    best = runs[runs.var(axis=1).argmin()]
-    assert (center.item(), variance.item()) == pytest.approx((best.mean(), best.var()))
 
 
 @pytest.mark.parametrize("weighted", [True, False])

@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from tests.algorithms.methods.regression.shapes import planted_subspaces
+import trimwatch
 from trimwatch.algorithms import rlg, tkmeans
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.tiles import tile
@@ -52,7 +53,7 @@ def test_thin_subspaces_assign_rows_by_their_projections():
 
 def test_points_alone_are_trimmed_k_means():
     x, _ = planted_subspaces(500, 3, [0, 0, 0])
-    fit, means = rlg(x, dimensions=[0, 0, 0]), tkmeans(x, k=3, alpha=0.05)
+    fit, means = rlg(x, dimensions=[0, 0, 0], alpha=0.05), tkmeans(x, k=3, alpha=0.05)
     np.testing.assert_array_equal(fit.labels, means.labels)
     assert fit.objective == pytest.approx(475 * means.objective)
 
@@ -65,3 +66,41 @@ def test_a_line_that_is_flat_in_a_column_survives_mixed_units():
     np.testing.assert_array_equal(fit.labels, is_sloped)
     [across], [up] = fit.details["bases"][1]
     assert up / across == pytest.approx(1e7, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "dimensions", "noise"),
+    [(1000, 4, [1, 2], 0), (1000, 5, [0, 3, 1], 0.2), (500, 3, [1], 0.35), (60, 100, [1, 1], 0.05)],
+)
+def test_the_trimming_follows_the_noise(rows, columns, dimensions, noise):
+    x, truth = planted_subspaces(rows, columns, dimensions, seed=12, noise=noise)
+    fit = rlg(x, dimensions=dimensions)
+    assert fit.params["alpha"] == pytest.approx(noise, abs=0.015)
+    assert adjusted_rand_score(truth, fit.labels) > 0.95
+
+
+def on_a_line():
+    """Rows 0 to 4 lie on the line, but far beyond the others. Row 5 is off it in one column."""
+    random = np.random.default_rng(13)
+    along = np.append(random.uniform(60, 70, 5), [4.5, *random.uniform(-5, 5, 394)])
+    x = np.outer(along, [1, 2, -1, 3]) + random.normal(0, 0.1, (400, 4))
+    x[5, 2] += 3
+    return x
+
+
+def test_rows_far_along_a_subspace_are_trimmed_unless_it_is_unscaled(tmp_path):
+    x = on_a_line()
+    fit = rlg(x, dimensions=[1])
+    assert np.flatnonzero(fit.labels < 0).tolist() == list(range(6))
+    assert sorted(rlg.rows(fit, x).score.argsort()[-5:]) == list(range(5))
+    rlg.model(fit, x).save(tmp_path / "model")
+    new = np.outer([4, 100], [1, 2, -1, 3])
+    assert trimwatch.load(tmp_path / "model").score(new).flagged.tolist() == [False, True]
+    assert (rlg(x, dimensions=[1], alpha=0.015, scale="none").labels[:5] == 0).all()
+
+
+def test_a_reason_compares_a_row_with_its_subspace():
+    x = on_a_line()
+    first = rlg.model(rlg(x, dimensions=[1]), x).score(x[5:6]).reasons[0][0]
+    assert first["column"] == "x2"
+    assert first["expected"] == pytest.approx(-4.5, abs=1)

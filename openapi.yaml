@@ -5711,12 +5711,14 @@ components:
           title: Tolerance
           type: number
         trim_rows:
-          description: 'The number of rows left out of the fit. Default: 0.'
+          description: 'The number of rows left out of the fit. By default those that lie far out. Default:
+            0.'
           minimum: 0
           title: Trim Rows
           type: integer
         trim_columns:
-          description: 'The number of columns left out of the fit. Default: 0.'
+          description: 'The number of columns left out of the fit. By default those that fit far worse
+            than most. Default: 0.'
           minimum: 0
           title: Trim Columns
           type: integer

@@ -83,9 +83,10 @@ def search_blocks(
     starts: int,
     random: Generator,
     warm: Blocks | None = None,
+    sample_rows: int = _SAMPLE_ROWS,
 ) -> tuple[Blocks, Runs]:
     """Distinct solutions with `shape` groups of rows and columns, best first."""
-    rows = max(_SAMPLE_ROWS, _SAMPLE_ROWS_PER_GROUP * shape[0])
+    rows = max(sample_rows, _SAMPLE_ROWS_PER_GROUP * shape[0])
     sample = sheet.head(rows)
     if warm is not None and not starts:
         return run_blocks(sheet, rules, warm)

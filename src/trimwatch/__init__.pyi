@@ -291,7 +291,7 @@ class _rtclust(Estimator[Any]):
 rtclust: _rtclust
 
 class _rlg(Estimator[Any]):
-    def __call__(self, data: Any, /, *, dimensions: list[int], alpha: float = 0.05, scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, dimensions: list[int], alpha: float = ..., scale: Literal['auto', 'none'] = 'auto', n_starts: int | None = None, max_iterations: int = 200, tolerance: float | None = None, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Clusters along lines, planes or other subspaces, fitted to all but the farthest rows.
 
         The objective is the sum of the kept rows' squared distances from their subspaces, in scaled
@@ -301,8 +301,8 @@ class _rlg(Estimator[Any]):
         ----------
         dimensions: list[int]
             One for each cluster: 0 is a point, 1 a line, 2 a plane, and so on.
-        alpha: float = 0.05
-            The share of rows left out of the fit.
+        alpha: float = ...
+            The share of rows left out of the fit. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'auto'
             `auto` makes the result free of the columns' units; `none` uses them as is.
         n_starts: int | None = None
@@ -784,7 +784,7 @@ class _stem(Estimator[Any]):
 stem: _stem
 
 class _double_kmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', trim_rows: int = 0, trim_columns: int = 0, n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', trim_rows: int = ..., trim_columns: int = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Groups of rows and groups of columns, with one centre for each block, fitted without the
         worst `trim_rows` rows and `trim_columns` columns.
 
@@ -799,10 +799,12 @@ class _double_kmeans(Estimator[Any]):
             The number of groups of columns. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
-        trim_rows: int = 0
-            The number of rows left out of the fit.
-        trim_columns: int = 0
-            The number of columns left out of the fit.
+        trim_rows: int = ...
+            The number of rows left out of the fit. By default those that lie far out. If it is left
+            out, it is chosen from the data.
+        trim_columns: int = ...
+            The number of columns left out of the fit. By default those that fit far worse than
+            most. If it is left out, it is chosen from the data.
         n_starts: int | None = None
             Random starts; by default 96.
         max_iterations: int = 200
@@ -830,7 +832,7 @@ class _double_kmeans(Estimator[Any]):
 double_kmeans: _double_kmeans
 
 class _snipped_double_kmeans(Estimator[Any]):
-    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', alpha: float = 0.05, n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
+    def __call__(self, data: Any, /, *, k_rows: int = ..., k_columns: int = ..., scale: Literal['auto', 'none'] = 'none', alpha: float = ..., n_starts: int | None = None, max_iterations: int = 200, tolerance: float = 1e-10, features: Sequence[str] | None = None, id_column: str | None = None, seed: int | None = 0, stability: Mapping[str, Any] | None = None) -> Fit[Any]:
         r"""Groups of rows and groups of columns, with one centre for each block, fitted without the
         worst share alpha of the cells.
 
@@ -845,8 +847,8 @@ class _snipped_double_kmeans(Estimator[Any]):
             The number of groups of columns. If it is left out, it is chosen from the data.
         scale: Literal['auto', 'none'] = 'none'
             `auto` makes the result free of the columns' units; `none` uses them as is.
-        alpha: float = 0.05
-            The share of cells left out of the fit.
+        alpha: float = ...
+            The share of cells left out of the fit. If it is left out, it is chosen from the data.
         n_starts: int | None = None
             Random starts; by default 96.
         max_iterations: int = 200

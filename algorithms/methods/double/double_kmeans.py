@@ -8,7 +8,14 @@ import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.table import Accepts, Table
-from trimwatch.algorithms.fitting.abilities import Assigns, Explains, JudgesCells, Recommends
+from trimwatch.algorithms.fitting.abilities import (
+    Assigns,
+    Choice,
+    Chooses,
+    Explains,
+    JudgesCells,
+    Recommends,
+)
 from trimwatch.algorithms.fitting.cells import CellVerdicts, cell_mask
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.method import Attempt, Method
@@ -17,7 +24,8 @@ from trimwatch.algorithms.fitting.results import Cells, Fit, Point, Reasons, Row
 from trimwatch.algorithms.fitting.settings import USUAL_COUNTS
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.methods.double.model import BlockModel
-from trimwatch.algorithms.methods.double.search import Prepared, fit_blocks, prepare_blocks
+from trimwatch.algorithms.methods.double.preparation import Prepared, prepare_blocks
+from trimwatch.algorithms.methods.double.search import fit_blocks
 from trimwatch.algorithms.methods.double.settings import (
     DoubleKMeansSettings,
     DoubleSettings,
@@ -33,6 +41,7 @@ D = TypeVar("D", bound=DoubleSettings)
 class DoubleMethod(
     Method[D, Prepared, BlockModel],
     Assigns[BlockModel],
+    Chooses[D, Prepared, BlockModel],
     Explains[BlockModel],
     Recommends[BlockModel],
     Generic[D],
@@ -64,6 +73,9 @@ class DoubleMethod(
 
     def prepare(self, table: Table, grid: Sequence[D], seed: int) -> Prepared:
         return prepare_blocks(table, grid)
+
+    def choose(self, prepared: Prepared, grid: Sequence[D], seed: int) -> Choice[BlockModel]:
+        return Choice(prepared.outlying())
 
     def fit(self, prepared: Prepared, settings: D, attempt: Attempt[BlockModel]) -> Fit[BlockModel]:
         return fit_blocks(prepared, settings, attempt)

@@ -1,50 +1,26 @@
 """From a table to its fitted blocks."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.robust import robust_scales
-from trimwatch.algorithms.data.scaling import Scaling, column_spreads, pooled_scaling
-from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks, snip_budget
-from trimwatch.algorithms.fitting.cells import cell_pairs, standardized
+from trimwatch.algorithms.fitting.block_search import search_blocks, snip_budget
+from trimwatch.algorithms.fitting.cells import cell_pairs
 from trimwatch.algorithms.fitting.details import Details
-from trimwatch.algorithms.fitting.method import Attempt
-from trimwatch.algorithms.fitting.ranking import as_objectives, is_better
+from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes, numbering, renumber
 from trimwatch.algorithms.fitting.steps import join, take
 from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.blocks import Blocks, Rules, Runs
 from trimwatch.algorithms.kernels.capped import UNCAPPED, largest_cells
 from trimwatch.algorithms.methods.double.model import BlockModel
+from trimwatch.algorithms.methods.double.preparation import SAMPLE_ROWS, Prepared
 from trimwatch.algorithms.methods.double.settings import DoubleSettings
 
-_STARTS, _PILOT_STARTS = 96, 12
+_STARTS = 96
 _CONTENDERS = 2
 # Of a full search, for a point that starts from fits with fewer groups. Less misses more optima.
-_EFFORT_FROM_FEWER = 0.15
-
-
-@dataclass(frozen=True)
-class Prepared:
-    table: Table
-    scaling: Scaling
-    sheet: Sheet
-    charge: float = 0.0
-
-
-def prepare_blocks(table: Table, grid: Sequence[DoubleSettings]) -> Prepared:
-    scaling = column_spreads(table)[0] if grid[0].scale == "auto" else pooled_scaling(table)
-    sheet = Sheet(standardized(table.values[table.order], scaling), moves_columns=True)
-    prepared = Prepared(table, scaling, sheet)
-    if sheet.present == sheet.values.size:
-        return prepared
-    # A missing cell is charged what a present one typically costs.
-    pilot = grid[-1].model_copy(update={"n_starts": _PILOT_STARTS})
-    return replace(prepared, charge=fit_blocks(prepared, pilot, Attempt()).model.deviation ** 2)
+_EFFORT_FROM_FEWER = 0.2
 
 
 def fit_blocks(
@@ -58,25 +34,18 @@ def fit_blocks(
         settings.max_iterations,
         float(settings.tolerance),
     )
-    alike = [fit for fit in attempt.warm_starts if fit.model.contenders.centers.shape[1:] == shape]
-    # A fit under these very rules has already climbed, so it only sets the mark to beat.
-    holder = next((fit for fit in alike if fit.model.rules == rules), None)
-    others = [fit for fit in alike if fit is not holder] or alike
-    starting = [fit.model.contenders for fit in others]
-    effort = attempt.effort
-    if not alike:
-        smaller = (fit.model.contenders for fit in attempt.warm_starts)
-        starting = [grown for blocks in smaller if (grown := _grown(blocks, shape))]
-        effort = max(effort, _EFFORT_FROM_FEWER) if starting else 1
-    warm, starts = (
-        join(starting) if starting else None,
-        round((settings.n_starts or _STARTS) * effort),
+    known = [fit.model.contenders for fit in attempt.warm_starts]
+    alike, effort = (
+        [blocks for blocks in known if blocks.centers.shape[1:] == shape],
+        attempt.effort,
     )
-    blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), warm)
-    if holder is not None and not is_better(
-        *as_objectives(np.array([runs.costs[0], holder.model.cost]))
-    ):
-        return holder
+    if not (warm := alike[attempt.has_incumbent :] or alike):
+        warm = [grown for blocks in known if (grown := _grown(blocks, shape))]
+        effort = max(effort, _EFFORT_FROM_FEWER) if warm else 1
+    starts, given = round((settings.n_starts or _STARTS) * effort), join(warm) if warm else None
+    blocks, runs = search_blocks(sheet, shape, rules, starts, attempt.random(), given, SAMPLE_ROWS)
+    if attempt.has_incumbent and runs.costs[0] >= attempt.warm_starts[0].model.cost:
+        raise NoGain
     return _as_fit(prepared, settings, rules, take(blocks, slice(_CONTENDERS)), runs)
 
 

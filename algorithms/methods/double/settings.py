@@ -32,10 +32,10 @@ class DoubleSettings(Settings):
 
 
 class DoubleKMeansSettings(DoubleSettings):
-    trim_rows: Annotated[int, Role.FURTHER_TRIMMING] = Field(0, ge=0)
-    """The number of rows left out of the fit."""
-    trim_columns: Annotated[int, Role.FURTHER_TRIMMING] = Field(0, ge=0)
-    """The number of columns left out of the fit."""
+    trim_rows: Annotated[int, Role.FURTHER_TRIMMING, Role.CHOSEN] = Field(0, ge=0)
+    """The number of rows left out of the fit. By default those that lie far out."""
+    trim_columns: Annotated[int, Role.FURTHER_TRIMMING, Role.CHOSEN] = Field(0, ge=0)
+    """The number of columns left out of the fit. By default those that fit far worse than most."""
 
     @property
     def trimmed(self) -> tuple[int, int]:
@@ -43,7 +43,8 @@ class DoubleKMeansSettings(DoubleSettings):
 
 
 class SnippedDoubleKMeansSettings(DoubleSettings):
-    alpha: Annotated[SnippedShare, Role.TRIMMING] = 0.05
+    alpha: Annotated[SnippedShare, Role.TRIMMING, Role.CHOSEN] = 0.05
+    """The share of cells left out of the fit. By default those that lie far out."""
 
     @property
     def snipped_share(self) -> float:

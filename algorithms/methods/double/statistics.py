@@ -8,7 +8,7 @@ from trimwatch.algorithms.fitting.cells import cell_mask
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.methods.double.model import BlockModel
-from trimwatch.algorithms.methods.double.search import Prepared
+from trimwatch.algorithms.methods.double.preparation import Prepared
 
 
 def block_statistics(prepared: Prepared, fit: Fit[BlockModel]) -> Statistics:

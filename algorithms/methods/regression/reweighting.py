@@ -53,7 +53,8 @@ class Reweighted:
     def outlying_share(self, tiles: Tiles) -> float:
         """Of the rows that are farther from every line than any clean row is likely to be."""
         reaches = -stdtrit(self.degrees, _STRAY_ROWS / tiles.rows / 2)
-        return float((self._distances(tiles) > reaches[:, None]).all(axis=0).mean())
+        has_rows = self.lines.constants[0] > -np.inf
+        return float((self._distances(tiles) > reaches[:, None])[has_rows].all(axis=0).mean())
 
     def _distances(self, tiles: Tiles) -> Floats:
         return np.abs(residuals(self.lines, tiles)) * self.lines.whitening[0, :, 0, -1:]

@@ -1,13 +1,11 @@
 """Robust linear grouping: clusters that are affine subspaces."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
-from scipy.special import ndtr, ndtri
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
 from trimwatch.algorithms.data.scaling import (
@@ -26,6 +24,7 @@ from trimwatch.algorithms.fitting.clusters import ClusterMethod, Clusters, dista
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.details import Details
 from trimwatch.algorithms.fitting.method import Attempt
+from trimwatch.algorithms.fitting.reach import reach_of
 from trimwatch.algorithms.fitting.results import Fit, Reasons, Rows
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import (
@@ -53,11 +52,9 @@ from trimwatch.algorithms.monitoring.trials import trimming_to_scale_at
 _SAMPLE_ROWS = 2048
 # A subspace ends at this many times the reach of its rows, which the first such gap limits.
 _GAP, _MOST_CUTS = 2.0, 4
-_TRIAL_LEVELS, _TRIAL_EFFORT, _REWEIGHTINGS, _EXACT = (0.05, 0.25, 0.45), 0.5, 8, 1e-4
-# In typical distances. With few rows for the columns, a trimmed row is that much farther by chance.
-_LEAST_REACH = 1.5
-_STRAY_ROWS = 0.1
-"""How many rows of a clean table are expected to count as outlying."""
+_TRIAL_LEVELS, _TRIAL_EFFORT = (0.05, 0.25, 0.45), 0.4
+# Lower keeps more fits that outliers have swayed, and higher loses more small clusters.
+_TIGHTER = 1 / 3
 
 
 class LinearGroupingSettings(SearchSettings):
@@ -132,16 +129,6 @@ def _solve(
     return replace(solution, clusters=Subspaces(**vars(solution.clusters), ends=ends))
 
 
-def _reach(distances: Floats, alpha: float) -> float:
-    """The distance that few clean rows pass. To the power 2/3, theirs are all but normal."""
-    roots, kept = np.sort(distances) ** (2 / 3), max(kept_rows(len(distances), alpha), 1)
-    for _ in range(_REWEIGHTINGS):
-        middle, upper = np.quantile(roots[:kept], [0.5, ndtr(1)])
-        reach = middle - ndtri(_STRAY_ROWS / len(roots)) * (upper - middle) + _EXACT
-        kept = int(roots.searchsorted(reach))
-    return float(max(reach**1.5, _LEAST_REACH * middle**1.5))
-
-
 def _climb_in_span(
     steps: SubspaceSteps, tiles: Tiles, settings: SearchSettings, attempt: Attempt[Clusters]
 ) -> Found[Moments]:
@@ -200,19 +187,18 @@ class LinearGrouping(
     def choose(
         self, prepared: Scaled, grid: Sequence[LinearGroupingSettings], seed: int
     ) -> Choice[Clusters]:
-        """Heavy trimming can lose a small cluster, so it must leave the rows nearer than light."""
-        settings, rows, trials = grid[0], prepared.tiles.rows, []
+        """Heavy trimming can lose a small cluster, so it must fit far more tightly than light."""
+        settings, rows, least = grid[0], prepared.tiles.rows, np.inf
         most = max(1 - (sum(settings.dimensions) + settings.clusters) / rows, 0.0)
         for level in _TRIAL_LEVELS:
             steps = replace(_steps(settings), alpha=min(level, most))
-            model = _solve(steps, prepared, settings, Attempt(seed, effort=_TRIAL_EFFORT)).clusters
-            distances = model.judge(prepared.table)[2][prepared.table.order]
-            trials.append((model, distances, _reach(distances, steps.alpha)))
-            if level > _TRIAL_LEVELS[0] and np.mean(distances > trials[-1][2]) < 0.8 * level:
+            tried = _solve(steps, prepared, settings, Attempt(seed, effort=_TRIAL_EFFORT)).clusters
+            distances = tried.judge(prepared.table)[2][prepared.table.order]
+            if (reach := reach_of(distances, steps.alpha)) < _TIGHTER * least:
+                model, least, far = tried, reach, int(np.count_nonzero(distances > reach))
+            if level > _TRIAL_LEVELS[0] and np.mean(distances > reach) < level / 2:
                 break
-        cap = min(reach for *_, reach in trials)
-        model, distances, reach = min(trials, key=lambda trial: (trial[1].clip(max=cap) ** 2).sum())
-        alpha = min(math.ceil(np.mean(distances > reach) * 1000) / 1000, most, 0.5)
+        alpha = min(-(-1000 * far // rows) / 1000, most, 0.5)
         return Choice(
             {"alpha": alpha}, Fit(objective=None, labels=np.empty(0, np.int16), model=model)
         )

@@ -87,6 +87,38 @@ def test_with_nothing_removed_the_two_methods_agree():
     assert snipped.objective == pytest.approx(double_kmeans(table, **GROUPS).objective)
 
 
+@pytest.mark.parametrize("method", [double_kmeans, snipped_double_kmeans])
+@pytest.mark.parametrize("given", [{}, GROUPS])
+def test_what_is_left_out_follows_the_outliers(method, given):
+    table, labels, column_labels = spoiled(4)
+    table[np.random.default_rng(4).random(table.shape) < 0.05] = np.nan
+    fit = method(table, **given)
+    assert fit.centers.shape == (3, 2)
+    assert adjusted_rand_score(labels[6:], fit.labels[6:]) == 1
+    if method is double_kmeans:
+        assert_recovered(fit, labels, column_labels)
+    clean = method(planted_blocks(4)[0], **given)
+    assert clean.labels.min() == clean.column_labels.min() == 0
+    assert clean.params.get("alpha", 0) < 0.002
+
+
+def test_a_lone_far_row_is_no_group():
+    table, labels, column_labels = planted_blocks(6)
+    table[3], labels[3] = 50, -1
+    assert_recovered(double_kmeans(table), labels, column_labels)
+
+
+@pytest.mark.parametrize("share", [0.01, 0.15])
+def test_the_snipping_follows_the_bad_cells(share):
+    (table, *planted), random = planted_blocks(5), np.random.default_rng(5)
+    bad = random.random(table.shape) < share
+    table += bad * random.choice([-1, 1], bad.shape) * random.uniform(10, 30, bad.shape)
+    fit = snipped_double_kmeans(table)
+    assert_recovered(fit, *planted)
+    assert removed(fit)[bad].all()
+    assert fit.params["alpha"] < 1.25 * bad.mean()
+
+
 def test_open_numbers_of_groups_are_chosen():
     assert double_kmeans(planted_blocks(0)[0]).centers.shape == (3, 2)
 

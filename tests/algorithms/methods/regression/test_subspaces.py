@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from tests.algorithms.methods.regression.shapes import planted_subspaces
 import trimwatch
+from tests.algorithms.methods.regression.shapes import planted_subspaces
 from trimwatch.algorithms import rlg, tkmeans
 from trimwatch.algorithms.kernels.moments import moments
 from trimwatch.algorithms.kernels.tiles import tile
@@ -91,7 +91,8 @@ def on_a_line():
 def test_rows_far_along_a_subspace_are_trimmed_unless_it_is_unscaled(tmp_path):
     x = on_a_line()
     fit = rlg(x, dimensions=[1])
-    assert np.flatnonzero(fit.labels < 0).tolist() == list(range(6))
+    assert fit.labels[:6].max() == -1
+    assert fit.params["alpha"] <= 0.02
     assert sorted(rlg.rows(fit, x).score.argsort()[-5:]) == list(range(5))
     rlg.model(fit, x).save(tmp_path / "model")
     new = np.outer([4, 100], [1, 2, -1, 3])
@@ -101,6 +102,6 @@ def test_rows_far_along_a_subspace_are_trimmed_unless_it_is_unscaled(tmp_path):
 
 def test_a_reason_compares_a_row_with_its_subspace():
     x = on_a_line()
-    first = rlg.model(rlg(x, dimensions=[1]), x).score(x[5:6]).reasons[0][0]
+    first = rlg.model(rlg(x, dimensions=[1]), x).score(x[5:6], alert_rate=0.02).reasons[0][0]
     assert first["column"] == "x2"
     assert first["expected"] == pytest.approx(-4.5, abs=1)

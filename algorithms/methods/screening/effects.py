@@ -112,8 +112,10 @@ def _centers_and_scales(along: Floats) -> tuple[Floats, Floats]:
 def _gains(along: Floats, codes: Codes, size: int) -> Floats:
     """On each axis, the fall in the logarithm of the mean deviation, each row left out."""
     sums, counts, _, priors = _level_sums(along, codes, size, np.full(along.shape[1], _REACH))
-    before, after = deviations = np.zeros((2, along.shape[1]))
-    _deviations(along, codes, sums, counts, priors, deviations)
+    sums, counts = sums[codes], counts[codes]
+    is_counted = (counts > 0) & (np.abs(along * counts - sums) <= _REACH * counts)
+    left = along - (sums - is_counted * along) / (counts - is_counted + priors)
+    before, after = np.nansum(np.abs([along, left]).clip(max=_REACH), axis=1)
     floor = 0.03 * len(along)
     return np.asarray(np.log((before + floor) / (after + floor)))
 
@@ -178,19 +180,6 @@ def _sum_levels(
                 sums[level, axis] += value
                 counts[level, axis] += 1
                 squares[level, axis] += value * value
-
-
-@kernel
-def _deviations(
-    along: Floats, codes: Codes, sums: Floats, counts: Floats, priors: Floats, found: Floats
-) -> None:
-    for row in range(len(along)):
-        for axis in range(along.shape[1]):
-            level, value = codes[row], along[row, axis]
-            if value == value:
-                total, count = _without(value, sums[level, axis], counts[level, axis], _REACH)
-                found[0, axis] += min(abs(value), _REACH)
-                found[1, axis] += min(abs(value - total / (count + priors[axis])), _REACH)
 
 
 @kernel

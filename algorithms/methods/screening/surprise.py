@@ -17,6 +17,8 @@ from trimwatch.algorithms.kernels.compiled import inlined, kernel
 from trimwatch.algorithms.methods.screening.variables import MISSING, UNSEEN, Codes
 
 _MANY_NEWCOMERS = 0.02
+# Two small numbers are packed in one integer, to be sorted or compared at once.
+_LOW_BITS = 0xFFFFFFFF
 
 
 class Tally(NamedTuple):
@@ -59,9 +61,11 @@ def tally(target: int, context: int, strength: float, codes: Codes, sizes: Seque
         sizes[target],
     )
     count = sizes[context] if context >= 0 else 1
-    starts, cells = _starts(np.bincount(owners, minlength=count)), np.empty((len(counts), 4), "i4")
-    cells[:, 0], cells[:, 1] = levels, counts
-    _fill_tails(starts, cells)
+    starts, keys = _starts(np.bincount(owners, minlength=count)), owners << 32 | counts
+    ordered = np.sort(keys)
+    rows = np.append(0, (ordered & _LOW_BITS).cumsum())
+    tails = rows[ordered.searchsorted([keys, keys + 1])] - rows[starts[owners]]
+    cells = np.column_stack([levels, counts, *tails]).astype(np.int32, order="C")
     totals = np.bincount(owners, counts, count).astype(np.int32)
     return Tally(target, context, strength, totals, starts, cells)
 
@@ -123,37 +127,8 @@ class Rarity:
     @cached_property
     def _modes(self) -> Codes:
         *_, starts, cells = self._packed
-        modes = np.zeros(len(starts), np.int32)
-        _fill_modes(starts, cells, modes)
-        return modes
-
-
-@kernel
-def _fill_tails(starts: Codes, cells: Codes) -> None:
-    rows_by_count = np.zeros(cells[:, 1].max() + 2, np.int64)
-    for owner in range(len(starts) - 1):
-        most = 0
-        for at in range(starts[owner], starts[owner + 1]):
-            rows_by_count[cells[at, 1]] += cells[at, 1]
-            most = max(most, cells[at, 1])
-        for count in range(most):
-            rows_by_count[count + 1] += rows_by_count[count]
-        for at in range(starts[owner], starts[owner + 1]):
-            cells[at, 2], cells[at, 3] = (
-                rows_by_count[cells[at, 1] - 1],
-                rows_by_count[cells[at, 1]],
-            )
-        for count in range(most + 1):
-            rows_by_count[count] = 0
-
-
-@kernel
-def _fill_modes(starts: Indices, cells: Codes, modes: Codes) -> None:
-    for owner in range(len(starts) - 1):
-        most = 0
-        for at in range(starts[owner], starts[owner + 1]):
-            if cells[at, 1] > most:
-                modes[owner], most = cells[at, 0], cells[at, 1]
+        keys = cells[:, 1].astype(np.int64) << 32 | (_LOW_BITS - cells[:, 0].astype(np.int64))
+        return (~np.maximum.reduceat(np.append(keys, 0), starts) & _LOW_BITS).astype(np.int32)
 
 
 @kernel

@@ -27,10 +27,16 @@ from trimwatch.algorithms.fitting.settings import (
     SearchSettings,
     largest,
 )
+from trimwatch.algorithms.kernels.arrays import Flags
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.fuzzy.acceleration import settle
 from trimwatch.algorithms.methods.fuzzy.model import FuzzyCenters, Variant
-from trimwatch.algorithms.methods.fuzzy.nearest import by_falling_size, distances_to
+from trimwatch.algorithms.methods.fuzzy.nearest import (
+    by_falling_size,
+    distances_to,
+    nearest_centers,
+)
 from trimwatch.algorithms.methods.fuzzy.search import fit_fuzzy, have_twins
 from trimwatch.algorithms.monitoring.choosing import decide
 from trimwatch.algorithms.monitoring.evidence import Evidence
@@ -42,7 +48,11 @@ from trimwatch.algorithms.monitoring.fuzzifier import (
 )
 from trimwatch.algorithms.monitoring.rules import statistic_of
 
+# Of a cluster's even share of the rows. Fewer rows than this are no cluster.
 _LEAST_SHARE = 0.02
+# Rows are far if they are at most so few, or this share, and the nearest of them lies so many times
+# as far from the bulk as any other. More or nearer ones take in small clusters and long tails.
+_FEW_FAR, _FAR_SHARE, _FAR = 4, 0.005, 3.0
 
 
 class CMeansSettings(SearchSettings):
@@ -63,14 +73,22 @@ class CMeansSettings(SearchSettings):
 @dataclass(frozen=True)
 class _Prepared(Scaled):
     varies_k: bool
+    near: Flags
+    """In canonical order: the rows that pull on the centres."""
+
+    @cached_property
+    def near_tiles(self) -> Tiles:
+        return self.tiles if self.near.all() else tile(self.tiles.as_rows()[self.near])
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.table.take(self.table.order[self.near]))
 
     @cached_property
     def baseline(self) -> Statistics:
         """What a choice of k must beat, since k = 1 is seldom on the grid."""
-        if not self.varies_k:
-            return {}
-        single = Fit(objective=None, labels=np.zeros(len(self.table.values), np.int16), model=None)
-        return {"single_cluster_bic": Evidence(self.table).of(single).get("partition_bic")}
+        single = self.evidence.of_labels(np.zeros(self.near_tiles.rows, np.int16))
+        return {"single_cluster_bic": single.get("partition_bic")}
 
 
 class CMeans(
@@ -101,12 +119,18 @@ class CMeans(
 
     def prepare(self, table: Table, grid: Sequence[CMeansSettings], seed: int) -> _Prepared:
         data = scaled(table, choose_scaling(table, grid[0].scale, largest(grid, "k"), 0.0))
-        return _Prepared(table, data.scaling, data.tiles, len({point.k for point in grid}) > 1)
+        is_published = grid[0].scale == "none" and grid[0].m is not None
+        near = (
+            np.ones(data.tiles.rows, bool)
+            if is_published
+            else _near(data.tiles, largest(grid, "k"))
+        )
+        return _Prepared(table, data.scaling, data.tiles, len({one.k for one in grid}) > 1, near)
 
     def fit(
         self, prepared: _Prepared, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
     ) -> Fit[FuzzyCenters]:
-        tiles, scaling = prepared.tiles, prepared.scaling
+        tiles, scaling = prepared.near_tiles, prepared.scaling
         fuzzy = fit_fuzzy(tiles, settings.k, settings.m, settings, attempt.random())
         settled, m, spreads, _, is_collapsed = fuzzy
         model = FuzzyCenters(scaling, settled.centers, m, settings.variant, settings.eta, spreads)
@@ -114,13 +138,16 @@ class CMeans(
             *few_rows(prepared.table),
             *fuzzifier_notices(m, settings.m or USUAL_M, is_collapsed),
         ]
+        if far := prepared.tiles.rows - tiles.rows:
+            message = f"The centres ignore {far:,} of the rows, which lie far from all the others."
+            notices.append(Notice("far_rows", f"{message} To flag them, use fuzzy_outliers."))
         if settings.variant != "fuzzy":
             step = partial(model.step, tiles)
             settled = settle(step, model.centers, settings.tolerance, settings.max_iterations)
             if have_twins(settled.centers, spreads):
                 message = "Two centres coincide. Use variant = possibilistic_fuzzy, or lower k."
                 notices, is_collapsed = [*notices, Notice("coincident_centers", message)], True
-        order, labels = by_falling_size(tiles, settled.centers[0])
+        order, labels = by_falling_size(prepared.tiles, settled.centers[0])
         model = replace(model, centers=settled.centers.take(order, 1), spreads=spreads[order])
         sizes, square = cluster_sizes(labels, settings.k), scaling.unit * scaling.unit
         if ((sizes > 0) & (sizes < _LEAST_SHARE * tiles.rows / settings.k)).any():
@@ -146,10 +173,16 @@ class CMeans(
 
     def statistics(self, prepared: _Prepared, fit: Fit[FuzzyCenters]) -> Statistics:
         labels, centers = fit.labels[prepared.table.order], fit.model.centers[0]
+        evidence: Statistics = {}
+        if prepared.varies_k:
+            evidence |= prepared.baseline
+        if not prepared.near.all():
+            # Far rows would make their cluster look wide, and so sway the choices on a grid.
+            evidence |= prepared.evidence.of_labels(labels[prepared.near])
         return {
             "separation": separation(centers * prepared.scaling.unit),
             **silhouette(prepared.tiles, labels),
-            **prepared.baseline,
+            **evidence,
         }
 
     def assign(self, model: FuzzyCenters, table: Table) -> Rows:
@@ -181,3 +214,15 @@ class CMeans(
             return choice
         reason = f"{choice.reason[:-1]}, though a single cluster fits better."
         return replace(choice, reason=reason, is_decisive=False)
+
+
+def _near(tiles: Tiles, k: int) -> Flags:
+    """A few far rows would take a centre for themselves, or drag one off its cluster."""
+    most = max(min(max(_FEW_FAR, int(_FAR_SHARE * tiles.rows)), (tiles.rows - k) // 10), 0)
+    # The bulk is a few rows that are not the outermost, of which each cluster should have some.
+    radii = distances_to(tiles, np.zeros((1, tiles.columns)))[0]
+    inner = np.flatnonzero(radii <= np.sort(radii)[-1 - most])
+    distances = nearest_centers(tiles, tiles.take(inner[: min(4 * k, tiles.rows // 4 + 1)]))[1]
+    last = np.sort(distances)[-1 - most :]
+    before_gaps = last[:-1][(last[1:] > _FAR * last[:-1]) & (last[:-1] > 0)]
+    return np.asarray(distances <= before_gaps.min(initial=np.inf))

@@ -99,7 +99,17 @@ def test_with_no_k_cmeans_finds_it_and_doubts_one_cloud():
 
 
 def test_a_centre_taken_by_an_outlier_is_named():
-    assert "tiny_cluster" in codes(cmeans(np.vstack([X, [1e6, 0, 0]]), k=3))
+    assert "tiny_cluster" in codes(cmeans(np.vstack([X, [1e6, 0, 0]]), k=3, m=2, scale="none"))
+
+
+@pytest.mark.parametrize("params", [{}, {"k": 3}, {"k": 3, "variant": "possibilistic_fuzzy"}])
+@pytest.mark.parametrize("far", [[[1e6, 0, 0]], [[300, 0, 0], [0, -90, 0], [50, 50, 2000]]])
+def test_by_default_far_rows_take_no_centre(params, far):
+    fit = cmeans(np.vstack([X, far]), **params)
+    # The columns' scales come from a pilot fit, which any further row changes a little.
+    np.testing.assert_allclose(fit.centers, cmeans(X, **params).centers, atol=0.25)
+    assert codes(fit) == {"far_rows"}
+    assert fit.sizes.sum() == len(X) + len(far)
 
 
 def test_threads_change_nothing(thread_tasks):

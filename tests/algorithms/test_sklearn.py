@@ -9,7 +9,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.estimator_checks import check_clustering, check_estimator
 
 from tests.planted import planted_clusters
 from trimwatch import sklearn as estimators
@@ -19,13 +19,8 @@ from trimwatch.sklearn import Screen, TClust, TClustReg
 ALL = estimators.Clusterer.__subclasses__() + estimators.OutlierDetector.__subclasses__()
 ROWS = planted_clusters(300, 3, 3)[0]
 FRAME = pd.DataFrame(ROWS, columns=["a", "b", "c"])
-# The checks look for round clusters, and for outliers in clean data. A given k also saves time.
-FOR_CHECKS = {
-    "TClustReg": {"k": 2},
-    "FuzzyRegression": {"k": 2},
-    "RLG": {"dimensions": (0, 1)},
-    "FuzzyOutliers": {"k": 3},
-}
+# One check looks for three round clusters, which these do not seek by default.
+FOR_ROUND_CLUSTERS = {"TClustReg": {"k": 2}, "RLG": {"dimensions": (0, 1)}}
 
 
 def test_every_method_that_assigns_rows_has_an_estimator():
@@ -35,7 +30,10 @@ def test_every_method_that_assigns_rows_has_an_estimator():
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("kind", ALL)
 def test_the_checks_of_scikit_learn_pass(kind):
-    check_estimator(kind(**FOR_CHECKS.get(kind.__name__, {})))
+    params = FOR_ROUND_CLUSTERS.get(kind.__name__)
+    check_estimator(kind(), expected_failed_checks=params and {"check_clustering": "seeks lines"})
+    if params:
+        check_clustering(kind.__name__, kind(**params))
 
 
 def test_the_constructor_has_the_methods_parameters_and_no_other():

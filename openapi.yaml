@@ -5026,11 +5026,13 @@ components:
           - type: number
           - type: 'null'
           title: Precision
+          description: The share of the reviewed alerts that is labelled 1.
         recall:
           anyOf:
           - type: number
           - type: 'null'
           title: Recall
+          description: The share of all the rows labelled 1 that is among these alerts.
       type: object
       required:
       - alert_rate
@@ -5516,7 +5518,6 @@ components:
             $ref: '#/components/schemas/MovedColumn'
           type: array
           title: Moved Columns
-          description: Judged in batches of 20 rows or more.
         day:
           type: string
           format: date
@@ -5531,6 +5532,7 @@ components:
       - moved_columns
       - day
       title: DayDrift
+      description: Of one day, in UTC.
     Densities:
       properties:
         features:
@@ -5887,7 +5889,6 @@ components:
             $ref: '#/components/schemas/MovedColumn'
           type: array
           title: Moved Columns
-          description: Judged in batches of 20 rows or more.
         model_id:
           type: string
           title: Model Id
@@ -5961,12 +5962,12 @@ components:
         note:
           type: string
           title: Note
+          default: ''
       type: object
       required:
       - title
       - header
       - rows
-      - note
       title: Estimates
       description: A small table of what a fit estimated, as text. A fit's result has the numbers.
     Fit:
@@ -7378,7 +7379,6 @@ components:
           - type: number
           - type: 'null'
           title: Rank Agreement
-          description: Spearman's correlation of the scores, over the rows that both models score.
         candidate:
           $ref: '#/components/schemas/Performance'
         baseline:
@@ -7388,7 +7388,6 @@ components:
             $ref: '#/components/schemas/Disagreement'
           type: array
           title: Differing Rows
-          description: First those that only one model flags, and by the ratio of their two ranks.
       type: object
       required:
       - rows
@@ -7399,6 +7398,7 @@ components:
       - baseline
       - differing_rows
       title: ModelComparison
+      description: Two models' verdicts on the same rows.
     ModelRequest:
       additionalProperties: false
       properties:
@@ -7513,7 +7513,6 @@ components:
         code:
           type: string
           title: Code
-          description: 'Stable: branch on this.'
         message:
           type: string
           title: Message
@@ -7522,6 +7521,7 @@ components:
       - code
       - message
       title: Notice
+      description: Something to know about a result. `code` is stable; `message` is for people.
     Page_Cell_:
       properties:
         items:
@@ -7632,9 +7632,6 @@ components:
       title: Page[Row]
     Performance:
       properties:
-        model_id:
-          type: string
-          title: Model Id
         scored_rows:
           type: integer
           title: Scored Rows
@@ -7646,20 +7643,23 @@ components:
           - type: number
           - type: 'null'
           title: Average Precision
-          description: Over the rows that have a label.
         budgets:
           items:
             $ref: '#/components/schemas/Budget'
           type: array
           title: Budgets
+        model_id:
+          type: string
+          title: Model Id
       type: object
       required:
-      - model_id
       - scored_rows
       - alerts
       - average_precision
       - budgets
+      - model_id
       title: Performance
+      description: Of one of the two models.
     Point:
       properties:
         index:
@@ -9891,7 +9891,6 @@ components:
           - type: string
           - type: 'null'
           title: Choice
-          description: Which grid point this is, and why it is recommended if it is.
         warnings:
           items:
             $ref: '#/components/schemas/Notice'

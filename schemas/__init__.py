@@ -1,5 +1,4 @@
 """The shapes of requests and replies.
 
-Some repeat a dataclass of the library. They are the published contract, which must not follow a
-change to that class unnoticed.
+Some are the library's own dataclasses. A test of openapi.yaml notices any change to those.
 """

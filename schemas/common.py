@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, with_config
 
 T = TypeVar("T")
 
@@ -17,6 +17,10 @@ Include = Annotated[
 
 class Schema(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+documented = with_config(Schema.model_config)
+"""For a dataclass that is a whole reply."""
 
 
 class Request(Schema):
@@ -34,12 +38,6 @@ class Problem(Schema):
     status: int
     detail: str
     """The field, row or column at fault, and the remedy."""
-
-
-class Notice(Schema):
-    code: str
-    """Stable: branch on this."""
-    message: str
 
 
 # No Schema: pydantic's search for the source of each Page[...] would slow every start.

@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from trimwatch.schemas.common import Notice, Request, Schema
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.schemas.common import Request, Schema
 
 Cell = float | int | str | bool | None
 

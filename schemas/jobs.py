@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt
 
+from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.monitoring.resampling import Stability
-from trimwatch.schemas.common import AlertRate, Notice, Problem, Ref, Request, Schema
+from trimwatch.schemas.common import AlertRate, Problem, Ref, Request, Schema
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 

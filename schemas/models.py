@@ -1,13 +1,17 @@
 """Stored models, and scoring new rows against them."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictInt
 
-from trimwatch.schemas.common import AlertRate, Include, Notice, Ref, Request, Schema
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.models import comparison
+from trimwatch.algorithms.models.drift import Drift
+from trimwatch.schemas.common import AlertRate, Include, Ref, Request, Schema, documented
 from trimwatch.schemas.datasets import ReadOptions, TableFields
-from trimwatch.schemas.results import Drift, Row
+from trimwatch.schemas.results import Row
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)]
 _Tag = Annotated[str, Field(max_length=500)]
@@ -94,53 +98,31 @@ class CompareQuery(CompareOptions, ReadOptions):
     pass
 
 
-class Budget(Schema):
-    """What would come of reviewing a model's highest-scoring rows."""
+@dataclass(frozen=True)
+class Performance(comparison.Performance):
+    """Of one of the two models."""
 
-    alert_rate: float
-    alerts: int
-    reviewed: int
-    """How many of these alerts have a label."""
-    precision: float | None
-    recall: float | None
-
-
-class Performance(Schema):
     model_id: str
-    scored_rows: int
-    alerts: int
-    average_precision: float | None
-    """Over the rows that have a label."""
-    budgets: list[Budget]
 
 
-class Disagreement(Schema):
-    """Rank 1 is a model's most outlying row. A row that it cannot score comes last."""
+@documented
+@dataclass(frozen=True)
+class ModelComparison(comparison.Comparison):
+    """Two models' verdicts on the same rows."""
 
-    row: int
-    id: str | int | float | None
-    candidate_rank: int
-    baseline_rank: int
-    candidate_flagged: bool
-    baseline_flagged: bool
-
-
-class ModelComparison(Schema):
-    rows: int
-    reviewed_rows: int
-    shared_alerts: int
-    rank_agreement: float | None
-    """Spearman's correlation of the scores, over the rows that both models score."""
     candidate: Performance
     baseline: Performance
-    differing_rows: list[Disagreement]
-    """First those that only one model flags, and by the ratio of their two ranks."""
 
 
+@dataclass(frozen=True)
 class DayDrift(Drift):
+    """Of one day, in UTC."""
+
     day: date
 
 
+@documented
+@dataclass(frozen=True)
 class DriftHistory(Drift):
     """The sums over all the days, and each day's own."""
 

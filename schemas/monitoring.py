@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from trimwatch.schemas.common import Notice, Schema
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.fitting.recommendation import RunnerUp, StableSolution
+from trimwatch.schemas.common import Schema
 
 
 class Point(Schema):
@@ -15,22 +17,6 @@ class Point(Schema):
     warnings: list[Notice]
     error: str | None
     """Why this point could not be fitted."""
-
-
-class RunnerUp(Schema):
-    index: int
-    reason: str
-
-
-class StableSolution(Schema):
-    """A partition that holds over a range of restr_factor. Ranges give their two ends."""
-
-    index: int
-    best_range: tuple[float, float]
-    """Where it beats every later solution with another k."""
-    stable_range: tuple[float, float]
-    is_spurious: bool
-    """It all but repeats an earlier solution."""
 
 
 class Recommendation(Schema):

@@ -1,10 +1,14 @@
 """What a finished job answers. Everything counts from 0, and an undefined number is null."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ConfigDict
 
-from trimwatch.schemas.common import Notice, Schema
+from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.models.drift import Drift
+from trimwatch.algorithms.report import summary
+from trimwatch.schemas.common import Schema, documented
 from trimwatch.schemas.trajectories import Trajectories
 
 Vector = list[float | None]
@@ -100,55 +104,10 @@ class Cell(FlaggedCell):
     id: str | int | float | None
 
 
-class TopRow(Schema):
-    row: int
-    id: str | int | float | None
-    score: float
-    why: str
-
-
-class Estimates(Schema):
-    """A small table of what a fit estimated, as text. A fit's result has the numbers."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    note: str
-
-
-class MovedColumn(Schema):
-    column: str
-    stability_index: float
-    """The population stability index: over 0.1 is a shift, and over 0.25 a large one."""
-    observed_median: float | None
-    """Null in the drift of a job or of days, for which only counts are kept."""
-    expected_median: float | None
-    category: str | None = None
-    """Of a category: the value whose share moved most, or null for its rarer and new values."""
-    observed_share: float | None = None
-    expected_share: float | None = None
-
-
-class Drift(Schema):
-    rows: int
-    scored_rows: int
-    flagged_rows: int
-    observed_alert_rate: float | None
-    expected_alert_rate: float
-    moved_columns: list[MovedColumn]
-    """Judged in batches of 20 rows or more."""
-
-
-class Summary(Schema):
+@documented
+@dataclass(frozen=True)
+class Summary(summary.Summary):
     """Its texts are for people, and may change."""
 
-    fit: int
-    finding: str
-    choice: str | None
-    """Which grid point this is, and why it is recommended if it is."""
-    warnings: list[Notice]
-    estimates: list[Estimates]
-    top_rows_are: str
-    top_rows: list[TopRow]
     drift: Drift | None = None
     """Of a scoring job."""

@@ -34,10 +34,12 @@ class Commonest:
 class MovedColumn:
     column: str
     stability_index: float
+    """The population stability index: over 0.1 is a shift, and over 0.25 a large one."""
     observed_median: float | None
+    """Null in the drift of a job or of days, for which only counts are kept."""
     expected_median: float | None
     category: str | None = None
-    """Of a category: the value whose share moved most, or None for its rarer and new values."""
+    """Of a category: the value whose share moved most, or null for its rarer and new values."""
     observed_share: float | None = None
     expected_share: float | None = None
 
@@ -50,6 +52,7 @@ class Drift:
     observed_alert_rate: float | None
     expected_alert_rate: float
     moved_columns: list[MovedColumn]
+    """Judged in batches of 20 rows or more."""
 
 
 @dataclass

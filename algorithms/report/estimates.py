@@ -21,6 +21,8 @@ DISTINCTIONS = "What sets each cluster apart"
 
 @dataclass(frozen=True)
 class Estimates:
+    """A small table of what a fit estimated, as text. A fit's result has the numbers."""
+
     title: str
     header: list[str]
     rows: list[list[str]]

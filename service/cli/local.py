@@ -26,7 +26,7 @@ from trimwatch.service.errors import ServiceError, query_of, validated
 from trimwatch.service.tables.any_body import read_dataset
 from trimwatch.service.tables.downloads import file_pieces, list_lengths, pieces
 from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
-from trimwatch.service.tables.typed import habits_of, notices_of
+from trimwatch.service.tables.typed import habits_of
 from trimwatch.service.work.resolve import plan_of
 
 
@@ -46,7 +46,7 @@ class Local:
             file = read_dataset(body, task.media_type, options, self._config)
             table, reading = file.table, file.reading
             frame = Frame(column_types(table), table, reading.id_columns, reading.row_ids_from)
-            frame = replace(frame, left_out=reading.left_out, notices=notices_of(reading))
+            frame = replace(frame, left_out=reading.left_out, notices=reading.warnings)
             del body
             say_read(len(table), len(frame.types))
             job = validated(JobRequest, request)

@@ -28,7 +28,7 @@ from trimwatch.service.tables.alerts import included, shown_names
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.json_body import JsonRows, split_body
-from trimwatch.service.tables.typed import check_size, notices_of
+from trimwatch.service.tables.typed import check_size
 
 
 def score(
@@ -65,7 +65,7 @@ def batch_of_file(file: ReadFile, model: Model[Any]) -> Batch:
     are_ids = file.reading.row_ids_from == model.roles.ids
     roles = replace(model.roles, ids=ROW_IDS) if are_ids else model.roles
     batch = batch_of_columns(file.table, roles, model.accepts, unreadable)
-    return replace(batch, notices=(*notices_of(file.reading), *batch.notices))
+    return replace(batch, notices=(*file.reading.warnings, *batch.notices))
 
 
 def chosen_rows(scores: Scores, flagged: bool | None) -> Indices:

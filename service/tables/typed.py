@@ -1,6 +1,5 @@
 """The form that every table takes once read: numbers, text, timestamps and the row ids."""
 
-from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
@@ -10,11 +9,9 @@ from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import with_codes
-from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.data.times import with_iso_times
 from trimwatch.schemas.datasets import Reading
-from trimwatch.schemas.jobs import Job
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, TooLarge
 
@@ -41,14 +38,10 @@ def with_times(table: pa.Table) -> pa.Table:
 def with_left_out(reading: Reading, table: pa.Table) -> Reading:
     """Whatever the format, empty columns are no features, and codes are no quantities."""
     empty = empty_columns(table, list(column_types(table)))
-    warnings = [*reading.warnings, *map(asdict, empty_notices(empty))]
+    warnings = [*reading.warnings, *empty_notices(empty)]
     found = {"left_out": reading.left_out + empty, "warnings": warnings}
     found["id_columns"] = with_codes(table, reading.id_columns)
     return Reading.model_validate(vars(reading) | found)
-
-
-def notices_of(source: Reading | Job) -> list[Notice]:
-    return [Notice(notice.code, notice.message) for notice in source.warnings]
 
 
 def habits_of(reading: Reading) -> dict[str, Any]:

@@ -76,8 +76,7 @@ def _finish(
     amended = {point.index: (old, point) for old, point in pairs if fits.only_adds_to(old, point)}
     rows = fits.encode(job.id, [p for p in monitoring.points if p.index not in amended])
     recommended = monitoring.recommended and asdict(monitoring.recommended)
-    notices = [notice.model_dump() for notice in job.warnings] + list(map(asdict, study.notices))
-    warnings = list({notice["code"]: notice for notice in notices}.values())
+    warnings = list({n.code: asdict(n) for n in (*job.warnings, *study.notices)}.values())
     ended: dict[str, Any] = {"recommended": recommended, "warnings": warnings}
     if monitoring.axes != job.request.grid:
         request = job.request.model_dump() | {"grid": monitoring.axes}

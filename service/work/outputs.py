@@ -19,7 +19,7 @@ from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.jobs import Job
 from trimwatch.service.storage import datasets, fits, models, outputs, results, units
 from trimwatch.service.storage.outputs import Chunks, encode_document, encode_list, encode_rows
-from trimwatch.service.tables.typed import habits_of, notices_of
+from trimwatch.service.tables.typed import habits_of
 from trimwatch.service.work.resolve import method_named
 from trimwatch.service.work.scoring import scoring_report
 
@@ -61,8 +61,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
 
     def subject() -> Subject:
         items = fitted_row_items(method, fit, table, ids)
-        left_out = notices_of(job)
-        index, origin = task["fit"], f"job {job.id}"
+        index, left_out, origin = task["fit"], job.warnings, f"job {job.id}"
         return Subject(method, fit, table, items, grid, index, fit_at, cells_of, left_out, origin)
 
     match task["output"]:

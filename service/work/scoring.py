@@ -28,7 +28,6 @@ from trimwatch.service.storage.database import now
 from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
 from trimwatch.service.tables.files.dates import fitted_order
 from trimwatch.service.tables.stored import batch_of_table
-from trimwatch.service.tables.typed import notices_of
 from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
 
@@ -93,7 +92,7 @@ def finish_scoring(engine: sa.Engine, workspace: str, job: Job) -> None:
     stored = scored_outputs(engine, job.id)
     facts = [orjson.loads(text) for _, text in sorted(stored.documents("facts").items())]
     tally = reduce(add, (tallies.tally_of(part["tally"]) for part in facts))
-    notices = {notice.code: notice for notice in notices_of(job)}
+    notices = {notice.code: notice for notice in job.warnings}
     notices |= {n["code"]: Notice(**n) for part in facts for n in part["warnings"]}
     [top], drift = stored.select("rows by score").pieces(0, _TOP_ROWS), model.drift(tally)
     summary = summarize_scored(name, drift, top, list(notices.values()))

@@ -23,7 +23,6 @@ from trimwatch.service.tables.alerts import included
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import Fields, split_body
-from trimwatch.service.tables.typed import notices_of
 from trimwatch.service.work.footprint import check_footprint
 from trimwatch.service.work.queue import Queue, QueueName
 from trimwatch.service.work.resolve import plan_of, table_of
@@ -113,7 +112,7 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
     tasks = scoring_tasks(dataset.rows, model)
     queue: QueueName = "bulk" if len(tasks) > 1 else "quick"
     # The model says whether the day or the month comes first, so no dates are left out.
-    notices = tuple(n for n in notices_of(dataset.reading) if n.code != "unclear_dates")
+    notices = tuple(n for n in dataset.reading.warnings if n.code != "unclear_dates")
     return _Checked(request, queue, tasks, dataset.rows, dataset, [], notices)
 
 
@@ -139,7 +138,7 @@ def _check_fit(
         takes_any=plan.method.accepts.categories,
         row_ids_from=dataset.reading.row_ids_from,
     )
-    notices = (*notices_of(dataset.reading), *notices)
+    notices = (*dataset.reading.warnings, *notices)
     resolved = {"features": features, "params": plan.fixed_params, "grid": plan.grid.axes}
     request = request.model_copy(update=resolved | {"dataset_id": dataset.id})
     check_footprint(plan, dataset.rows, len(features), config)

@@ -1,10 +1,9 @@
 """Whether a model is better than another, and whether it still fits the rows that it meets."""
 
-from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from functools import reduce
 from operator import add
-from typing import Annotated
+from typing import Annotated, Any
 
 import pyarrow as pa
 from fastapi import APIRouter, Query, Request
@@ -14,8 +13,10 @@ from trimwatch.schemas.datasets import Reading
 from trimwatch.schemas.models import (
     CompareOptions,
     CompareQuery,
+    DayDrift,
     DriftHistory,
     ModelComparison,
+    Performance,
 )
 from trimwatch.service import errors
 from trimwatch.service.api.context import App, Body, Id, Services, Workspace, media_type_of
@@ -76,9 +77,11 @@ def compare_models(
         verdicts.append(model.score_batch(batch, options.alert_rate))
     labels = None if options.label_column is None else labels_of(table, options.label_column)
     found = compare(verdicts[0], verdicts[1], labels)
-    answer = asdict(found)
-    answer["candidate"]["model_id"], answer["baseline"]["model_id"] = candidate.id, baseline.id
-    return ModelComparison(**answer)
+    both: dict[str, Any] = {
+        "candidate": Performance(**vars(found.candidate), model_id=candidate.id),
+        "baseline": Performance(**vars(found.baseline), model_id=baseline.id),
+    }
+    return ModelComparison(**vars(found) | both)
 
 
 def _stored(app: Services, workspace: str, dataset_id: str) -> tuple[pa.Table, Reading]:
@@ -109,8 +112,6 @@ def get_drift(
     loaded = app.registry.load(workspace, ref)
     with app.engine.connect() as db:
         days = tallies.history(db, loaded.id, first)
-    history = [{"day": day, **asdict(loaded.model.drift(tally))} for day, tally in days.items()]
+    history = [DayDrift(**vars(loaded.model.drift(tally)), day=day) for day, tally in days.items()]
     total = loaded.model.drift(reduce(add, days.values()) if days else None)
-    return DriftHistory.model_validate(
-        {"model_id": loaded.id, "since": first, "history": history, **asdict(total)}
-    )
+    return DriftHistory(**vars(total), model_id=loaded.id, since=first, history=history)

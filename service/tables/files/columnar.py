@@ -12,9 +12,8 @@ import pyarrow.parquet
 
 from trimwatch.algorithms.data.columns import typed
 from trimwatch.algorithms.data.frames import NoRows
-from trimwatch.algorithms.data.problems import InvalidInput, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.models.model import Model
-from trimwatch.schemas.common import Notice
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge

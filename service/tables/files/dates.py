@@ -6,10 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.identifiers import holds_dates, is_id_name
-from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.times import Column, DateOrder, as_times, looks_like_time
 from trimwatch.algorithms.models.model import Model
-from trimwatch.schemas.common import Notice
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.errors import InvalidRequest
 

@@ -13,11 +13,10 @@ import pyarrow.compute as pc
 from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import is_code_name
-from trimwatch.algorithms.data.problems import listed
+from trimwatch.algorithms.data.problems import Notice, listed
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.machine import usable_cores
-from trimwatch.schemas.common import Notice
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.files.layout import Layout, Upload

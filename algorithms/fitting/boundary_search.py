@@ -14,7 +14,6 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.data.scaling import Scaled
-from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.clusters import Clusters
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.exchanges import with_exchanges
@@ -59,7 +58,9 @@ def _better_start(
     steps: Concentration, tiles: Tiles, found: Clusters, effort: float, random: Generator
 ) -> Moments | None:
     """A better start than these Gaussian clusters, if a search of their boundary finds one."""
-    is_worthwhile = tiles.rows > _LEAST_ROWS and tiles.columns <= WIDE and not found.is_mixture
+    is_worthwhile = (
+        tiles.rows > _LEAST_ROWS and steps.share_of_search(tiles) and not found.is_mixture
+    )
     if not is_worthwhile or not _edges_matter(found, steps.k):
         return None
     state = steps.warm([found.moments])

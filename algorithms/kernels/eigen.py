@@ -1,5 +1,7 @@
 """Eigenvalues and axes of many small symmetric matrices at once."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -18,6 +20,9 @@ from trimwatch.algorithms.kernels.vectors import (
 
 _WIDEST_FOR_JACOBI = 32
 _MOST_SWEEPS = 30
+# A fit and its neighbours on a grid meet a third of their matrices again. Remembering these
+# costs at most 20 MB, and narrower ones are not worth looking up.
+_REMEMBERED, _REMEMBERED_WIDTHS = 18, range(48, 257)
 
 
 def decompose(matrices: Floats) -> tuple[Floats, Floats]:
@@ -35,8 +40,21 @@ def decompose(matrices: Floats) -> tuple[Floats, Floats]:
 
 
 def _call_lapack(matrices: Floats, values: Floats, axes: Floats, first: int, last: int) -> None:
-    found, vectors = np.linalg.eigh(matrices[first:last])
-    values[first:last], axes[first:last] = np.maximum(found, 0), vectors.swapaxes(1, 2)
+    if (p := matrices.shape[-1]) in _REMEMBERED_WIDTHS:
+        for at in range(first, last):
+            values[at], axes[at] = _remembered(matrices[at].tobytes(), p)
+    else:
+        values[first:last], axes[first:last] = _eigh(matrices[first:last])
+
+
+@lru_cache(_REMEMBERED)
+def _remembered(matrix: bytes, p: int) -> tuple[Floats, Floats]:
+    return _eigh(np.frombuffer(matrix).reshape(p, p))
+
+
+def _eigh(matrices: Floats) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(matrices)
+    return np.maximum(values, 0), vectors.swapaxes(-1, -2)
 
 
 @kernel

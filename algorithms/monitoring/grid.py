@@ -31,7 +31,7 @@ class Grid:
         return self._beside(index, -1)
 
     def neighbors(self, index: int) -> list[int]:
-        return self._neighbors[index]
+        return [*self._beside(index, -1).values(), *self._beside(index, 1).values()]
 
     def is_corner(self, index: int) -> bool:
         return not self._beside(index, -1).keys() & self._beside(index, 1).keys()
@@ -51,13 +51,6 @@ class Grid:
     @cached_property
     def _places(self) -> list[tuple[int, ...]]:
         return list(itertools.product(*(range(len(values)) for values in self.axes.values())))
-
-    @cached_property
-    def _neighbors(self) -> list[list[int]]:
-        return [
-            [*self._beside(index, -1).values(), *self._beside(index, 1).values()]
-            for index in range(len(self))
-        ]
 
     def _beside(self, index: int, step: int) -> dict[str, int]:
         found, stride = {}, 1

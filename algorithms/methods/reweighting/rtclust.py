@@ -124,7 +124,7 @@ class Rtclust(
     points_per_unit = 200
 
     def cost(self, settings: RtclustSettings, rows: int, columns: int) -> Cost:
-        return cost_of_matrices(settings, rows, columns).slower(1.5)
+        return cost_of_matrices(settings, rows, columns, copies=100).slower(1.5)
 
     def default_axes(self, given: Mapping[str, Any]) -> dict[str, list[Any]]:
         return {} if "k" in given else {"k": [*USUAL_COUNTS], "alpha": sorted(_STARTING_LEVELS)}

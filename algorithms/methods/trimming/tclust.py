@@ -54,7 +54,7 @@ class Tclust(KClusterMethod[TclustSettings]):
     example: ClassVar = {"k": 3, "alpha": 0.05}
 
     def cost(self, settings: TclustSettings, rows: int, columns: int) -> Cost:
-        return cost_of_matrices(settings, rows, columns)
+        return cost_of_matrices(settings, rows, columns, copies=100)
 
     def steps(self, settings: TclustSettings) -> TclustSteps:
         return TclustSteps(

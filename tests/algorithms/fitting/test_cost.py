@@ -6,8 +6,8 @@ from tests.peaks import WIDE_SHAPES, measured
 from trimwatch.algorithms import METHODS, InvalidInput
 
 # Whatever the starts and steps, each takes many seconds on 500 columns: the benchmark has those.
-SLOW = ["rtclust", "sclust", "snipem", "stem", "forward_search", "forward_clusters"]
-NEED_MORE_ROWS_THAN_COLUMNS = [*SLOW, "tclust", "mcd", "tclustreg", "fuzzy_regression"]
+SLOW = ["sclust", "snipem", "stem", "forward_search", "forward_clusters"]
+NEED_MORE_ROWS_THAN_COLUMNS = [*SLOW, "tclust", "rtclust", "mcd", "tclustreg", "fuzzy_regression"]
 
 
 @pytest.mark.parametrize("shape", WIDE_SHAPES)

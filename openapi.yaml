@@ -8514,7 +8514,7 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Random starts; by default 36, and more if k is over 3.
+          description: Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
           title: N Starts
         max_iterations:
           description: 'The most rounds that a start takes on the whole table. Default: 200.'
@@ -9071,7 +9071,7 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Random starts; by default 36, and more if k is over 3.
+          description: Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
           title: N Starts
         max_iterations:
           description: 'The most rounds that a start takes on the whole table. Default: 200.'
@@ -9229,7 +9229,7 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Random starts; by default 36, and more if k is over 3.
+          description: Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
           title: N Starts
         max_iterations:
           description: 'The most rounds that a start takes on the whole table. Default: 200.'
@@ -9801,7 +9801,7 @@ components:
             minimum: 1
             type: integer
           - type: 'null'
-          description: Random starts; by default 36, and more if k is over 3.
+          description: Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
           title: N Starts
         max_iterations:
           description: 'The most rounds that a start takes on the whole table. Default: 200.'

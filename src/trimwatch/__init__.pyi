@@ -576,7 +576,7 @@ class _skmeans(Estimator[Any]):
         k: int = ...
             The number of clusters. If it is left out, it is chosen from the data.
         n_starts: int | None = None
-            Random starts; by default 36, and more if k is over 3.
+            Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
         max_iterations: int = 200
             The most rounds that a start takes on the whole table.
         tolerance: float | None = None
@@ -637,7 +637,7 @@ class _sclust(Estimator[Any]):
         k: int = ...
             The number of clusters. If it is left out, it is chosen from the data.
         n_starts: int | None = None
-            Random starts; by default 36, and more if k is over 3.
+            Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
         max_iterations: int = 200
             The most rounds that a start takes on the whole table.
         tolerance: float | None = None
@@ -697,7 +697,7 @@ class _snipem(Estimator[Any]):
             If a released fit snips a whole group of rows in the same columns, the group gets a
             cluster of its own, up to this many in all. Not with `scale = none` or a given start.
         n_starts: int | None = None
-            Random starts; by default 36, and more if k is over 3.
+            Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
         max_iterations: int = 200
             The most rounds that a start takes on the whole table.
         tolerance: float | None = None
@@ -757,7 +757,7 @@ class _stem(Estimator[Any]):
             If a released fit snips a whole group of rows in the same columns, the group gets a
             cluster of its own, up to this many in all. Not with `scale = none` or a given start.
         n_starts: int | None = None
-            Random starts; by default 36, and more if k is over 3.
+            Random starts; by default 36, more if k is over 3, and half as many past 80 columns.
         max_iterations: int = 200
             The most rounds that a start takes on the whole table.
         tolerance: float | None = None

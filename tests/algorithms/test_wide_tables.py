@@ -38,6 +38,11 @@ def test_the_shorter_search_of_tclust_finds_unequal_clusters():
     assert adjusted_rand_score(labels, fit.labels) > 0.98
 
 
+def test_sclust_finds_the_cells_of_a_wide_table_whatever_else_is_on_its_grid():
+    table, _, bad = planted_cells(800, 120, 2, seed=3)
+    assert f1(sclust.monitor(table, {"k": [2, 4]}).points[0].fit, bad) > 0.85
+
+
 def test_the_shorter_search_of_sclust_finds_clusters_and_cells():
     table, labels, bad = planted_cells(800, 64, 2)
     fit = sclust(table, k=2)

@@ -12,13 +12,12 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.settings import Settings, Starts
-from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.copies import without_copies
 from trimwatch.algorithms.methods.forward.curves import confirmation, trajectories_of
 from trimwatch.algorithms.methods.forward.grouping import find_groups, least_sizes
 from trimwatch.algorithms.methods.forward.peaks import peaks_of
 from trimwatch.algorithms.methods.forward.populations import PopulationMethod, Populations, as_fit
-from trimwatch.algorithms.methods.forward.preparation import improved
+from trimwatch.algorithms.methods.forward.preparation import check_table, improved
 from trimwatch.algorithms.methods.forward.projection import projected, searched_columns
 from trimwatch.algorithms.methods.forward.rounds import SAMPLE_ROWS
 from trimwatch.algorithms.methods.forward.simulation import Simulations, simulated_envelopes

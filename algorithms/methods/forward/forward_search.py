@@ -15,7 +15,6 @@ from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes
 from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices, Labels
-from trimwatch.algorithms.methods.forward.checks import check_table
 from trimwatch.algorithms.methods.forward.curves import trajectories_of, watched
 from trimwatch.algorithms.methods.forward.grouping import Grouping, find_groups, least_sizes
 from trimwatch.algorithms.methods.forward.normals import labelled
@@ -27,7 +26,7 @@ from trimwatch.algorithms.methods.forward.populations import (
     Populations,
     as_fit,
 )
-from trimwatch.algorithms.methods.forward.preparation import as_published, improved
+from trimwatch.algorithms.methods.forward.preparation import as_published, check_table, improved
 from trimwatch.algorithms.methods.forward.simulation import (
     Simulations,
     check_simulations,

@@ -1,16 +1,19 @@
-"""The values that a search runs on."""
+"""What a search needs of a table, and the values that it runs on."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.collinearity import collinear_columns
 from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_for
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.methods.forward.copies import OFTEN, without_copies
+from trimwatch.algorithms.methods.forward.one_population import good_rows
+from trimwatch.algorithms.methods.forward.rule import fewest_rows
 
 _COARSE_SHARE = 0.25
 _MOST_TIES, _PER_ROWS = 36, 2048
@@ -18,6 +21,22 @@ _MOST_TIES, _PER_ROWS = 36, 2048
 _BLUR = 0.5
 # A logarithm must explain a column better than a mixture of more clusters than this does.
 _SKEW_CLUSTERS = 3
+_LEAST_NEW_DIRECTION = 1e-5
+
+
+def check_table(table: Table) -> None:
+    rows, columns = table.usable_rows, len(table.columns)
+    if rows < fewest_rows(columns):
+        raise InvalidInput(
+            f"A forward search of p = {columns} columns needs at least {fewest_rows(columns)} "
+            f"rows, but the table has {rows} usable rows. Send more rows, or fewer features."
+        )
+    if places := collinear_columns(table.values[table.order], _LEAST_NEW_DIRECTION):
+        names = [table.columns[at] for at in places]
+        raise InvalidInput(
+            f"Column {names[-1]!r} is collinear with {listed(names[:-1])}, so the covariance is "
+            "singular. Leave one of them out of features."
+        )
 
 
 class Searched(NamedTuple):
@@ -43,7 +62,7 @@ def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
         message = f"{copies} rows are copies of others, and were judged as those were."
         notices.append(Notice("copied_rows", message))
         data = scaled(table, data.scaling)
-    if logarithms := logarithms_for(table.values[table.order[:SKEW_ROWS]], _SKEW_CLUSTERS):
+    if logarithms := _needed_logarithms(data):
         notices.append(logarithms.notice(table.columns))
         table = replace(table, values=logarithms.apply(table.values))
         data = scaled(table, column_spreads(table)[0])
@@ -55,6 +74,15 @@ def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
         )
         notices.append(Notice("coarse_columns", message))
     return Searched(data, values, notices + _few_rows(table), logarithms, allows_tails=True)
+
+
+def _needed_logarithms(data: Scaled) -> Logarithms | None:
+    """None if the rule accepts the rows as they are: a small sample can look skewed by chance."""
+    rows = data.table.order[:SKEW_ROWS]
+    if logarithms := logarithms_for(data.table.values[rows], _SKEW_CLUSTERS):
+        each = np.arange(len(rows))
+        return logarithms if len(good_rows(data.tiles.take(each), each)) < len(rows) else None
+    return None
 
 
 def _blur(table: Table, values: Floats) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.collinearity import collinear_columns
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import take
@@ -28,7 +29,7 @@ from trimwatch.algorithms.methods.regression.noise import (
 from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.steps import LineFits, LineSteps, residuals
 
-_GLANCE, FAR_ROWS = 512, 8192
+FAR_ROWS = 8192
 _PILOT_ROWS, _PILOT_ROWS_PER_COLUMN = 512, 15
 _PILOT_ALPHA, _PILOT_EFFORT = 0.1, 0.1
 _ROUGHLY = SearchSettings.parse({"tolerance": 1e-3})
@@ -152,27 +153,9 @@ def require_sound_design(table: Table, response: str, intercept: bool) -> None:
     values = values if table.usable.all() else values[table.usable]
     if values[:, -1].min() == values[:, -1].max():
         raise InvalidInput(f"The response {response!r} is constant, so there is nothing to fit.")
-    if _first_redundant(values[:_GLANCE, :-1], intercept) is not None:
-        column = _first_redundant(values[:, :-1], intercept)
-        if column is not None:
-            raise InvalidInput(
-                f"The design lacks full rank: {table.columns[column]!r} is a linear function of "
-                "the features before it. Leave it out of features."
-            )
+    if columns := collinear_columns(values[:, :-1], _LEAST_NEW_DIRECTION, intercept=intercept):
+        raise InvalidInput(
+            f"The design lacks full rank: {table.columns[columns[-1]]!r} is a linear function of "
+            "the features before it. Leave it out of features."
+        )
     _sound[table].add(intercept)
-
-
-def _first_redundant(covariates: Floats, intercept: bool) -> int | None:
-    halves = covariates / 2
-    if intercept:
-        halves -= np.median(halves, axis=0)
-    typical = [np.median(np.abs(c[c != 0])) if c.any() else 1.0 for c in halves.T]
-    with np.errstate(over="ignore"):
-        design = np.clip(halves / typical, -FARTHEST, FARTHEST)
-    design = np.column_stack([np.ones((len(design), int(intercept))), design])
-    # Shrinking a row keeps the rank, and stops one wild row from making all columns look alike.
-    design /= np.maximum(np.abs(design).max(axis=1, keepdims=True), 1)
-    news = np.zeros(design.shape[1])
-    news[: len(design)] = np.abs(np.diagonal(np.linalg.qr(design, mode="r")))
-    redundant = np.flatnonzero(news <= _LEAST_NEW_DIRECTION * np.linalg.norm(design, axis=0))
-    return int(redundant[0]) - intercept if len(redundant) else None

@@ -110,6 +110,11 @@ class SnippedModel(Generic[C]):
         p_value = np.minimum(np.count_nonzero(is_present, axis=1) * tails, 1.0)
         return replace(rows, flagged=np.asarray(snips.mask.any(axis=1)), p_value=p_value)
 
+    def release(self, cells: Floats, snips: Snips) -> tuple[C, Snips]:
+        """Of a fit with a budget, from these rows of its own."""
+        clusters = self.clusters.loosened(float(snips.mask[snips.labels >= 0].mean()), self.limits)
+        return release(cells, clusters, snips, self.limits)
+
     def judged(self, values: Floats) -> tuple[Floats, Floats, Snips]:
         """Any rows, with their standardised cells and the snips that each chooses for itself."""
         cells = self.cells(values)
@@ -160,7 +165,7 @@ class SnippingMethod(
         if model.is_released:
             return model
         cells = model.cells(table.values[table.order])
-        clusters, _ = release(cells, model.clusters, snips_of(fit, table), model.limits)
+        clusters, _ = model.release(cells, snips_of(fit, table))
         return replace(
             model, clusters=clusters, is_released=True, flagging=Flagging(clusters.cutoffs)
         )
@@ -171,12 +176,10 @@ class SnippingMethod(
 
 
 def _most_apart(curve: Curve, axis: str) -> Recommendation | None:
-    """On a wide table, the price of one more covariance hides even plain clusters from the BIC."""
+    """With many columns, the price of another covariance hides even plain clusters from the BIC."""
     apart = [p for p, gap in statistics_along(curve, "min_gap") if gap >= _PLAIN_GAP]
-    best, by_bic = (
-        max(apart, key=used_clusters, default=None),
-        min(curve, key=lambda p: statistic_of(p, "bic") or 0),
-    )
+    best = max(apart, key=used_clusters, default=None)
+    by_bic = min(curve, key=lambda p: statistic_of(p, "bic") or 0)
     if best is None or used_clusters(best) <= used_clusters(by_bic):
         return None
     return Recommendation(

@@ -156,7 +156,8 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
     rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
     # A fixed stream: the scales belong to the table, not to the caller's seed.
-    found = snipped_kmeans(sample, k, rules, usual_starts(k), np.random.default_rng(0))
+    starts = usual_starts(k, sample.values.shape[1])
+    found = snipped_kmeans(sample, k, rules, starts, np.random.default_rng(0))
     assert found.snips is not None
     residuals = sample.values - found.clusters.centers[found.snips.labels]
     return np.where(found.snips.labels[:, None] >= 0, residuals, np.nan)

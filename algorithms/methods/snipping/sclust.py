@@ -10,7 +10,6 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.table import Table
-from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit, Statistics, cluster_sizes
@@ -30,14 +29,7 @@ from trimwatch.algorithms.methods.snipping.preparation import (
     pilot_settings,
     prepare_cells,
 )
-from trimwatch.algorithms.methods.snipping.search import (
-    Start,
-    best_of,
-    explore,
-    finish,
-    sample_of,
-    shortlist,
-)
+from trimwatch.algorithms.methods.snipping.search import Start, best_of, explore, finish, sample_of
 from trimwatch.algorithms.methods.snipping.settings import (
     GaussianSettings,
     SclustSettings,
@@ -56,6 +48,8 @@ Model = SnippedModel[Ellipsoids]
 G = TypeVar("G", bound=GaussianSettings)
 One = TypeVar("One", bound=SnipEmSettings)
 _TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
+# A cluster with a smaller share of the rows can be a few outliers, which lie apart from any other.
+_SIZEABLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -75,7 +69,9 @@ class Piloted(Prepared):
     def drawn(self, settings: GaussianSettings, attempt: Attempt[Model]) -> list[Start]:
         k = settings.clusters
         ascent = self.ascent(settings).on(sample_of(self.sheet, k))
-        count = math.ceil((settings.n_starts or usual_starts(k)) * attempt.effort)
+        count = math.ceil(
+            (settings.n_starts or usual_starts(k, len(self.table.columns))) * attempt.effort
+        )
         return explore(self, ascent, k, count, attempt.random())
 
 
@@ -103,7 +99,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         starts = _starts(prepared, settings, attempt, sees_all=sample is prepared.sheet)
         if attempt.has_incumbent and len(starts) == 1:
             raise NoGain
-        best = best_of(ascent.on(sample), shortlist(ascent.on(sample), starts))
+        best = best_of(ascent.on(sample), starts)
         solution = finish(ascent, sample, best)
         fit = as_fit(prepared, settings, solution, ascent.limits, _objective(prepared, solution))
         clusters = fit.model.clusters
@@ -113,8 +109,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
             with np.errstate(over="ignore", invalid="ignore"):
                 matrices = matrices * slopes[:, None] * slopes[..., None]
         warnings = fit.warnings
-        is_noise = clusters.is_noise
-        if noise := int(cluster_sizes(fit.labels, len(is_noise))[is_noise].sum()):
+        if noise := int(cluster_sizes(fit.labels, 0)[clusters.is_noise].sum()):
             message = (
                 f"{noise} rows form a cluster of their own, but look like noise. To "
                 "spend every cluster on the other rows, set trim_rows to at least that."
@@ -131,7 +126,11 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         return {
             "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
             "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),
-            **({"min_gap": least_gap(clusters)} if p > WIDE and k > 1 else {}),
+            **(
+                {"min_gap": least_gap(clusters)}
+                if k > 1 and clusters.weights.min() > _SIZEABLE
+                else {}
+            ),
             **contamination(prepared, fit.model, snips),
             **cell_statistics(prepared, clusters, snips, clusters.variances),
         }

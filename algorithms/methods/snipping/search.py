@@ -54,11 +54,9 @@ def explore(
     """The best few starts. k-means cuts across long or overlapping clusters, but even its partition
     mends the worst cells well enough for TCLUST to find them."""
     (rows, p), ratio = ascent.sheet.values.shape, ascent.limits.ratio
-    # On a wide table, TCLUST itself relies on k-means.
-    has_tclust, is_small = (
-        k > 1 and p <= WIDE and rows >= _ROWS_PER_AXIS * k * p,
-        rows < SAMPLE_ROWS,
-    )
+    is_small = rows < SAMPLE_ROWS
+    # On a wide table, TCLUST itself relies on a projection.
+    has_tclust = k > 1 and p <= WIDE and rows >= _ROWS_PER_AXIS * k * p
     budgets, found = _BUDGETS if k > 1 and is_small and not has_tclust else (1.0,), []
     for share in budgets:
         rules = ascent.rules._replace(snips=int(share * ascent.rules.snips), tolerance=ROUGH)
@@ -93,15 +91,13 @@ def _from_tclust(
 
 def shortlist(ascent: Ascent, starts: Sequence[Start]) -> list[Start]:
     """The best few after some rounds, best first."""
-    if len(starts) == 1 and ascent.releases and ascent.sheet.values.shape[1] > WIDE:
-        # Its rows will hardly change cluster, and the release makes up for later rounds.
-        return [ascent.climb(starts[0], 2 - starts[0].iterations)]
     for rounds, survivors in _STAGES[: len(starts)]:
         starts = _best_first([ascent.climb(start, rounds) for start in starts])[:survivors]
     return list(starts)
 
 
-def best_of(ascent: Ascent, finalists: Sequence[Start]) -> Start:
+def best_of(ascent: Ascent, starts: Sequence[Start]) -> Start:
+    finalists = shortlist(ascent, starts)
     return _best_first([ascent.top(one) for one in finalists[: None if ascent.releases else 1]])[0]
 
 

@@ -47,7 +47,7 @@ class SnippingSettings(Settings):
     """Read skewed columns by their logarithms. By default in a released fit, whose snips are
     findings. Not with `scale = none` or `initial_centers`."""
     n_starts: Starts = Field(None, ge=1, le=100_000)
-    """Random starts; by default 36, and more if k is over 3."""
+    """Random starts; by default 36, more if k is over 3, and half as many past 80 columns."""
     max_iterations: int = Field(200, ge=1, le=100_000)
     """The most rounds that a start takes on the whole table."""
     tolerance: float | None = Field(None, ge=0, le=1)

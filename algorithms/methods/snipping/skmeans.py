@@ -62,7 +62,10 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         ascent = Ascent(prepared.sheet, rules, limits, references, bool(settings.release))
         warm = [fit.model.clusters.centers for fit in attempt.warm_starts]
         warm = [centers for centers in warm if len(centers) == k]
-        starts = round((settings.n_starts or usual_starts(k)) * (attempt.effort if warm else 1))
+        starts = round(
+            (settings.n_starts or usual_starts(k, len(references)))
+            * (attempt.effort if warm else 1)
+        )
         warm += prepared.given_centers(settings)
         sample = (
             prepared.sheet.head(max(_SAMPLE_ROWS, 256 * k)) if ascent.releases else ascent.sheet

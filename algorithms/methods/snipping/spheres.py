@@ -10,6 +10,7 @@ from numpy.random import Generator
 from trimwatch.algorithms.data.robust import median_deviations
 from trimwatch.algorithms.fitting.block_search import Sheet, search_blocks
 from trimwatch.algorithms.fitting.cells import CUTOFF
+from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Labels
 from trimwatch.algorithms.kernels.blocks import START_CAP, Blocks, Rules
@@ -88,8 +89,9 @@ def _add_kept(cells: Floats, labels: Labels, mask: Flags, centers: Floats, sums:
                 sums[2, label, column] += gap * gap
 
 
-def usual_starts(k: int) -> int:
-    return 1 if k == 1 else _STARTS_PER_CLUSTER * min(max(k, 3), 12)
+def usual_starts(k: int, columns: int) -> int:
+    """Many columns set clusters far apart, and make each start dear."""
+    return 1 if k == 1 else _STARTS_PER_CLUSTER * min(max(k, 3), 12) // (1 + (columns > 2 * WIDE))
 
 
 def snipped_kmeans(

@@ -12,7 +12,6 @@ from trimwatch.algorithms.methods.snipping.clusters import C, Clusters
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 from trimwatch.algorithms.methods.snipping.method import SnippedModel
 from trimwatch.algorithms.methods.snipping.preparation import Prepared
-from trimwatch.algorithms.methods.snipping.steps import release
 
 _RELEASED_ROWS = 4096
 
@@ -47,10 +46,8 @@ def cell_statistics(
 
 def least_gap(clusters: Ellipsoids) -> float:
     """Between any two centres, in standard deviations along the line that joins them."""
-    gaps, first = (
-        clusters.centers[:, None] - clusters.centers,
-        np.triu_indices(len(clusters.counts), 1),
-    )
+    gaps = clusters.centers[:, None] - clusters.centers
+    first = np.triu_indices(len(gaps), 1)
     along = np.einsum("abi,aij,abj->ab", gaps, clusters.covariances, gaps)
     # Over many columns, the errors of the centres alone add up to a gap.
     errors = clusters.variances.sum(axis=1) / clusters.counts
@@ -66,6 +63,6 @@ def contamination(prepared: Prepared, model: SnippedModel[C], snips: Snips) -> S
         if not prepared.monitors_alpha:
             return {}
         cells = cells[:_RELEASED_ROWS]
-        _, snips = release(cells, model.clusters, take(snips, slice(len(cells))), model.limits)
+        _, snips = model.release(cells, take(snips, slice(len(cells))))
     counted = (snips.labels >= 0)[:, None] & (cells == cells)
     return {"contamination": float(snips.mask[counted].mean())}

@@ -7,6 +7,7 @@ import numpy as np
 
 from trimwatch.algorithms.fitting.block_search import Sheet
 from trimwatch.algorithms.fitting.cells import CUTOFF
+from trimwatch.algorithms.fitting.cluster_steps import WIDE
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
 from trimwatch.algorithms.kernels.blocks import Rules
@@ -27,6 +28,8 @@ from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
 
 _RELEASE_PRICE = CUTOFF**2 / 2
 _RELEASE_ROUNDS, _ROUNDS_PER_LOOK = 30, 3
+# On a wide table, spare clusters go on trading rows long after the snips have settled.
+_WIDE_ROUNDS = 5
 _SETTLED_VARIANCE = 1e-3
 
 
@@ -38,14 +41,13 @@ def release(cells: Floats, clusters: C, snips: Snips | None, limits: Limits) -> 
     is_trimmed, first_look = np.zeros(len(cells), bool), 0
     if snips is not None:
         is_trimmed, first_look = snips.labels == TRIMMED, 1
-        clusters = clusters.loosened(float(snips.mask[~is_trimmed].mean()), limits)
 
     def flagged(held: Snips | None, reach: int) -> tuple[C, Snips]:
         found = clusters.flag(cells, held, reach)
         found.labels[is_trimmed] = TRIMMED
         return without_empty(clusters, found)
 
-    for number in range(_RELEASE_ROUNDS):
+    for number in range(_RELEASE_ROUNDS if cells.shape[1] <= WIDE else _WIDE_ROUNDS):
         reach = ANYWHERE if number % _ROUNDS_PER_LOOK == first_look else NEARBY
         before, snips = flagged(snips, reach)
         clusters = before.refitted(cells, snips, limits)

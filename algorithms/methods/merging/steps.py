@@ -30,9 +30,9 @@ _RIDGE = 5.0
 # shape where a few of their own shapes are truer.
 _ENTRY_COST = 0.5
 _LEAST_ROWS = 2.5
-# In log-likelihood: what several components must gain over one, beyond their BIC. At 0, a quarter
-# of small tables with one skewed or flat group are split.
-_SPLIT_COST = 7.0
+# In log-likelihood: what several components must gain over one, beyond their BIC. More splits fewer
+# small tables of one skewed or flat group, and misses more small pairs of groups that overlap.
+_SPLIT_COST = 3.0
 # A smaller membership counts as none, which spares most of the work on the moments.
 _LOG_NEGLIGIBLE = -8.0
 
@@ -77,12 +77,6 @@ class MixtureSteps(Concentration):
     def memberships(self, tiles: Tiles, state: Moments) -> Floats:
         """(k, rows), of one state."""
         return self._weighed(tiles, state, plain=True).memberships[0, :, : tiles.rows]
-
-    def log_densities(self, models: Quadratics, points: Floats) -> Floats:
-        """(k, points), each times its component's weight, of one model."""
-        gaps = (points - models.centers[0][:, None]) @ models.whitening[0].swapaxes(1, 2)
-        falls = (FREEDOM + points.shape[1]) / 2 * np.log1p((gaps**2).sum(axis=-1) / FREEDOM)
-        return np.asarray(models.constants[0][:, None] - falls)
 
     def _weighed(self, tiles: Tiles, states: Moments, *, plain: bool) -> Assignment:
         """Unless `plain`, a component's memberships are shifted towards its central rows."""

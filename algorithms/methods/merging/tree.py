@@ -30,13 +30,16 @@ _BANDWIDTH = 0.14
 _RIPPLE = 0.07
 # The depth that a valley needs, in errors, grows by this for each factor of e in the smaller
 # component's rows, from none at so many. Few rows show no sure valley even between true groups.
-_PER_ROWS, _FEW_ROWS = 0.4, 100
+_PER_ROWS, _FEW_ROWS = 0.4, 70
 # And by this for each factor of e in the components, since each border between the pieces of one
 # cluster may dip by chance. Those of one shape are less often pieces than those of their own.
 _SHARED_CROWDING, _CROWDING = 0.25, 0.95
 # A component has this share of its rows beyond so many deviations on one side, and a piece of a
 # flat cluster has none. A higher weight keeps flat clusters whole, and merges more bounded ones.
 _TAIL_SHARE, _TAIL_FROM, _TAIL_WEIGHT = 0.026, 2.2, 0.8
+# A dense group beside a diffuse one has a step between them and no valley. The log of their peaks'
+# ratio, over the root of the columns, counts by this weight. More cuts the tails off skewed ones.
+_CONTRAST = 0.4
 # It sets only the scale of `merge_threshold`: doubling that asks for about three errors more.
 _ERRORS_PER_NAT = 4
 
@@ -114,7 +117,7 @@ def tree_of(rung: Rung, tiles: Tiles, table_rows: int, random: Generator) -> Tre
 
 def _log_separations(rung: Rung, points: Floats, shares: Floats) -> Floats:
     """(k, k), and 0 at the limit. Components that are not neighbours get their distance."""
-    (centers,), (whitening,), _ = rung.steps.quadratics(rung.state)
+    (centers,), (whitening,), (peaks,) = rung.steps.quadratics(rung.state)
     factors, gaps = np.linalg.inv(whitening), centers[:, None] - centers
     scatters = factors @ factors.swapaxes(1, 2)
     directions = np.linalg.solve((scatters[:, None] + scatters) / 2, gaps[..., None])[..., 0]
@@ -129,6 +132,7 @@ def _log_separations(rung: Rung, points: Floats, shares: Floats) -> Floats:
         along = (points[weights > 0] - centers[b]) @ direction
         deviations = np.sqrt(scatters[[b, a]] @ direction @ direction) + 1e-9
         evidence = _two_heaps(along, weights[weights > 0], distances[a, b], deviations)
+        evidence += _CONTRAST * abs(peaks[a] - peaks[b]) / points.shape[1] ** 0.5
         found[a, b] = found[b, a] = evidence - needed[[a, b]].min()
     return np.asarray(np.minimum(found / _ERRORS_PER_NAT, distances - _CONCENTRIC))
 

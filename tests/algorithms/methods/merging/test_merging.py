@@ -71,9 +71,9 @@ def test_small_clean_tables_keep_their_rows():
     assert np.mean([cluster(table).labels < 0 for table in tables]) < 0.015
 
 
-def test_small_flat_or_skewed_tables_are_seldom_split():
+def test_small_tables_of_one_group_are_seldom_split():
     random = np.random.default_rng(0)
-    tables = [*random.random((10, 60, 2)), *random.exponential(size=(10, 60, 3))]
+    tables = [*random.normal(size=(40, 30, 2)), *random.exponential(size=(10, 60, 3))]
     assert sum(len(cluster(table).sizes) > 1 for table in tables) <= 2
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from trimwatch.algorithms.data.columns import (
     seconds_of,
     segments_of,
     table_of_parts,
+    with_column,
 )
 from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import Notice, listed
@@ -50,7 +52,7 @@ def batch_of_frame(frame: Frame, roles: Roles, accepts: Accepts) -> Batch:
     table, unreadable = frame.columns(), np.zeros(len(frame.cells), bool)
     for name in (name for name in roles.numeric if frame.types.get(name) == "text"):
         numbers = _numbers([table[name].to_pylist()], unreadable, roles.missing)
-        table = table.set_column(table.column_names.index(name), name, [numbers[:, 0]])
+        table = with_column(table, name, [numbers[:, 0]])
     return batch_of_columns(table, roles, accepts, unreadable)
 
 
@@ -112,8 +114,8 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
 
 def usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
     """Names for rows that are arrays, by the width that most of the first ones have."""
-    widths = sorted(len(row) for row in batch[:99] if type(row) is list) or [0]
-    return roles.names_for([f"x{at}" for at in range(widths[len(widths) // 2])])
+    width = median_high([len(row) for row in batch[:99] if type(row) is list] or [0])
+    return roles.names_for([f"x{at}" for at in range(width)])
 
 
 def columns_of_rows(

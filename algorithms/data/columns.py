@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import role_of
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, notices_of
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.data.times import TIMESTAMP, Column, as_times, dates_as_text
@@ -31,11 +31,7 @@ MISSING = (
     r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
 )
 """What stands for a missing cell among numbers."""
-_LEFT_OUT = (
-    ("text_columns", "ids or free text", ("id", "text")),
-    ("constant_text_columns", "constant", ("constant",)),
-    ("empty_columns", "empty", ("empty",)),
-)
+_TRIED_FIRST = 500
 
 
 def column_types(table: pa.Table) -> dict[str, ColumnType]:
@@ -79,10 +75,21 @@ def _from_decimal(column: Column) -> Column:
         whole = column.cast(pa.decimal256(76, 0))
     except pa.ArrowInvalid:  # Only by way of text does Arrow find the nearest float.
         return column.cast(pa.large_string()).cast(pa.float64())
-    for kind in pa.int64(), pa.uint64():
+    return first_cast(whole, [pa.int64(), pa.uint64(), pa.large_string()])
+
+
+def first_cast(column: Column, kinds: Iterable[pa.DataType]) -> Column | None:
+    """The column in the first of these types that holds all its cells exactly, if any does."""
+    for kind in kinds:
         with suppress(pa.ArrowInvalid):
-            return whole.cast(kind)
-    return whole.cast(pa.large_string())
+            column[:_TRIED_FIRST].cast(kind)  # Arrow fails slowly, with a message for each cell.
+            return column.cast(kind)
+    return None
+
+
+def with_column(table: pa.Table, name: str, cells: Any) -> pa.Table:
+    """With other cells in place of a column's own."""
+    return table.set_column(table.column_names.index(name), name, cells)
 
 
 def extract(
@@ -162,12 +169,12 @@ def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...
     if roles.segment_by and roles.segment_by not in roles.features:
         kinds[roles.segment_by] = "segment"
     roles = replace(roles, kinds=kinds)
-    notices = tuple(
-        Notice(code, f"Left out as {what}: {listed(names)}.")
-        for code, what, found in _LEFT_OUT
-        if (names := roles.having(*found))
+    notices = notices_of(
+        text_columns=left_out_as("ids or free text", roles.having("id", "text")),
+        constant_text_columns=left_out_as("constant", roles.having("constant")),
+        empty_columns=left_out_as("empty", roles.having("empty")),
     )
-    return replace(roles, features=roles.having("number", *CONTEXT_ROLES)), notices
+    return replace(roles, features=roles.having("number", *CONTEXT_ROLES)), tuple(notices)
 
 
 def seconds_of(column: pa.Array | pa.ChunkedArray) -> Floats:

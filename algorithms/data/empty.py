@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import Notice, left_out_as, notices_of
 from trimwatch.algorithms.kernels.arrays import Floats
 
 
@@ -27,4 +27,4 @@ def empty_columns(cells: pa.Table | Floats, names: Sequence[str]) -> list[str]:
 
 
 def empty_notices(names: Sequence[str]) -> list[Notice]:
-    return [Notice("empty_columns", f"Left out as empty: {listed(names)}.")] * bool(names)
+    return notices_of(empty_columns=left_out_as("empty", names))

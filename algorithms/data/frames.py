@@ -72,10 +72,7 @@ class Frame:
         """A matrix must have the fitted matrix's width, or only the needed columns in order."""
         if self.width in (None, roles.width):
             return self
-        if self.width not in (len(roles.needed), len(roles.read)):
-            raise roles.wrong_width(len(self.types))
-        names = roles.needed if self.width == len(roles.needed) else roles.read
-        return replace(self, types=dict.fromkeys(names, "float"))
+        return replace(self, types=dict.fromkeys(roles.in_order(len(self.types)), "float"))
 
     def columns(self) -> pa.Table:
         return self.cells if self.width is None else pa.table(list(self.cells.T), list(self.types))

@@ -1,6 +1,6 @@
 """How the algorithms tell a caller that something is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -16,7 +16,26 @@ class Notice:
     message: str
 
 
+def notices_of(**messages: str) -> list[Notice]:
+    """One for each code whose message is not empty."""
+    return [Notice(code, message) for code, message in messages.items() if message]
+
+
+def left_out_as(what: str, names: Sequence[str]) -> str:
+    """The message for columns that are no features; empty if there are none."""
+    return f"Left out as {what}: {listed(names)}." if names else ""
+
+
+def one_of_each(found: Iterable[Notice]) -> list[Notice]:
+    """The last notice with each code."""
+    return list({notice.code: notice for notice in found}.values())
+
+
+def some(words: Sequence[str], most: int = 12) -> str:
+    """Words for a message, cut short when there are many."""
+    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
+
+
 def listed(names: Sequence[str], most: int = 12) -> str:
-    """Quoted names for a message, cut short when there are many."""
-    shown = ", ".join(repr(name) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+    """The same, of names in quotes."""
+    return some(list(map(repr, names)), most)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, listed, notices_of
 
 ROW_IDS = ""
 """The name of the column of row ids. No column of the caller's can have it."""
@@ -83,11 +83,19 @@ class Roles:
         are_own = bool(self.needed) and set(unnamed) >= set(self.needed)
         if are_own and self.width in (None, len(unnamed)):
             return unnamed
-        if len(unnamed) in (len(self.needed), len(self.read)):
-            return self.needed if len(unnamed) == len(self.needed) else self.read
-        if are_own:
-            raise self.wrong_width(len(unnamed))
+        if are_own or len(unnamed) in (len(self.needed), len(self.read)):
+            return self.in_order(len(unnamed))
         return unnamed
+
+    def in_order(self, width: int) -> list[str]:
+        """What so many columns without names must be: the needed ones, or all that are read."""
+        for names in self.needed, self.read:
+            if len(names) == width:
+                return names
+        raise InvalidInput(
+            f"The data has {width} columns without names, but {len(self.needed)} are needed: "
+            f"{listed(self.needed)}. Give only those, in that order."
+        )
 
     def require(self, types: Mapping[str, str]) -> None:
         """Refuse a table that lacks a needed column, or has no numbers in a numeric one."""
@@ -96,12 +104,6 @@ class Roles:
         for kind, held in NOT_NUMBERS.items():
             if names := listed([name for name in self.numeric if types.get(name) == kind]):
                 raise InvalidInput(f"The model needs numbers in {names}, but the table has {held}.")
-
-    def wrong_width(self, width: int) -> InvalidInput:
-        return InvalidInput(
-            f"The data has {width} columns without names, but {len(self.needed)} are needed: "
-            f"{listed(self.needed)}. Give only those, in that order."
-        )
 
 
 def choose_features(
@@ -149,11 +151,8 @@ def choose_features(
             f"None of the columns {listed(list(types))} is a numeric feature. Ids, the response "
             "and the segment do not count."
         )
-    return features, tuple(
-        Notice(f"{kind}_columns", f"Left out as {kind}: {listed(names)}.")
-        for kind, names in skipped.items()
-        if names
-    )
+    messages = {f"{kind}_columns": left_out_as(kind, names) for kind, names in skipped.items()}
+    return features, tuple(notices_of(**messages))
 
 
 def check_names(names: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.data.order import RankRows, canonical_order
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, listed, notices_of
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES
 from trimwatch.algorithms.kernels.arrays import UNUSED, Flags, Floats, Indices, Labels
 
@@ -185,8 +185,7 @@ def table_to_fit(table: Table, accepts: Accepts) -> Table:
             raise InvalidInput(
                 f"No column varies: the {table.usable_rows} usable rows are all the same."
             )
-        if constant:
-            notices.append(Notice("constant_columns", f"Left out as constant: {listed(constant)}."))
+        notices += notices_of(constant_columns=left_out_as("constant", constant))
         if constant and accepts.categories:
             # They stay, so that a model can tell when one changes.
             fixed = [name for name in constant if table.roles.get(name, "number") == "number"]

@@ -3,10 +3,11 @@
 import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled
+from trimwatch.algorithms.fitting.distances import squares_from
 from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Statistics
 from trimwatch.algorithms.kernels.arrays import Labels
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 
 
 def partition_statistics(
@@ -14,10 +15,9 @@ def partition_statistics(
 ) -> Statistics:
     """minD and maxD of Farcomeni and Dotto (2018), the silhouette and the separation."""
     tiles, labels = data.tiles, labels[data.table.order]
-    level = quadratics._replace(constants=np.zeros(quadratics.constants.shape))
-    squares = -2 * discriminate(tiles, level, by_cluster=True).by_cluster[0]
+    squares = squares_from(tiles, quadratics)
     kept, trimmed = np.flatnonzero(labels >= 0), np.flatnonzero(labels < 0)
-    own = squares.ravel().take(kept + labels.take(kept) * np.intp(tiles.padded_rows))
+    own = squares.ravel().take(kept + labels.take(kept) * np.intp(tiles.rows))
     return {
         "min_d": unit * float(squares.take(trimmed, 1).min()) ** 0.5 if len(trimmed) else None,
         "max_d": unit * float(own.max(initial=0.0)) ** 0.5,

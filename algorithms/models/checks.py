@@ -136,12 +136,17 @@ def _segments(segment_names: list[str], standard: Record | None, ensemble: Recor
     return len(standard["centers"]) == len(segment_names) + 1
 
 
+def _sizes(variables: list[Record]) -> dict[int, int]:
+    """How many codes each has."""
+    return {at: 1 + len(each["names"]) + len(each["values"]) for at, each in enumerate(variables)}
+
+
 def _reads_within(scorer: Record, columns: int) -> bool:
     """Whether all that `screen` looks up by a place or a code is there."""
     p = len(scorer["standard"]["cofactors"]) if scorer["standard"] else 0
     numbers, levels, given = map(scorer.get, ("numbers", "levels", "given"))
     variables = levels["variables"] if levels else []
-    sizes = dict(enumerate(1 + len(each["names"]) + len(each["values"]) for each in variables))
+    sizes = _sizes(variables)
     coded = [(each, "activities") for each in levels["bursts"]] if levels else []
     if given:
         coded += [(each, "sums") for each in given["effects"]]
@@ -168,7 +173,7 @@ def _counts(totals: Any, starts: Any, cells: Any) -> bool:
 
 @_rule
 def _tallies(variables: list[Record], rarity: Record, flag_ranges: Any) -> bool:
-    sizes = dict(enumerate(1 + len(each["names"]) + len(each["values"]) for each in variables))
+    sizes = _sizes(variables)
     tallies = rarity["tallies"]
     links = [(tally["target"], tally["context"]) for tally in tallies]
     return (

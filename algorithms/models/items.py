@@ -25,6 +25,8 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Indices
 
 Explain = Callable[[Table, Indices], Reasons | None]
 
+VERDICT_CELLS = 10
+"""A row's verdict costs about as much as so many of its cells."""
 _OPTIONAL = ("flagged", "nearest_cluster", "p_value", "distance", "log_density", "memberships")
 _PLAIN_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _STATUSES = ("ok", "missing_cells", "infinite_cell", "unreadable")

@@ -15,12 +15,13 @@ from scipy.special import chdtri, gammaln
 
 from trimwatch.algorithms.data.scaling import column_spreads, scaled
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.consistency import hotelling_bound
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
 from trimwatch.algorithms.kernels.moments import moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 _RIDGE = 1e-8
@@ -103,9 +104,7 @@ class Evidence:
     def _outlying_share(self, models: Quadratics, freedom: Floats) -> float:
         """The share of all rows that are too far from their cluster to be in its Gaussian tail."""
         tiles = self._data.tiles
-        p, (values, labels, _) = tiles.columns, discriminate(tiles, models)
-        nearest = labels[0, : tiles.rows].astype(np.intp)
-        squares = 2 * (models.constants[0].take(nearest) - values[0, : tiles.rows])
+        p, (nearest, squares) = tiles.columns, nearest_clusters(tiles, models)
         bounds = hotelling_bound(freedom, p, _FALSE_ALARMS / tiles.rows)
         few, middle = slice(_CALIBRATION_ROWS), chdtri(p, 0.5)
         for cluster, bound in enumerate(bounds.tolist()):

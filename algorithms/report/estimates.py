@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from trimwatch.algorithms.data.problems import some
 from trimwatch.algorithms.fitting.results import Fit, cluster_sizes
 from trimwatch.algorithms.fitting.sentences import against, number
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -141,7 +142,7 @@ def _column_groups(subject: Subject) -> Iterator[Estimates]:
         rows = [
             [
                 "Trimmed" if at < 0 else f"Column group {at}",
-                words.some(list(features[labels == at]), 30),
+                some(list(features[labels == at]), 30),
             ]
             for at in sorted(set(labels.tolist()), key=lambda at: (at < 0, at))
         ]
@@ -183,7 +184,7 @@ def _blame(subject: Subject) -> Iterator[Estimates]:
 def _roles(subject: Subject) -> Iterator[Estimates]:
     roles = subject.fit.details.get("roles", {})
     rows = [
-        [role.capitalize(), words.some([name for name in roles if roles[name] == role])]
+        [role.capitalize(), some([name for name in roles if roles[name] == role])]
         for role in dict.fromkeys(roles.values())
     ]
     yield Estimates("What each column was taken for", [], rows)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.fitting.sentences import joined
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
-from trimwatch.algorithms.models.items import Values, fitted_row_items, numbers
+from trimwatch.algorithms.models.items import VERDICT_CELLS, Values, fitted_row_items, numbers
 from trimwatch.algorithms.monitoring.agreement import best_matching, cross_table
 from trimwatch.algorithms.report.estimates import estimates
 from trimwatch.algorithms.report.plot import rounded
@@ -57,7 +57,7 @@ def frames_of(subject: Subject) -> list[Frame]:
     places = np.indices(shape).reshape(len(shape), -1)
     steps = np.abs(places - places[:, [subject.index]])
     nearest = np.lexsort((steps.sum(axis=0), np.count_nonzero(steps, axis=0)))
-    cells = len(subject.table.values) * (len(subject.table.columns) + 10)
+    cells = len(subject.table.values) * (len(subject.table.columns) + VERDICT_CELLS)
     frames = [Frame.of(subject)]
     for index in nearest[1 : np.clip(_SCORED_CELLS // cells, _FEWEST_FITS, _MOST_FITS)].tolist():
         if (fit := subject.fit_at(index)) is not None and fit.features == subject.fit.features:

@@ -15,14 +15,16 @@ import orjson
 import pyarrow as pa
 from markupsafe import Markup, escape
 
+from trimwatch.algorithms.data.problems import some
 from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.data.times import dates_as_text
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import RowIds
 from trimwatch.algorithms.report import forward, grids, partitions
 from trimwatch.algorithms.report.coordinates import axis_for, coordinates_of
 from trimwatch.algorithms.report.frames import KEPT, Frame, frames_of, plain_frames, rows_to_show
 from trimwatch.algorithms.report.subject import Subject
-from trimwatch.algorithms.report.words import parameter, setting, some
+from trimwatch.algorithms.report.words import parameter, setting
 
 ASSETS = files("trimwatch.algorithms.report") / "assets"
 # They are joined in this order into one script, so each sees the names of the others.
@@ -133,11 +135,9 @@ def _plain(column: pa.ChunkedArray) -> Any:
     """Numbers stay numbers, unless a script would round them."""
     if pa.types.is_floating(column.type):
         return column.to_numpy()
-    values: list[Any] = column.to_pylist()
+    values: list[Any] = dates_as_text(column).to_pylist()
     if pa.types.is_integer(column.type) and all(abs(v or 0) < 2**53 for v in values):
         return values
-    if pa.types.is_timestamp(column.type):
-        return [value and str(value).removesuffix(" 00:00:00") for value in values]
     return [None if value is None else _text(value) for value in values]
 
 

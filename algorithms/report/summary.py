@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import Notice, listed, one_of_each
 from trimwatch.algorithms.fitting.abilities import fitted_reasons_of
+from trimwatch.algorithms.fitting.cells import CellVerdicts
 from trimwatch.algorithms.fitting.results import Reasons, Statistics, cluster_sizes
 from trimwatch.algorithms.fitting.sentences import clauses, contrast, in_a_list, joined, weightiest
 from trimwatch.algorithms.kernels.arrays import Indices
@@ -14,7 +15,7 @@ from trimwatch.algorithms.models.items import Lists, numbers
 from trimwatch.algorithms.report.estimates import DISTINCTIONS, Estimates, estimates, variances
 from trimwatch.algorithms.report.subject import Subject
 
-_TOP_ROWS, _MOST_LISTED = 10, 6
+TOP_ROWS, _MOST_LISTED = 10, 6
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Summary:
 
 def summarize(subject: Subject) -> Summary:
     flagged = 0 if subject.flagged is None else int(subject.flagged.sum())
-    top = subject.worst(_TOP_ROWS)
+    top = subject.worst(TOP_ROWS)
     title = "The rows that fit worst"
     if subject.flagged is not None:
         which = {0: "none is", 1: "the first is"}.get(flagged, f"the first {flagged} are")
@@ -63,7 +64,7 @@ def summarize(subject: Subject) -> Summary:
         fit=subject.index,
         finding=finding(subject),
         choice=choice(subject),
-        warnings=list({n.code: n for n in (*subject.left_out, *subject.fit.warnings)}.values()),
+        warnings=one_of_each([*subject.left_out, *subject.fit.warnings]),
         estimates=estimates(subject),
         top_rows_are=title,
         top_rows=list(map(TopRow, *facts, map(joined, explain(subject, top)))),
@@ -174,9 +175,5 @@ def _against_centers(subject: Subject, rows: Indices) -> Reasons | None:
         return None
     nearest = numbers(subject.items, "nearest_cluster")[rows].astype(np.int64)
     with np.errstate(all="ignore"):
-        gaps = np.abs(observed - centers[nearest]) / np.sqrt(variances(fit))[nearest]
-        gaps = np.nan_to_num(gaps).clip(1e-50, 1e50) ** 2
-    order = (-gaps).argsort(axis=1)
-    parts = observed, centers[nearest], gaps / gaps.sum(axis=1, keepdims=True)
-    observed, expected, share = (np.take_along_axis(part, order, 1) for part in parts)
-    return Reasons(column=order, observed=observed, expected=expected, share=share)
+        deviations, every = np.sqrt(variances(fit))[nearest], np.ones(observed.shape, bool)
+        return CellVerdicts(observed, centers[nearest], deviations, every).reasons()

@@ -1,6 +1,6 @@
 """Numbers, parameters and statistics as a reader would say them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import floor, log10
 from typing import Any
 
@@ -62,10 +62,6 @@ def give_or_take(value: float, error: float) -> str:
         return f"{number(value, 4)} ± {number(error, 2)}"
     places = max(1 - floor(log10(error)), 0)
     return f"{value:z,.{places}f} ± {error:,.{places}f}"
-
-
-def some(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def setting(value: Any) -> str:

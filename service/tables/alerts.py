@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.columns import with_column
 from trimwatch.algorithms.data.problems import listed
 from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.uploads import hold
@@ -74,5 +75,5 @@ def _worst(rows: pa.Table) -> pa.Table:
     worst = rows.take(order[np.sort(firsts)])
     for name in {"rows", "flagged_rows"}.intersection(rows.column_names):
         sums = np.bincount(groups, rows[name].to_numpy()[order]).astype(np.int64)
-        worst = worst.set_column(rows.column_names.index(name), name, [sums[firsts.argsort()]])
+        worst = with_column(worst, name, [sums[firsts.argsort()]])
     return worst

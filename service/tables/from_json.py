@@ -1,6 +1,7 @@
 """A JSON table, into typed columns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from types import NoneType
 from typing import Any
 
@@ -118,16 +119,10 @@ class _Column:
         """Integers too long for 64 bits become text, which keeps an id exact."""
         kinds = self.first_rows.keys()
         if float in kinds or not kinds:
-            choices = [pa.float64()]
-        else:
-            choices = [] if str in kinds else [pa.int64(), pa.uint64()]
-        for kind in choices:
-            try:
-                return pa.chunked_array(
-                    [c.cast(kind, safe=float not in kinds) for c in self.chunks]
-                )
-            except pa.ArrowInvalid:
-                continue
+            return pa.chunked_array([chunk.cast(pa.float64(), safe=False) for chunk in self.chunks])
+        for kind in () if str in kinds else (pa.int64(), pa.uint64()):
+            with suppress(pa.ArrowInvalid):
+                return pa.chunked_array([chunk.cast(kind) for chunk in self.chunks])
         return pa.chunked_array([chunk.cast(pa.large_string()) for chunk in self.chunks])
 
     def _refuse_mixed(self) -> None:

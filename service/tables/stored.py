@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from trimwatch.algorithms.data.batch import Batch, batch_of_columns
+from trimwatch.algorithms.data.columns import with_column
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.models.model import Model
 from trimwatch.schemas.datasets import Reading
@@ -25,7 +26,7 @@ def batch_of_table(table: pa.Table, reading: Reading, model: Model[Any], ids: st
             decimal = min(column.proven_decimals or {fitted.get("decimal") or "."})
             found = column.as_numbers(decimal, unit)
             unreadable |= found.strays is not None and np.asarray(found.strays)
-            table = table.set_column(table.column_names.index(name), name, found.values)
+            table = with_column(table, name, found.values)
         elif given and not are_alike(given.removesuffix(" CR"), unit):
             unreadable |= np.abs(table[name].to_numpy()) > 0
             message = f"{name!r} is in {given.upper()!r}, unlike the column that was fitted."

@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from cachetools import LRUCache, cached
 
+from trimwatch.algorithms.data.problems import one_of_each
 from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.kernels.threads import thread_limit
 from trimwatch.algorithms.monitoring.plan import Plan, Room
@@ -76,7 +77,7 @@ def _finish(
     amended = {point.index: (old, point) for old, point in pairs if fits.only_adds_to(old, point)}
     rows = fits.encode(job.id, [p for p in monitoring.points if p.index not in amended])
     recommended = monitoring.recommended and asdict(monitoring.recommended)
-    warnings = list({n.code: asdict(n) for n in (*job.warnings, *study.notices)}.values())
+    warnings = list(map(asdict, one_of_each([*job.warnings, *study.notices])))
     ended: dict[str, Any] = {"recommended": recommended, "warnings": warnings}
     if monitoring.axes != job.request.grid:
         request = job.request.model_dump() | {"grid": monitoring.axes}

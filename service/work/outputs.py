@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.columns import Ids, extract
 from trimwatch.algorithms.fitting.abilities import fitted_cells_of
 from trimwatch.algorithms.fitting.results import Fit
 from trimwatch.algorithms.kernels.arrays import Indices
-from trimwatch.algorithms.models.items import cell_items, fitted_row_items
+from trimwatch.algorithms.models.items import VERDICT_CELLS, cell_items, fitted_row_items
 from trimwatch.algorithms.models.model import encode_model, model_of
 from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.subject import Subject
@@ -27,8 +27,7 @@ _SMALL_CELLS = 300_000  # Outputs of a larger table would hold up the small jobs
 
 
 def output_task(job: Job, rows: int, fit: int, output: units.OutputName) -> units.MakeOutput:
-    # A row's verdict costs as much as some ten cells.
-    is_small = rows * (len(job.request.features or ()) + 10) <= _SMALL_CELLS
+    is_small = rows * (len(job.request.features or ()) + VERDICT_CELLS) <= _SMALL_CELLS
     return units.MakeOutput(kind="output", fit=fit, output=output, is_small=is_small)
 
 

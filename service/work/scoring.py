@@ -13,13 +13,14 @@ import sqlalchemy as sa
 
 from trimwatch.algorithms.data.batch import Batch
 from trimwatch.algorithms.data.columns import extract
-from trimwatch.algorithms.data.problems import Notice
+from trimwatch.algorithms.data.problems import Notice, one_of_each
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.fitting.abilities import assigning
-from trimwatch.algorithms.models.items import Values
+from trimwatch.algorithms.models.items import VERDICT_CELLS, Values
 from trimwatch.algorithms.models.model import Model, decode_model
 from trimwatch.algorithms.report.page import render
 from trimwatch.algorithms.report.scored import excerpt_of, summarize_scored
+from trimwatch.algorithms.report.summary import TOP_ROWS
 from trimwatch.schemas.jobs import Job, JobRequest
 from trimwatch.service import metrics
 from trimwatch.service.errors import InvalidRequest, NotFound
@@ -31,13 +32,13 @@ from trimwatch.service.tables.stored import batch_of_table
 from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
 
-# Larger units would spend less on the queue, and more memory. A row's verdict is some ten cells.
+# Larger units would spend less on the queue, and more memory.
 _UNIT_CELLS = 4_000_000
-_TOP_ROWS, _REPORTED_ALERTS, _REPORTED_OTHERS = 10, 20_000, 4000
+_REPORTED_ALERTS, _REPORTED_OTHERS = 20_000, 4000
 
 
 def scoring_tasks(rows: int, model: Model[Any]) -> dict[int, units.Task]:
-    step = _UNIT_CELLS // (len(model.features) + 10)
+    step = _UNIT_CELLS // (len(model.features) + VERDICT_CELLS)
     return {
         unit: units.ScoreRows(kind="score", start=start, stop=min(start + step, rows))
         for unit, start in enumerate(range(0, rows, step))
@@ -92,13 +93,12 @@ def finish_scoring(engine: sa.Engine, workspace: str, job: Job) -> None:
     stored = scored_outputs(engine, job.id)
     facts = [orjson.loads(text) for _, text in sorted(stored.documents("facts").items())]
     tally = reduce(add, (tallies.tally_of(part["tally"]) for part in facts))
-    notices = {notice.code: notice for notice in job.warnings}
-    notices |= {n["code"]: Notice(**n) for part in facts for n in part["warnings"]}
-    [top], drift = stored.select("rows by score").pieces(0, _TOP_ROWS), model.drift(tally)
-    summary = summarize_scored(name, drift, top, list(notices.values()))
+    notices = one_of_each([*job.warnings, *(Notice(**n) for f in facts for n in f["warnings"])])
+    [top], drift = stored.select("rows by score").pieces(0, TOP_ROWS), model.drift(tally)
+    summary = summarize_scored(name, drift, top, notices)
     content = orjson.dumps(asdict(summary) | {"drift": drift})
     with engine.begin() as db:
-        if jobs.end(db, job.id, "succeeded", warnings=list(map(asdict, notices.values()))):
+        if jobs.end(db, job.id, "succeeded", warnings=list(map(asdict, notices))):
             outputs.insert(db, job.id, units.LAST, encode_document("summary", content))
             tallies.add(db, model_id, now().date(), tally)
 

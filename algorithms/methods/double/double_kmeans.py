@@ -90,8 +90,7 @@ class DoubleMethod(
         return fit.model.rows(table, fit.labels)
 
     def reasons(self, model: BlockModel, table: Table, rows: Indices) -> Reasons:
-        chosen = replace(table, values=table.values[rows], usable=table.usable[rows])
-        return _beyond_cutoff(model, chosen).reasons()
+        return _beyond_cutoff(model, table.take(rows)).reasons()
 
     def recommend(self, points: Sequence[Point[BlockModel]]) -> Recommendation:
         """Each k_rows is judged at its own best k_columns: too few groups of columns average away

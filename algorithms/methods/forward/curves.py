@@ -8,6 +8,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.distances import squares_from
 from trimwatch.algorithms.fitting.trajectories import (
     Curve,
     Envelopes,
@@ -19,12 +20,7 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.forward.envelopes import envelope, row_distance, row_tail
-from trimwatch.algorithms.methods.forward.normals import (
-    labelled,
-    normals,
-    sample_moments,
-    squares_from,
-)
+from trimwatch.algorithms.methods.forward.normals import labelled, normals, sample_moments
 from trimwatch.algorithms.methods.forward.walk import Walk
 
 LEVELS = np.array([0.01, 0.5, 0.99, 0.999, 0.9999, 0.99999])

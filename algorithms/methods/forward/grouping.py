@@ -14,7 +14,12 @@ from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.quadratics import discriminate, mixture_discriminants
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.forward.envelopes import row_distance
-from trimwatch.algorithms.methods.forward.normals import labelled, normals, sample_moments
+from trimwatch.algorithms.methods.forward.normals import (
+    free_parameters,
+    labelled,
+    normals,
+    sample_moments,
+)
 from trimwatch.algorithms.methods.forward.one_population import flag_within
 from trimwatch.algorithms.methods.forward.peaks import Tentative
 from trimwatch.algorithms.methods.forward.projection import projected, searched_columns
@@ -145,6 +150,6 @@ def _one_in_truth(values: Floats, labels: Labels) -> tuple[int, int] | None:
         (a, b): apart - likelihood(np.where(own == b, a, own)) - np.log(np.isin(own, (a, b)).sum())
         for a, b in combinations(range(k), 2)
     }
-    chance = (columns + 1) * (columns + 2) / 4
+    chance = free_parameters(columns) / 2
     weakest = min(gains, key=gains.__getitem__, default=None)
     return weakest if weakest and gains[weakest] < chance + 3 * np.sqrt(chance) else None

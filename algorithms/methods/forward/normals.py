@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.arrays import TRIMMED, Indices, Labels
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles
 
 
@@ -28,7 +28,6 @@ def normals(fitted: Moments) -> Quadratics:
     return Gaussians.of(*fitted).floored().quadratics
 
 
-def squares_from(tiles: Tiles, models: Quadratics) -> Floats:
-    """(k, rows): the squared Mahalanobis distances from each cluster."""
-    level = models._replace(constants=np.zeros_like(models.constants))
-    return -2 * discriminate(tiles, level, by_cluster=True).by_cluster[0, :, : tiles.rows]
+def free_parameters(columns: int) -> int:
+    """Of one normal among several: its weight, centre and covariance."""
+    return (columns + 1) * (columns + 2) // 2

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import xlogy
 
+from trimwatch.algorithms.fitting.distances import squares_from
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.forward.normals import (
+    free_parameters,
     labelled,
     normals,
     sample_moments,
-    squares_from,
 )
 from trimwatch.algorithms.methods.forward.one_population import good_rows
 from trimwatch.algorithms.methods.forward.peaks import Tentative, peaks_of
@@ -79,7 +80,7 @@ def _above_background(values: Floats, found: list[Tentative], known: int) -> lis
     """
     (rows, columns), tiles = values.shape, tile(values)
     log_volume = np.log(np.ptp(values, axis=0).clip(1e-300)).sum()
-    penalty = (columns + 1) * (columns + 2) / 4 * np.log(rows)
+    penalty = free_parameters(columns) / 2 * np.log(rows)
 
     kept = found[:known] or [cluster for cluster in found if not cluster.round]
     # Any heap of a large table's outliers has an edge, but is far wider than its clusters are.

@@ -13,6 +13,7 @@ from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import tile
+from trimwatch.algorithms.methods.forward.normals import free_parameters
 
 _MOST_ROWS, _MOST_GROUPS = 300, 12
 _ALPHA, _RATIO, _EFFORT = 0.05, 100.0, 0.3
@@ -36,7 +37,7 @@ def small_groups(
     most = min(rows // least, _MOST_GROUPS)
     if rows > _MOST_ROWS or most <= known:
         return []
-    penalty = (columns + 1) * (columns + 2) / 4 * math.log(rows)
+    penalty = free_parameters(columns) / 2 * math.log(rows)
     best, best_k, groups = -np.inf, known, list[Indices]()
     for k in range(known, most + 1):
         if k > best_k + _PATIENCE:

@@ -6,13 +6,12 @@ from scipy.special import betaln, fdtri, gammaln
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.reach import STRAY_ROWS
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Labels
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.forward.normals import normals, sample_moments
 
 _FREEDOMS = np.geomspace(1.5, 40, 16)[:, None]
-_STRAY_ROWS = 0.1
-"""How many rows of a clean table with heavy tails are expected to stay flagged."""
 # The length of the flagged rows' mean direction, beyond which they are a clump and no tail.
 _ONE_SIDED = 0.75
 _FEWEST_FLAGGED, _EM_STEPS, _SAMPLE_ROWS, _LEAST_SPREAD = 3, 10, 4096, 0.02
@@ -36,7 +35,7 @@ def with_heavy_tails(
     if np.linalg.norm(directions.mean(axis=0)) > _ONE_SIDED:
         return labels, notices
     sample = slice(_SAMPLE_ROWS)
-    reach = _reach(squares[sample], is_flagged[sample], tiles.columns, _STRAY_ROWS / len(labels))
+    reach = _reach(squares[sample], is_flagged[sample], tiles.columns, STRAY_ROWS / len(labels))
     if not (is_taken := is_flagged & (squares < reach)).any():
         return labels, notices
     message = (

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.distances import squares_from
 from trimwatch.algorithms.fitting.results import Reasons, Rows
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
 from trimwatch.algorithms.kernels.conditional import conditionals
 from trimwatch.algorithms.kernels.gaussians import LOG_2PI
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.sweep import padded
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.merging.steps import log_peak
@@ -77,9 +78,7 @@ class Mixture:
     def _judge(self, values: Floats) -> tuple[Floats, Labels, Indices, Floats]:
         points = self.view.coordinates(values)
         is_missing, models = np.isnan(points), self.components
-        level = models._replace(constants=np.zeros(models.constants.shape))
-        squares = discriminate(tile(points), level, by_cluster=True).by_cluster[0]
-        squares = -2 * squares[:, : len(points)]
+        squares = squares_from(tile(points), models)
         peaks, uniform = models.constants[0][:, None], self.log_noise - self.log_sides.sum()
         uniform = uniform - self.view.log_jacobians(points)
         counts = np.full(len(points), points.shape[1])

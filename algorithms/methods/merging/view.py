@@ -7,8 +7,8 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads
 from trimwatch.algorithms.data.table import Table
+from trimwatch.algorithms.fitting.cells import standardized
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
-from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.merging.search import best_cuts
 
 # A wider table is reduced to its principal directions. More keep finer structure, and leave fewer
@@ -65,10 +65,7 @@ class View:
 
     def cells(self, values: Floats) -> Floats:
         """Standardised and bent."""
-        with np.errstate(over="ignore"):
-            cells = ((values - self.scaling.offsets) / self.scaling.scales).clip(
-                -FARTHEST, FARTHEST
-            )
+        cells = standardized(values, self.scaling)
         at = np.flatnonzero(self.bends)
         inner = 1 + self.bends[at] * cells[:, at]
         curved = np.maximum(inner, self.knees[at])

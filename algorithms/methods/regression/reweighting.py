@@ -10,11 +10,12 @@ from scipy.special import chdtri, stdtr, stdtrit
 
 from trimwatch.algorithms.fitting.climbing import climb_each
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.reach import STRAY_ROWS
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.moments import Moments, moments
-from trimwatch.algorithms.kernels.quadratics import Quadratics, discriminate
+from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.regression.leverage import FAR_LEVEL
@@ -32,8 +33,6 @@ _OWNING_SHARE = 2 / 3
 _MIXTURE_STEPS, _LEAST_GAIN = 30, 1e-4
 _APART = 0.99
 """The rows' mean chance of being on their likeliest line, from which lines do not overlap."""
-_STRAY_ROWS = 0.1
-"""How many rows of a clean table are expected to count as outlying."""
 _SAMPLE_ROWS, _ROWS_PER_COEFFICIENT = 4096, 40
 
 
@@ -52,7 +51,7 @@ class Reweighted:
 
     def outlying_share(self, tiles: Tiles) -> float:
         """Of the rows that are farther from every line than any clean row is likely to be."""
-        reaches = -stdtrit(self.degrees, _STRAY_ROWS / tiles.rows / 2)
+        reaches = -stdtrit(self.degrees, STRAY_ROWS / tiles.rows / 2)
         has_rows = self.lines.constants[0] > -np.inf
         return float((self._distances(tiles) > reaches[:, None])[has_rows].all(axis=0).mean())
 
@@ -73,14 +72,13 @@ def reweighted(
     trimmed = float(consistency_factor(1 - steps.alpha, 1))
     lines, before = _widened(steps, state, coefficients, trimmed), None
     for _ in range(_ROUNDS):
-        values, labels, _ = discriminate(tiles, lines)
-        own = labels[0, : tiles.rows]
-        own[2 * (lines.constants[0, own] - values[0, : tiles.rows]) > _SQUARED_REACH] = TRIMMED
+        own, squares = nearest_clusters(tiles, lines)
+        own[squares > _SQUARED_REACH] = TRIMMED
         if is_far is not None:
             own[is_far[: tiles.rows]] = TRIMMED
         if own.max() < 0 or (before is not None and np.array_equal(own, before)):
             break
-        state, before = moments(tiles, labels, k, previous=state), own
+        state, before = moments(tiles, own[None], k, previous=state), own
         lines = _widened(steps, state, coefficients, _CORRECTION)
     degrees = np.maximum(state.counts[0] - coefficients, 1.0)
     return Reweighted(lines, degrees), state

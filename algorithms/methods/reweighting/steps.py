@@ -7,6 +7,7 @@ from scipy.special import chdtri
 
 from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
+from trimwatch.algorithms.fitting.distances import by_distance
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats
 from trimwatch.algorithms.kernels.consistency import consistency_factor, hotelling_bound
 from trimwatch.algorithms.kernels.eigen import decompose
@@ -38,11 +39,7 @@ def squared_reach(columns: int, alpha_l: float) -> float:
 
 def choosers(densities: Quadratics, by_density: bool) -> Quadratics:
     """What picks a row's cluster: its density there, or else its distance."""
-    return (
-        densities
-        if by_density
-        else densities._replace(constants=np.zeros_like(densities.constants))
-    )
+    return densities if by_density else by_distance(densities)
 
 
 def require_some(count: int, alpha_l: float) -> None:

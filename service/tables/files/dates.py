@@ -5,8 +5,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from trimwatch.algorithms.data.columns import with_column
 from trimwatch.algorithms.data.identifiers import holds_dates, is_id_name
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import listed, notices_of
 from trimwatch.algorithms.data.times import Column, DateOrder, as_times, looks_like_time
 from trimwatch.algorithms.models.model import Model
 from trimwatch.schemas.datasets import Reading
@@ -53,15 +54,14 @@ def with_dates(table: pa.Table, as_text: list[str], reading: Reading) -> tuple[p
         if is_text and not order and not times.equals(as_times(column, "mdy")):
             unclear.append(name)
         elif odd <= max(_MOST_ODD_CELLS * (len(column) - column.null_count), is_text):
-            table = table.set_column(table.column_names.index(name), name, times)
+            table = with_column(table, name, times)
             gapped += [name] * bool(odd)
             orders += [order] * bool(order)
-    messages = {
-        "unclear_dates": unclear
-        and f"Left out, as day and month cannot be told apart: {listed(unclear)}. {_REMEDY}",
-        "odd_dates": gapped and f"In {listed(gapped)}, the cells that hold no date are missing.",
-    }
-    notices = [Notice(code=code, message=text) for code, text in messages.items() if text]
+    left_out = f"Left out, as day and month cannot be told apart: {listed(unclear)}. {_REMEDY}"
+    notices = notices_of(
+        unclear_dates=left_out * bool(unclear),
+        odd_dates=f"In {listed(gapped)}, the cells that hold no date are missing." * bool(gapped),
+    )
     found = {
         "dates": orders[0] if orders else None,
         "id_columns": [n for n in reading.id_columns if not pa.types.is_timestamp(table[n].type)],
@@ -85,5 +85,5 @@ def with_fitted_dates(
         times = as_times(table[name], order)
         if not order and times.null_count > as_times(table[name], "dmy").null_count:
             raise InvalidRequest(f"In {name!r}, day and month cannot be told apart. {_REMEDY}")
-        table = table.set_column(table.column_names.index(name), name, times)
+        table = with_column(table, name, times)
     return table

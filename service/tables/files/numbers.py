@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.columns import MISSING, TRUTHS
+from trimwatch.algorithms.data.columns import MISSING, TRUTHS, first_cast
 from trimwatch.algorithms.data.times import Column
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.service.errors import InvalidRequest
@@ -192,11 +192,7 @@ class TextColumn:
 
 
 def _cast(text: Column, may_be_whole: bool) -> Column | None:
-    for kind in [pa.int64(), pa.uint64()] * may_be_whole + [pa.float64()]:
-        with suppress(pa.ArrowInvalid):
-            text[:_SAMPLE].cast(kind)  # Arrow fails slowly, with a message for every bad cell.
-            return text.cast(kind)
-    return None
+    return first_cast(text, [pa.int64(), pa.uint64()] * may_be_whole + [pa.float64()])
 
 
 def choose_decimals(

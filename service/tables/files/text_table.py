@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from trimwatch.algorithms.data.frames import NoRows
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import is_code_name
-from trimwatch.algorithms.data.problems import Notice, listed
+from trimwatch.algorithms.data.problems import Notice, listed, notices_of
 from trimwatch.algorithms.data.roles import NOT_NUMBERS, check_names
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.machine import usable_cores
@@ -105,9 +105,8 @@ def _taken(text: pa.Table, places: Indices) -> pa.Table:
 
 def _notices(skipped: dict[str, int], bounded: list[str]) -> list[Notice]:
     parts = "; ".join(f"{n} row{'s' * (n > 1)} {kind}" for kind, n in skipped.items() if n)
-    limits = bounded and f"In {listed(bounded)}, a cell such as <0.5 counts as its limit, 0.5."
-    messages = {"skipped_rows": parts and f"Skipped in the file: {parts}.", "limits": limits}
-    return [Notice(code=code, message=text) for code, text in messages.items() if text]
+    limits = f"In {listed(bounded)}, a cell such as <0.5 counts as its limit, 0.5." * bool(bounded)
+    return notices_of(skipped_rows=parts and f"Skipped in the file: {parts}.", limits=limits)
 
 
 def _named_columns(text: pa.Table, layout: Layout, upload: Upload) -> dict[int, TextColumn]:

@@ -15,13 +15,13 @@ from typing import NoReturn
 
 import sqlalchemy as sa
 import uvicorn
-from prometheus_client import start_http_server
 
 from trimwatch.service.api.access import Access
 from trimwatch.service.api.app import create_app, with_quick_scoring
 from trimwatch.service.api.context import Services
 from trimwatch.service.api.gate import Gate
 from trimwatch.service.api.protocol import Http
+from trimwatch.service.cli.metrics_port import serve_metrics
 from trimwatch.service.config import Config
 from trimwatch.service.errors import CannotStart
 from trimwatch.service.logs import log_as_json
@@ -63,7 +63,7 @@ def _until_signalled(
 
 @starting()
 def start_api(config: Config) -> Callable[[], NoReturn]:
-    listener = _bind(config)
+    listener = _bind(config.host, config.port)
     engine = _open(config)
     host, port = listener.getsockname()[:2]
     services = Services(config, engine, Queue(engine), Waiting(), Registry(engine), Tallies(engine))
@@ -101,10 +101,7 @@ def start_api(config: Config) -> Callable[[], NoReturn]:
 def start_worker(config: Config) -> Callable[[], NoReturn]:
     (engine := _open(config)).dispose()
     if config.metrics_port is not None:
-        try:
-            start_http_server(config.metrics_port, config.host)
-        except OSError as error:
-            raise CannotStart(f"Cannot serve metrics: {error.strerror}.") from None
+        serve_metrics(_bind(config.host, config.metrics_port), engine)
     worker = Worker(config)
     worker.start()
     print(f"Trimwatch is running fits in {config.workers} processes", flush=True)
@@ -126,15 +123,13 @@ def _ensure_keys(engine: sa.Engine, may_run_open: bool) -> tuple[str | None, boo
         return (None, False) if may_run_open else (keys.create(db, keys.DEFAULT_WORKSPACE), True)
 
 
-def _bind(config: Config) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     try:
-        found = socket.getaddrinfo(config.host, config.port, type=socket.SOCK_STREAM)
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = found[0]
         listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
     except OSError as error:
-        raise CannotStart(
-            f"Cannot listen on {config.host}:{config.port}: {error.strerror}."
-        ) from None
+        raise CannotStart(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
     return listener

@@ -2,12 +2,13 @@
 
 import json
 import re
+import socket
 import subprocess
 
 import httpx
 import pytest
 
-from tests.server import TRIMWATCH, Server, eventually, ok, problem
+from tests.server import TRIMWATCH, Process, Server, eventually, ok, problem
 from trimwatch.algorithms import METHODS
 from trimwatch.service.cli.server import _ensure_keys
 from trimwatch.service.storage import keys, schema
@@ -137,3 +138,29 @@ def test_logs_are_json_with_ids_and_no_cell_values_and_metrics_count(sqlite_url,
         "trimwatch_score_seconds_count 1.0",
     ):
         assert sample in metrics
+
+
+def test_a_workers_metrics_name_a_model_only_to_its_own_workspace(sqlite_url):
+    owner, stranger = (
+        run_keys(sqlite_url, "create", "--workspace", name) for name in ("a", "b")
+    )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    def metrics(key):
+        url = f"http://127.0.0.1:{port}/metrics"
+        return httpx.get(url, headers=bearer(key), trust_env=False).text
+
+    with (
+        Server(sqlite_url, workers=0) as server,
+        Process("worker", sqlite_url, workers=1, metrics_port=port),
+    ):
+        server.http.headers.update(bearer(owner))
+        job = server.run(**JOB)
+        ok(server.http.post("/v1/models", json={"name": "mine", "job_id": job["id"]}))
+        scoring = {"model": "mine", "dataset_id": job["request"]["dataset_id"]}
+        ok(server.http.post("/v1/jobs", json=scoring))
+        eventually(lambda: 'scored_rows_total{model="mine"}' in metrics(owner))
+        for key in stranger, "unknown":
+            assert "trimwatch_fit_seconds_count" in (text := metrics(key))
+            assert "mine" not in text

@@ -151,3 +151,19 @@ def test_the_first_schemas_units_get_their_points_and_its_keys_still_work(databa
     with engine.begin() as db:
         jobs.delete(db, "w", job_id)
         assert db.scalar(sa.select(sa.func.count()).select_from(schema.units)) == 0
+
+
+def test_a_stopped_grid_does_not_return_the_refits_that_it_held(sqlite_url):
+    migrate(engine := connect(sqlite_url))
+    request = {"method": "tkmeans", "data": DATA, "grid": {"k": [2, 3]}, "params": {"alpha": 0.1}}
+    body = bytearray(json.dumps(request | {"stability": {"resamples": 2}}).encode())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(submit, "_QUICK_SECONDS", 0)
+        job = submit.submit(engine, Queue(engine), Config(), "default", body, {})
+    execute(sqlite_url, "default", job.id, 0, 1)
+    with engine.begin() as db:
+        jobs.cancel(db, "default", job.id)
+    with Server(sqlite_url, workers=0) as server:
+        fit = server.get(job.links["result"], fit=0)
+    assert fit["params"]["k"] == 2
+    assert "held_refits" not in fit

@@ -64,6 +64,7 @@ def _result(db: sa.Connection, job: Job, index: int) -> bytes:
     parts = vars(found) | {"index": index, "labels": labels_json(found.labels)}
     fields = Fit.model_fields.items()
     given = {n: parts[n] for n, field in fields if field.is_required() or parts[n] is not None}
+    found.details.pop("held_refits", None)  # A grid that was stopped never used them up.
     return as_json(given | found.details)
 
 

@@ -17,6 +17,8 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\s_.-])(id|uuid|guid|key|iban|zip|zipcode|postcode|plz|ean|isbn|sku)$|^id[\s_.-]|^#$)"
     r"|[a-z](Id|ID)$"
 )
+# Narrower than the names of codes in kinds.py, and of periods in roles.py: those give a column
+# another role in `screen`, and these may take it for the rows' ids or for dates.
 _NUMBERING_NAME = re.compile(
     r"(?i)(^|[\s_.-])(no|nr|number|nummer|code|ref)\.?$|^(index|idx|row|x)$"
 )

@@ -39,6 +39,11 @@ def require_kept_rows(
         )
 
 
+def require_rows_for_centers(table: Table, k: int, alpha: float) -> None:
+    require_kept_rows(table, alpha, k, f"k = {k}")
+    table.require_distinct_rows(k, f"k = {k}")
+
+
 def require_rows_for_gaussians(table: Table, k: int, alpha: float) -> None:
     p = len(table.columns)
     require_kept_rows(

@@ -55,7 +55,7 @@ def decide(
         own = [table[axis] for table in (rules, by_evidence) if axis in table]
         if len(curve) > 1 and (choice := first_of(*own, *_usual_rules(method, axis))(curve, axis)):
             choices[axis] = choice
-            value = _numbered(points, choice.index).params[axis]
+            value = point_numbered(points, choice.index).params[axis]
             remaining = [point for point in remaining if point.params[axis] == value]
     best = remaining[0]
     found = _joined(points, best, choices)
@@ -121,7 +121,7 @@ def _unless_more_are_clearer(rule: Rule) -> Rule:
         choice, clearest = rule(curve, axis), _clear_silhouette(curve, axis)
         if choice is None or clearest is None:
             return choice
-        bend, peak = _numbered(curve, choice.index), _numbered(curve, clearest.index)
+        bend, peak = point_numbered(curve, choice.index), point_numbered(curve, clearest.index)
         before, after = (statistic_of(point, "silhouette") or 0 for point in (bend, peak))
         has_more = peak.params[axis] > bend.params[axis]
         return clearest if has_more and after > before + _SILHOUETTE_MARGIN else choice
@@ -160,7 +160,7 @@ def sentence(clauses: Sequence[str]) -> str:
     return f"{text if starts_with_name else text[0].upper() + text[1:]}."
 
 
-def _numbered(points: Points, index: int) -> Point[Any]:
+def point_numbered(points: Points, index: int) -> Point[Any]:
     return next(point for point in points if point.index == index)
 
 

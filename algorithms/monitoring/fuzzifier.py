@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.fitting.recommendation import Recommendation, RunnerUp
-from trimwatch.algorithms.monitoring.choosing import Points, sentence
+from trimwatch.algorithms.monitoring.choosing import Points, point_numbered, sentence
 from trimwatch.algorithms.monitoring.rules import Curve, Rule, setting, statistic_of, usual
 
 USUAL_M = 2.0
@@ -29,7 +29,7 @@ def decide_m_last(
     points = sorted(points, key=lambda point: point.params["m"] or USUAL_M)
     crispest = [point for point in points if point.params["m"] == points[0].params["m"]]
     others = settle(crispest)
-    wanted = next(point.params for point in crispest if point.index == others.index)
+    wanted = point_numbered(crispest, others.index).params
     curve = [point for point in points if point.params | {"m": wanted["m"]} == wanted]
     clauses = [others.reason[:-1]] if len(crispest) > 1 else []
     if statistic_of(curve[0], "collapsed"):

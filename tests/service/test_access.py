@@ -141,9 +141,7 @@ def test_logs_are_json_with_ids_and_no_cell_values_and_metrics_count(sqlite_url,
 
 
 def test_a_workers_metrics_name_a_model_only_to_its_own_workspace(sqlite_url):
-    owner, stranger = (
-        run_keys(sqlite_url, "create", "--workspace", name) for name in ("a", "b")
-    )
+    owner, stranger = (run_keys(sqlite_url, "create", "--workspace", name) for name in ("a", "b"))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
 

@@ -38,7 +38,7 @@ from trimwatch.algorithms.methods.fuzzy.nearest import (
     nearest_centers,
 )
 from trimwatch.algorithms.methods.fuzzy.search import fit_fuzzy, have_twins
-from trimwatch.algorithms.monitoring.choosing import decide
+from trimwatch.algorithms.monitoring.choosing import decide, point_numbered
 from trimwatch.algorithms.monitoring.evidence import Evidence
 from trimwatch.algorithms.monitoring.fuzzifier import (
     USUAL_M,
@@ -208,7 +208,7 @@ class CMeans(
 
     def recommend(self, points: Sequence[Point[FuzzyCenters]]) -> Recommendation | None:
         choice = decide_m_last(partial(decide, self), points, nearest_usual_m)
-        best = next(point for point in points if point.index == choice.index)
+        best = point_numbered(points, choice.index)
         ours, single = statistic_of(best, "partition_bic"), statistic_of(best, "single_cluster_bic")
         if ours is None or single is None or ours <= single or best.params["k"] == 1:
             return choice

@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
 from trimwatch.algorithms.data.scaling import Scaled, choose_scaling, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns, Choice, Chooses
-from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
+from trimwatch.algorithms.fitting.cautions import few_rows, require_rows_for_centers
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.clusters import fit_of_clusters
 from trimwatch.algorithms.fitting.details import Details
@@ -108,8 +108,7 @@ class FuzzyOutliers(
                     f"{', and the constant ones' if table.constant_at else ''}."
                 )
         if settings.k and not settings.centers:
-            require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
-            table.require_distinct_rows(settings.k, f"k = {settings.k}")
+            require_rows_for_centers(table, settings.k, settings.alpha)
 
     def prepare(self, table: Table, grid: Sequence[FuzzyOutliersSettings], seed: int) -> _Prepared:
         if grid[0].centers:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trimwatch.algorithms.fitting.concentration import Concentration
+from trimwatch.algorithms.fitting.distances import by_distance
 from trimwatch.algorithms.fitting.steps import Assignment
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
 from trimwatch.algorithms.kernels.compiled import kernel
@@ -82,8 +83,7 @@ class MixtureSteps(Concentration):
         """Unless `plain`, a component's memberships are shifted towards its central rows."""
         models, uniform = self.quadratics(states), np.zeros(tiles.padded_rows)
         uniform[: tiles.rows] = self.log_uniform
-        level = models._replace(constants=np.zeros(models.constants.shape))
-        _, labels, halves = discriminate(tiles, level, by_cluster=True)
+        _, labels, halves = discriminate(tiles, by_distance(models), by_cluster=True)
         sums = np.empty(len(labels))
         arguments = (
             tiles.rows,

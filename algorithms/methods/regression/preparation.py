@@ -113,11 +113,16 @@ def _standardized(table: Table, intercept: bool, growth: Growth | None, step: fl
     return Design(table, scaling, tiles, growth, intercept, floor, np.empty(0, np.int64))
 
 
+def line_penalty(rows: int, columns: int) -> float:
+    """What the BIC charges for each line, in log-likelihood."""
+    return (columns + 2) * math.log(rows) / 2
+
+
 def _rough_lines(pilot: Design, counts: set[int], ratio: float) -> tuple[LineSteps, Moments]:
     """The best by BIC: spare lines would fan out, and so absorb noise that grows."""
     tiles, fits = pilot.tiles, []
     most = max(tiles.rows // (_PILOT_ROWS_PER_COLUMN * tiles.columns), 1)
-    penalty = (tiles.columns + 2) * math.log(tiles.rows) / 2
+    penalty = line_penalty(tiles.rows, tiles.columns)
     for k in sorted({min(k, most) for k in counts}):
         steps = pilot.steps(k, _PILOT_ALPHA, ratio)
         # A fixed stream: the noise belongs to the table, not to the caller's seed.

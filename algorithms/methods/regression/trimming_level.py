@@ -16,7 +16,7 @@ from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.methods.regression.method import LEAST_WEIGHT, Lines, fit_of_lines
-from trimwatch.algorithms.methods.regression.preparation import Design
+from trimwatch.algorithms.methods.regression.preparation import Design, line_penalty
 from trimwatch.algorithms.methods.regression.reweighting import Reweighted, reweighted, sample_for
 from trimwatch.algorithms.methods.regression.search import climb_lines
 from trimwatch.algorithms.methods.regression.settings import LineSettings
@@ -80,7 +80,7 @@ def _trial(
 def _likeliest(trials: list[_Trial], columns: int, may_drop_lines: bool) -> _Trial:
     """By BIC, with every outlier as likely as a row at the edge of the tightest fit."""
     floor = max(trial.rule.lines.constants.max() for trial in trials) - _SQUARED_REACH / 2
-    penalty = (columns + 2) * math.log(len(trials[0].discriminants)) / 2
+    penalty = line_penalty(len(trials[0].discriminants), columns)
 
     def merit(trial: _Trial) -> tuple[bool, float]:
         counts = trial.state.counts

@@ -8,7 +8,7 @@ from trimwatch.algorithms.data.problems import Notice
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import ResamplesQuickly
-from trimwatch.algorithms.fitting.cautions import few_rows, require_kept_rows
+from trimwatch.algorithms.fitting.cautions import few_rows, require_rows_for_centers
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.clusters import Clusters, distance_rows
 from trimwatch.algorithms.fitting.method import Attempt
@@ -42,8 +42,7 @@ class TrimmedKMeans(
         return KMeansSteps(settings.k, settings.alpha)
 
     def check(self, table: Table, settings: TrimmedKMeansSettings) -> None:
-        require_kept_rows(table, settings.alpha, settings.k, f"k = {settings.k}")
-        table.require_distinct_rows(settings.k, f"k = {settings.k}")
+        require_rows_for_centers(table, settings.k, settings.alpha)
 
     def fit(
         self, prepared: Scaled, settings: TrimmedKMeansSettings, attempt: Attempt[Clusters]

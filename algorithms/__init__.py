@@ -18,8 +18,9 @@ from trimwatch.algorithms.methods.regression.tclustreg import TrimmedRegression
 from trimwatch.algorithms.methods.reweighting.rtclust import Rtclust
 from trimwatch.algorithms.methods.screening.screen import Screen
 from trimwatch.algorithms.methods.snipping.density import log_density
-from trimwatch.algorithms.methods.snipping.sclust import Sclust, SnipEm, Stem
+from trimwatch.algorithms.methods.snipping.sclust import Sclust
 from trimwatch.algorithms.methods.snipping.skmeans import SnippedKMeans
+from trimwatch.algorithms.methods.snipping.snipem import SnipEm, Stem
 from trimwatch.algorithms.methods.trimming.mcd import Mcd
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.methods.trimming.tkmeans import TrimmedKMeans

@@ -11,7 +11,7 @@ from trimwatch.algorithms.data.robust import robust_scales
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads, pooled_scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, run_blocks, search_blocks, snip_budget
-from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, standardized
+from trimwatch.algorithms.fitting.cells import MOST_SNIPPED, standardized
 from trimwatch.algorithms.fitting.reach import reach_of
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.fitting.steps import take
@@ -21,13 +21,13 @@ from trimwatch.algorithms.kernels.capped import nearest_centers
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.double.settings import DoubleSettings
 
-_PILOT_STARTS, _LEAST_GROUP = 24, 3
+_PILOT_STARTS, _RELAXATIONS, _LEAST_GROUP = 24, 4, 3
 # Starts are ranked on so many rows. More rank them more truly, and take that much longer.
-SAMPLE_ROWS, _SPREAD_ROWS = 512, 8192
+SAMPLE_ROWS, _SPREAD_ROWS = 384, 8192
 # In robust deviations. Lower leaves out more of a table whose errors are not quite normal.
 _FAR_CELL, _LEAST_FAR_ROW, _WIDEST_COLUMN = 4.5, 2.0, 3.0
 # Some bad cells lie too near their centres to be counted. More costs good cells.
-_MARGIN = 1.1
+_MARGIN = 1.2
 # Any more wide columns differ in their unit, and are no outliers.
 _MOST_BAD_COLUMNS = 0.2
 
@@ -48,9 +48,11 @@ class Prepared:
         # A fixed stream: the outliers belong to the table, not to the caller's seed.
         blocks, _ = search_blocks(sample, shape, rules, _PILOT_STARTS, np.random.default_rng(0))
         # So many snips let spare groups fit the others too tightly.
-        errors = _residuals(sample, blocks).reshape(-1, 1)
-        rules = rules._replace(snips=int((np.abs(errors) > CUTOFF * robust_scales(errors)).sum()))
-        return _residuals(self.sheet, run_blocks(sample, rules, take(blocks, slice(1)))[0])
+        for _ in range(_RELAXATIONS):
+            errors = _residuals(sample, blocks).reshape(-1, 1)
+            snips = np.count_nonzero(np.abs(errors) > _FAR_CELL * robust_scales(errors))
+            blocks, _ = run_blocks(sample, rules._replace(snips=int(snips)), take(blocks, slice(1)))
+        return _residuals(self.sheet, blocks)
 
     @cached_property
     def charge(self) -> float:
@@ -65,7 +67,9 @@ class Prepared:
         spreads = np.maximum(robust_scales(residuals[:_SPREAD_ROWS]), 1e-9)
         is_bad = spreads > _WIDEST_COLUMN * np.median(spreads)
         is_bad &= is_bad.mean() <= _MOST_BAD_COLUMNS
-        squares = np.fmax((residuals / np.where(is_bad, np.median(spreads), spreads)) ** 2, 0)
+        # Groups can fit the ties of one column closely, which makes no outliers of the rest.
+        usual = np.maximum(spreads * ~is_bad, np.median(spreads))
+        squares = np.fmax((residuals / usual) ** 2, 0)
         present = np.count_nonzero(residuals[:, ~is_bad] == residuals[:, ~is_bad], axis=1)
         distances = np.sqrt(squares[:, ~is_bad].sum(axis=1) / np.maximum(present, 1))
         is_far = distances > max(reach_of(distances, 0.5), _LEAST_FAR_ROW)

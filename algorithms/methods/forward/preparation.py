@@ -21,6 +21,8 @@ _MOST_TIES, _PER_ROWS = 36, 2048
 _BLUR = 0.5
 # A logarithm must explain a column better than a mixture of more clusters than this does.
 _SKEW_CLUSTERS = 3
+# In fewer rows, a handful of outliers cannot be told from a tail.
+_FEWEST_FOR_SKEW = 50
 _LEAST_NEW_DIRECTION = 1e-5
 
 
@@ -79,7 +81,9 @@ def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
 def _needed_logarithms(data: Scaled) -> Logarithms | None:
     """None if the rule accepts the rows as they are: a small sample can look skewed by chance."""
     rows = data.table.order[:SKEW_ROWS]
-    if logarithms := logarithms_for(data.table.values[rows], _SKEW_CLUSTERS):
+    if len(rows) >= _FEWEST_FOR_SKEW and (
+        logarithms := logarithms_for(data.table.values[rows], _SKEW_CLUSTERS)
+    ):
         each = np.arange(len(rows))
         return logarithms if len(good_rows(data.tiles.take(each), each)) < len(rows) else None
     return None

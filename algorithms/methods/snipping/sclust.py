@@ -1,4 +1,4 @@
-"""Snipped Gaussian clusters: sclust, and for one cluster snipem and stem."""
+"""Snipped Gaussian clusters."""
 
 import math
 from collections.abc import Sequence
@@ -17,7 +17,6 @@ from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
-from trimwatch.algorithms.methods.snipping.groups import adds_a_population, snips_a_group
 from trimwatch.algorithms.methods.snipping.method import (
     SnippedModel,
     SnippingMethod,
@@ -30,12 +29,7 @@ from trimwatch.algorithms.methods.snipping.preparation import (
     prepare_cells,
 )
 from trimwatch.algorithms.methods.snipping.search import Start, best_of, explore, finish, sample_of
-from trimwatch.algorithms.methods.snipping.settings import (
-    GaussianSettings,
-    SclustSettings,
-    SnipEmSettings,
-    StemSettings,
-)
+from trimwatch.algorithms.methods.snipping.settings import GaussianSettings, SclustSettings
 from trimwatch.algorithms.methods.snipping.spheres import usual_starts
 from trimwatch.algorithms.methods.snipping.statistics import (
     cell_statistics,
@@ -46,7 +40,6 @@ from trimwatch.algorithms.methods.snipping.steps import Ascent
 
 Model = SnippedModel[Ellipsoids]
 G = TypeVar("G", bound=GaussianSettings)
-One = TypeVar("One", bound=SnipEmSettings)
 _TOLERANCE, _TOLERANCE_BEFORE_RELEASE = 1e-5, 2e-4
 # A cluster with a smaller share of the rows can be a few outliers, which lie apart from any other.
 _SIZEABLE = 0.05
@@ -191,59 +184,3 @@ class Sclust(GaussianMethod[SclustSettings]):
     name = "sclust"
     settings = SclustSettings
     example: ClassVar = {"k": 3}
-
-
-class OneClusterMethod(GaussianMethod[One], Generic[One]):
-    def fit(self, prepared: Piloted, settings: One, attempt: Attempt[Model]) -> Fit[Model]:
-        """Bad cells fall anywhere. Many rows that are snipped alike are another population."""
-        table, fit = prepared.table, super().fit(prepared, settings, attempt)
-        is_started = any(value for name, value in settings if name.startswith("initial_"))
-        if not settings.release or settings.scale == "none" or is_started:
-            return fit
-        if not snips_a_group(fit, table):
-            return fit
-        fit = replace(fit, statistics=self.statistics(prepared, fit))
-        shared, method, first = settings.model_dump(exclude={"max_clusters"}), Sclust(), fit
-        shared["trim_rows"] = settings.trimmed_rows(table)
-        for k in range(2, settings.max_clusters + 1):
-            more = SclustSettings.parse(shared | {"k": k})
-            if k * more.rows_for_a_cluster(len(table.columns)) > table.usable_rows / 2:
-                break
-            piloted = method.prepare(table, [more], attempt.seed)
-            rival = method.fit(piloted, more, Attempt(attempt.seed))
-            rival = replace(rival, statistics=method.statistics(piloted, rival))
-            if not adds_a_population(rival, fit):
-                break
-            fit = rival
-        if fit is first:
-            return fit
-        message = (
-            "One cluster would call a whole group's cells bad, so the rows are fitted as "
-            f"{fit.cluster_count} clusters, and each cell is judged within its own."
-        )
-        return replace(fit, warnings=(Notice("several_populations", message), *fit.warnings))
-
-    def statistics(self, prepared: Piloted, fit: Fit[Model]) -> Statistics:
-        """A fit of several clusters has scales of its own, and has brought its statistics."""
-        return fit.statistics or super().statistics(prepared, fit)
-
-
-class SnipEm(OneClusterMethod[SnipEmSettings]):
-    """One mean and covariance, fitted to all but the worst cells: sclust with one cluster.
-
-    The objective is a log-likelihood; higher is better. Farcomeni (2014).
-    """
-
-    name = "snipem"
-    settings = SnipEmSettings
-
-
-class Stem(OneClusterMethod[StemSettings]):
-    """One mean and covariance, fitted without the worst rows and the worst cells of the others.
-
-    The objective is a log-likelihood; higher is better. Farcomeni (2014).
-    """
-
-    name = "stem"
-    settings = StemSettings
-    example: ClassVar = {"trim_rows": 5}

@@ -22,7 +22,8 @@ _POLL_SECONDS = 0.25
 
 
 def slot_counts(workers: int) -> dict[QueueName, int]:
-    return {"quick": -(-workers // 2), "bulk": workers, "outputs": -(-workers // 4)}
+    """One more for small jobs, so that the next need not wait while one stores its rows."""
+    return {"quick": -(-workers // 2) + 1, "bulk": workers, "outputs": -(-workers // 4)}
 
 
 class Queue:
@@ -41,10 +42,8 @@ class Queue:
     def declare(self, workers: int) -> None:
         """DBOS has one limit for all workers. Under that of the largest, none has idle slots."""
         for name, count in slot_counts(workers).items():
-            # The next small job is fetched while the one before it still stores its rows.
-            ahead = int(name == "quick")
             self._client.register_queue(
-                name, worker_concurrency=count + ahead, polling_interval_sec=_POLL_SECONDS
+                name, worker_concurrency=count, polling_interval_sec=_POLL_SECONDS
             )
         self._client.register_queue(
             "compiling", partition_worker_concurrency=1, polling_interval_sec=2 * _POLL_SECONDS

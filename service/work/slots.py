@@ -68,15 +68,15 @@ class Slots:
 
     def __init__(self, count: int, niceness: int) -> None:
         self._idle = LifoQueue[Slot]()
-        self.waiters: set[int] = set()
         for _ in range(count):
             self._idle.put(Slot(niceness))
 
+    def has_idle(self) -> bool:
+        return not self._idle.empty()
+
     @contextmanager
     def borrowed(self) -> Iterator[Slot]:
-        self.waiters.add(thread := threading.get_ident())
         slot = self._idle.get()
-        self.waiters.remove(thread)
         try:
             yield slot
         finally:

@@ -83,8 +83,8 @@ class Supervisor:
                 failure = InternalError(f"The fit failed with {type(error).__name__}. See the log.")
             self._halt_if_stopping()
 
-    def has_backlog(self, name: QueueName) -> bool:
-        return bool(self._slots[name].waiters)
+    def has_room(self, name: QueueName) -> bool:
+        return self._slots[name].has_idle()
 
     def _make_outputs(self, name: QueueName, job_id: str) -> None:
         """Those that the job's last unit asked for. Queueing a small one takes longer than it."""

@@ -108,7 +108,7 @@ class Worker:
 
         It stays queued, in case this process dies. When its turn comes there is nothing left to do.
         """
-        if self._launched.is_set() and not self._supervisor.has_backlog("quick"):
+        if self._launched.is_set() and self._supervisor.has_room("quick"):
             unit = "quick", job_id, units.LAST
             threading.Thread(target=self._supervisor.run, args=unit, daemon=True).start()
         else:

@@ -66,8 +66,20 @@ def weighted_means(tiles: Tiles, weights: Floats, previous: Floats) -> Floats:
     blocks = -(-len(tiles.values) // _TILES_PER_BLOCK)
     sums = np.empty((blocks, *weights.shape[:2], tiles.columns + 1))
     spread(_sum_rows, blocks, weights.size * tiles.columns, tiles.values, weights, sums)
-    sums, means = sums.sum(axis=0), previous.copy()
-    np.divide(sums[..., :-1], sums[..., -1:], out=means, where=sums[..., -1:] > 0)
+    return _means(sums, previous.copy())
+
+
+@kernel
+def _means(sums: Floats, means: Floats) -> Floats:
+    starts, k, p = means.shape
+    for start in range(starts):
+        for cluster in range(k):
+            for block in range(1, len(sums)):
+                for column in range(p + 1):
+                    sums[0, start, cluster, column] += sums[block, start, cluster, column]
+            mass = sums[0, start, cluster, p]
+            for column in range(p if mass > 0 else 0):
+                means[start, cluster, column] = sums[0, start, cluster, column] / mass
     return means
 
 

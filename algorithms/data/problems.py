@@ -8,6 +8,12 @@ class InvalidInput(ValueError):
     """The table or the parameters cannot be used. The message names the cause and the remedy."""
 
 
+def infinite_cell(row: int, column: str) -> InvalidInput:
+    return InvalidInput(
+        f"Row {row}, column {column!r} is infinite. Correct it, or leave the cell missing."
+    )
+
+
 @dataclass(frozen=True)
 class Notice:
     """Something to know about a result. `code` is stable; `message` is for people."""

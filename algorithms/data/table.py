@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 from trimwatch.algorithms.data.order import RankRows, canonical_order
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, listed, notices_of
+from trimwatch.algorithms.data.problems import (
+    InvalidInput,
+    Notice,
+    infinite_cell,
+    left_out_as,
+    listed,
+    notices_of,
+)
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES
 from trimwatch.algorithms.kernels.arrays import UNUSED, Flags, Floats, Indices, Labels
 
@@ -208,9 +215,7 @@ def _refuse_infinite_and_empty(table: Table) -> None:
     if np.isfinite(table.values).all() and table.usable_rows:
         return
     for row, column in np.argwhere(np.isinf(table.values))[:1]:
-        raise InvalidInput(
-            f"Row {row}, column {table.columns[column]!r} is infinite. Correct or remove it."
-        )
+        raise infinite_cell(row, table.columns[column])
     present = np.count_nonzero(~np.isnan(table.values), axis=0)
     if empty := [name for name, count in zip(table.columns, present, strict=True) if not count]:
         raise InvalidInput(f"Every cell is missing in {listed(empty)}. Leave that out of features.")

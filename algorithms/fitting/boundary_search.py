@@ -120,8 +120,7 @@ class BoundarySteps(Concentration):
         own = super().fitted(tiles, labels, memberships, previous)
         pairs = (np.broadcast_arrays(*pair) for pair in zip(own, self.cores, strict=True))
         found = merged(*(np.stack(pair, axis=1) for pair in pairs))
-        empty = found.counts == 0
-        found.centers[empty], found.scatters[empty] = own.centers[empty], own.scatters[empty]
+        found.fill_empty(own)
         return found
 
     def in_pockets(self, tiles: Tiles, state: Moments, count: int, random: Generator) -> Moments:

@@ -17,11 +17,10 @@ from trimwatch.algorithms.kernels.arrays import Floats, Labels
 from trimwatch.algorithms.kernels.moments import NO_MEMBERSHIPS, Moments, moments
 from trimwatch.algorithms.kernels.quadratics import Discriminants, Quadratics, discriminate, spheres
 from trimwatch.algorithms.kernels.selection import keep_best, kept_rows
-from trimwatch.algorithms.kernels.starts import random_subsets, spread_centers
+from trimwatch.algorithms.kernels.starts import random_subsets, seeding_rows, spread_centers
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.kernels.updates import updated
 
-_SEEDING_ROWS = 256
 _LEAST_CELLS_TO_UPDATE = 2048
 # A smaller table has so many starts that the other moves find the right merges.
 _LEAST_ROWS_TO_SWAP = 1024
@@ -80,7 +79,7 @@ class Concentration(Steps[Moments]):
 
     def draw(self, tiles: Tiles, count: int, random: Generator) -> Moments:
         """Half of the starts from spread-out centres, and half from random subsets."""
-        few = tiles.window(max(_SEEDING_ROWS, 16 * self.k))
+        few = seeding_rows(tiles, self.k)
         centers = spread_centers(few, -(-count // 2), self.k, self.alpha, random)
         labels = self._trimmed(few, discriminate(few, spheres(centers))).labels
         centers = moments(few, labels, self.k, diagonal=True).centers

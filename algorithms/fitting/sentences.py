@@ -1,4 +1,4 @@
-"""Reasons in an analyst's words."""
+"""Reasons and numbers in an analyst's words."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -66,6 +66,12 @@ def contrast(name: str, observed: float, expected: float) -> str:
     return (
         f"{name} is {against(observed, expected, 6)}, against about {against(expected, observed)}"
     )
+
+
+def rounded_up(value: float) -> float:
+    """To 1, 2, 5, 10, 20 and so on."""
+    power = 10.0 ** floor(log10(max(value, 1)))
+    return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= value)
 
 
 def number(value: float, digits: int = 6) -> str:

@@ -27,6 +27,11 @@ class Moments(NamedTuple):
     scatters: Floats
     """(models, k, p, p), divided by the count. Or (models, k, p, 1): the variances alone."""
 
+    def fill_empty(self, other: "Moments") -> None:
+        """A cluster that has lost its rows takes its centre and scatter from the other."""
+        empty = self.counts == 0
+        self.centers[empty], self.scatters[empty] = other.centers[empty], other.scatters[empty]
+
 
 def moments(
     tiles: Tiles,
@@ -51,9 +56,7 @@ def moments(
     spread(_accumulate, len(labels) * blocks, work, *arguments)
     found = merged(counts, centers, scatters)
     if previous is not None and not found.counts.all():
-        empty = found.counts == 0
-        found.centers[empty] = previous.centers[empty]
-        found.scatters[empty] = previous.scatters[empty]
+        found.fill_empty(previous)
     return found
 
 

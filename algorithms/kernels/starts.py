@@ -9,6 +9,13 @@ from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.selection import kept_rows
 from trimwatch.algorithms.kernels.tiles import Tiles
 
+_SEEDING_ROWS = 256
+
+
+def seeding_rows(tiles: Tiles, k: int) -> Tiles:
+    """Enough to spread centres over. More would cost time, and place them no better."""
+    return tiles.window(max(_SEEDING_ROWS, 16 * k))
+
 
 def distinct_rows(rows: int, shape: tuple[int, ...], random: Generator) -> Indices:
     """Random row numbers, all different along the last axis."""

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from trimwatch.algorithms.fitting.sentences import rounded_up
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.moments import Moments
 
@@ -43,8 +44,7 @@ class Spreads:
         """A round number that leaves the clusters alone, as far as their rows vouch for them."""
         if (need := self._need()) <= TIGHT:
             return TIGHT
-        power = 10.0 ** math.floor(math.log10(need := min(_MARGIN * need, 1 / _FLAT)))
-        return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= need)
+        return rounded_up(min(_MARGIN * need, 1 / _FLAT))
 
     def _need(self) -> float:
         variances, p = self._variances, self._own.shape[1]

@@ -9,11 +9,12 @@ from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import with_codes
+from trimwatch.algorithms.data.problems import infinite_cell
 from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.data.times import with_iso_times
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
-from trimwatch.service.errors import InvalidRequest, TooLarge
+from trimwatch.service.errors import TooLarge
 
 
 def check_size(rows: int, columns: int, config: Config) -> None:
@@ -54,7 +55,4 @@ def habits_of(reading: Reading) -> dict[str, Any]:
 def refuse_infinite(table: pa.Table) -> None:
     for name, column in zip(table.column_names, table.columns, strict=True):
         if column.type == pa.float64() and pc.any(infinite := pc.is_inf(column)).as_py():
-            row = pc.index(infinite, True).as_py()
-            raise InvalidRequest(
-                f"Row {row}, column {name!r} is infinite. Correct it, or leave the cell missing."
-            )
+            raise infinite_cell(pc.index(infinite, True).as_py(), name)

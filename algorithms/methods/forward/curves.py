@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
 
 import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaled
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.fitting.distances import squares_from
+from trimwatch.algorithms.fitting.sentences import rounded_up
 from trimwatch.algorithms.fitting.trajectories import (
     Curve,
     Envelopes,
@@ -46,7 +46,7 @@ def trajectories_of(searches: Walk, data: Scaled, edge: int = 0) -> Trajectories
     kept = np.arange(len(searches.steps) - 1)
     if len(kept) > _MOST_STEPS:
         near = np.abs(kept - np.searchsorted(searches.steps, edge)) <= _MOST_STEPS // 10
-        marks = np.arange(0, rows, _round_spacing(rows, _MOST_STEPS // 2))
+        marks = np.arange(0, rows, int(rounded_up(rows / (_MOST_STEPS // 2))))
         is_even = np.isin(kept, np.searchsorted(searches.steps, marks))
         kept = kept[near | is_even | (kept >= len(kept) - _MOST_STEPS // 10)]
     steps = searches.steps[kept]
@@ -110,7 +110,7 @@ def watched(found: Trajectories, search: Walk, data: Scaled, values: Floats) -> 
 
 def _snapshots(search: Walk, data: Scaled, values: Floats, factors: Floats) -> Snapshots:
     rows, tiles = len(values), tile(values)
-    spacing = _round_spacing(rows, _MOST_SNAPSHOTS)
+    spacing = int(rounded_up(rows / _MOST_SNAPSHOTS))
     at = np.unique(np.searchsorted(search.steps, [*range(0, rows, spacing), rows]))
     steps = search.steps[at]
     each = [sample_moments(tiles, labelled(rows, [search.subset(step)]), 1) for step in steps]
@@ -127,9 +127,3 @@ def _snapshots(search: Walk, data: Scaled, values: Floats, factors: Floats) -> S
         rows=data.table.order[shown],
         scaled_distances=np.ascontiguousarray(distances.T * factors[at]),
     )
-
-
-def _round_spacing(rows: int, most: int) -> int:
-    """The least of 1, 2, 5, 10, 20 and so on that cuts the rows into at most so many parts."""
-    spacings = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    return int(next(spacing for spacing in spacings if spacing * most >= rows))

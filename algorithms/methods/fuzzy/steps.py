@@ -10,12 +10,11 @@ from trimwatch.algorithms.fitting.steps import Assignment, Steps, spherical_log_
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
-from trimwatch.algorithms.kernels.starts import spread_centers
+from trimwatch.algorithms.kernels.starts import seeding_rows, spread_centers
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.kernels.vectors import WIDTH, fill, load, total
 
-_SEEDING_ROWS = 256
 _TILES_PER_BLOCK = 32
 
 
@@ -30,7 +29,7 @@ class FuzzySteps(Steps[Centers]):
     m: float
 
     def draw(self, tiles: Tiles, count: int, random: Generator) -> Centers:
-        few = tiles.window(max(_SEEDING_ROWS, 16 * self.k))
+        few = seeding_rows(tiles, self.k)
         return Centers(spread_centers(few, count, self.k, 0.0, random))
 
     def vary(self, tiles: Tiles, parents: Centers, count: int, random: Generator) -> Centers:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from trimwatch.algorithms.data.problems import InvalidInput
+from trimwatch.algorithms.data.problems import InvalidInput, infinite_cell
 from trimwatch.algorithms.data.scaling import Scaled, column_spreads
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.collinearity import collinear_columns
@@ -154,7 +154,7 @@ def require_sound_design(table: Table, response: str, intercept: bool) -> None:
         return
     values = joined(table).values
     for row in np.flatnonzero(np.isinf(values[:, -1]))[:1]:
-        raise InvalidInput(f"Row {row}, column {response!r} is infinite. Correct or remove it.")
+        raise infinite_cell(row, response)
     values = values if table.usable.all() else values[table.usable]
     if values[:, -1].min() == values[:, -1].max():
         raise InvalidInput(f"The response {response!r} is constant, so there is nothing to fit.")

@@ -20,7 +20,7 @@ from trimwatch.algorithms.kernels.vectors import (
 )
 
 _SAMPLE_CELLS, _FEWEST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 1 << 17, 1024, 8192
-_SOFT_FROM = 3.0
+SOFT_FROM = 3.0
 _FARTHEST = 1e150
 _LARGEST = float(np.finfo(float).max)
 _LEAST_LOGGED_VALUES = 10
@@ -39,7 +39,7 @@ class Standard(NamedTuple):
     """(segments + 1, p)"""
     scales: Floats
     """(segments + 1, p)"""
-    soft_from: float = _SOFT_FROM
+    soft_from: float = SOFT_FROM
     """A standard cell z becomes soft_from * asinh(z / soft_from)."""
 
     def apply(self, values: Floats, segments: Indices) -> Tiles:

@@ -14,6 +14,7 @@ from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.screening.block_diagonal import gaussians_of, log_densities, split
+from trimwatch.algorithms.methods.screening.columns import SOFT_FROM
 from trimwatch.algorithms.methods.screening.projection import Projection, projection
 
 # A lower share would hide smaller rings.
@@ -81,6 +82,6 @@ def _squares(whitening: Projection, cells: Tiles) -> Floats:
 def _spread(rows: Floats) -> float:
     """How far the nearest tenth of the rows typically reaches from one of them."""
     # Softening makes whatever lies far out look tight.
-    rows = 3 * np.sinh(rows.clip(-100, 100) / 3)
+    rows = SOFT_FROM * np.sinh(rows.clip(-100, 100) / SOFT_FROM)
     distances = np.abs(squared_distances(tile(rows), rows[:: len(rows) // _PROBES + 1]))
     return float(np.sqrt(np.median(np.quantile(distances, 0.1, axis=1)))) + 1e-12

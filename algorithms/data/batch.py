@@ -97,7 +97,7 @@ def batch_of_rows(
     if roles.segment_by and roles.types.get(roles.segment_by) == "timestamp":
         times = as_times(pa.array(map(as_text, others[roles.segment_by]), pa.large_string()))
         others[roles.segment_by] = dates_as_text(times).to_pylist()
-    named = {name: segments_of(others[name], roles.were_numbers(name)) for name in roles.named}
+    named = {name: segments_of(others[name], roles, name) for name in roles.named}
     table = table_of_parts(values, response, named, roles, accepts)
     found = _batch(table, ids if roles.ids in present else None, unreadable)
     if absent := [name for name in needed if name not in present]:

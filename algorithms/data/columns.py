@@ -4,7 +4,7 @@ They are an Arrow table of integers, floats, text and timestamps, perhaps with a
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -121,7 +121,7 @@ def extract(
     for name in times:
         values[:done, places[name]] = seconds_of(aside[name])
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
-    named = {n: _segments(dates_as_text(aside[n]), roles.were_numbers(n)) for n in roles.named}
+    named = {n: _segments(dates_as_text(aside[n]), roles, n) for n in roles.named}
     table = replace(table_of_parts(values[:done], response, named, roles, accepts), notices=notices)
     if source is None:
         return table, None
@@ -187,9 +187,9 @@ def _floats(column: pa.ChunkedArray) -> Floats:
     return np.asarray(column.to_numpy(), np.float64)
 
 
-def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
+def _segments(column: pa.ChunkedArray, roles: Roles, name: str) -> Segments:
     encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
-    values = encoded.dictionary
+    values, are_numbers = encoded.dictionary, roles.were_numbers(name)
     if pa.types.is_integer(values.type) or (values.type == pa.large_string() and not are_numbers):
         # Arrow names and sorts these as Python does, and a table may have a million.
         text = values.cast(pa.large_string())
@@ -197,12 +197,16 @@ def _segments(column: pa.ChunkedArray, are_numbers: bool) -> Segments:
         codes = np.asarray(pc.index_in(text, names).fill_null(-1), np.int64)
         found = Segments(tuple(names.to_numpy(zero_copy_only=False)), codes)
     else:
-        found = segments_of(values.to_pylist(), are_numbers)
+        found = segments_of(values.to_pylist(), roles, name)
     return Segments(found.names, found.codes[np.asarray(encoded.indices)])
 
 
-def segments_of(values: Sequence[Any], are_numbers: bool) -> Segments:
-    return Segments.of(map(_as_number, values) if are_numbers else values)
+def segments_of(values: Iterable[Any], roles: Roles, name: str) -> Segments:
+    if not roles.were_numbers(name):
+        return Segments.of(values)
+    if name != roles.segment_by:  # A segment is looked up as written, so NA is an unseen one.
+        values = (None if isinstance(v, str) and re.match(MISSING, v) else v for v in values)
+    return Segments.of(map(_as_number, values))
 
 
 def _as_number(value: Any) -> Any:
@@ -210,5 +214,4 @@ def _as_number(value: Any) -> Any:
         text = TRUTHS.get(value.lower()) or value.replace(",", ".")
         with suppress(ValueError):
             return int(text) if text.lstrip("-").isdecimal() else float(text)
-        return None if re.match(MISSING, value) else value
     return value

@@ -160,7 +160,7 @@ class Model(Generic[M]):
             held = f"only those of {listed(self.roles.named)}" if self.roles.named else "none"
             raise InvalidInput(f"The model holds no values of {column!r:.60}: it holds {held}.")
         given = [values] if np.isscalar(values) else list(values)
-        names = set(segments_of(given, self.roles.were_numbers(column)).names)
+        names = set(segments_of(given, self.roles, column).names)
         places: list[int | None] = [None] * (column == self.roles.segment_by)
         places += [self.features.index(column)] if column in self.features else []
         if unknown := names.difference(*(method.held(model, at) for at in places)):

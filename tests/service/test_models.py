@@ -149,7 +149,7 @@ def test_no_row_of_a_file_is_lost_or_read_differently_because_of_another(server)
     assert [(item["id"], item["status"]) for item in found] == [
         ("t1", "unreadable"),
         ("t9", "ok"),
-        ("t9", "missing_segment"),
+        ("t9", "unseen_segment"),
         ("t2", "missing_cells"),
         ("t4", "unreadable"),
         ("t3", "ok"),

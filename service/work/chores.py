@@ -35,11 +35,14 @@ def repeat(
     chore: Callable[[], None], seconds: float, until: threading.Event = _NEVER
 ) -> threading.Thread:
     def run() -> None:
+        level = logging.WARNING
         while not until.is_set():
             try:
                 chore()
+                level = logging.WARNING
             except OUTAGES as error:
-                log.debug("A chore must wait for the database: %s", reason_of(error))
+                log.log(level, "A chore must wait for the database: %s", reason_of(error))
+                level = logging.DEBUG  # One warning for each outage.
             except Exception as error:
                 log.error("A chore failed", exc_info=error)
             until.wait(seconds)

@@ -16,6 +16,7 @@ from tests.server import ok
 
 TABLE = planted_clusters(20_000, 10, 4)[0]
 ROWS = TABLE.tolist()
+COLUMNS = "while", "connections", "median, ms", "99th percentile, ms", "ratio", "requests a second"
 
 
 def run():
@@ -24,14 +25,7 @@ def run():
     heading(
         "One row of 10 columns against a screen model, with the default log level. "
         f"IsolationForest takes {1e3 * peer:.2f} ms in process.",
-        *(
-            "while",
-            "connections",
-            "median, ms",
-            "99th percentile, ms",
-            "ratio",
-            "requests a second",
-        ),
+        *COLUMNS,
     )
     with fresh_server() as server:
         job = server.run("screen", data=TABLE.tolist())
@@ -63,12 +57,7 @@ def run():
 def raw_row():
     heading(
         "One raw row of 12 columns, against a model of 100,000 rows and 10,000 customers",
-        "while",
-        "connections",
-        "median, ms",
-        "99th percentile, ms",
-        "ratio",
-        "requests a second",
+        *COLUMNS,
     )
     rows = card_payments(2000, 10_000, seed=1).astype({"time": str}).to_dict("records")
     with fresh_server() as server:

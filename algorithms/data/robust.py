@@ -56,6 +56,12 @@ def robust_scales(residuals: Floats) -> Floats:
     return scales
 
 
+def drawn_in(rows: Floats, reach: float) -> Floats:
+    """With no row longer than `reach` times the median, so that far ones cannot turn the axes."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True) + 1e-300
+    return np.asarray(rows * np.minimum(1, reach * np.median(lengths) / lengths))
+
+
 def _winsorized(residuals: Floats) -> tuple[Floats, Floats]:
     """The columns as lines, in units of their typical deviation: the median of those not 0."""
     lines = residuals.T.copy()

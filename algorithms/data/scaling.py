@@ -7,6 +7,7 @@ spread within clusters is used instead, from a pilot fit that is itself free of 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import entr
 
 from trimwatch.algorithms.data.robust import robust_scales, sorted_medians, standard_deviations
 from trimwatch.algorithms.data.table import Table
@@ -20,12 +21,12 @@ from trimwatch.algorithms.kernels.tiles import Tiles, tile
 _SAMPLE_ROWS = 2048
 # More would leave the cache, and fewer pay for more calls.
 _COLUMNS_AT_ONCE = 16
-_PILOT_ROWS = 1024
+PILOT_ROWS = 1024
 _PILOT_STARTS = 20
 # Each gives a start as wide as the table, so without a bound the work grows with its width squared.
 _MOST_SORTING_COLUMNS = 64
 _PILOT_SURVIVORS = (None, 16, 10, 6, 4, 3, 2, 2, 2, 1)
-_LEAST_SHARE_OF_SPREAD = 0.05
+LEAST_SHARE_OF_SPREAD = 0.05
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class Scaled:
     tiles: Tiles
 
 
-def scaled(table: Table, scaling: Scaling) -> Scaled:
+def scaled(table: Table, scaling: Scaling | None = None) -> Scaled:
+    """By default, by each column's whole spread."""
+    scaling = scaling or column_spreads(table)[0]
     return Scaled(
         table, scaling, tile(table.values, table.order, scaling.offsets, scaling.divisors)
     )
@@ -78,7 +81,7 @@ def choose_scaling(table: Table, scale: str, k: int, alpha: float) -> Scaling:
     whole, discrete = column_spreads(table, most_levels=max(10, 2 * k))
     if scale == "none":
         return common_unit(whole)
-    sample = table.order[: max(_PILOT_ROWS, 32 * k)]
+    sample = table.order[: max(PILOT_ROWS, 32 * k)]
     pilot = tile(table.values, sample, whole.offsets, whole.scales)
     return Scaling(whole.offsets, whole.scales * _within_clusters(pilot, discrete, k, alpha))
 
@@ -145,9 +148,10 @@ def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Flo
         centers = np.where(fitted.counts[..., None] > 0, fitted.centers, centers)
         shares = fitted.counts / kept
         spreads = np.sqrt((shares[..., None] * fitted.scatters[..., 0]).sum(axis=1))
-        spreads = np.where(discrete, 1.0, np.maximum(spreads, _LEAST_SHARE_OF_SPREAD))
-        entropy = -(shares * np.log(np.maximum(shares, 1e-300))).sum(axis=1)
-        best = (np.log(spreads).sum(axis=1) + entropy).argsort(kind="stable")[:survivors]
+        spreads = np.where(discrete, 1.0, np.maximum(spreads, LEAST_SHARE_OF_SPREAD))
+        best = (np.log(spreads).sum(axis=1) + entr(shares).sum(axis=1)).argsort(kind="stable")[
+            :survivors
+        ]
         centers, spreads = centers[best], spreads[best]
     return np.asarray(spreads[0])
 

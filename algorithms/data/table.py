@@ -144,6 +144,7 @@ class Table:
             self.segments and replace(self.segments, codes=self.segments.codes[rows]),
             levels=self.levels,
             roles=self.roles,
+            constant_at=self.constant_at,
         )
 
     def in_callers_order(self, labels: Labels) -> Labels:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from trimwatch.algorithms.data.robust import drawn_in
 from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.search import SAMPLE_ROWS, search
 from trimwatch.algorithms.fitting.settings import SearchSettings
@@ -104,10 +105,8 @@ def _projected(tiles: Tiles, directions: int) -> Tiles:
     """Each row along the main axes of the central rows, and its distance from their span."""
     rows = tiles.as_rows()
     rows -= np.median(rows[:SAMPLE_ROWS], axis=0)
-    # No row weighs more than a typical one, so that far rows do not turn the axes.
     lengths = np.linalg.norm(rows, axis=1) + 1e-150
-    drawn_in = rows * np.minimum(np.median(lengths) / lengths, 1)[:, None]
-    variances, axes = decompose(cross_products(drawn_in))
+    variances, axes = decompose(cross_products(drawn_in(rows, 1.0)))
     with one_blas_thread():
         along = rows @ axes[variances.argsort(kind="stable")[-directions:]].T
     beyond = np.sqrt(np.maximum(lengths**2 - (along**2).sum(axis=1), 0))

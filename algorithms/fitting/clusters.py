@@ -1,7 +1,7 @@
 """What trimmed k-means, TCLUST and the MCD share: clusters with a centre and a distance."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol
+from typing import Any, ClassVar, Generic, Protocol
 
 import numpy as np
 
@@ -91,13 +91,11 @@ def fit_of_clusters(
 
 class ClusterMethod(Method[S, Scaled, Clusters], Assigns[Clusters], Generic[S]):
     model = Clusters
-
-    def distance_unit(self, model: Clusters) -> float:
-        """What turns the model's distances into reported ones."""
-        return 1.0
+    is_euclidean: ClassVar[bool] = False
+    """Whether its distances have the table's unit."""
 
     def statistics(self, prepared: Scaled, fit: Fit[Clusters]) -> Statistics:
-        unit = self.distance_unit(fit.model)
+        unit = fit.model.scaling.unit if self.is_euclidean else 1.0
         return partition_statistics(prepared, fit.model.quadratics, fit.labels, unit)
 
 

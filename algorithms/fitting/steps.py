@@ -56,9 +56,9 @@ class Steps(ABC, Generic[B]):
         """As `refit`, where the labels decide, and `states` were refitted to `earlier` ones."""
         return self.refit(tiles, states, assignment)
 
+    @abstractmethod
     def vary(self, tiles: Tiles, parents: B, count: int, random: np.random.Generator) -> B:
         """Starts near good solutions, which come best first."""
-        return self.draw(tiles, count, random)
 
 
 def spherical_log_likelihood(sums_of_squares: Floats, cells: float) -> Floats:

@@ -68,6 +68,11 @@ class Gaussians(NamedTuple):
         return cross_products(self.axes * np.sqrt(eigenvalues)[..., None])
 
 
+def free_parameters(columns: int) -> int:
+    """Of one normal among several: its weight, centre and covariance."""
+    return (columns + 1) * (columns + 2) // 2
+
+
 @kernel
 def _factor(
     weights: Floats,

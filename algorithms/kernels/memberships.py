@@ -37,9 +37,12 @@ def alone(found: Discriminants, tiles: Tiles) -> Discriminants:
     )
 
 
-def fuzzy_spheres(centers: Floats) -> Quadratics:
+def fuzzy_spheres(
+    tiles: Tiles, centers: Floats, m: float, *, raised: bool = False
+) -> Discriminants:
     """Discriminants stay below 0, so that a row on two equal centres is shared between them."""
-    return Quadratics(centers, *_unit_spheres(centers.shape))
+    spheres = Quadratics(centers, *_unit_spheres(centers.shape))
+    return fuzzy_discriminants(tiles, spheres, m, raised=raised)
 
 
 @lru_cache(16)

@@ -1,6 +1,6 @@
 """From a grid's fitted points to one recommendation, an axis at a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -74,13 +74,13 @@ def varied_axes(points: Points) -> list[str]:
 def curve_along(method: AnyMethod, points: Points, axis: str) -> Curve:
     """The points along one axis, with the others held as `decide` holds them."""
     by_value = {point.params[axis]: point for point in _held(method, points, axis)}
-    return [by_value[value] for value in _sorted(by_value)]
+    return [by_value[value] for value in sorted(by_value)]
 
 
 def _held(method: AnyMethod, points: Points, *free: str) -> Points:
     for axis in varied_axes(points):
         if axis not in free:
-            values = _sorted({point.params[axis] for point in points})
+            values = sorted({point.params[axis] for point in points})
             usual_value = nearest_value(values, _default(method, axis))
             held = values[-1] if axis in method.settings.names(*_TRIMMING) else usual_value
             points = [point for point in points if point.params[axis] == held]
@@ -167,10 +167,6 @@ def point_numbered(points: Points, index: int) -> Point[Any]:
 def _default(method: AnyMethod, name: str) -> Any:
     field = method.settings.model_fields[name]
     return None if field.is_required() else field.default
-
-
-def _sorted(values: Iterable[Any]) -> list[Any]:
-    return sorted(values, key=lambda value: (value is not None, value))
 
 
 def k_by_alpha(method: AnyMethod, points: Points) -> Points:

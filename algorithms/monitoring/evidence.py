@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import chdtri, gammaln
 
-from trimwatch.algorithms.data.scaling import column_spreads, scaled
+from trimwatch.algorithms.data.scaling import scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.fitting.results import Fit, Statistics
@@ -41,7 +41,7 @@ def has_point_clusters(fit: Fit[Any]) -> bool:
 
 class Evidence:
     def __init__(self, table: Table) -> None:
-        self._data = scaled(table, column_spreads(table)[0])
+        self._data = scaled(table)
         tiles = self._data.tiles
         sample = tiles.take(np.arange(min(tiles.rows, _GLANCE)))
         # No cluster is thinner than a column's rounding, or it could split the levels for free.

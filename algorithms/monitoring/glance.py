@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.data.scaling import Scaled, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.method import Attempt
@@ -32,7 +32,7 @@ def clearer_count(table: Table, chosen: int) -> int:
     sample, most = _sample(table)
     if not (counts := [k for k in _COUNTS if chosen < k <= most]):
         return chosen
-    data = scaled(sample, column_spreads(sample)[0])
+    data = scaled(sample)
     width, count = max((_silhouette(data, k), k) for k in counts)
     return count if width > _CLEAR and width > _silhouette(data, chosen) else chosen
 
@@ -45,7 +45,7 @@ def far_share(table: Table, k: int, alpha: float) -> float:
     sample, most = _sample(table)
     if most < k:
         return 0.0
-    data = scaled(sample, column_spreads(sample)[0])
+    data = scaled(sample)
     labels, rows = _labels(data, k, alpha), data.tiles.as_rows()
     inner, outer = (
         np.quantile(rows[part], [0.1, 0.9], axis=0) for part in (labels >= 0, labels < 0)

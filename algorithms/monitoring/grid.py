@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -70,19 +71,26 @@ def parse_grid(axes: Mapping[str, Any], most_points: int) -> Grid:
 
 def _values(name: str, axis: Any, most_points: int) -> list[Any]:
     if isinstance(axis, Mapping):
+        parts = [axis.get(part) for part in ("start", "stop", "step")]
+        if len(axis) != 3 or not all(isinstance(p, Real) and math.isfinite(p) for p in parts):
+            raise InvalidInput(f"Grid axis {name!r} needs the numbers start, stop and step alone.")
         # In decimal, so that 0.1 + 0.2 is the 0.3 that the caller meant.
-        start, stop, step = (Decimal(str(axis[part])) for part in ("start", "stop", "step"))
+        start, stop, step = (Decimal(str(part)) for part in parts)
         if not step or (stop - start) / step < 0:
             raise InvalidInput(f"Grid axis {name!r}: a step of {step} never reaches {stop}.")
         count = int((stop - start) / step + Decimal("1e-9")) + 1
         _require_few(count, most_points)
         return [float(start + step * place) for place in range(count)]
-    if np.isscalar(axis):
+    if np.isscalar(axis) or not np.iterable(axis):
         raise InvalidInput(f"Grid axis {name!r} must be a list of values, such as [{axis!r:.60}].")
     values = axis.tolist() if isinstance(axis, np.ndarray) else list(axis)
     _require_few(len(values), most_points)
     if not values:
         raise InvalidInput(f"Grid axis {name!r} has no values.")
+    if any(value is None for value in values):
+        raise InvalidInput(
+            f"Grid axis {name!r} lists None. List only values that are to be fitted."
+        )
     if repeated := [value for at, value in enumerate(values) if value in values[:at]]:
         raise InvalidInput(f"Grid axis {name!r} lists {repeated[0]!r} twice.")
     return values

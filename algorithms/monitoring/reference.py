@@ -29,4 +29,5 @@ def without_clusters(table: Table, random: np.random.Generator) -> Table:
     shaped = np.where(high > low, (cube @ axes.T * sizes / np.sqrt(len(cells))) @ axes, cube)
     drawn = middle + shaped * spreads * ranges
     response = None if table.response is None else drawn[:, p].copy()
-    return Table(drawn[:, :p].copy(), table.columns, np.ones(len(drawn), bool), response)
+    values, usable = drawn[:, :p].copy(), np.ones(len(drawn), bool)
+    return Table(values, table.columns, usable, response, constant_at=table.constant_at)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from trimwatch.algorithms.fitting.cells import cell_mask
+from trimwatch.algorithms.fitting.quality import separation
 from trimwatch.algorithms.fitting.results import Fit, Statistics
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.methods.double.model import BlockModel
@@ -24,7 +25,7 @@ def block_statistics(prepared: Prepared, fit: Fit[BlockModel]) -> Statistics:
     within_ss, counted = float(by_row.sum()), prepared.sheet.present - len(gone)
     return {
         "within_ss": within_ss * unit * unit,
-        "separation": float(model.centers.std(ddof=1)) * unit if model.centers.size > 1 else None,
+        "separation": separation(model.centers.reshape(-1, 1) * unit),
         "max_d": math.sqrt(errors.max()) * unit,
         "min_d": (
             min(float(np.abs(gone - center).min()) for center in model.centers.flat) * unit

@@ -11,11 +11,11 @@ from numpy.random import Generator
 from trimwatch.algorithms.fitting.details import Details, Peak
 from trimwatch.algorithms.fitting.results import cluster_sizes
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Indices, Labels
+from trimwatch.algorithms.kernels.gaussians import free_parameters
 from trimwatch.algorithms.kernels.quadratics import discriminate, mixture_discriminants
 from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.methods.forward.envelopes import row_distance
 from trimwatch.algorithms.methods.forward.normals import (
-    free_parameters,
     labelled,
     normals,
     sample_moments,

@@ -26,8 +26,3 @@ def sample_moments(tiles: Tiles, labels: Labels, k: int) -> Moments:
 
 def normals(fitted: Moments) -> Quadratics:
     return Gaussians.of(*fitted).floored().quadratics
-
-
-def free_parameters(columns: int) -> int:
-    """Of one normal among several: its weight, centre and covariance."""
-    return (columns + 1) * (columns + 2) // 2

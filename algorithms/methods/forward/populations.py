@@ -7,7 +7,7 @@ from typing import Any, Generic
 import numpy as np
 
 from trimwatch.algorithms.data.problems import Notice
-from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.data.scaling import Scaled, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.abilities import Assigns
 from trimwatch.algorithms.fitting.clusters import (
@@ -113,7 +113,7 @@ class PopulationMethod(Method[S, Scaled, Populations], Assigns[Populations], Gen
     uses_warm_starts = False
 
     def prepare(self, table: Table, grid: Sequence[S], seed: int) -> Scaled:
-        return scaled(table, column_spreads(table)[0])
+        return scaled(table)
 
     def cost(self, settings: S, rows: int, columns: int) -> Cost:
         """A wide table is searched in a projection, so only its memory grows with the matrix."""

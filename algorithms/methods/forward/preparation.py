@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.data.scaling import Scaled, column_spreads, scaled
+from trimwatch.algorithms.data.scaling import Scaled, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.collinearity import collinear_columns
 from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_for
@@ -67,7 +67,7 @@ def improved(data: Scaled, keeps_copies: bool = False) -> Searched:
     if logarithms := _needed_logarithms(data):
         notices.append(logarithms.notice(table.columns))
         table = replace(table, values=logarithms.apply(table.values))
-        data = scaled(table, column_spreads(table)[0])
+        data = scaled(table)
     values = data.tiles.as_rows()
     if names := _blur(table, values):
         message = (

@@ -7,6 +7,7 @@ random start lies within one cluster.
 import numpy as np
 from scipy.special import ndtri
 
+from trimwatch.algorithms.data.robust import drawn_in
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.moments import moments
@@ -25,9 +26,7 @@ def projected(values: Floats) -> Floats:
     sample, columns = values[:_SAMPLE_ROWS], values.shape[1]
     if searched_columns(columns) == columns:
         return values
-    # Far rows are drawn in, or they would own the axes and make every direction look abnormal.
-    radii = np.linalg.norm(sample, axis=1, keepdims=True)
-    sample = sample / np.maximum(radii / max(1.25 * float(np.median(radii)), 1e-300), 1)
+    sample = drawn_in(sample, 1.25)  # Far rows would also make every direction look abnormal.
     scatter = moments(tile(sample), np.zeros((1, len(sample)), np.int16), 1).scatters[0, 0]
     candidates = np.vstack([decompose(scatter)[1], np.eye(columns)])
     chosen = candidates[_normality(_along(sample, candidates)).argsort()[:_DIRECTIONS]]

@@ -10,10 +10,10 @@ from scipy.special import xlogy
 
 from trimwatch.algorithms.fitting.distances import squares_from
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.kernels.gaussians import free_parameters
 from trimwatch.algorithms.kernels.quadratics import Quadratics
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.forward.normals import (
-    free_parameters,
     labelled,
     normals,
     sample_moments,

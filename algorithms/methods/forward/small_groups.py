@@ -10,10 +10,10 @@ from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
+from trimwatch.algorithms.kernels.gaussians import free_parameters
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import tile
-from trimwatch.algorithms.methods.forward.normals import free_parameters
 
 _MOST_ROWS, _MOST_GROUPS = 300, 12
 _ALPHA, _RATIO, _EFFORT = 0.05, 100.0, 0.3

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.cholesky import whiten
 from trimwatch.algorithms.kernels.compiled import inlined
 from trimwatch.algorithms.kernels.tiles import Tiles, aligned_empty
 from trimwatch.algorithms.kernels.vectors import WIDTH, fill, load, store, total
 
-_LEAST_PIVOT = 1e-12
 # An update that changes the determinant by more than this factor would lose digits.
 _SAFE_CHANGE = 100.0
 _SPAN = 8 * WIDTH
@@ -105,26 +105,12 @@ def _gather_scatter(tiles: Floats, rows: int, fit: SubsetFit, size: int) -> None
 @inlined
 def _factorize(fit: SubsetFit, size: int) -> float:
     """Turn the scatter in `factor` into the inverse of its Cholesky factor, and set `inverse`."""
-    columns, factor, log_determinant = len(fit.gap), fit.factor, 0.0
+    columns, factor = len(fit.gap), fit.factor
     for a in range(columns):
         fit.diagonal[a] = factor[a, a]
-    for a in range(columns):
-        pivot = fit.diagonal[a]
-        for b in range(a):
-            along = 0.0
-            for c in range(b + 1):
-                along += factor[b, c] * factor[a, c]
-            fit.gap[b] = along
-            pivot -= along * along
-        if not pivot > _LEAST_PIVOT * max(size, fit.diagonal[a]):
-            return np.nan
-        log_determinant += np.log(pivot)
-        factor[a, a] = unit = 1 / np.sqrt(pivot)
-        for b in range(a):
-            along = 0.0
-            for c in range(b, a):
-                along += fit.gap[c] * factor[c, b]
-            factor[a, b] = -unit * along
+    log_determinant = whiten(factor, factor, fit.gap, size)
+    if np.isnan(log_determinant):
+        return log_determinant
     for a in range(columns):
         for b in range(a + 1):
             entry = 0.0

@@ -28,7 +28,7 @@ from trimwatch.algorithms.fitting.settings import (
     largest,
 )
 from trimwatch.algorithms.kernels.arrays import Flags
-from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import fuzzy_spheres
 from trimwatch.algorithms.kernels.tiles import Tiles, tile
 from trimwatch.algorithms.methods.fuzzy.acceleration import settle
 from trimwatch.algorithms.methods.fuzzy.model import FuzzyCenters, Variant
@@ -187,7 +187,7 @@ class CMeans(
 
     def assign(self, model: FuzzyCenters, table: Table) -> Rows:
         tiles, unit = model.scaling.tiles(table), model.scaling.unit
-        _, labels, shares = fuzzy_discriminants(tiles, fuzzy_spheres(model.centers), model.m)
+        _, labels, shares = fuzzy_spheres(tiles, model.centers, model.m)
         every, labels = distances_to(tiles, model.centers[0]), labels[0, : tiles.rows]
         with np.errstate(over="ignore"):
             distances, loss = every.min(axis=0) * unit, model.costs(tiles)[0] * unit * unit

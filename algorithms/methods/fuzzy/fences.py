@@ -8,7 +8,7 @@ from trimwatch.algorithms.data.scaling import Scaled, Scaling
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.results import Rows
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Labels
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_spheres
 from trimwatch.algorithms.kernels.quadratics import Discriminants
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.fuzzy.nearest import distances_to, nearest_centers
@@ -32,8 +32,7 @@ class Fences:
     """(k,): the distance at which an outlier's typicality would be 1."""
 
     def discriminants(self, tiles: Tiles) -> Discriminants:
-        models = fuzzy_spheres(self.centers[None])
-        return alone(fuzzy_discriminants(tiles, models, 1 + 2 / self.power), tiles)
+        return alone(fuzzy_spheres(tiles, self.centers[None], 1 + 2 / self.power), tiles)
 
     def flags(self, labels: Labels, distances: Floats) -> Flags:
         return distances > np.where(self.is_open, np.inf, self.fences)[labels]

@@ -7,7 +7,7 @@ import numpy as np
 
 from trimwatch.algorithms.data.scaling import Scaling
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import fuzzy_spheres
 from trimwatch.algorithms.kernels.quadratics import discriminate, spheres
 from trimwatch.algorithms.kernels.tiles import Tiles
 from trimwatch.algorithms.methods.fuzzy.steps import weighted_means
@@ -38,9 +38,7 @@ class FuzzyCenters:
         """Each row's part of the objective, and its weight (1, k, padded rows) in each centre."""
         costs, weights = np.zeros(tiles.padded_rows), np.zeros((1, 1, 1))
         if self.variant != "possibilistic":
-            values, _, weights = fuzzy_discriminants(
-                tiles, fuzzy_spheres(self.centers), self.m, raised=True
-            )
+            values, _, weights = fuzzy_spheres(tiles, self.centers, self.m, raised=True)
             costs = -2 * values[0]
         if self.variant != "fuzzy":
             squares = -2 * discriminate(tiles, spheres(self.centers), by_cluster=True).by_cluster[0]

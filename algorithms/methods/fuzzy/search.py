@@ -10,7 +10,7 @@ from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
 from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.kernels.arrays import Floats
-from trimwatch.algorithms.kernels.memberships import alone, fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import alone, fuzzy_spheres
 from trimwatch.algorithms.kernels.quadratics import squared_distances
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -98,9 +98,7 @@ def _fit(
 def _fit_from(centers: Floats, tiles: Tiles, m: float, tolerance: float, most: int) -> FuzzyFit:
     settled = settle(partial(fuzzy_step, tiles, m), centers, tolerance, most)
     centers, k = settled.centers, centers.shape[1]
-    weights = alone(
-        fuzzy_discriminants(tiles, fuzzy_spheres(centers), m, raised=True), tiles
-    ).by_cluster
+    weights = alone(fuzzy_spheres(tiles, centers, m, raised=True), tiles).by_cluster
     sums = np.einsum("kr,kr->k", weights, squared_distances(tiles, centers[0]))
     spreads = np.maximum(sums / np.maximum(weights.sum(axis=1), 1e-300), LEAST_VARIANCE)
     top = float((weights.max(axis=0) ** (1 / m)).sum()) / tiles.rows

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from trimwatch.algorithms.fitting.steps import Assignment, Steps, spherical_log_likelihood
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.algorithms.kernels.compiled import kernel
-from trimwatch.algorithms.kernels.memberships import fuzzy_discriminants, fuzzy_spheres
+from trimwatch.algorithms.kernels.memberships import fuzzy_spheres
 from trimwatch.algorithms.kernels.starts import seeding_rows, spread_centers
 from trimwatch.algorithms.kernels.threads import spread
 from trimwatch.algorithms.kernels.tiles import Tiles
@@ -40,9 +40,7 @@ class FuzzySteps(Steps[Centers]):
         return Centers(children)
 
     def assign(self, tiles: Tiles, states: Centers) -> Assignment:
-        values, labels, weights = fuzzy_discriminants(
-            tiles, fuzzy_spheres(states.centers), self.m, raised=True
-        )
+        values, labels, weights = fuzzy_spheres(tiles, states.centers, self.m, raised=True)
         cells, squares = tiles.rows * tiles.columns, -2 * values[:, : tiles.rows].sum(axis=1)
         return Assignment(spherical_log_likelihood(squares, cells), labels, weights)
 
@@ -52,7 +50,7 @@ class FuzzySteps(Steps[Centers]):
 
 def fuzzy_step(tiles: Tiles, m: float, centers: Floats) -> tuple[Floats, Floats]:
     """The objectives at a batch of centres, and then better centres."""
-    values, _, weights = fuzzy_discriminants(tiles, fuzzy_spheres(centers), m, raised=True)
+    values, _, weights = fuzzy_spheres(tiles, centers, m, raised=True)
     return -2 * values[:, : tiles.rows].sum(axis=1), weighted_means(tiles, weights, centers)
 
 

@@ -150,7 +150,7 @@ class Cluster(
 
 def _nearest_default(curve: Curve, axis: str) -> Recommendation:
     def miss(pair: tuple[Point[Mixture], float]) -> float:
-        return float(abs((pair[0].params[axis] or pair[1]) - pair[1]))
+        return float(abs(pair[0].params[axis] - pair[1]))
 
     best, found = nearest = min(statistics_along(curve, "default_k"), key=miss)
     reason = f"{setting(best, axis)} is nearest to the {found:g} found when no k is given"

@@ -13,6 +13,7 @@ from trimwatch.algorithms.fitting.concentration import Concentration
 from trimwatch.algorithms.fitting.distances import by_distance
 from trimwatch.algorithms.fitting.steps import Assignment
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats, Labels
+from trimwatch.algorithms.kernels.cholesky import whiten
 from trimwatch.algorithms.kernels.compiled import kernel
 from trimwatch.algorithms.kernels.elementary import exp, log
 from trimwatch.algorithms.kernels.moments import Moments
@@ -182,6 +183,7 @@ def _factor(
     """Shrink and whiten each scatter. Its constant is the log of its count over its volume."""
     models, k, p, _ = scatters.shape
     pooled, matrix, unpool = np.empty((p, p)), np.empty((p, p)), np.zeros((p, p))
+    line = np.empty(p)
     for model in range(models):
         rows, least = counts[model].sum(), min(counts[model].max(), _LEAST_ROWS)
         for i in range(p):
@@ -190,7 +192,7 @@ def _factor(
                 for one in range(k):
                     entry += counts[model, one] * scatters[model, one, i, j]
                 pooled[i, j] = entry / rows + floors[i] if i == j else entry / (rows + _RIDGE)
-        pooled_height = _whiten(pooled, unpool)
+        pooled_height = -0.5 * whiten(pooled, unpool, line, 0)
         for one in range(k):
             count, size = counts[model, one], 0.0
             if pooling >= SHARED or count < least:
@@ -209,27 +211,5 @@ def _factor(
             for i in range(p):
                 for j in range(i + 1):
                     matrix[i, j] = own * matrix[i, j] + (1 - own) * size * pooled[i, j]
-            constants[model, one] = np.log(count) + _whiten(matrix, whitening[model, one])
-
-
-@kernel
-def _whiten(matrix: Floats, inverse: Floats) -> float:
-    """Write the inverse of a lower triangle's Cholesky factor, and return its log determinant."""
-    p, height = len(matrix), 0.0
-    line = np.empty(p)
-    for i in range(p):
-        rest = matrix[i, i]
-        for j in range(i):
-            entry = 0.0
-            for other in range(j + 1):
-                entry += inverse[j, other] * matrix[i, other]
-            line[j] = entry
-            rest -= entry * entry
-        inverse[i, i] = unit = 1 / np.sqrt(max(rest, 1e-12 * matrix[i, i]))
-        height += np.log(unit)
-        for j in range(i):
-            entry = 0.0
-            for other in range(j, i):
-                entry += line[other] * inverse[other, j]
-            inverse[i, j] = -entry * unit
-    return height
+            height = -0.5 * whiten(matrix, whitening[model, one], line, 0)
+            constants[model, one] = np.log(count) + height

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trimwatch.algorithms.data.robust import drawn_in
 from trimwatch.algorithms.data.scaling import Scaling, column_spreads
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cells import standardized
@@ -168,9 +169,7 @@ def _projected(candidate: Candidate, values: Floats, most: int, is_fine: Flags) 
     by_chance = _HALVED_GAUSSIAN * np.exp(-1.5 / np.sqrt(len(cells)))
     weights = np.where(is_fine, ((by_chance / within) ** 2).clip(1, 3), 1)
     cells *= weights
-    gaps = cells - (middle := cells.mean(axis=0))
-    lengths = np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-300
-    gaps *= np.minimum(1, 1.2 * np.median(lengths) / lengths)
+    gaps = drawn_in(cells - (middle := cells.mean(axis=0)), 1.2)
     directions = _principal(gaps, min(most, _DIRECTIONS))
     scaling = replace(view.scaling, scales=view.scaling.scales / weights)
     view = View(scaling, view.bends / weights, view.knees, view.stretches, middle, directions)

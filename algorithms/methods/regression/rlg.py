@@ -47,12 +47,13 @@ from trimwatch.algorithms.methods.regression.subspace_steps import (
     SubspaceSteps,
     bounded_discriminants,
 )
+from trimwatch.algorithms.methods.regression.trimming_level import TRIAL_LEVELS
 from trimwatch.algorithms.monitoring.trials import trimming_to_scale_at
 
 _SAMPLE_ROWS = 2048
 # A subspace ends at this many times the reach of its rows, which the first such gap limits.
 _GAP, _MOST_CUTS = 2.0, 4
-_TRIAL_LEVELS, _TRIAL_EFFORT = (0.05, 0.25, 0.45), 0.4
+_TRIAL_EFFORT = 0.4
 # Lower keeps more fits that outliers have swayed, and higher loses more small clusters.
 _TIGHTER = 1 / 3
 
@@ -162,6 +163,7 @@ class LinearGrouping(
     example: ClassVar = {"dimensions": [1, 1, 1], "alpha": 0.05}
     model = Subspaces
     maximizes = False
+    is_euclidean = True
 
     def cost(self, settings: LinearGroupingSettings, rows: int, columns: int) -> Cost:
         in_span = min(rows / columns, 1) ** 2
@@ -190,13 +192,13 @@ class LinearGrouping(
         """Heavy trimming can lose a small cluster, so it must fit far more tightly than light."""
         settings, rows, least = grid[0], prepared.tiles.rows, np.inf
         most = max(1 - (sum(settings.dimensions) + settings.clusters) / rows, 0.0)
-        for level in _TRIAL_LEVELS:
+        for level in TRIAL_LEVELS:
             steps = replace(_steps(settings), alpha=min(level, most))
             tried = _solve(steps, prepared, settings, Attempt(seed, effort=_TRIAL_EFFORT)).clusters
             distances = tried.judge(prepared.table)[2][prepared.table.order]
             if (reach := reach_of(distances, steps.alpha)) < _TIGHTER * least:
                 model, least, far = tried, reach, int(np.count_nonzero(distances > reach))
-            if level > _TRIAL_LEVELS[0] and np.mean(distances > reach) < level / 2:
+            if level > TRIAL_LEVELS[0] and np.mean(distances > reach) < level / 2:
                 break
         alpha = min(-(-1000 * far // rows) / 1000, most, 0.5)
         return Choice(
@@ -226,9 +228,6 @@ class LinearGrouping(
             statistics={"within_ss": within_ss},
             details=Details(dimensions=dimensions[: len(bases)], bases=bases),
         )
-
-    def distance_unit(self, model: Clusters) -> float:
-        return model.scaling.unit
 
     def assign(self, model: Clusters, table: Table) -> Rows:
         return distance_rows(model, table)

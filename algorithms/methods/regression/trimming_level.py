@@ -22,7 +22,7 @@ from trimwatch.algorithms.methods.regression.search import climb_lines
 from trimwatch.algorithms.methods.regression.settings import LineSettings
 from trimwatch.algorithms.methods.regression.steps import LineSteps
 
-_LIGHT, _HEAVY, _HEAVIEST = 0.05, 0.25, 0.45
+TRIAL_LEVELS = _LIGHT, _HEAVY, _HEAVIEST = 0.05, 0.25, 0.45
 # Some outliers lie too near a line to be counted. More costs good rows.
 _MARGIN = 1.1
 _STEPS_IN_ALL, _CLIMBS = 200, 4
@@ -46,7 +46,7 @@ def choose_alpha(data: Design, grid: Sequence[LineSettings], seed: int) -> Choic
     most = max(min(1 - (needed + 1) / tiles.rows, 0.5), 0.0)
     trials = []
     for k in counts:
-        for alpha in (_LIGHT, _HEAVY, _HEAVIEST)[k == 1 :]:
+        for alpha in TRIAL_LEVELS[k == 1 :]:
             steps = data.steps(k, min(alpha, most), ratio)
             trials.append(_trial(steps, replace(data, tiles=tiles), grid[0], seed))
             if alpha == _HEAVY and trials[-1].rule.outlying_share(tiles) < 0.8 * _HEAVY:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import entr
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
@@ -128,5 +129,4 @@ def sample_by_levels(codes: Codes, size: int) -> Indices:
 
 
 def entropy(counts: Indices) -> float:
-    shares = counts[counts > 0] / counts.sum()
-    return float(-(shares * np.log(shares)).sum())
+    return float(entr(counts[counts > 0] / counts.sum()).sum())

@@ -8,7 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from trimwatch.algorithms.data.robust import median_deviations
-from trimwatch.algorithms.data.scaling import Scaling, column_spreads, common_unit
+from trimwatch.algorithms.data.scaling import (
+    LEAST_SHARE_OF_SPREAD,
+    PILOT_ROWS,
+    Scaling,
+    column_spreads,
+    common_unit,
+)
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, snip_budget
 from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, standardized
@@ -31,8 +37,7 @@ from trimwatch.algorithms.methods.snipping.spheres import (
 from trimwatch.algorithms.methods.snipping.steps import Ascent
 from trimwatch.algorithms.methods.snipping.ties import least_variance
 
-_PILOT_ROWS, _TIE_ROWS = 1024, 16_384
-_LEAST_SHARE_OF_SPREAD = 0.05
+_TIE_ROWS = 16_384
 _MARGIN = 1.5
 
 S = TypeVar("S", bound=SnippingSettings)
@@ -70,7 +75,7 @@ class Prepared:
         self, ascent: Ascent, k: int, starts: int, random: Generator, warm: Sequence[Floats] = ()
     ) -> Solution[Spheres]:
         found = snipped_kmeans(ascent.sheet, k, ascent.rules, starts, random, warm)
-        floor = _LEAST_SHARE_OF_SPREAD**2 * self.variances
+        floor = LEAST_SHARE_OF_SPREAD**2 * self.variances
         variances = np.maximum(found.clusters.variances + self.rounding, floor)
         return replace(found, clusters=replace(found.clusters, variances=variances))
 
@@ -121,7 +126,7 @@ def _prepared(
     whole, is_discrete = column_spreads(logged, most_levels=max(10, 2 * k))
     head = standardized(values[:_TIE_ROWS], whole)
     floors = np.array([least_variance(column) for column in head.T])
-    sample = Sheet(head[: max(_PILOT_ROWS, 64 * k)])
+    sample = Sheet(head[: max(PILOT_ROWS, 64 * k)])
     residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
     if logarithms and k > 1:
         parts = (whole.restore_centers(part) for part in (sample.values, sample.values - residuals))
@@ -130,7 +135,7 @@ def _prepared(
     within = median_deviations(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
-    shares = np.where(is_whole, 1.0, within.clip(_LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
+    shares = np.where(is_whole, 1.0, within.clip(LEAST_SHARE_OF_SPREAD)).clip(np.sqrt(floors))
     scaling = Scaling(whole.offsets, whole.scales * shares)
     variances, rounding = np.ones(len(shares)), floors / shares**2
     if pilot.scale == "none":

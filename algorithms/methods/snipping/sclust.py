@@ -14,6 +14,7 @@ from trimwatch.algorithms.fitting.cost import Cost, cost_of_matrices
 from trimwatch.algorithms.fitting.method import Attempt, NoGain
 from trimwatch.algorithms.fitting.results import Fit, Statistics, cluster_sizes
 from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.gaussians import free_parameters
 from trimwatch.algorithms.kernels.tiles import FARTHEST
 from trimwatch.algorithms.methods.snipping.clusters import Limits, Solution
 from trimwatch.algorithms.methods.snipping.ellipsoids import Ellipsoids
@@ -115,7 +116,7 @@ class GaussianMethod(SnippingMethod[G, Piloted, Ellipsoids], Generic[G]):
         kept, (k, p) = snips.labels >= 0, clusters.centers.shape
         densities, shares = fit.model.log_densities(prepared.sheet.values[kept], snips.mask[kept])
         # A fit that has lost a cluster is only a second try at fewer.
-        parameters = fit.params.get("k", k) * (1 + p + p * (p + 1) // 2) - 1
+        parameters = (fit.params.get("k") or k) * free_parameters(p) - 1
         return {
             "log_likelihood": float(densities.sum() + xlogy(shares, shares).sum()),
             "bic": parameters * math.log(len(densities)) - 2 * (fit.objective or 0.0),

@@ -63,6 +63,10 @@ class SnippingSettings(Settings):
         filled = {**params, "alpha": PILOT_ALPHA} if is_open else {**params}
         return filled | {"release": is_open} if params.get("release") is None else filled
 
+    @property
+    def has_start(self) -> bool:
+        return bool(self.initial_snipped_cells or self.initial_labels or self.initial_centers)
+
     def default_trimming(self, rows: int) -> int:
         return 0
 

@@ -31,8 +31,7 @@ class OneClusterMethod(GaussianMethod[One], Generic[One]):
     def fit(self, prepared: Piloted, settings: One, attempt: Attempt[Model]) -> Fit[Model]:
         """Bad cells fall anywhere. Many rows that are snipped alike are another population."""
         table, fit = prepared.table, super().fit(prepared, settings, attempt)
-        is_started = any(value for name, value in settings if name.startswith("initial_"))
-        may_split = settings.release and settings.scale == "auto" and not is_started
+        may_split = settings.release and settings.scale == "auto" and not settings.has_start
         if not (may_split and _snips_a_group(fit, table)):
             return fit
         fit = replace(fit, statistics=self.statistics(prepared, fit))
@@ -58,7 +57,7 @@ class OneClusterMethod(GaussianMethod[One], Generic[One]):
 
     def statistics(self, prepared: Piloted, fit: Fit[Model]) -> Statistics:
         """A fit of several clusters has scales of its own, and has brought its statistics."""
-        return fit.statistics or super().statistics(prepared, fit)
+        return fit.statistics if "bic" in fit.statistics else super().statistics(prepared, fit)
 
 
 class SnipEm(OneClusterMethod[SnipEmSettings]):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trimwatch.algorithms.fitting.quality import silhouette
+from trimwatch.algorithms.fitting.quality import separation, silhouette
 from trimwatch.algorithms.fitting.results import Statistics
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import TRIMMED, Floats
@@ -36,9 +36,7 @@ def cell_statistics(
         "max_d": float(np.sqrt(own.max(where=is_kept, initial=0.0))),
         "min_snipped_z": float(np.sqrt(squared_z[mask].min())) if len(snipped) else None,
         "max_kept_z": float(np.sqrt(squared_z.max(where=is_kept, initial=0.0))),
-        "separation": (
-            float(centers.std(ddof=1)) * prepared.scaling.unit if centers.size > 1 else None
-        ),
+        "separation": separation(centers.reshape(-1, 1) * prepared.scaling.unit),
         "snipped_share": len(snipped) / counted,
         **silhouette(tile(np.where(mask, np.nan, cells)), with_cells, has_gaps=True),
     }

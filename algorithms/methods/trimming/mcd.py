@@ -74,7 +74,7 @@ class Mcd(ClusterMethod[McdSettings], Chooses[McdSettings, Scaled, Clusters]):
         )
 
     def prepare(self, table: Table, grid: Sequence[McdSettings], seed: int) -> Scaled:
-        return scaled(table, column_spreads(table)[0])
+        return scaled(table)
 
     def choose(self, prepared: Scaled, grid: Sequence[McdSettings], seed: int) -> Choice[Clusters]:
         """From the highest breakdown, take back the rows up to the usual alpha that are not far.

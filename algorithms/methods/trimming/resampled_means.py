@@ -141,7 +141,10 @@ def _climb(tiles: Floats, rows: int, kept: int, steps: int, centers: Floats, fou
 
 @inlined
 def _assign(tiles: Floats, centers: Floats, nearest: Floats) -> None:
-    """Row 0 of `nearest` gets the least squared distance, and row 1 its cluster."""
+    """Row 0 of `nearest` gets the least squared distance, and row 1 its cluster.
+
+    `capped.nearest` with no cap gives the same, and makes stability 10 to 30% slower.
+    """
     for at in range(len(tiles)):
         least, label = fill(np.inf), fill(0.0)
         for cluster in range(len(centers)):

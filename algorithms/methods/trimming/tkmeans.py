@@ -37,6 +37,7 @@ class TrimmedKMeans(
     settings = TrimmedKMeansSettings
     example: ClassVar = {"k": 3, "alpha": 0.05}
     maximizes = False
+    is_euclidean = True
 
     def steps(self, settings: TrimmedKMeansSettings) -> KMeansSteps:
         return KMeansSteps(settings.k, settings.alpha)
@@ -62,9 +63,6 @@ class TrimmedKMeans(
             scales=prepared.scaling.scales,
             statistics={"within_ss": within_ss},
         )
-
-    def distance_unit(self, model: Clusters) -> float:
-        return model.scaling.unit
 
     def sample_fitter(
         self,

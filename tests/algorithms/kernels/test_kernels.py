@@ -10,6 +10,7 @@ from sklearn.metrics import silhouette_score
 
 from tests.planted import planted_clusters
 from trimwatch.algorithms.fitting.quality import silhouette
+from trimwatch.algorithms.kernels.cholesky import whiten
 from trimwatch.algorithms.kernels.eigen import decompose
 from trimwatch.algorithms.kernels.gaussians import Gaussians
 from trimwatch.algorithms.kernels.moments import moments
@@ -165,3 +166,18 @@ def test_silhouette_agrees_with_scikit_learn(shape, options, within):
     x, labels = planted_clusters(*shape, **options)
     found = silhouette(tile(x), labels.astype(np.int16))["silhouette"]
     assert found == pytest.approx(silhouette_score(x[labels >= 0], labels[labels >= 0]), abs=within)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 7])
+def test_whitening_inverts_the_cholesky_factor_in_place(columns):
+    rows = np.random.default_rng(columns).normal(size=(20, columns))
+    matrix = np.tril(scatter := rows.T @ rows)
+    log_determinant = whiten(matrix, matrix, np.empty(columns), 20)
+    assert log_determinant == pytest.approx(np.linalg.slogdet(scatter)[1])
+    np.testing.assert_allclose(matrix, np.linalg.inv(np.linalg.cholesky(scatter)), atol=1e-12)
+
+
+def test_whitening_a_flat_scatter_gives_it_a_width_or_gives_up():
+    flat, inverse = np.ones((2, 2)), np.zeros((2, 2))
+    assert whiten(flat, inverse, np.empty(2), 0) == pytest.approx(np.log(1e-12))
+    assert np.isnan(whiten(flat, inverse, np.empty(2), 5))

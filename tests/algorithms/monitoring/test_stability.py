@@ -176,3 +176,23 @@ def test_short_searches_that_fail_do_not_pass_for_instability(monkeypatch):
     found = tclust(x, k=3, alpha=0.1, stability={"resamples": 15})
     assert any(0 < effort < 1 for effort in efforts)
     assert found.statistics["instability"] < 0.005
+
+
+@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.assigns])
+def test_stability_only_adds_to_the_statistics(name):
+    method, table = (
+        Estimator(METHODS[name]),
+        dict(zip(COLUMNS, np.array(example_rows()).T, strict=True)),
+    )
+    plain = method(table, **METHODS[name].example)
+    resampled = method(table, **METHODS[name].example, stability={"resamples": 2})
+    assert plain.statistics.keys() < resampled.statistics.keys()
+
+
+def test_resamples_keep_the_width_that_given_centres_are_checked_against():
+    centers = np.array([[0, 0, 1], [9, 0, 1], [0, 9, 1]])
+    x = centers.repeat(40, axis=0) + np.random.default_rng(0).normal(size=(120, 3)) * [1, 1, 0]
+    method = Estimator(METHODS["fuzzy_outliers"])
+    statistics = method(x, centers=centers.tolist(), stability={"resamples": 3}).statistics
+    assert statistics["resamples"] == 3
+    assert statistics["reference_jaccard"] is not None

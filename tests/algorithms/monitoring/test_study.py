@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from tests.planted import planted_clusters
-from trimwatch.algorithms import tclust, tkmeans
+from trimwatch.algorithms import InvalidInput, skmeans, tclust, tkmeans
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.methods.trimming.tclust import Tclust
 from trimwatch.algorithms.monitoring.plan import plan
@@ -93,3 +93,18 @@ def test_each_point_is_handed_over_as_it_is_fitted():
     assert [point.fit.cluster_count for point in handed[:2]] == [1, 2]
     assert handed[1].fit.statistics["silhouette"] > 0.5
     assert "kept rows" in handed[2].error
+
+
+@pytest.mark.parametrize(
+    ("axis", "words"),
+    [
+        ([None, 0.1, 0.2], "lists None"),
+        (None, "must be a list"),
+        ({"start": 0, "stop": 0.2}, "start, stop and step"),
+        ({"start": 0, "stop": np.inf, "step": 0.1}, "start, stop and step"),
+        ({"start": 0, "stop": 0.2, "step": "a"}, "start, stop and step"),
+    ],
+)
+def test_an_axis_that_is_no_list_of_values_is_refused(axis, words):
+    with pytest.raises(InvalidInput, match=words):
+        skmeans.monitor(planted_clusters(100, 2, 2)[0], {"alpha": axis}, k=2)

@@ -61,7 +61,7 @@ class Dataset(Schema):
 
 
 class ReadOptions(Request):
-    """What to say about a text file or a workbook when the service cannot tell."""
+    """What to say about a file when the service cannot tell."""
 
     delimiter: Literal[",", ";", "|", "tab", "space", "none"] | None = None
     """`space` is any run of blanks; `none` is a file of one column."""

@@ -162,10 +162,6 @@ def error_of(problem: Problem) -> ServiceError:
     return kinds[problem.type](problem.detail)
 
 
-class CannotStart(Exception):
-    """A command cannot run as it is set up. The message is the one line that its user sees."""
-
-
 def validated(schema: type[T], fields: Mapping[str, Any]) -> T:
     try:
         return schema.model_validate(fields)

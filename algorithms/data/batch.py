@@ -1,5 +1,6 @@
 """The rows to score. Unlike in a stored table, a bad row is marked and the others go on."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ import numpy as np
 import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import (
+    MISSING,
+    TRUTHS,
     Ids,
     column_types,
     extract,
@@ -21,13 +24,15 @@ from trimwatch.algorithms.data.columns import (
 )
 from trimwatch.algorithms.data.frames import Frame
 from trimwatch.algorithms.data.problems import Notice, listed
-from trimwatch.algorithms.data.roles import Roles
+from trimwatch.algorithms.data.roles import Roles, matrix_names
 from trimwatch.algorithms.data.table import Accepts, Table, as_text
 from trimwatch.algorithms.data.times import as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Flags, Floats
 
 _EPOCH = datetime(1970, 1, 1)
 _FEW_TIMES = 100
+# Python reads a few times sooner than Arrow does, and only these spellings exactly as it does.
+_PLAIN_TIME = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+]\d\d:\d\d)?)?")
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Batch:
 
 
 def batch_of_columns(
-    table: pa.Table, roles: Roles, accepts: Accepts, unreadable: Flags | None = None
+    table: pa.Table, roles: Roles, accepts: Accepts, unreadable: Flags | None
 ) -> Batch:
     roles.require(column_types(table))
     return _batch(*extract([table], len(table), roles, accepts), unreadable)
@@ -51,9 +56,16 @@ def batch_of_frame(frame: Frame, roles: Roles, accepts: Accepts) -> Batch:
         return Batch(*frame.table(roles, accepts))
     table, unreadable = frame.columns(), np.zeros(len(frame.cells), bool)
     for name in (name for name in roles.numeric if frame.types.get(name) == "text"):
-        numbers = _numbers([table[name].to_pylist()], unreadable, roles.missing)
+        numbers = _numbers([[*map(_plain, table[name].to_pylist())]], unreadable, roles.missing)
         table = with_column(table, name, [numbers[:, 0]])
     return batch_of_columns(table, roles, accepts, unreadable)
+
+
+def _plain(cell: str | None) -> str | None:
+    """With a file's words for a missing cell, and for true and false, spelled out."""
+    if cell is None or re.match(MISSING, cell := cell.strip()):
+        return None
+    return TRUTHS.get(cell.lower(), cell)
 
 
 def batch_of_rows(
@@ -115,7 +127,7 @@ def _batch(table: Table, ids: Ids, unreadable: Flags | None) -> Batch:
 def usual_names(batch: list[Any], roles: Roles) -> Sequence[str]:
     """Names for rows that are arrays, by the width that most of the first ones have."""
     width = median_high([len(row) for row in batch[:99] if type(row) is list] or [0])
-    return roles.names_for([f"x{at}" for at in range(width)])
+    return roles.names_for(matrix_names(width))
 
 
 def columns_of_rows(
@@ -153,8 +165,7 @@ def _numbers(columns: list[Sequence[Any]], misfits: Flags, missing: Sequence[str
 def _seconds(cells: list[Any], misfits: Flags) -> Floats:
     """A row with a cell that is no time joins the misfits."""
     with suppress(TypeError, ValueError):
-        # Python would take some Unix times, as text, for a date without its dashes.
-        if len(cells) < _FEW_TIMES and all(str(cell)[4:5] == "-" for cell in cells):
+        if len(cells) < _FEW_TIMES and all(map(_PLAIN_TIME.fullmatch, cells)):
             times = (datetime.fromisoformat(cell).replace(tzinfo=None) for cell in cells)
             return np.array([(time - _EPOCH).total_seconds() for time in times])
     text = [as_text(cell) or None for cell in cells]

@@ -143,7 +143,7 @@ def table_of_parts(
     """The categories among the `named` columns are written into `values`."""
     levels = {}
     if roles.missing:
-        codes = [code for code in map(_as_number, roles.missing) if isinstance(code, int | float)]
+        codes = missing_codes(roles.missing)
         for cells in (values,) if response is None else (values, response):
             cells[np.isin(cells, codes)] = np.nan
         words = [*roles.missing, *Segments.of(codes).names]
@@ -155,6 +155,11 @@ def table_of_parts(
     segments = named.get(roles.segment_by or "")
     table = table_to_assign(values, roles.features, accepts, response, segments)
     return replace(table, levels=levels, roles=roles.kinds) if roles.kinds else table
+
+
+def missing_codes(words: Iterable[str]) -> list[float]:
+    """Those of the words for a missing cell that are numbers."""
+    return [code for code in map(_as_number, words) if isinstance(code, int | float)]
 
 
 def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...]]:

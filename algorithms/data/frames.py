@@ -13,7 +13,13 @@ import pyarrow as pa
 from trimwatch.algorithms.data.columns import Ids, column_types, extract, typed
 from trimwatch.algorithms.data.identifiers import is_id_name, with_pandas_index, with_row_ids
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ColumnType, Roles, check_names
+from trimwatch.algorithms.data.roles import (
+    CONTEXT_ROLES,
+    ColumnType,
+    Roles,
+    check_names,
+    matrix_names,
+)
 from trimwatch.algorithms.data.table import Accepts, Table, as_text, is_missing, table_to_assign
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
@@ -153,7 +159,7 @@ def _of_matrix(data: Any) -> Frame:
     if matrix.ndim not in (1, 2):
         raise InvalidInput(f"The data must be rows by columns, not of shape {matrix.shape}.")
     matrix = np.asarray(matrix[:, None] if matrix.ndim == 1 else matrix)
-    return Frame({f"x{at}": "float" for at in range(matrix.shape[1])}, matrix)
+    return Frame(dict.fromkeys(matrix_names(matrix.shape[1]), "float"), matrix)
 
 
 def _of_mapping(data: Mapping[Any, Any]) -> Frame:

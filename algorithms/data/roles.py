@@ -122,10 +122,7 @@ def choose_features(
     """
     named = [*(("features", name) for name in asked.features), *asked.named_by]
     for part, name in named + [("id_column", asked.ids)] * bool(asked.ids):
-        if name not in types:
-            raise InvalidInput(
-                f"`{part}` names {name!r}, but the table's columns are {listed(list(types))}."
-            )
+        require_column(types, part, name)
         is_numeric = name == asked.response or (part == "features" and not takes_any)
         if is_numeric and (held := NOT_NUMBERS.get(types[name])):
             raise InvalidInput(f"`{part}` names {name!r}, which holds {held} and not numbers.")
@@ -153,6 +150,17 @@ def choose_features(
         )
     messages = {f"{kind}_columns": left_out_as(kind, names) for kind, names in skipped.items()}
     return features, tuple(notices_of(**messages))
+
+
+def require_column(types: Mapping[str, str], part: str, name: str | None) -> None:
+    if name is not None and name not in types:
+        raise InvalidInput(
+            f"`{part}` names {name!r}, but the table's columns are {listed(list(types))}."
+        )
+
+
+def matrix_names(width: int) -> list[str]:
+    return [f"x{at}" for at in range(width)]
 
 
 def check_names(names: Sequence[str]) -> None:

@@ -188,10 +188,8 @@ class Estimator(Generic[M]):
     def model(self, fit: Fit[M], data: Any) -> Model[M]:
         """Freeze a fit of this data into a model, which scores new rows and can be saved."""
         table, source = self._fitted(fit, data).table, _source(fit)
-        types = {name: source.roles.types[name] for name in self._roles(fit).read}
         id_column = source.roles.ids or source.row_ids_from
-        model = model_of(self.method, fit, table, types, id_column, source.seed)
-        return replace(model, matrix_width=source.roles.width)
+        return model_of(self.method, fit, table, source.roles.types, id_column, source.seed)
 
     def subject(self, fit: Fit[M], data: Any) -> Subject:
         """All that a summary or a report is made from, to work it out once for both."""

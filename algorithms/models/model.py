@@ -1,7 +1,7 @@
 """A fitted model, with what it needs to turn a new row's score into an alert."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -15,7 +15,7 @@ from trimwatch.algorithms.data.batch import Batch, batch_of_frame, batch_of_rows
 from trimwatch.algorithms.data.columns import segments_of
 from trimwatch.algorithms.data.frames import NoRows, frame_of, records
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
-from trimwatch.algorithms.data.roles import Roles
+from trimwatch.algorithms.data.roles import Roles, matrix_names
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
 from trimwatch.algorithms.fitting.abilities import Forgets, assigned_cells_of, assigning, reasons_of
 from trimwatch.algorithms.fitting.method import Method
@@ -212,10 +212,11 @@ def model_of(
     method: Method[Any, Any, M],
     fit: Fit[M],
     table: Table,
-    types: dict[str, str],
+    types: Mapping[str, str],
     id_column: str | None,
     seed: int,
 ) -> Model[M]:
+    """`types` are those of all the columns that the table came with."""
     if not method.assigns:
         raise InvalidInput(f"{method.name} cannot assign new rows, so it makes no model.")
     model = assigning(method).scoring_model(fit, table)
@@ -229,7 +230,8 @@ def model_of(
         method=fit.method,
         params=fit.params,
         features=fit.features,
-        types=types,
+        types={name: types[name] for name in fit.roles(method.settings, None).read},
+        matrix_width=len(types) if list(types) == matrix_names(len(types)) else None,
         kinds=fit.details.get("roles"),
         id_column=id_column,
         seed=seed,

@@ -147,6 +147,7 @@ def _text(value: Any) -> str:
 
 
 def _packed(content: dict[str, Any]) -> str:
+    """A small page stays plain text, in which a search of files finds a row's id."""
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
     data = orjson.dumps(content, np.ascontiguousarray, options)
     if len(data) > _MOST_PLAIN_BYTES:

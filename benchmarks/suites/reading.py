@@ -1,5 +1,6 @@
 """Reading the rows of a large job: the time of a page, and the API's memory."""
 
+import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,6 +49,7 @@ def run():
 
 def pages(server, job):
     heading("Pages of 1,000 items at 40 cursors.", "list", "query", "median, ms", "slowest, ms")
+    gc.freeze()  # A full collection in this client would pass for a slow page.
     for name, query in PAGES:
         path, times = job["links"][name], []
         if (reply := server.http.get(path, params=query | {"format": "parquet"})).is_success:

@@ -36,9 +36,9 @@ class Access:
     async def workspace(self, scope: Scope) -> str:
         workspace, headers = keys.DEFAULT_WORKSPACE, Headers(scope=scope)
         if await self._is_keyed():
-            workspace = await self._workspace_of_key(headers.get("authorization", ""))
+            workspace = await self._workspace_of_key(headers)
         else:
-            _require_local(scope)
+            require_local(scope["http_version"], headers)
         self._count_request(workspace)
         return workspace
 
@@ -49,7 +49,7 @@ class Access:
                 return await self.workspace(scope)
         if not self._has_keys:
             try:
-                _require_local(scope)
+                require_local(scope["http_version"], Headers(scope=scope))
             except NotLocal:
                 with suppress(*OUTAGES):
                     await self._is_keyed()  # The first key may have been made since the last look.
@@ -67,17 +67,12 @@ class Access:
             self._open_until = asked_at + _OPEN_SECONDS
         return self._has_keys
 
-    async def _workspace_of_key(self, authorization: str) -> str:
+    async def _workspace_of_key(self, headers: Headers) -> str:
         def look_up() -> str | None:
             with self._engine.connect() as db:
                 return keys.workspace_of(db, key_hash)
 
-        scheme, _, key = authorization.partition(" ")
-        if scheme.lower() != "bearer":
-            raise Unauthorized(
-                "Send `Authorization: Bearer KEY`. `trimwatch keys create` makes one."
-            )
-        key_hash = keys.hashed(key.strip())
+        key_hash = hash_of_key(headers)
         if (workspace := self._workspaces.get(key_hash)) is None:
             if (workspace := await run_in_threadpool(look_up)) is None:
                 raise Unauthorized("The API key is unknown or has been revoked.")
@@ -93,12 +88,18 @@ class Access:
         self._busy_until[workspace] = busy_until + 1 / self._rate
 
 
-def _require_local(scope: Scope) -> None:
+def hash_of_key(headers: Headers) -> str:
+    scheme, _, key = headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthorized("Send `Authorization: Bearer KEY`. `trimwatch keys create` makes one.")
+    return keys.hashed(key.strip())
+
+
+def require_local(http_version: str, headers: Headers) -> None:
     """Listening on loopback is not enough: a web page or a proxy can reach it for a stranger."""
     remedy = "Make a key with `trimwatch keys create` to serve others."
-    if scope["http_version"] == "1.0":
+    if http_version == "1.0":
         raise NotLocal(f"The request is HTTP/1.0, as from a proxy such as nginx. {remedy}")
-    headers = Headers(scope=scope)
     if forwarded := _FORWARDING.intersection(headers.keys()):
         raise NotLocal(f"The request was forwarded ({min(forwarded)}). {remedy}")
     host = headers.get("host", "localhost")

@@ -84,7 +84,7 @@ def _order(
     app: Services, db: sa.Connection, workspace: str, job: Job, fit: int, name: units.OutputName
 ) -> None:
     check_room(app.engine)
-    rows = datasets.get(db, workspace, job.request.dataset_id or "").rows
+    rows = datasets.of(db, workspace, job.request).rows
     try:
         is_first = units.add_output(db, job.id, task := output_task(job, rows, fit, name))
     except sa.exc.IntegrityError:

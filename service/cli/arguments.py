@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from trimwatch.service.failure import Failure
+
 # Those with a column's role. Asking the methods would load them all, even for a run elsewhere.
 COLUMN_PARAMETERS = {"response", "segment_by"}
-
-
-class Failure(Exception):
-    """The run cannot go on. The message is the one line that its user sees."""
 
 
 def pairs(options: Sequence[str], flag: str) -> list[tuple[str, str]]:

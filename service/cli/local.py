@@ -1,13 +1,10 @@
 """A run in this process, with no server and no database."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
-
-import pyarrow as pa
 
 from trimwatch.algorithms.data.columns import column_types
 from trimwatch.algorithms.data.frames import Frame
@@ -19,10 +16,10 @@ from trimwatch.algorithms.report.summary import summarize
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.schemas.jobs import JobRequest
 from trimwatch.schemas.models import ScoreQuery
-from trimwatch.service.cli.arguments import Failure
 from trimwatch.service.cli.tasks import Outcome, Task, Verdicts, say_read
 from trimwatch.service.config import Config
 from trimwatch.service.errors import ServiceError, query_of, validated
+from trimwatch.service.failure import Failure
 from trimwatch.service.tables.any_body import read_dataset
 from trimwatch.service.tables.downloads import file_pieces, list_lengths, pieces
 from trimwatch.service.tables.scoring import chosen_rows, counts_of, score
@@ -33,11 +30,6 @@ from trimwatch.service.work.resolve import plan_of
 class Local:
     def __init__(self, config: Config) -> None:
         self._config = config
-        # Arrow looks for pandas once, and importing it would take longer than a small fit.
-        if "pandas" not in sys.modules:
-            path, sys.path = sys.path, []
-            pa.scalar(0)
-            sys.path = path
 
     @contextmanager
     def fit(self, task: Task, request: dict[str, Any]) -> Iterator[Outcome]:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Exit, Option, Typer, echo
 
-from trimwatch.service.cli.arguments import Failure, grid_of, pairs, params_of
-from trimwatch.service.work.collector import loading
+from trimwatch.service.cli.arguments import grid_of, pairs, params_of
+from trimwatch.service.failure import Failure
+from trimwatch.service.work.loading import loading
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -191,11 +192,7 @@ def _failing_in_one_line() -> Iterator[None]:
     except KeyboardInterrupt:
         echo("Error: Cancelled.", err=True)
         raise Exit(130) from None
-    except Exception as error:
-        from trimwatch.service.errors import CannotStart
-
-        if not isinstance(error, Failure | CannotStart):
-            raise
+    except Failure as error:
         hint = " Give it as --read NAME=VALUE." * (" the option `" in str(error))
         echo(f"Error: {error}{hint}", err=True)
         raise Exit(1) from None

@@ -8,7 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import sqlalchemy as sa
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import Headers
 
+from trimwatch.service.api.access import hash_of_key, require_local
+from trimwatch.service.errors import NotLocal, Unauthorized
 from trimwatch.service.metrics import SeenBy
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import OUTAGES
@@ -28,10 +31,11 @@ def serve_metrics(listener: socket.socket, engine: sa.Engine) -> None:
             self.wfile.write(body)
 
         def _workspace(self) -> str | None:
-            with suppress(*OUTAGES), engine.connect() as db:
+            headers = Headers(dict(self.headers))
+            with suppress(NotLocal, Unauthorized, *OUTAGES), engine.connect() as db:
                 if keys.any_made(db):
-                    key = self.headers.get("Authorization", "").partition(" ")[2]
-                    return keys.workspace_of(db, keys.hashed(key.strip()))
+                    return keys.workspace_of(db, hash_of_key(headers))
+                require_local(self.request_version.removeprefix("HTTP/"), headers)
                 if ipaddress.ip_address(self.client_address[0]).is_loopback:
                     return keys.DEFAULT_WORKSPACE
             return None

@@ -15,8 +15,8 @@ import httpx
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from trimwatch.service.cli.arguments import Failure
 from trimwatch.service.cli.tasks import Outcome, Task, Verdicts, say_read
+from trimwatch.service.failure import Failure
 
 
 class Remote:

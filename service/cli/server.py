@@ -23,7 +23,7 @@ from trimwatch.service.api.gate import Gate
 from trimwatch.service.api.protocol import Http
 from trimwatch.service.cli.metrics_port import serve_metrics
 from trimwatch.service.config import Config
-from trimwatch.service.errors import CannotStart
+from trimwatch.service.failure import Failure
 from trimwatch.service.logs import log_as_json
 from trimwatch.service.storage import keys
 from trimwatch.service.storage.database import OUTAGES, close, connect, lock_all, starting
@@ -131,5 +131,5 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
     except OSError as error:
-        raise CannotStart(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+        raise Failure(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
     return listener

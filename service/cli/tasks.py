@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from trimwatch.service.cli.arguments import Failure
+from trimwatch.service.failure import Failure
 
 Verdicts = tuple[dict[str, int], Iterable[bytes]]
 """The counts of the rows that a model scored, and their verdicts as a file."""

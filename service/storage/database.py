@@ -12,7 +12,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from trimwatch.service.errors import CannotStart, Unavailable
+from trimwatch.service.errors import Unavailable
+from trimwatch.service.failure import Failure
 from trimwatch.service.storage.disk import BUSY_WAIT_MS, PAGE_BYTES, Disk
 
 
@@ -25,12 +26,12 @@ def connect(url: str, *, durable: bool = True) -> sa.Engine:
     try:
         parsed = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):
-        raise CannotStart("The database URL must look like sqlite:///path/to/file.") from None
+        raise Failure("The database URL must look like sqlite:///path/to/file.") from None
     if parsed.get_backend_name() in ("postgresql", "postgres"):
         return _postgresql(parsed)
     if parsed.get_backend_name() == "sqlite":
         return _sqlite(parsed, durable)
-    raise CannotStart("The database URL must begin with sqlite:/// or postgresql://.")
+    raise Failure("The database URL must begin with sqlite:/// or postgresql://.")
 
 
 def _postgresql(url: sa.URL) -> sa.Engine:
@@ -57,11 +58,9 @@ def _postgresql(url: sa.URL) -> sa.Engine:
 
 def _sqlite(parsed: sa.URL, durable: bool) -> sa.Engine:
     if parsed.database in (None, "", ":memory:"):
-        raise CannotStart(
-            "A SQLite database needs a file, because the workers are other processes."
-        )
+        raise Failure("A SQLite database needs a file, because the workers are other processes.")
     if sqlite3.sqlite_version_info < (3, 35):
-        raise CannotStart(
+        raise Failure(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Trimwatch needs 3.35 or later. "
             "Use a newer Python, or PostgreSQL."
         )
@@ -71,7 +70,7 @@ def _sqlite(parsed: sa.URL, durable: bool) -> sa.Engine:
         if not file.exists():
             file.touch(0o600)
     except OSError as error:
-        raise CannotStart(f"The database file cannot be made: {error}.") from None
+        raise Failure(f"The database file cannot be made: {error}.") from None
     disk = Disk(file)
     # Parameters hold cell values, which must stay out of errors and so out of logs.
     engine = sa.create_engine(parsed, hide_parameters=True, max_overflow=-1, pool_size=16)
@@ -167,7 +166,7 @@ def starting() -> Iterator[None]:
     try:
         yield
     except sa.exc.DBAPIError as error:
-        raise CannotStart(f"The database cannot be opened: {reason_of(error)}.") from None
+        raise Failure(f"The database cannot be opened: {reason_of(error)}.") from None
 
 
 def lock_all(db: sa.Connection) -> None:

@@ -12,6 +12,7 @@ from trimwatch.algorithms.data.roles import ROW_IDS
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.schemas.common import Page
 from trimwatch.schemas.datasets import Dataset, Reading
+from trimwatch.schemas.jobs import JobRequest
 from trimwatch.service.errors import DatasetInUse, NotFound
 from trimwatch.service.storage.database import new_id, newest_first, now
 from trimwatch.service.storage.idempotency import KeyColumns
@@ -80,6 +81,11 @@ def get(db: sa.Connection, workspace: str, dataset_id: str) -> Dataset:
     if (row := db.execute(_ONE, {"id": dataset_id, "workspace": workspace}).first()) is None:
         raise NotFound(f"There is no data set {dataset_id!r}.")
     return _dataset(row)
+
+
+def of(db: sa.Connection, workspace: str, request: JobRequest) -> Dataset:
+    assert request.dataset_id is not None  # A table that came inside the request has been stored.
+    return get(db, workspace, request.dataset_id)
 
 
 def page(db: sa.Connection, workspace: str, limit: int, cursor: str | None) -> Page[Dataset]:

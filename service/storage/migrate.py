@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from dbos import DBOS
 from dbos._migration import ensure_dbos_schema, run_dbos_migrations, should_migrate
 
-from trimwatch.service.errors import CannotStart
+from trimwatch.service.failure import Failure
 from trimwatch.service.storage.database import disk_of, lock_all, starting
 
 
@@ -40,7 +40,7 @@ def _migrate_tables(engine: sa.Engine) -> None:
         config = alembic_config(db)
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         if (found := MigrationContext.configure(db).get_current_revision()) not in {None, *known}:
-            raise CannotStart(
+            raise Failure(
                 f"The database is at version {found}, which is newer than this Trimwatch. "
                 "Upgrade Trimwatch."
             )

@@ -8,7 +8,7 @@ from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.typed import refuse_infinite, with_left_out
+from trimwatch.service.tables.typed import refuse_infinite, with_left_out, with_options
 
 
 def read_dataset(
@@ -18,8 +18,8 @@ def read_dataset(
     if is_json(content, media_type):
         fields, others = split_body(content, config.max_json_depth)
         validated(Request, others)
-        table = read_table(fields, config)
-        return ReadFile(table, reading_of(table))
+        table = with_options(read_table(fields, config), options)
+        return ReadFile(table, reading_of(table).model_copy(update={"missing": options.missing}))
     file = read_file(content, media_type, options, config)
     refuse_infinite(file.table)
     return ReadFile(file.table, with_left_out(file.reading, file.table))

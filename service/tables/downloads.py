@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import chain, pairwise, repeat
+from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
 import msgspec
@@ -17,8 +17,9 @@ from trimwatch.algorithms.fitting.sentences import sentence
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import Items, Lists, Values, as_table, every, structs
 
-PIECE_ROWS = 8192  # What each reader holds in memory.
+PIECE_ROWS = 4096  # What each reader holds in memory.
 JSON_ROWS = 2000
+_PIECES_PER_GROUP = 3  # Parquet's writer keeps some 20 kB for each group of rows, until its end.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 
 
@@ -89,11 +90,13 @@ def _csv(lengths: Mapping[str, int], items: pa.Table, with_header: bool) -> byte
 
 
 def _parquet_pieces(tables: Iterator[pa.Table]) -> Iterator[bytes]:
-    sink, first = io.BytesIO(), next(tables)
+    groups = map(pa.concat_tables, iter(lambda: list(islice(tables, _PIECES_PER_GROUP)), []))
+    sink, table = io.BytesIO(), next(groups)
     # Scores hardly repeat, and a dictionary of them costs time and memory.
-    with pyarrow.parquet.ParquetWriter(sink, first.schema, use_dictionary=False) as writer:
-        for table in chain([first], tables):
-            writer.write_table(table)
+    with pyarrow.parquet.ParquetWriter(sink, table.schema, use_dictionary=False) as writer:
+        writer.write_table(table)
+        del table  # No reader holds rows while it waits for its turn.
+        for _ in map(writer.write_table, groups):
             yield sink.getvalue()
             sink.truncate(sink.seek(0))  # The writer counts its own offsets.
     yield sink.getvalue()

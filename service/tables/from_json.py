@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from trimwatch.algorithms.data.identifiers import is_id_name
-from trimwatch.algorithms.data.roles import ROW_IDS, check_names
+from trimwatch.algorithms.data.roles import ROW_IDS, check_names, matrix_names
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest
@@ -54,7 +54,7 @@ def _add_arrays(
     width = len(columns) or len(batch[0])
     check_size(start + len(batch), width, config)
     if not columns:
-        columns.update({f"x{at}": _Column(f"x{at}") for at in range(width)})
+        columns.update({name: _Column(name) for name in matrix_names(width)})
     if set(map(len, batch)) != {width}:
         at = next(at for at, row in enumerate(batch) if len(row) != width)
         raise InvalidRequest(

@@ -36,6 +36,9 @@ def score(
 ) -> Scores:
     """The items end with the columns that the query includes."""
     body, alert_rate = unpacked(body, config), query.alert_rate
+    if query.missing:
+        missing = [*model.roles.missing, *query.missing]
+        model = replace(model, reading=(model.reading or {}) | {"missing": missing})
     try:
         if not body or body.isspace():
             raise NoRows

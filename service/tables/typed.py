@@ -5,14 +5,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.columns import column_types, missing_codes, with_column
 from trimwatch.algorithms.data.empty import empty_columns, empty_notices
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import with_codes
 from trimwatch.algorithms.data.problems import infinite_cell
-from trimwatch.algorithms.data.roles import ROW_IDS
-from trimwatch.algorithms.data.times import with_iso_times
-from trimwatch.schemas.datasets import Reading
+from trimwatch.algorithms.data.roles import ROW_IDS, check_names, require_column
+from trimwatch.algorithms.data.times import dates_as_text, with_iso_times
+from trimwatch.schemas.datasets import Reading, ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import TooLarge
 
@@ -34,6 +34,27 @@ def with_times(table: pa.Table) -> pa.Table:
         for name, column in zip(table.column_names, table.columns, strict=True)
     ]
     return pa.table(columns, table.column_names)
+
+
+def with_options(table: pa.Table, options: ReadOptions) -> pa.Table:
+    """`missing` and `text`, for a format whose columns come typed."""
+    if not (words := options.missing) and not options.text:
+        return table
+    check_names([name for name in table.column_names if name != ROW_IDS])
+    types = column_types(table)
+    codes = pa.array(missing_codes(words), pa.float64())
+    for name in options.text:
+        require_column(types, "text", name)
+    for name in types:
+        column = table[name]
+        if types[name] == "text":
+            column = pc.if_else(pc.is_in(column, pa.array(words, column.type)), None, column)
+        elif types[name] != "timestamp":
+            column = pc.if_else(pc.is_in(column.cast(codes.type, False), codes), None, column)
+        if name in options.text:
+            column = dates_as_text(column).cast(pa.large_string())
+        table = with_column(table, name, column)
+    return table
 
 
 def with_left_out(reading: Reading, table: pa.Table) -> Reading:

@@ -57,7 +57,7 @@ def _execute(engine: sa.Engine, workspace: str, job_id: str, unit: int) -> None:
         return finish_scoring(engine, workspace, job)
     with engine.connect() as db:
         plan = _planned(db, job, tasks.values())
-        dataset = datasets.get(db, workspace, job.request.dataset_id or "")
+        dataset = datasets.of(db, workspace, job.request)
         table = table_of(job.request, datasets.pieces(db, dataset), dataset.rows)
     study, progress = Study(plan, table), _Progress(engine, job, unit)
     if task["kind"] == "fit":

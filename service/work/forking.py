@@ -11,7 +11,7 @@ from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from trimwatch.service.errors import CannotStart
+from trimwatch.service.failure import Failure
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def start_template() -> None:
             _make_socket_folder()
             multiprocessing.forkserver.ensure_running()
         except OSError as error:
-            raise CannotStart(f"Cannot make a socket in the temporary folder: {error}.") from None
+            raise Failure(f"Cannot make a socket in the temporary folder: {error}.") from None
 
 
 def _make_socket_folder() -> None:

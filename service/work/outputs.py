@@ -1,4 +1,4 @@
-"""Making what is read from a fit. Only here is a table loaded again after its job has ended."""
+"""Making what is read from a fit: its rows, cells and summary, its report and its model."""
 
 from dataclasses import replace
 from typing import Any, assert_never
@@ -51,7 +51,7 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
     with engine.connect() as db:
         fit, grid = results.fit(db, job, task["fit"]), results.monitoring(db, job)
         roles = fit.roles(method.settings, request.id_column)
-        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        dataset = datasets.of(db, workspace, request)
         table, ids = extract(datasets.pieces(db, dataset), dataset.rows, roles, method.accepts)
 
     def cells_of(rows: Indices) -> pa.Table:
@@ -69,12 +69,9 @@ def _encode(engine: sa.Engine, workspace: str, job: Job, task: units.MakeOutput)
         case "report":
             return encode_document("report", render(subject()).encode())
         case "model":
-            types: dict[str, str] = {name: dataset.types[name] for name in roles.read}
             id_column = request.id_column or dataset.reading.row_ids_from or None
-            model = model_of(method, fit, table, types, id_column, request.seed)
+            model = model_of(method, fit, table, dataset.types, id_column, request.seed)
             model = replace(model, reading=habits_of(dataset.reading))
-            if dataset.columns == [f"x{at}" for at in range(len(dataset.columns))]:
-                model = replace(model, matrix_width=len(dataset.columns))
             described = encode_document("description", orjson.dumps(models.description_of(model)))
             return described | encode_document("model", encode_model(model))
         case other:

@@ -57,7 +57,7 @@ def batch_of_stored(
     """Any rows that these need for context come after them, and are not usable."""
     roles, order = replace(model.roles, ids=request.id_column or ROW_IDS), fitted_order(model)
     with engine.connect() as db:
-        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        dataset = datasets.of(db, workspace, request)
         table = datasets.take(db, dataset, np.array(rows), [*roles.read, roles.ids])
     if lookback := assigning(method_named(model.method)).lookback(model.model):
         clock, *entities = (model.features[at] for at in (lookback[0], *lookback[1]))
@@ -127,7 +127,7 @@ def scoring_report(engine: sa.Engine, workspace: str, job: Job) -> str:
     sample = (piece.take(np.arange(len(piece))[::step]) for piece in others.pieces(0, len(others)))
     verdicts = pa.concat_tables([*alerts, *sample]).sort_by("row")
     with engine.connect() as db:
-        dataset = datasets.get(db, workspace, request.dataset_id or "")
+        dataset = datasets.of(db, workspace, request)
         cells = datasets.take(db, dataset, verdicts["row"].to_numpy(), dataset.columns)
     method = method_named(request.method)
     usable = [n for n, kind in dataset.types.items() if method.accepts.categories or kind != "text"]

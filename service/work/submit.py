@@ -9,7 +9,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice
-from trimwatch.algorithms.data.roles import choose_features
+from trimwatch.algorithms.data.roles import choose_features, require_column
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.models.model import decode_model
 from trimwatch.algorithms.monitoring.plan import Plan, Room
@@ -19,7 +19,6 @@ from trimwatch.service.config import Config
 from trimwatch.service.errors import InvalidRequest, NotFound, QueueFull, validated
 from trimwatch.service.storage import datasets, jobs, models, units, webhooks
 from trimwatch.service.storage.idempotency import KeyColumns
-from trimwatch.service.tables.alerts import included
 from trimwatch.service.tables.files.reader import unpacked
 from trimwatch.service.tables.from_json import read_table, reading_of
 from trimwatch.service.tables.json_body import Fields, split_body
@@ -97,8 +96,7 @@ def _check_scoring(engine: sa.Engine, workspace: str, fields: dict[str, Any]) ->
         stored = models.get(db, workspace, asked.model)
         dataset = datasets.get(db, workspace, asked.dataset_id)
         model = decode_model(models.payload(db, stored))
-        if asked.id_column is not None:
-            included([asked.id_column], dataset.types, "id_column")
+        require_column(dataset.types, "id_column", asked.id_column)
         id_column = asked.id_column or (
             model.id_column if model.id_column in dataset.types else None
         )

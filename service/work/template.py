@@ -3,7 +3,7 @@
 import importlib
 import signal
 
-from trimwatch.service.work.collector import loading
+from trimwatch.service.work.loading import loading
 
 # Ctrl-C reaches the whole process group, and the parent decides what stops.
 signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.server import TRIMWATCH, Server, ok, problem
 from trimwatch.algorithms import METHODS
+from trimwatch.algorithms.data.roles import PERIOD_NAME
 from trimwatch.service.work.example import COLUMNS, example_request, example_rows
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -178,3 +179,15 @@ def test_the_reference_runs_its_example_and_offers_a_file_picker(server, visit):
             status
         )
     expect(block.locator(".live-responses-table")).to_contain_text("succeeded")
+
+
+def test_a_column_that_counts_time_is_shown_as_used_by_screen(server, visit):
+    page = visit(server.url)
+    rows = "".join(f"{step},{step * 7 % 11}.5,{step * 5 % 13}.5\n" for step in range(1, 60))
+    page.wait_for_selector("#drop")
+    file = {"name": "a.csv", "mimeType": "text/csv", "buffer": f"step,a,b\n{rows}".encode()}
+    page.set_input_files("#file", file)
+    expect(page.get_by_label("Role of step")).to_have_value("use")
+    assert (
+        f"/{PERIOD_NAME.pattern.removeprefix('(?i)')}/i" in server.http.get("/page/table.js").text
+    )

@@ -140,6 +140,25 @@ def test_logs_are_json_with_ids_and_no_cell_values_and_metrics_count(sqlite_url,
         assert sample in metrics
 
 
+def test_without_keys_a_workers_metrics_name_no_model_to_a_proxy(sqlite_url):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    def metrics(**headers):
+        return httpx.get(f"http://127.0.0.1:{port}/metrics", headers=headers, trust_env=False).text
+
+    with (
+        Server(sqlite_url, workers=0) as server,
+        Process("worker", sqlite_url, workers=1, metrics_port=port),
+    ):
+        job = server.run(**JOB)
+        ok(server.http.post("/v1/models", json={"name": "mine", "job_id": job["id"]}))
+        scoring = {"model": "mine", "dataset_id": job["request"]["dataset_id"]}
+        ok(server.http.post("/v1/jobs", json=scoring))
+        eventually(lambda: "mine" in metrics())
+        assert "mine" not in metrics(via="1.1 proxy") + metrics(host="elsewhere.example")
+
+
 def test_a_workers_metrics_name_a_model_only_to_its_own_workspace(sqlite_url):
     owner, stranger = (run_keys(sqlite_url, "create", "--workspace", name) for name in ("a", "b"))
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -142,3 +142,12 @@ def test_a_plain_run_imports_nothing_slow_that_it_does_not_need(tmp_path):
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "numba" in loaded
     assert not loaded & {"pandas.core", "scipy.stats", "clevercsv", "httpx", "sqlalchemy"}
+
+
+def test_a_model_of_a_file_without_a_header_refuses_a_wider_file(tmp_path):
+    table, model = planted_clusters(200, 4, 2)[0], str(tmp_path / "model")
+    np.savetxt(narrow := str(tmp_path / "narrow.csv"), table[:, 1:], delimiter=",")
+    np.savetxt(wide := str(tmp_path / "wide.csv"), table, delimiter=",")
+    assert CliRunner().invoke(app, ["run", narrow, "--save-model", model]).exit_code == 0
+    assert CliRunner().invoke(app, ["score", model, narrow]).exit_code == 0
+    assert "4 columns without names" in CliRunner().invoke(app, ["score", model, wide]).stderr

@@ -258,3 +258,8 @@ def test_downloads_hold_every_row_and_formulas_stay_text(server):
     assert flat["score"].equals(typed["score"])
     [point] = pyarrow.csv.read_csv(fetch("monitoring", "csv")).to_pylist()
     assert point["threshold"] == server.result(job)["statistics"]["threshold"]
+
+
+@pytest.mark.parametrize("text", ["µg;€\n1;2\n", "größe;länge\n1;2\n3;45\n", "é;è\n1;2\n3;4\n"])
+def test_a_short_file_in_windows_1252_is_not_taken_for_utf_16(text):
+    assert read(text.encode("cp1252")).table == read(text.encode()).table

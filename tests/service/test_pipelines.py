@@ -354,3 +354,21 @@ def test_a_stored_day_is_read_with_the_models_missing_words_and_units(server, ce
         row = {"a": round(DAY.a[0], 2), "b": cell, "c": DAY.c[0]}
         alone = ok(server.http.post(f"/v1/models/{model['id']}/score", json={"data": [row]}))
         assert alone["items"] == at_once["items"][:1]
+
+
+@pytest.mark.parametrize("name", [" customer", "customer,status", "absent"])
+def test_a_scoring_job_refuses_an_id_column_that_the_table_lacks(server, name):
+    model = {"name": secrets.token_hex(6), "job_id": fit(server)["id"]}
+    ok(server.http.post("/v1/models", json=model))
+    request = {"model": model["name"], "dataset_id": upload(server, DAY), "id_column": name}
+    assert f"`id_column` names {name!r}" in problem(server.http.post("/v1/jobs", json=request), 422)
+
+
+def test_the_option_missing_holds_for_rows_to_score_in_every_format(server):
+    model = {"name": secrets.token_hex(6), "job_id": fit(server, "tkmeans")["id"]}
+    ok(server.http.post("/v1/models", json=model))
+    day = pd.DataFrame({"a": [0.5, -999.0], "b": [0.5, 0.5], "c": [0.5, 0.5]})
+    as_json = f'{{"data": {day.to_json(orient="records")}}}'
+    for body in day.to_csv(index=False), day.to_parquet(), as_json:
+        reply = server.http.post(f"/v1/models/{model['name']}/score?missing=-999", content=body)
+        assert [item["status"] for item in ok(reply)["items"]] == ["ok", "missing_cells"]

@@ -8,14 +8,14 @@ import pytest
 from tests.server import Server
 from trimwatch.machine import core_limits, memory_limits
 from trimwatch.service import config
-from trimwatch.service.errors import CannotStart
+from trimwatch.service.failure import Failure
 from trimwatch.service.storage.database import connect
 from trimwatch.service.storage.migrate import migrate
 
 
 def test_an_old_sqlite_is_refused_by_name(sqlite_url, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
-    with pytest.raises(CannotStart, match=r"needs 3\.35"):
+    with pytest.raises(Failure, match=r"needs 3\.35"):
         connect(sqlite_url)
 
 

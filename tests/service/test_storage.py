@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from tests.planted import two_clusters_and_ten_outliers
-from trimwatch.service.errors import CannotStart
+from trimwatch.service.failure import Failure
 from trimwatch.service.storage import models, schema
 from trimwatch.service.storage.database import connect
 from trimwatch.service.storage.migrate import alembic_config, migrate
@@ -28,7 +28,7 @@ def test_a_database_from_a_later_version_is_refused(database_url):
     migrate(engine := connect(database_url))
     with engine.begin() as db:
         db.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
-    with pytest.raises(CannotStart, match="newer than this Trimwatch"):
+    with pytest.raises(Failure, match="newer than this Trimwatch"):
         migrate(engine)
 
 

@@ -1,6 +1,7 @@
 """Parquet and Arrow files, whatever types their columns have."""
 
 import io
+import json
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -15,9 +16,11 @@ import pytest
 
 from tests.service.test_files import read, written
 from trimwatch.algorithms.data.frames import frame_of
+from trimwatch.algorithms.data.problems import InvalidInput
 from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.service.config import Config
 from trimwatch.service.errors import TooLarge
+from trimwatch.service.tables.any_body import read_dataset
 from trimwatch.service.tables.files.reader import read_file
 
 
@@ -71,3 +74,24 @@ def test_a_small_file_cannot_unpack_to_a_vast_table(writer, column):
         file.write_table(table)
     with pytest.raises(TooLarge, match="unpacks"):
         read_file(sink.getvalue(), "", ReadOptions(), Config(max_body_bytes=10**6))
+
+
+@pytest.mark.parametrize("form", ["parquet", "arrow", "json"])
+def test_the_options_missing_and_text_hold_as_for_a_csv(form):
+    frame = pl.DataFrame({"a": [1.5, -999.0, 2.5], "b": [-999, 7, 5], "shop": ["x", "y", "none"]})
+    frame = frame.with_columns(zone=pl.Series([11, 15, 11]))
+    options = ReadOptions(missing=["-999", "none"], text=["zone"])
+    body = {
+        "parquet": written(pyarrow.parquet.write_table, frame.to_dict(as_series=False)),
+        "arrow": frame.write_ipc(None).getvalue(),
+        "json": json.dumps({"data": frame.to_dicts()}).encode(),
+    }[form]
+    found, usual = (
+        read_dataset(bytearray(content), "", options, Config())
+        for content in (body, frame.write_csv().encode())
+    )
+    assert found.table.to_pydict() == usual.table.to_pydict()
+    assert found.table["a"].to_pylist() == [1.5, None, 2.5]
+    assert found.reading.missing == options.missing
+    with pytest.raises(InvalidInput, match="`text` names 'absent'"):
+        read_dataset(bytearray(body), "", ReadOptions(text=["absent"]), Config())

@@ -208,4 +208,4 @@ const LAYERS = {
 };
 
 const ring = (cx, cy, fill = "none") =>
-  shape("circle", { class: "shown", cx, cy, r: 6, fill, stroke: colorOf("alert"), "stroke-width": 2 });
+  shape("circle", { cx, cy, r: 6, fill, stroke: colorOf("alert"), "stroke-width": 2 });

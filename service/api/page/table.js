@@ -5,7 +5,8 @@ import { field } from "./fields.js";
 
 const TYPES = { integer: "whole numbers", float: "numbers", text: "text", timestamp: "dates or times" };
 const FORMATS = { csv: "text", xlsx: "a workbook", parquet: "Parquet", arrow: "Arrow", json: "JSON" };
-const MARKS = { ",": "commas", ";": "semicolons", "|": "bars", "\t": "tabs", tab: "tabs", space: "spaces", " ": "spaces" };
+const PERIOD_NAME = /(^|[\s_.-])(date|timestamp)($|[\s_.-])|datum$|^(day|week|month|year|period|step|time|ts)$/i;
+const MARKS = { ",": "commas", ";": "semicolons", "|": "bars", tab: "tabs", space: "spaces" };
 const ROLES = { use: "Used", ids: "Names the rows", out: "Left out" };
 
 /** The stored table, and the roles that the user has given its columns. */
@@ -96,9 +97,10 @@ export function startTable(onChange) {
 function usualRole(name, takesAny) {
   const { types, reading } = table.dataset;
   const isNumeric = types[name] === "integer" || types[name] === "float";
-  if (name === reading.row_ids_from && !(takesAny && types[name] === "timestamp")) return ["ids", ""];
+  const isTime = types[name] === "timestamp" || PERIOD_NAME.test(name);
+  if (name === reading.row_ids_from && !(takesAny && isTime)) return ["ids", ""];
   if (reading.left_out?.includes(name)) return ["out", ""];
-  if (takesAny && types[name] === "timestamp") return ["use", " as a time"];
+  if (takesAny && (types[name] === "timestamp" || name === reading.row_ids_from)) return ["use", " as a time"];
   if (takesAny) return ["use", isNumeric && !reading.id_columns.includes(name) ? "" : " as a category, if its values repeat"];
   if (reading.id_columns.includes(name)) return ["out", " as an id or a code"];
   return isNumeric ? ["use", ""] : ["out", ", since this method needs numbers"];

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Annotated, Literal
 
 import numpy as np
@@ -125,7 +126,7 @@ def _with_own_columns(
     group_by: str | None,
 ) -> Listing:
     with app.engine.connect() as db:
-        dataset = datasets.get(db, workspace, job.request.dataset_id or "")
+        dataset = datasets.of(db, workspace, job.request)
     group = [] if group_by is None else included([group_by], dataset.types, "group_by")
     if group_by is not None and len(group) != 1:
         raise InvalidRequest("`group_by` takes one column.")
@@ -140,15 +141,18 @@ def _with_own_columns(
         found = cases((rows, own(rows["row"].to_numpy(), group)[0]) for rows in every)
         listing = Listing(len(found), partial(slices, found), listing.lengths)
 
+    def cells_beside(verdicts: Iterator[pa.Table]) -> list[pa.Table]:
+        numbers = [rows["row"].to_numpy() for rows in verdicts]
+        cells, ends = own(np.concatenate(numbers), names), accumulate(map(len, numbers), initial=0)
+        return [cells[start:stop] for start, stop in pairwise(ends)]
+
     def pieces(start: int, stop: int) -> Iterator[pa.Table]:
         # Rows by score lie all over the table. So a long run of their cells is read in one pass.
         step = max(_LEAST_RUN_CELLS, dataset.rows // 4) // len(names) + 1
         for first in range(start, max(stop, start + 1), step):
             run = partial(listing.pieces, first, min(first + step, stop))
-            cells = own(np.concatenate([rows["row"].to_numpy() for rows in run()]), names)
-            for rows in run():
-                yield beside(rows, cells[: len(rows)])
-                cells = cells[len(rows) :]
+            # The verdicts are read twice, as those of a whole run would take far more memory.
+            yield from map(beside, run(), cells_beside(run()))
 
     return replace(listing, pieces=pieces) if names else listing
 

@@ -12,7 +12,7 @@ import pyarrow.parquet
 
 from trimwatch.algorithms.data.columns import typed
 from trimwatch.algorithms.data.frames import NoRows
-from trimwatch.algorithms.data.problems import InvalidInput, Notice, listed
+from trimwatch.algorithms.data.problems import InvalidInput, listed, notices_of
 from trimwatch.algorithms.models.model import Model
 from trimwatch.schemas.datasets import Reading
 from trimwatch.service.config import Config
@@ -20,7 +20,7 @@ from trimwatch.service.errors import InvalidRequest, MalformedBody, TooLarge
 from trimwatch.service.tables.files.arrow_size import unpacked_size
 from trimwatch.service.tables.files.layout import Upload
 from trimwatch.service.tables.files.text_table import ReadFile
-from trimwatch.service.tables.typed import check_size
+from trimwatch.service.tables.typed import check_size, with_options
 from trimwatch.service.tables.uploads import hold
 
 Batches = Iterable[pa.RecordBatch]
@@ -46,10 +46,9 @@ def read_columnar(upload: Upload, form: Literal["parquet", "arrow"]) -> ReadFile
     if not len(table):
         raise NoRows
     message = f"Left out, as they hold no numbers, text or times: {listed(others)}."
-    reading = Reading(
-        format=form, warnings=[Notice(code="other_columns", message=message)] * bool(others)
-    )
-    return ReadFile(pa.table(columns, names, metadata=schema.metadata), reading)
+    notices = notices_of(other_columns=message * bool(others))
+    table = with_options(pa.table(columns, names, metadata=schema.metadata), upload.options)
+    return ReadFile(table, Reading(format=form, warnings=notices, missing=upload.options.missing))
 
 
 def _parquet(body: bytes | bytearray, config: Config) -> tuple[pa.Schema, Batches]:

@@ -24,7 +24,7 @@ from trimwatch.service.tables.typed import check_size
 
 _DELIMITERS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " ", "none": "\x1f"}
 _NAMES = {mark: name for name, mark in _DELIMITERS.items()}
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]
 _MOST_MESS = 2.5  # Tables look messy beside prose.
 _MARK = re.compile("[\t;|]|[^0-9],|,[^0-9]")
 _CELL = re.compile("[^\t;|,]+")
@@ -74,7 +74,7 @@ def _as_utf8(body: bytes | bytearray, encoding: str | None) -> tuple[bytes | byt
             buffers = [None, pa.py_buffer(np.array([0, len(body)])), pa.py_buffer(body)]
             pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)
             return body[3:] if body.startswith(b"\xef\xbb\xbf") else body, "utf-8"
-    choices = [encoding] if encoding else _ENCODINGS
+    choices = [encoding] if encoding else _UTF_16 if b"\0" in body else ["cp1252"]
     text = charset_normalizer.from_bytes(body, cp_isolation=choices, threshold=_MOST_MESS).best()
     if text is None or "\0" in str(text):
         raise MalformedBody(

@@ -41,3 +41,24 @@ def test_summary_report_and_scores_are_the_same(server, tmp_path, name, params):
         assert asdict(scores.drift) == reply["drift"]
         assert scores.reasons == [row.get("reasons") for row in reply["items"]]
         assert scores.flagged.tolist() == [bool(row["flagged"]) for row in reply["items"]]
+
+
+def test_words_among_numbers_are_scored_in_a_frame_as_in_a_csv(server):
+    table = pd.read_csv(FILE, usecols=["amount", "minutes"])
+    job = server.run("tkmeans", data=table.to_dict("records"), params={"k": 2})
+    ok(server.http.post("/v1/models", json={"name": "words", "job_id": job["id"]}))
+    day = pd.DataFrame({"amount": ["12", " NA", "-", "True", "twelve"], "minutes": 3})
+    reply = server.http.post("/v1/models/words/score", content=day.to_csv(index=False), headers=CSV)
+    scores = trimwatch.tkmeans.model(trimwatch.tkmeans(table, k=2), table).score(day)
+    statuses = ["ok", "missing_cells", "missing_cells", "ok", "unreadable"]
+    assert [item["status"] for item in ok(reply)["items"]] == statuses
+    assert scores.to_frame()["status"].tolist() == statuses
+
+
+@pytest.mark.parametrize("time", ["2026-03-02T1030", "2026-W10-1", "2026-03-02 10:30:05.25+01:00"])
+def test_a_time_is_read_alike_in_a_batch_of_any_size(time):
+    table = pd.read_csv(FILE, parse_dates=["time"])
+    model = trimwatch.screen.model(trimwatch.screen(table), table)
+    row = table.to_dict("records")[0] | {"time": time}
+    alone, among = (model.score([row] * count).to_frame().iloc[0] for count in (1, 200))
+    pd.testing.assert_series_equal(alone, among)

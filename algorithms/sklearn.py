@@ -3,6 +3,7 @@
 from inspect import Parameter, Signature, cleandoc
 from typing import Any, ClassVar, Self
 
+import narwhals as nw
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, OutlierMixin
 from sklearn.utils import check_random_state
@@ -77,7 +78,12 @@ class _Adapter(BaseEstimator):  # type: ignore[misc]
     def _data(self, X: Any, *, reset: bool) -> Any:
         """A frame goes to the library as it is, which knows ids and text from features."""
         names = getattr(self, "feature_names_in_", None)
-        is_frame = all(isinstance(name, str) for name in getattr(X, "columns", [0]))
+        if np.ma.isMaskedArray(X):
+            X = np.ma.filled(X.astype(float), np.nan)
+        frame = nw.from_native(X, pass_through=True)
+        if isinstance(frame, nw.LazyFrame):
+            X = (frame := frame.collect()).to_native()
+        is_frame = all(isinstance(name, str) for name in getattr(frame, "columns", [0]))
         if is_frame and (reset or names is not None):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         values = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite="allow-nan")
@@ -120,7 +126,9 @@ class OutlierDetector(OutlierMixin, _Adapter):  # type: ignore[misc]
             is_outlier = rows.flagged
         # scikit-learn's conventions ask for at least one, even in clean data.
         scores = np.sort(-self._call.assign(self.fit_, data).score)
-        self.offset_ = float(np.nextafter(scores[max(is_outlier.sum(), 1) - 1], np.inf))
+        last, *others = scores[max(is_outlier.sum(), 1) - 1 :][:2]
+        # Rows that tie across the threshold all stay inside it, as they may be most of the table.
+        self.offset_ = float(last if last in others else np.nextafter(last, np.inf))
         return self
 
     def predict(self, X: Any) -> Indices:

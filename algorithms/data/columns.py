@@ -17,7 +17,7 @@ from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.kinds import role_of
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, notices_of
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles
-from trimwatch.algorithms.data.table import Accepts, Segments, Table, table_to_assign
+from trimwatch.algorithms.data.table import Accepts, Segments, Table, as_text, table_to_assign
 from trimwatch.algorithms.data.times import TIMESTAMP, Column, as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
@@ -51,6 +51,9 @@ def typed(name: str, column: Column) -> Column:
         # Arrow cannot pick cells from the views that Polars keeps its text in.
         plain = pa.large_string() if kind.value_type == pa.string_view() else kind.value_type
         found = typed(name, column.cast(pa.dictionary(kind.index_type, plain)).cast(plain))
+        if found.type == pa.float64():  # Arrow would write a long code as 1.5e+10.
+            names = pa.array(map(as_text, found.unique().to_pylist()), pa.large_string())
+            return names.take(pc.index_in(found, found.unique()))
         return found if found.type == TIMESTAMP else found.cast(pa.large_string())
     if kind == pa.uuid():
         return pa.array([cell and str(cell) for cell in column.to_pylist()], pa.large_string())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import time, timedelta
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -118,12 +119,21 @@ def frame_of(data: Any) -> Frame:
 
 
 def records(data: Any) -> list[dict[str, Any]] | None:
-    """The rows in plain values, if the data is a list of dictionaries, or one such row."""
-    if isinstance(data, Mapping) and not any(map(_is_column, data.values())):
-        data = [data]
-    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
-        return [{str(name): _plain(cell) for name, cell in row.items()} for row in data]
+    """The rows in plain values, if the data is a list of rows that name their cells, or one."""
+    if hasattr(data, "_asdict") or isinstance(data, Mapping):
+        data = [] if any(map(_is_column, _named(data).values())) else [data]
+    if isinstance(data, list | tuple) and data and all(map(_has_names, data)):
+        return [{str(name): _plain(cell) for name, cell in _named(row).items()} for row in data]
     return None
+
+
+def _has_names(row: Any) -> bool:
+    """A dictionary, a named tuple, or a row of a pandas frame."""
+    return isinstance(row, Mapping) or hasattr(row, "_asdict") or hasattr(row, "iloc")
+
+
+def _named(row: Any) -> Any:
+    return row._asdict() if hasattr(row, "_asdict") else row
 
 
 def _is_column(values: Any) -> bool:
@@ -140,6 +150,9 @@ def _plain(cell: Any) -> Any:
         return str(cell.astype("M8[us]"))
     if isinstance(cell, np.timedelta64):
         return f"{cell!r}"
+    if isinstance(cell, time | timedelta | bytes):
+        with suppress(pa.ArrowException):  # As they are spelled in a frame.
+            return pa.scalar(cell).cast(pa.string()).as_py()
     return cell.item() if isinstance(cell, np.generic) else cell
 
 
@@ -223,7 +236,9 @@ def _column(name: str, values: Any) -> pa.Array:
     cells = list(map(_plain, values.to_pylist() if hasattr(values, "to_pylist") else values))
     with suppress(*_NOT_ARROW):
         return _typed(name, [int(cell) if isinstance(cell, bool) else cell for cell in cells])
-    return pa.array(list(map(as_text, cells)), pa.large_string())
+    with suppress(UnicodeError):
+        return pa.array(list(map(as_text, cells)), pa.large_string())
+    raise InvalidInput(f"Column {name!r} holds text that is not valid Unicode.")
 
 
 def _typed(name: str, values: Any) -> pa.Array:

@@ -12,6 +12,9 @@ from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as
 ROW_IDS = ""
 """The name of the column of row ids. No column of the caller's can have it."""
 
+UNNAMED_INDEX = "__index_level_"
+"""How pandas and Arrow begin the name of an index that has none."""
+
 ColumnType = Literal["integer", "float", "text", "timestamp"]
 NOT_NUMBERS = {"text": "text", "timestamp": "dates or times"}
 ColumnRole = Literal[
@@ -136,7 +139,8 @@ def choose_features(
         id_columns = [
             name
             for name in types
-            if name == row_ids_from and name not in asked.categorical
+            if name == row_ids_from or name.startswith(UNNAMED_INDEX)
+            if name not in asked.categorical
             if types[name] != "timestamp" and not PERIOD_NAME.search(name)
         ]
     unusable = () if takes_any else NOT_NUMBERS

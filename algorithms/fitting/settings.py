@@ -151,8 +151,8 @@ class Settings(BaseModel):
 
 def _plain(value: Any) -> Any:
     """Let 2.0 and NumPy's numbers pass strict validation, which is there to stop "2" and True."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).tolist()
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:

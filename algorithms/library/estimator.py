@@ -118,7 +118,7 @@ class Estimator(Generic[M]):
         options = None if stability is None else Stability.parse(stability)
         planned = plan(self.method, params, grid, _seed(seed), stability=options)
         frame = frame_of(data)
-        id_column = None if id_column is None else str(id_column)
+        id_column = None if id_column is None else _names([id_column], frame)[0]
         asked = self.method.settings.roles(_names(features, frame), planned.fixed_params, id_column)
         empty = empty_columns(frame.cells, [n for n in frame.types if n not in frame.left_out])
         chosen, left_out = choose_features(
@@ -243,7 +243,11 @@ def _row_results(rows: Rows, explain: Explain, data: _Data) -> RowResults:
         score=np.where(usable, rows.score, np.nan),
         flagged=None if rows.flagged is None else rows.flagged & usable,
     )
-    items = partial(row_items, rows, data.table, data.ids, explain)
+    table = data.table
+    if data.frame.width and rows.flagged is not None:
+        # The reasons are worked out later, when the caller's own matrix may have changed.
+        table = replace(table, values=table.values.copy())
+    items = partial(row_items, rows, table, data.ids, explain)
     return RowResults(**vars(shown), _items=items, _kind=data.frame.kind)
 
 
@@ -260,7 +264,8 @@ def _source(fit: Fit[Any]) -> Source:
 
 def _names(features: Any, frame: Frame) -> list[str]:
     """A matrix's columns may be given by their numbers."""
-    names = [] if features is None else [features] if np.isscalar(features) else list(features)
+    is_list = np.iterable(features) and not np.isscalar(features)
+    names = [] if features is None else list(features) if is_list else [features]
     if features is not None and not names:
         raise InvalidInput("`features` is empty. Name a column, or leave it out.")
     return [f"x{name}" if frame.width and name.isdecimal() else name for name in map(str, names)]

@@ -1,5 +1,6 @@
 """What a fit remembers of where it came from, so that it is never applied to the wrong data."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ class Source:
 def checksum(table: Table) -> int:
     """It changes with any cell and with the order of the rows. It guards against slips only."""
     codes = None if table.segments is None else table.segments.codes.astype(float)
-    total = 0
+    total = zlib.crc32(repr((dict(table.levels), table.segments and table.segments.names)).encode())
     for part in table.values, table.response, codes:
         if part is not None:
             total = _mixed(np.uint64(total), part.ravel(), part.ravel().view(np.uint64))

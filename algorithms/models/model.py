@@ -90,9 +90,9 @@ class Model(Generic[M]):
             isinstance(alert_rate, float | np.floating) and 0 < alert_rate < 1
         ):
             raise InvalidInput(f"`alert_rate` must be between 0 and 1, not {alert_rate!r:.60}.")
-        if hasattr(rows, "iloc") and rows.ndim == 1 and self.features[0] in rows.index:
-            rows = rows.to_dict()  # A row of a pandas frame, and not a column.
-        if (given := records(rows._asdict() if hasattr(rows, "_asdict") else rows)) is not None:
+        if hasattr(rows, "iloc") and rows.ndim == 1 and self._is_row(rows):
+            rows = [rows]
+        if (given := records(rows)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
         try:
@@ -101,6 +101,11 @@ class Model(Generic[M]):
             return replace(self.score_batch(self.no_rows, alert_rate), kind=empty.kind)
         batch = batch_of_frame(frame, self.roles, self.accepts)
         return replace(self.score_batch(batch, alert_rate), kind=frame.kind)
+
+    def _is_row(self, series: Any) -> bool:
+        """Where columns are numbered as rows are, a series may be named like the one column."""
+        is_column = self.roles.read == [str(series.name)]
+        return not is_column and not set(self.features).isdisjoint(map(str, series.index))
 
     def score_batch(self, batch: Batch, alert_rate: float | None = None) -> Scores:
         """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""

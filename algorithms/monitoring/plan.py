@@ -123,6 +123,8 @@ def plan(
     most_points: int = MOST_POINTS,
     stability: Stability | None = None,
 ) -> Plan:
+    if not isinstance(axes, Mapping):
+        raise InvalidInput('A grid maps parameters to their values, such as {"k": [2, 3]}.')
     for name in axes:
         if name in params:
             raise InvalidInput(f"{name!r} is in both params and grid. Give it in one of them.")

@@ -5,6 +5,8 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
@@ -78,3 +80,24 @@ def test_a_pipeline_is_cloned_and_pickled():
     assert fitted[-1].fit_.features == ("a", "b", "c")
     assert fitted[-1].cluster_centers_.shape == (3, 3)
     assert pickle.loads(pickle.dumps(fitted)).predict(FRAME).tolist() == fitted[-1].labels_.tolist()
+
+
+def test_rows_that_tie_at_the_threshold_are_no_outliers():
+    coins = np.random.default_rng(0).integers(0, 2, (1000, 2))
+    assert (Screen().fit_predict(coins) == 1).all()
+
+
+def test_masked_cells_are_missing():
+    coded = ROWS.copy()
+    coded[::10, 0] = -9999
+    centers = estimators.Cluster().fit(np.ma.masked_equal(coded, -9999)).cluster_centers_
+    assert len(centers) == 3
+    assert np.abs(centers).max() < 100
+
+
+@pytest.mark.parametrize("kind", [pa.table, lambda frame: pl.LazyFrame(frame.to_dict("list"))])
+def test_other_frames_keep_their_names_and_ids(kind):
+    table, expected = kind(FRAME.assign(id=range(len(FRAME)))), TClust(k=3).fit(FRAME)
+    fitted = TClust(k=3).fit(table)
+    assert fitted.fit_.features == ("a", "b", "c")
+    np.testing.assert_array_equal(fitted.predict(table), expected.predict(FRAME))

@@ -17,7 +17,7 @@ from trimwatch.algorithms.fitting.settings import (
     Settings,
     Starts,
 )
-from trimwatch.algorithms.kernels.arrays import TRIMMED, Flags, Floats, Labels
+from trimwatch.algorithms.kernels.arrays import TRIMMED, UNUSED, Flags, Floats, Labels
 from trimwatch.algorithms.methods.snipping.density import inverted
 
 PILOT_ALPHA = 0.1
@@ -25,7 +25,7 @@ _STEM_TRIMMING = 0.05
 
 Index = Annotated[int, Field(ge=0, lt=2**40)]
 Pair = Annotated[list[Index], Field(min_length=2, max_length=2)]
-Label = Annotated[int, Field(ge=TRIMMED, lt=2**15)]
+Label = Annotated[int, Field(ge=UNUSED, lt=2**15)]
 
 
 class SnippingSettings(Settings):
@@ -79,7 +79,7 @@ class SnippingSettings(Settings):
         mask, is_missing = cell_mask(table, pairs), np.isnan(table.values)
         labels = np.zeros(len(mask), np.int16)
         if self.initial_labels is not None:
-            labels[:] = [0 if label is None else label for label in self.initial_labels]
+            labels[:] = [0 if label in (None, UNUSED) else label for label in self.initial_labels]
         if mask.shape[1] > 1:
             labels[(mask | is_missing).all(axis=1)] = TRIMMED
         return labels, mask & ~is_missing & (labels >= 0)[:, None]

@@ -1,5 +1,6 @@
 """How the library reads a caller's data, and what it refuses."""
 
+import datetime
 import inspect
 import io
 import pickle
@@ -263,3 +264,80 @@ def test_progress_is_shown_on_a_terminal_only(monkeypatch, is_terminal):
         for _ in range(3000 if is_terminal else 20):
             time.sleep(0 if "tclust" in sys.stderr.getvalue() else 0.01)
     assert ("tclust" in sys.stderr.getvalue()) == is_terminal
+
+
+def screened(data, **params):
+    return screen.model(screen(data, **params), data)
+
+
+def test_rows_that_name_their_cells_are_matched_by_name():
+    model, shuffled = screened(FRAME), FRAME[["c", "a", "b"]]
+    expected = model.score(FRAME).to_frame()["score"].tolist()
+    for rows in list(shuffled.itertuples()), [row for _, row in shuffled.iterrows()]:
+        assert model.score(rows).to_frame()["score"].tolist() == expected
+
+
+def test_a_series_is_a_row_or_a_column_by_its_names():
+    numbered = pd.DataFrame(X)
+    assert screened(numbered).score(numbered.iloc[1]).drift.scored_rows == 1
+    one_column = screened(numbered, features=[0])
+    assert one_column.score(numbered.iloc[1]).drift.scored_rows == 1
+    assert one_column.score(numbered[0]).drift.scored_rows == len(X)
+
+
+@pytest.mark.parametrize(
+    "index", [np.arange(150) / 2, pd.MultiIndex.from_product([["a", "b", "c"], range(50)])]
+)
+def test_an_index_with_no_name_is_no_feature(index):
+    assert screen(FRAME.set_axis(index)).features == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Categorical(1e10 + np.arange(150) % 3),
+        [datetime.time(6 * (at % 3)) for at in range(150)],
+        [datetime.timedelta(minutes=at % 3) for at in range(150)],
+        [b"%d" % (at % 3) for at in range(150)],
+    ],
+)
+def test_a_category_is_the_same_in_a_frame_and_in_rows(column):
+    model = screened(frame := FRAME.assign(kind=column))
+    assert "kind" in model.features
+    scores = (model.score(rows).to_frame()["score"] for rows in (frame, frame.to_dict("records")))
+    np.testing.assert_array_equal(*scores)
+
+
+@pytest.mark.parametrize("params", [{}, {"segment_by": "kind"}])
+def test_data_with_renamed_categories_is_not_the_fitted_data(params):
+    fit = screen(frame := FRAME.assign(kind=["p", "q", "r"] * 50), **params)
+    with pytest.raises(InvalidInput, match="not the data that was fitted"):
+        screen.rows(fit, frame.assign(kind=frame["kind"].str.upper()))
+
+
+def test_reasons_are_those_of_the_matrix_as_it_was():
+    fit = screen(matrix := X.copy())
+    rows = screen.rows(fit, matrix)
+    matrix *= 100
+    assert rows.to_frame()["reasons"][7][0]["observed"] == 40
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: tkmeans.monitor(X, None), "A grid maps"),
+        (lambda: tkmeans(X, features=slice(2)), "`features` names"),
+        (lambda: screen(COLUMNS | {"note": ["\ud800"] * 150}), "not valid Unicode"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, words):
+    with pytest.raises(InvalidInput, match=words):
+        call()
+
+
+def test_a_fits_own_labels_can_start_another_in_a_series():
+    gapped = np.vstack([X, np.full(3, np.nan)])
+    first = trimwatch.skmeans(gapped, k=2)
+    again = trimwatch.skmeans(gapped, k=2, initial_labels=pd.Series(first.labels))
+    assert first.labels[-1] == UNUSED
+    np.testing.assert_array_equal(again.labels, first.labels)

@@ -7826,6 +7826,19 @@ components:
           type: object
           title: Units
           description: The currency or unit that was taken off each column's numbers, in lower case.
+        debits_and_credits:
+          items:
+            type: string
+          type: array
+          title: Debits And Credits
+          description: Columns whose signs came from marks such as DR and CR.
+        guessed_decimals:
+          additionalProperties:
+            type: string
+          type: object
+          title: Guessed Decimals
+          description: The decimal mark of each column that was read by the rule for `1,234` among whole
+            numbers.
         missing:
           items:
             type: string
@@ -8474,7 +8487,7 @@ components:
           - items:
               anyOf:
               - exclusiveMaximum: 32768
-                minimum: -1
+                minimum: -2
                 type: integer
               - type: 'null'
             type: array
@@ -9031,7 +9044,7 @@ components:
           - items:
               anyOf:
               - exclusiveMaximum: 32768
-                minimum: -1
+                minimum: -2
                 type: integer
               - type: 'null'
             type: array
@@ -9189,7 +9202,7 @@ components:
           - items:
               anyOf:
               - exclusiveMaximum: 32768
-                minimum: -1
+                minimum: -2
                 type: integer
               - type: 'null'
             type: array
@@ -9761,7 +9774,7 @@ components:
           - items:
               anyOf:
               - exclusiveMaximum: 32768
-                minimum: -1
+                minimum: -2
                 type: integer
               - type: 'null'
             type: array

@@ -37,6 +37,10 @@ class Reading(Schema):
     """Whether the day or the month comes first, if the file has dates such as 01/02/2026."""
     units: dict[str, str] = Field(default_factory=dict)
     """The currency or unit that was taken off each column's numbers, in lower case."""
+    debits_and_credits: list[str] = Field(default_factory=list)
+    """Columns whose signs came from marks such as DR and CR."""
+    guessed_decimals: dict[str, str] = Field(default_factory=dict)
+    """The decimal mark of each column that was read by the rule for `1,234` among whole numbers."""
     missing: list[str] = Field(default_factory=list)
     """The words that the option `missing` gave."""
     row_ids_from: str | None = None

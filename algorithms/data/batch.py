@@ -102,13 +102,13 @@ def batch_of_rows(
     values = numbers[:, : len(numeric) - (response is not None)]
     if values.shape[1] < len(roles.features):
         found_cells = dict(zip(numeric, numbers.T, strict=True))
-        found_cells |= {name: _seconds(others[name], unreadable) for name in roles.times}
+        found_cells |= {name: _seconds(others[name], unreadable, roles) for name in roles.times}
         values = np.empty((len(numbers), len(roles.features)))
         for at, name in enumerate(roles.features):
             values[:, at] = found_cells.get(name, np.nan)
     if roles.segment_by and roles.types.get(roles.segment_by) == "timestamp":
-        times = as_times(pa.array(map(as_text, others[roles.segment_by]), pa.large_string()))
-        others[roles.segment_by] = dates_as_text(times).to_pylist()
+        text = pa.array(map(as_text, others[roles.segment_by]), pa.large_string())
+        others[roles.segment_by] = dates_as_text(as_times(text, roles.dates)).to_pylist()
     named = {name: segments_of(others[name], roles, name) for name in roles.named}
     table = table_of_parts(values, response, named, roles, accepts)
     found = _batch(table, ids if roles.ids in present else None, unreadable)
@@ -162,13 +162,13 @@ def _numbers(columns: list[Sequence[Any]], misfits: Flags, missing: Sequence[str
     return numbers
 
 
-def _seconds(cells: list[Any], misfits: Flags) -> Floats:
+def _seconds(cells: list[Any], misfits: Flags, roles: Roles) -> Floats:
     """A row with a cell that is no time joins the misfits."""
     with suppress(TypeError, ValueError):
         if len(cells) < _FEW_TIMES and all(map(_PLAIN_TIME.fullmatch, cells)):
             times = (datetime.fromisoformat(cell).replace(tzinfo=None) for cell in cells)
             return np.array([(time - _EPOCH).total_seconds() for time in times])
     text = [as_text(cell) or None for cell in cells]
-    seconds = seconds_of(pa.array(text, pa.large_string()))
+    seconds = seconds_of(pa.array(text, pa.large_string()), roles.dates)
     misfits |= np.isnan(seconds) & np.array([cell is not None for cell in text], bool)
     return seconds

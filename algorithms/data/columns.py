@@ -18,7 +18,7 @@ from trimwatch.algorithms.data.kinds import role_of
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, notices_of
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, as_text, table_to_assign
-from trimwatch.algorithms.data.times import TIMESTAMP, Column, as_times, dates_as_text
+from trimwatch.algorithms.data.times import TIMESTAMP, Column, DateOrder, as_times, dates_as_text
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 Ids: TypeAlias = pa.ChunkedArray | list[Any] | None
@@ -122,7 +122,7 @@ def extract(
     absent = dict.fromkeys((*roles.named, *times), pa.nulls(done, pa.string()))
     aside = pa.table(absent | dict(zip(aside.column_names, aside.columns, strict=True)))
     for name in times:
-        values[:done, places[name]] = seconds_of(aside[name])
+        values[:done, places[name]] = seconds_of(aside[name], roles.dates)
     response = None if roles.response is None else _floats(aside[roles.response]).copy()
     named = {n: _segments(dates_as_text(aside[n]), roles, n) for n in roles.named}
     table = replace(table_of_parts(values[:done], response, named, roles, accepts), notices=notices)
@@ -185,9 +185,9 @@ def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...
     return replace(roles, features=roles.having("number", *CONTEXT_ROLES)), tuple(notices)
 
 
-def seconds_of(column: pa.Array | pa.ChunkedArray) -> Floats:
+def seconds_of(column: Column, order: DateOrder | None) -> Floats:
     """Since 1970, and NaN for a cell that is no time."""
-    micros = as_times(column).cast(pa.int64()).to_numpy(zero_copy_only=False)
+    micros = as_times(column, order).cast(pa.int64()).to_numpy(zero_copy_only=False)
     return np.asarray(micros / 1e6)
 
 

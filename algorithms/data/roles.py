@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, listed, notices_of
+from trimwatch.algorithms.data.times import DateOrder
 
 ROW_IDS = ""
 """The name of the column of row ids. No column of the caller's can have it."""
@@ -48,6 +49,8 @@ class Roles:
     """Each parameter that names a column, with that column."""
     missing: Sequence[str] = ()
     """The words and numbers that stood for a missing cell in the fitted table's file."""
+    dates: DateOrder | None = None
+    """Whether the day or the month came first in that file."""
 
     def having(self, *kinds: str) -> list[str]:
         return [name for name in self.features if (self.kinds or {}).get(name, "number") in kinds]

@@ -73,8 +73,8 @@ class Model(Generic[M]):
     def roles(self) -> Roles:
         settings = METHODS[self.method].settings
         roles: Roles = settings.roles(self.features, self.params, self.id_column, self.kinds or {})
-        missing = (self.reading or {}).get("missing", ())
-        return replace(roles, types=self.types, width=self.matrix_width, missing=missing)
+        habits = {n: v for n, v in (self.reading or {}).items() if n in ("missing", "dates")}
+        return replace(roles, types=self.types, width=self.matrix_width, **habits)
 
     @property
     def accepts(self) -> Accepts:
@@ -165,18 +165,27 @@ class Model(Generic[M]):
             held = f"only those of {listed(self.roles.named)}" if self.roles.named else "none"
             raise InvalidInput(f"The model holds no values of {column!r:.60}: it holds {held}.")
         given = [values] if np.isscalar(values) else list(values)
-        names = set(segments_of(given, self.roles, column).names)
-        places: list[int | None] = [None] * (column == self.roles.segment_by)
-        places += [self.features.index(column)] if column in self.features else []
-        if unknown := names.difference(*(method.held(model, at) for at in places)):
+        found = segments_of(given, self.roles, column)
+        names, gaps = set(found.names), {str(given[at]) for at in np.flatnonzero(found.codes < 0)}
+        if unknown := (names - self.held(column)) | gaps:
             raise InvalidInput(
                 f"The model holds nothing of {listed(sorted(unknown))} in {column!r}, so "
                 "nothing was forgotten. Check the spelling; if it is right, leave that out."
             )
-        for at in places:
+        for at in self._places(column):
             model = method.forget(model, at, names)
             usual = usual if at is None else usual.without(at, names)
         return replace(self, model=model, profile=usual)
+
+    def held(self, column: str) -> set[str]:
+        """The values of a category or segment that the model knows."""
+        method, places = METHODS[self.method], self._places(column)
+        held = [method.held(self.model, at) for at in places] if isinstance(method, Forgets) else []
+        return set().union(*held)
+
+    def _places(self, column: str) -> list[int | None]:
+        places: list[int | None] = [None] * (column == self.roles.segment_by)
+        return places + [at for at, name in enumerate(self.features) if name == column]
 
     @property
     def no_rows(self) -> Batch:

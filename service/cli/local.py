@@ -65,7 +65,8 @@ class Local:
             query = query_of(ScoreQuery, task.query)
             scores = score(load(model), task.content.read(), task.media_type, query, self._config)
             verdicts = pieces(scores.items, chosen_rows(scores, query.flagged))
-            yield counts_of(scores), file_pieces(verdicts, query.format, list_lengths(scores.items))
+            content = file_pieces(verdicts, query.format, list_lengths(scores.items))
+            yield counts_of(scores), [notice.message for notice in scores.warnings], content
 
 
 @contextmanager

@@ -25,6 +25,10 @@ class Remote:
 
     @contextmanager
     def fit(self, task: Task, request: dict[str, Any]) -> Iterator[Outcome]:
+        try:
+            json.dumps(request, ensure_ascii=False, allow_nan=False).encode()
+        except ValueError:
+            raise Failure("The options must hold finite numbers, and text in UTF-8.") from None
         with _exiting_on_signals(), _connection(self._url) as api:
             dataset = api.post("/v1/datasets", **_upload(task)).json()
             say_read(dataset["rows"], len(dataset["columns"]))
@@ -50,12 +54,16 @@ class Remote:
     def score(self, task: Task, model: str) -> Iterator[Verdicts]:
         path = f"/v1/models/{quote(model, '@')}/score"
         with _connection(self._url) as api, api.stream("POST", path, **_upload(task)) as reply:
-            yield json.loads(reply.headers["Trimwatch-Counts"]), reply.iter_bytes()
+            counts, notices = (
+                json.loads(reply.headers[f"Trimwatch-{n}"]) for n in ("Counts", "Warnings")
+            )
+            yield counts, [notice["message"] for notice in notices], reply.iter_bytes()
 
 
 def _upload(task: Task) -> dict[str, Any]:
+    """httpx would declare the length of a pipe as 0."""
     return {
-        "content": task.content,
+        "content": task.content if task.content.seekable() else task.content.read(),
         "headers": {"Content-Type": task.media_type},
         "params": task.query,
     }

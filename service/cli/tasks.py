@@ -15,10 +15,11 @@ from rich.text import Text
 
 from trimwatch.service.failure import Failure
 
-Verdicts = tuple[dict[str, int], Iterable[bytes]]
-"""The counts of the rows that a model scored, and their verdicts as a file."""
+Verdicts = tuple[dict[str, int], list[str], Iterable[bytes]]
+"""The counts of the rows that a model scored, its warnings, and the verdicts as a file."""
 
 _CLUSTERS_ACROSS = 4  # More would not fit in 80 letters.
+_NOT_WRITTEN = (".xlsx", ".xls", ".arrow", ".feather", ".gz")
 _CONSOLE = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
 
 
@@ -66,11 +67,13 @@ def run(
 
 
 def score(place: Place, task: Task, model: str, out: Path | None) -> None:
-    with place.score(task, model) as (counts, verdicts):
+    with place.score(task, model) as (counts, warnings, verdicts):
         if out:
             _save(verdicts, out)
         else:
             sys.stdout.buffer.writelines(verdicts)
+    for message in warnings:
+        print(f"Note: {_printable(message)}", file=sys.stderr)
     told = "Scored {scored:,} of {rows:,} rows, and flagged {flagged:,}."
     told += " Columns that have moved since training: {moved}." if counts["moved"] else ""
     print(told.format_map(counts), file=sys.stderr)
@@ -81,12 +84,17 @@ def say_read(rows: int, columns: int) -> None:
 
 
 def check_targets(targets: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    read = [path.resolve() for path in inputs]
+    read, written = [path.resolve() for path in inputs], set()
     for path in filter(None, targets):
         if not path.parent.is_dir() or path.is_dir():
             raise Failure(f"Cannot write {path}: there is no such folder, or it is one.")
         if path.resolve() in read:
             raise Failure(f"{path} is the input file. Choose another name.")
+        if path.resolve() in written:
+            raise Failure(f"{path} is named for two outputs. Choose a name for each.")
+        if path.suffix.lower() in _NOT_WRITTEN:
+            raise Failure(f"Cannot write {path}: rows are written as .csv or .parquet.")
+        written.add(path.resolve())
 
 
 @contextmanager

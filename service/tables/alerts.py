@@ -1,5 +1,6 @@
 """Verdicts as analysts want them: beside the table's own columns, or as one case for each group."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -12,6 +13,8 @@ from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.uploads import hold
 
 _OWN_FIELDS = ("reason", "rows", "flagged_rows")
+# In CSV a list, whose name is a plural, becomes columns such as reasons_0_column.
+_PLACE_IN_LIST = re.compile("(?<=s)_[0-9]+(_.+)?$")
 _COPIES = 3  # Of the kept rows, while the worst are picked from them.
 _LEAST_BACKLOG = 1 << 17
 
@@ -35,7 +38,7 @@ def shown_names(names: Sequence[str], fields: Collection[str]) -> list[str]:
     taken = {*fields, *_OWN_FIELDS}
     shown = []
     for name in names:
-        while name in taken:
+        while name in taken or _PLACE_IN_LIST.sub("", name) in fields:
             name = f"data_{name}"
         taken.add(name)
         shown.append(name)

@@ -14,20 +14,24 @@ from trimwatch.algorithms.data.batch import (
     columns_of_rows,
     usual_names,
 )
-from trimwatch.algorithms.data.columns import column_types
+from trimwatch.algorithms.data.columns import column_types, with_column
 from trimwatch.algorithms.data.frames import NoRows, frame_of
-from trimwatch.algorithms.data.roles import ROW_IDS
+from trimwatch.algorithms.data.identifiers import is_id_name
+from trimwatch.algorithms.data.kinds import is_code_name
 from trimwatch.algorithms.kernels.arrays import Indices
 from trimwatch.algorithms.models.items import RowIds, every, numbers
 from trimwatch.algorithms.models.model import Model
 from trimwatch.algorithms.models.scores import Scores
+from trimwatch.schemas.datasets import ReadOptions
 from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.errors import validated
 from trimwatch.service.tables.alerts import included, shown_names
+from trimwatch.service.tables.files.numbers import TextColumn
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
 from trimwatch.service.tables.json_body import JsonRows, split_body
+from trimwatch.service.tables.stored import ids_in, with_numbers
 from trimwatch.service.tables.typed import check_size
 
 
@@ -35,22 +39,19 @@ def score(
     model: Model[Any], body: bytes | bytearray, media_type: str, query: ScoreQuery, config: Config
 ) -> Scores:
     """The items end with the columns that the query includes."""
-    body, alert_rate = unpacked(body, config), query.alert_rate
-    if query.missing:
-        missing = [*model.roles.missing, *query.missing]
-        model = replace(model, reading=(model.reading or {}) | {"missing": missing})
+    body, alert_rate, model = unpacked(body, config), query.alert_rate, as_told(model, query)
     try:
         if not body or body.isspace():
             raise NoRows
         if is_json(body, media_type):
             fields, others = split_body(body, config.max_json_depth)
             alert_rate = (others and validated(ScoreOptions, others).alert_rate) or alert_rate
-            batch = _from_json(rows := JsonRows(fields, config), model, config)
-            own = _json_columns(rows, model, query.include) if query.include else None
+            batch = batch_of_json(rows := JsonRows(fields, config), model, config)
+            own = json_columns(rows, model, query.include, set()) if query.include else None
         else:
             file = read_file(body, media_type, query, config, model)
             batch = batch_of_file(file, model)
-            own = _file_columns(file, query.include)
+            own = _file_columns(file, model, query)
     except NoRows:
         batch, names = model.no_rows, included(query.include, None)
         own = pa.table([pa.array([], pa.string())] * len(names), names)
@@ -62,12 +63,23 @@ def score(
     return replace(scores, items=scores.items | dict(zip(names, columns, strict=True)))
 
 
+def as_told(model: Model[Any], options: ReadOptions) -> Model[Any]:
+    """With the options that hold for rows in any format."""
+    if not options.missing and not options.dates:
+        return model
+    told = {
+        "missing": [*model.roles.missing, *options.missing],
+        "dates": options.dates or model.roles.dates,
+    }
+    return replace(model, reading=(model.reading or {}) | told)
+
+
 def batch_of_file(file: ReadFile, model: Model[Any]) -> Batch:
-    unreadable = None if file.unreadable is None else np.asarray(file.unreadable)
-    # The row ids keep their spelling, even where their column became timestamps.
-    are_ids = file.reading.row_ids_from == model.roles.ids
-    roles = replace(model.roles, ids=ROW_IDS) if are_ids else model.roles
-    batch = batch_of_columns(file.table, roles, model.accepts, unreadable)
+    table, unreadable = file.table, None if file.unreadable is None else np.asarray(file.unreadable)
+    if model.roles.missing and unreadable is None:  # Its words may have made text of numbers.
+        table, unreadable = with_numbers(table, model)
+    roles = replace(model.roles, ids=ids_in(file.reading, model.roles.ids))
+    batch = batch_of_columns(table, roles, model.accepts, unreadable)
     return replace(batch, notices=(*file.reading.warnings, *batch.notices))
 
 
@@ -84,7 +96,7 @@ def counts_of(scores: Scores) -> dict[str, int]:
     return counts | {"moved": len(drift.moved_columns)}
 
 
-def _from_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
+def batch_of_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
     def pieces() -> Iterator[list[Any]]:
         for start, piece in rows.batches():
             check_size(start + len(piece), len(model.roles.read), config)
@@ -96,18 +108,31 @@ def _from_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
     return batch
 
 
-def _file_columns(file: ReadFile, asked: list[str]) -> pa.Table:
-    return file.table.select(included(asked, column_types(file.table)))
+def _file_columns(file: ReadFile, model: Model[Any], query: ScoreQuery) -> pa.Table:
+    """The columns that a model does not use are read as text, so as not to sway the others."""
+    table = file.table.select(included(query.include, column_types(file.table)))
+    for name, kind in column_types(table).items() if file.reading.decimal else ():
+        is_name = name in (*model.types, *query.text) or is_id_name(name) or is_code_name(name)
+        if kind == "text" and not is_name:
+            column = TextColumn(name, table[name].cast(pa.string()), query.missing)
+            if column.is_numeric and len(column.proven_decimals) == 1:
+                found = column.as_numbers(*column.proven_decimals)
+                if found.values.null_count == column.cells.null_count:
+                    table = with_column(table, name, found.values)
+    return table
 
 
-def _json_columns(rows: JsonRows, model: Model[Any], asked: list[str]) -> pa.Table:
-    """As for the model's own columns, a key that an object lacks is a missing cell."""
+def json_columns(rows: JsonRows, model: Model[Any], asked: list[str], seen: set[str]) -> pa.Table:
+    """As for the model's own columns, a key that an object lacks is a missing cell.
+
+    `seen` gets every name that some row has.
+    """
     cells: dict[str, list[Any]] = {}
     for start, piece in rows.batches():
         if not start:
             names = rows.columns or usual_names(piece, model.roles)
             are_objects = dict in map(type, piece)
             cells = {name: [] for name in included(asked, None if are_objects else names)}
-        for name, column in columns_of_rows(piece, names, list(cells), set())[0].items():
+        for name, column in columns_of_rows(piece, names, list(cells), seen)[0].items():
             cells.get(name, []).extend(column)
     return frame_of(cells).cells if cells else pa.table({})

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from trimwatch.algorithms.data.columns import seconds_of
-from trimwatch.algorithms.data.times import DateOrder, as_times
+from trimwatch.algorithms.data.times import DateOrder
 from trimwatch.algorithms.kernels.arrays import Floats
 from trimwatch.service.storage import datasets
 
@@ -27,7 +27,7 @@ def recent_rows(
 ) -> Iterator[pa.Table]:
     """Those that share an entity with one of its `own` rows, up to `seconds` earlier, and a few
     more: time is cut into slots of that length, and a row counts in its slot and the next."""
-    times = seconds_of(as_times(own[clock], order))
+    times = seconds_of(own[clock], order)
     start, end = np.fmin.reduce(times) - seconds, np.fmax.reduce(times)
     known = {name: own[name].unique().drop_null() for name in entities}
 
@@ -43,7 +43,7 @@ def recent_rows(
                 dataset, numbers = datasets.get(db, workspace, dataset_id), np.array(chunk)
                 numbers = numbers[(numbers < rows.start) | (numbers >= rows.stop)]
                 piece = datasets.take(db, dataset, numbers, own.column_names)
-            times, is_recent = seconds_of(as_times(piece[clock], order)), np.zeros(len(piece), bool)
+            times, is_recent = seconds_of(piece[clock], order), np.zeros(len(piece), bool)
             for name, sought in wanted.items():
                 for found in (same := keys(piece, name, times)), same + len(known[name]):
                     is_recent |= sought.take(sought.searchsorted(found), mode="clip") == found
@@ -58,7 +58,7 @@ def _spans(
     spans, start = [], 0
     with engine.connect() as db:
         for piece in datasets.pieces(db, datasets.get(db, workspace, dataset_id)):
-            times = seconds_of(as_times(piece[clock], order))
+            times = seconds_of(piece[clock], order)
             rows = range(start, start := start + len(piece))
             spans.append((rows, np.fmin.reduce(times), np.fmax.reduce(times)))
     return spans

@@ -27,7 +27,6 @@ from trimwatch.service.errors import InvalidRequest, NotFound
 from trimwatch.service.storage import datasets, jobs, models, outputs, tallies, units
 from trimwatch.service.storage.database import now
 from trimwatch.service.storage.outputs import Outputs, encode_document, encode_rows
-from trimwatch.service.tables.files.dates import fitted_order
 from trimwatch.service.tables.stored import batch_of_table
 from trimwatch.service.work.recent import recent_rows
 from trimwatch.service.work.resolve import method_named
@@ -55,16 +54,16 @@ def batch_of_stored(
     with_context: bool = True,
 ) -> Batch:
     """Any rows that these need for context come after them, and are not usable."""
-    roles, order = replace(model.roles, ids=request.id_column or ROW_IDS), fitted_order(model)
+    ids, order = request.id_column or ROW_IDS, model.roles.dates
     with engine.connect() as db:
         dataset = datasets.of(db, workspace, request)
-        table = datasets.take(db, dataset, np.array(rows), [*roles.read, roles.ids])
+        table = datasets.take(db, dataset, np.array(rows), [*model.roles.read, ids, ROW_IDS])
     if lookback := assigning(method_named(model.method)).lookback(model.model):
         clock, *entities = (model.features[at] for at in (lookback[0], *lookback[1]))
         if clock in dataset.types and with_context:
             context = table, rows, clock, list(dataset.types.keys() & entities), lookback[2], order
             table = pa.concat_tables([table, *recent_rows(engine, workspace, dataset.id, *context)])
-    batch = batch_of_table(table, dataset.reading, model, roles.ids)
+    batch = batch_of_table(table, dataset.reading, model, ids)
     batch.table.usable[len(rows) :] = False
     return batch
 

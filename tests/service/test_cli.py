@@ -87,6 +87,9 @@ def test_public_files_need_no_options(server, name, rows):
         ([EXAMPLE, "--method", "magic"], "Unknown method"),
         ([EXAMPLE, "--param", "k"], "NAME=VALUE"),
         ([EXAMPLE, "--out", EXAMPLE], "is the input file"),
+        ([EXAMPLE, "--out", "same", "--report", "same"], "for two outputs"),
+        ([EXAMPLE, "--out", "rows.xlsx"], ".csv or .parquet"),
+        ([EXAMPLE, "--grid", "k=1,2", "--grid", "k=3"], "names 'k' twice"),
         ([EXAMPLE, "--read", "decimal=x"], "`decimal`"),
         ([EXAMPLE, "--feature", "absent"], "`features` names 'absent'"),
     ],
@@ -151,3 +154,14 @@ def test_a_model_of_a_file_without_a_header_refuses_a_wider_file(tmp_path):
     assert CliRunner().invoke(app, ["run", narrow, "--save-model", model]).exit_code == 0
     assert CliRunner().invoke(app, ["score", model, narrow]).exit_code == 0
     assert "4 columns without names" in CliRunner().invoke(app, ["score", model, wide]).stderr
+
+
+def test_a_file_may_come_through_a_pipe_to_a_service(server):
+    command = [TRIMWATCH, "run", "/dev/stdin", "--url", server.url]
+    done = subprocess.run(command, input=EXAMPLE.read_bytes(), capture_output=True, check=True)
+    assert b"Read 1,500 rows" in done.stdout
+
+
+def test_options_that_json_cannot_hold_are_refused_in_one_line(server):
+    done = run(EXAMPLE, "--method", "tkmeans", "--param", "alpha=nan", "--url", server.url)
+    assert done.stderr == "Error: The options must hold finite numbers, and text in UTF-8.\n"

@@ -1,3 +1,4 @@
+import json
 import time
 from typing import Any
 
@@ -54,6 +55,7 @@ async def score_rows(request: Request) -> Response:
         reply = items_file(scored.items, rows, query.format, "scores")
         reply.headers["Trimwatch-Model-Id"] = model.id
         reply.headers["Trimwatch-Counts"] = orjson.dumps(counts_of(scored)).decode()
+        reply.headers["Trimwatch-Warnings"] = json.dumps([*map(vars, scored.warnings)])
         return reply
 
     is_small = len(body) <= _INLINE_BYTES and body.startswith(b"{")

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import pyarrow as pa
 from fastapi import APIRouter, Query, Request
 
+from trimwatch.algorithms.data.roles import require_column
 from trimwatch.algorithms.models.comparison import compare, labels_of
 from trimwatch.schemas.datasets import Reading
 from trimwatch.schemas.models import (
@@ -25,9 +26,8 @@ from trimwatch.service.errors import InvalidRequest, validated
 from trimwatch.service.storage import datasets, tallies
 from trimwatch.service.storage.database import now
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
-from trimwatch.service.tables.from_json import read_table
-from trimwatch.service.tables.json_body import split_body
-from trimwatch.service.tables.scoring import batch_of_file
+from trimwatch.service.tables.json_body import JsonRows, split_body
+from trimwatch.service.tables.scoring import as_told, batch_of_file, batch_of_json, json_columns
 from trimwatch.service.tables.stored import batch_of_table
 from trimwatch.service.tables.uploads import hold
 
@@ -53,29 +53,34 @@ def compare_models(
     """Score one table with this model and a baseline. With a file, the options go in the query."""
     candidate = app.registry.load(workspace, ref)
     content, media_type = bytearray(unpacked(body, app.config)), media_type_of(request)
-    table, given = None, query.model_dump(include=set(CompareOptions.model_fields))
+    rows, given = None, query.model_dump(include=set(CompareOptions.model_fields))
     if not content or is_json(content, media_type):
         fields, others = split_body(content or b"{}", app.config.max_json_depth)
-        given, table = given | others, read_table(fields, app.config) if fields else None
+        given, rows = given | others, JsonRows(fields, app.config) if fields else None
         content = bytearray()
     options = validated(CompareOptions, given)
     if options.baseline is None:
         raise InvalidRequest("Give `baseline`, the model to compare with.")
-    if (table is None and not content) == (options.dataset_id is None):
+    if (rows is None and not content) == (options.dataset_id is None):
         raise InvalidRequest("Give either `dataset_id` or a table, and not both.")
-    baseline, reading = app.registry.load(workspace, options.baseline), Reading(format="json")
+    baseline = app.registry.load(workspace, options.baseline)
     if options.dataset_id:
         table, reading = _stored(app, workspace, options.dataset_id)
     verdicts = []
-    for model in candidate.model, baseline.model:
-        if content:
+    for model in as_told(candidate.model, query), as_told(baseline.model, query):
+        if rows:
+            batch = batch_of_json(rows, model, app.config)
+            if name := options.label_column:
+                table = json_columns(rows, model, [name], seen := set[str]())
+                require_column(dict.fromkeys(sorted(seen), ""), "label_column", name)
+        elif content:
             file = read_file(content, media_type, query, app.config, model)
             table, batch = file.table, batch_of_file(file, model)
         else:
             batch = batch_of_table(table, reading, model, model.roles.ids)
         hold(_BYTES_PER_COMPARED_ROW // 2 * len(batch.table.values))
         verdicts.append(model.score_batch(batch, options.alert_rate))
-    labels = None if options.label_column is None else labels_of(table, options.label_column)
+    labels = labels_of(table, options.label_column) if options.label_column else None
     found = compare(verdicts[0], verdicts[1], labels)
     both: dict[str, Any] = {
         "candidate": Performance(**vars(found.candidate), model_id=candidate.id),

@@ -71,17 +71,12 @@ def with_dates(table: pa.Table, as_text: list[str], reading: Reading) -> tuple[p
     return table, reading.model_copy(update=found)
 
 
-def fitted_order(model: Model[Any]) -> DateOrder | None:
-    return (model.reading or {}).get("dates")
-
-
-def with_fitted_dates(
-    table: pa.Table, model: Model[Any], order: DateOrder | None = None
-) -> pa.Table:
+def with_fitted_dates(table: pa.Table, model: Model[Any], given: DateOrder | None) -> pa.Table:
     """For a model. A cell that is no date is missing, as it was in the model's own file."""
     names = [name for name in table.column_names if model.types.get(name) == "timestamp"]
-    order = order or _proven_order(table, names) or fitted_order(model)
+    usual = given or _proven_order(table, names) or model.roles.dates
     for name in names:
+        order = given or _proven_order(table, [name]) or usual
         times = as_times(table[name], order)
         if not order and times.null_count > as_times(table[name], "dmy").null_count:
             raise InvalidRequest(f"In {name!r}, day and month cannot be told apart. {_REMEDY}")

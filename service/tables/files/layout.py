@@ -41,6 +41,10 @@ class Upload:
         """How the model's own file was read."""
         return (self.model and self.model.reading) or {}
 
+    @property
+    def missing(self) -> list[str]:
+        return [*self.options.missing, *self.fitted.get("missing", ())]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -140,7 +144,7 @@ def find_layout(rows: Sequence[Row], upload: Upload) -> Layout:
     options = upload.options
     if len(rows) <= (options.skip_rows or 0):
         raise NoRows
-    body = Body(rows[options.skip_rows or 0 :], options.missing)
+    body = Body(rows[options.skip_rows or 0 :], upload.missing)
     titles = _count_titles(rows, body) if options.skip_rows is None else options.skip_rows
     first, below = body.aligned(rows[titles]), rows[titles + 1 :]
     has_names = _is_header(first, below, body) if options.header is None else options.header

@@ -36,6 +36,8 @@ class Numbers:
     unit: str = ""
     bounds: int = 0
     """How many cells said only that the value is below or above a limit."""
+    has_sides: bool = False
+    """Whether some cell is marked as a debit or a credit."""
 
 
 @dataclass
@@ -44,6 +46,8 @@ class TextColumn:
     raw: pa.ChunkedArray
     """Text, or the floats that were parsed as the file was read."""
     missing: Sequence[str] = ()
+    is_guessed: bool = False
+    """Whether its decimal mark was in doubt."""
     _read: dict[tuple[str, str | None], Numbers] = field(default_factory=dict)
 
     @cached_property
@@ -171,7 +175,8 @@ class TextColumn:
             sizes = pc.if_else(is_percent, pc.divide(sizes, 100), sizes)
         sizes = pc.if_else(is_foreign, None, sizes)
         strays = pc.and_(self.cells.is_valid(), sizes.is_null())
-        return Numbers(sizes, strays, unit, int(where([f.is_bound for f in forms]).sum()))
+        bounds = int(where([f.is_bound for f in forms]).sum())
+        return Numbers(sizes, strays, unit, bounds, any(f.side for f in forms))
 
     def refuse_strays(self, numbers: Numbers, decimal: str) -> None:
         if numbers.strays is None or (row := pc.index(numbers.strays, True).as_py()) < 0:
@@ -225,6 +230,6 @@ def choose_decimals(
                     "mark may be a decimal or a thousands one. Set the option `decimal` to `.` "
                     "or `,`."
                 )
-            mark = usual or "."
+            mark, column.is_guessed = usual or ".", True
         marks.append(mark)
     return marks

@@ -67,8 +67,7 @@ def read_file(
             "Send JSON, CSV, TSV, Parquet, Arrow or xlsx as the raw body, as curl's --data-binary "
             "does. Save an old .xls workbook as xlsx first."
         )
-    missing = [*options.missing, *(model.roles.missing if model else ())]
-    upload = Upload(body, options.model_copy(update={"missing": missing}), config, model)
+    upload = Upload(body, options, config, model)
     if body.startswith(b"PAR1") or "parquet" in media_type:
         file = read_columnar(upload, "parquet")
     elif body.startswith((b"ARROW1", b"\xff\xff\xff\xff")) or "arrow" in media_type:

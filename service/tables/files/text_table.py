@@ -89,6 +89,10 @@ def typed_table(text: pa.Table, layout: Layout, reading: Reading, upload: Upload
         "skipped_rows": sum(skipped.values()),
         "unit_rows": layout.unit_rows,
         "units": {name: column.unit for name, column in numbers.items() if column.unit},
+        "debits_and_credits": [name for name, column in numbers.items() if column.has_sides],
+        "guessed_decimals": {
+            c.name: m for c, m in zip(numeric, marks, strict=True) if c.is_guessed
+        },
         "missing": options.missing,
         "warnings": _notices(skipped, [name for name, column in numbers.items() if column.bounds]),
     }
@@ -130,4 +134,8 @@ def _named_columns(text: pa.Table, layout: Layout, upload: Upload) -> dict[int, 
     if upload.model and layout.names is None:
         for column, name in zip(columns.values(), upload.model.roles.names_for(names), strict=True):
             column.name = name
+    for column in columns.values():
+        # Elsewhere the model's code for a missing cell may be an id, or an analyst's label.
+        if upload.model and column.name in upload.model.roles.read:
+            column.missing = upload.missing
     return columns

@@ -6306,10 +6306,10 @@ components:
           - minimum: 8
             type: integer
           - type: 'null'
-          description: 'By default 5 rows for each column and 5 more, and at least 20. Among groups that
-            are
+          description: 'By default 5 rows for each column and 5 more, and at least 20; past 32 columns,
+            half
 
-            all small, 4 for each column and 4 more, and at least 10.'
+            of that. Among groups that are all small, 4 for each column and 4 more, and at least 10.'
           title: Min Cluster Size
         n_simulations:
           anyOf:

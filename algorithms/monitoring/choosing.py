@@ -10,6 +10,7 @@ from trimwatch.algorithms.fitting.results import Point
 from trimwatch.algorithms.fitting.settings import USUAL_COUNTS, Role
 from trimwatch.algorithms.monitoring.counting import Counting
 from trimwatch.algorithms.monitoring.rules import (
+    LEAST_RISE,
     Curve,
     Rule,
     criterion,
@@ -27,6 +28,7 @@ _COUNTS = (Role.CLUSTERS, Role.BLOCKS)
 _TRIMMING = (Role.TRIMMING, Role.FURTHER_TRIMMING)
 _MOST_RUNNERS_UP = 4
 _SILHOUETTE_MARGIN = 0.05
+_highest_silhouette = criterion("silhouette", "silhouette", _SILHOUETTE_MARGIN, highest=True)
 
 Points = Sequence[Point[Any]]
 
@@ -103,7 +105,8 @@ def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
     bic = criterion("bic", "BIC")
     objective = elbow("objective", "objective", rises=method.maximizes)
     if axis in method.settings.names(*_COUNTS):
-        return [bic, _unless_more_are_clearer(objective), _clear_silhouette, simplest]
+        rough = first_of(criterion("partition_bic", "partition BIC"), objective)
+        return [bic, _unless_another_is_clearer(rough), _clear_silhouette, simplest]
     if axis in method.settings.names(*_TRIMMING):
         # Even clean data loses its longest distance at the first step, hence the sharper bend.
         rules = [elbow("max_d", "greatest kept distance", 8)]
@@ -114,17 +117,17 @@ def _usual_rules(method: AnyMethod, axis: str) -> list[Rule]:
     return [*rules, usual(_default(method, axis))]
 
 
-def _unless_more_are_clearer(rule: Rule) -> Rule:
-    """An objective levels off early once its snips or trims can hide the clusters that it lacks."""
+def _unless_another_is_clearer(rule: Rule) -> Rule:
+    """Snips or trims can hide the clusters that a fit lacks, and a long cluster gains by a cut."""
 
     def choose(curve: Curve, axis: str) -> Recommendation | None:
-        choice, clearest = rule(curve, axis), _clear_silhouette(curve, axis)
+        choice, clearest = rule(curve, axis), _highest_silhouette(curve, axis)
         if choice is None or clearest is None:
             return choice
         bend, peak = point_numbered(curve, choice.index), point_numbered(curve, clearest.index)
-        before, after = (statistic_of(point, "silhouette") or 0 for point in (bend, peak))
-        has_more = peak.params[axis] > bend.params[axis]
-        return clearest if has_more and after > before + _SILHOUETTE_MARGIN else choice
+        before, after = (statistic_of(point, "silhouette") or 1 for point in (bend, peak))
+        margin = LEAST_RISE if peak.params[axis] > bend.params[axis] else _SILHOUETTE_MARGIN
+        return clearest if after > before + margin else choice
 
     return choose
 
@@ -133,7 +136,7 @@ def _clear_silhouette(curve: Curve, axis: str) -> Recommendation | None:
     """Below 0.5, a silhouette is as likely to come from cutting up one cloud."""
     if not any(value >= 0.5 for _, value in statistics_along(curve, "silhouette")):
         return None
-    return criterion("silhouette", "silhouette", _SILHOUETTE_MARGIN, highest=True)(curve, axis)
+    return _highest_silhouette(curve, axis)
 
 
 def _joined(

@@ -12,15 +12,13 @@ from trimwatch.algorithms.fitting.settings import Role, Settings
 from trimwatch.algorithms.monitoring.glance import clearer_count, far_share
 from trimwatch.algorithms.monitoring.grid import Grid
 from trimwatch.algorithms.monitoring.plan import Plan
-from trimwatch.algorithms.monitoring.rules import setting, statistic_of
+from trimwatch.algorithms.monitoring.rules import LEAST_RISE, setting, statistic_of
 
 # Each extension fits the whole grid again, so the steps are few and long.
 _MOST_COUNTS = (12, 24, 40)
 _HEAVY_TRIMMING = (0.25, 0.3, 0.35, 0.4)
 # A glance sees a sample, and takes some of a long tail for outliers.
 _SLACK = 0.02
-# In silhouette. Parting true clusters raises it, and cutting up a cloud does not.
-_LEAST_RISE = 0.02
 
 
 def doubted_at_edges(
@@ -51,7 +49,7 @@ def extension(
             _extended(plan, found, table),
             (found.fit.statistics.get("silhouette") or 0) - before,
         )
-        if rise < _LEAST_RISE and (
+        if rise < LEAST_RISE and (
             wider or not (found.recommended and found.recommended.is_decisive)
         ):
             break

@@ -12,16 +12,20 @@ import numpy as np
 from trimwatch.algorithms.data.scaling import Scaled, scaled
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.cluster_steps import KMeansSteps
+from trimwatch.algorithms.fitting.clusters import nearest_clusters
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.quality import silhouette
+from trimwatch.algorithms.fitting.reach import reach_of
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.solving import solve
-from trimwatch.algorithms.kernels.arrays import Labels
+from trimwatch.algorithms.kernels.arrays import Flags, Labels
 from trimwatch.algorithms.monitoring.evidence import Evidence
 
 # Some count is near enough to any true one to show its silhouette.
 _COUNTS = (8, 11, 16, 23, 32)
 _ROWS, _LEAST_MEAN_SIZE = 640, 10
+# Fewer reaches take a long cluster's ends for outliers, and more trimming a small cluster.
+_REACHES, _LIGHT_TRIMMING = 1.5, 0.05
 _TRIMMING, _EFFORT = 0.1, 0.05
 # Below this, a silhouette is as likely to come from cutting up one cloud.
 _CLEAR = 0.55
@@ -53,6 +57,14 @@ def far_share(table: Table, k: int, alpha: float) -> float:
     if not ((outer[0] < inner[0]) & (outer[1] > inner[1])).all():
         return 0.0
     return Evidence(sample).of_labels(sample.in_callers_order(labels)).get("outlying_share") or 0.0
+
+
+def within_reach(data: Scaled, k: int) -> Flags:
+    """In canonical order: the rows that are no outliers among up to k round clusters."""
+    steps, attempt = KMeansSteps(k, _LIGHT_TRIMMING), Attempt[Any](effort=_EFFORT)
+    found = solve(steps, data, SearchSettings.parse({}), attempt).clusters
+    distances = np.sqrt(nearest_clusters(data.tiles, found.quadratics)[1])
+    return distances <= _REACHES * reach_of(distances, steps.alpha)
 
 
 def _sample(table: Table) -> tuple[Table, int]:

@@ -20,6 +20,8 @@ Rule = Callable[[Curve, str], Recommendation | None]
 
 STRONG_EVIDENCE = 6.0
 """A difference in BIC that Kass and Raftery (1995) call strong: odds of 20 to 1."""
+LEAST_RISE = 0.02
+"""In silhouette. Parting true clusters raises it, and cutting up a cloud does not."""
 
 
 def statistic_of(point: Point[Any], name: str) -> float | None:

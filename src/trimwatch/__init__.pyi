@@ -925,8 +925,8 @@ class _forward_clusters(Estimator[Any]):
         initial_size: int | None = None
             The rows in a random start. By default one more than the columns that are searched.
         min_cluster_size: int | None = None
-            By default 5 rows for each column and 5 more, and at least 20. Among groups that are all
-            small, 4 for each column and 4 more, and at least 10.
+            By default 5 rows for each column and 5 more, and at least 20; past 32 columns, half of
+            that. Among groups that are all small, 4 for each column and 4 more, and at least 10.
         n_simulations: int | None = None
             Normal samples to search for the simulated envelopes, which are for plots and decide
             nothing. By default 200, or none above about 1,000 rows.

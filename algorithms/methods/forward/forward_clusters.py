@@ -31,8 +31,8 @@ class ForwardClustersSettings(Settings):
     initial_size: int | None = Field(None, ge=2)
     """The rows in a random start. By default one more than the columns that are searched."""
     min_cluster_size: int | None = Field(None, ge=8)
-    """By default 5 rows for each column and 5 more, and at least 20. Among groups that are
-    all small, 4 for each column and 4 more, and at least 10."""
+    """By default 5 rows for each column and 5 more, and at least 20; past 32 columns, half
+    of that. Among groups that are all small, 4 for each column and 4 more, and at least 10."""
     n_simulations: Simulations = None
 
 

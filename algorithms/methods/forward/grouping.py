@@ -66,6 +66,9 @@ class LeastSizes(NamedTuple):
 
 def least_sizes(rows: int, columns: int, given: int | None = None) -> LeastSizes:
     usual, searched = (max(20, 5 * (p + 1)) for p in (columns, searched_columns(columns)))
+    if searched_columns(columns) < columns:
+        # Its peak shows in the projection, so a cluster needs only the rows for its covariance.
+        usual = 5 * (columns + 1) // 2
     in_table = min(given or usual, rows)
     in_sample = max(int(in_table * min(SAMPLE_ROWS / rows, 1)), min(in_table, searched))
     return LeastSizes(in_table, in_sample, min(given or max(10, 4 * (columns + 1)), rows))

@@ -17,6 +17,8 @@ from trimwatch.algorithms.methods.forward.rule import fewest_rows
 
 _COARSE_SHARE = 0.25
 _MOST_TIES, _PER_ROWS = 36, 2048
+# Values with this share of the commonest one's rows are the levels, if they hold so many rows.
+_COMMON, _MOST_ROWS = 0.05, 0.8
 # In rounding intervals: the least that leaves no dip between neighbouring values.
 _BLUR = 0.5
 # A logarithm must explain a column better than a mixture of more clusters than this does.
@@ -110,7 +112,10 @@ def _blur(table: Table, values: Floats) -> list[str]:
 
 
 def _interval(levels: Floats, counts: Indices) -> float:
-    """The gap between neighbouring values."""
+    """The gap between neighbouring values. A few strays between those say nothing of it."""
+    is_common = counts >= max(_COMMON * counts.max(), 2)
+    if np.count_nonzero(is_common) > 1 and counts[is_common].sum() >= _MOST_ROWS * counts.sum():
+        levels, counts = levels[is_common], counts[is_common]
     gaps, mode = np.diff(levels), int(counts.argmax())
     if not len(gaps):
         return 0.0

@@ -46,6 +46,7 @@ from trimwatch.algorithms.monitoring.fuzzifier import (
     fuzzifier_notices,
     nearest_usual_m,
 )
+from trimwatch.algorithms.monitoring.glance import within_reach
 from trimwatch.algorithms.monitoring.rules import statistic_of
 
 # Of a cluster's even share of the rows. Fewer rows than this are no cluster.
@@ -72,7 +73,8 @@ class CMeansSettings(SearchSettings):
 
 @dataclass(frozen=True)
 class _Prepared(Scaled):
-    varies_k: bool
+    most_k: int | None
+    """If k is to be chosen."""
     near: Flags
     """In canonical order: the rows that pull on the centres."""
 
@@ -81,13 +83,18 @@ class _Prepared(Scaled):
         return self.tiles if self.near.all() else tile(self.tiles.as_rows()[self.near])
 
     @cached_property
+    def judged(self) -> Flags:
+        """The rows that a grid's choices go by. Outliers would favour clusters of their own."""
+        return self.near & within_reach(self, self.most_k) if self.most_k else self.near
+
+    @cached_property
     def evidence(self) -> Evidence:
-        return Evidence(self.table.take(self.table.order[self.near]))
+        return Evidence(self.table.take(self.table.order[self.judged]))
 
     @cached_property
     def baseline(self) -> Statistics:
         """What a choice of k must beat, since k = 1 is seldom on the grid."""
-        single = self.evidence.of_labels(np.zeros(self.near_tiles.rows, np.int16))
+        single = self.evidence.of_labels(np.zeros(np.count_nonzero(self.judged), np.int16))
         return {"single_cluster_bic": single.get("partition_bic")}
 
 
@@ -125,7 +132,8 @@ class CMeans(
             if is_published
             else _near(data.tiles, largest(grid, "k"))
         )
-        return _Prepared(table, data.scaling, data.tiles, len({one.k for one in grid}) > 1, near)
+        most_k = largest(grid, "k") if len({one.k for one in grid}) > 1 else None
+        return _Prepared(table, data.scaling, data.tiles, most_k, near)
 
     def fit(
         self, prepared: _Prepared, settings: CMeansSettings, attempt: Attempt[FuzzyCenters]
@@ -174,11 +182,10 @@ class CMeans(
     def statistics(self, prepared: _Prepared, fit: Fit[FuzzyCenters]) -> Statistics:
         labels, centers = fit.labels[prepared.table.order], fit.model.centers[0]
         evidence: Statistics = {}
-        if prepared.varies_k:
+        if prepared.most_k:
             evidence |= prepared.baseline
-        if not prepared.near.all():
-            # Far rows would make their cluster look wide, and so sway the choices on a grid.
-            evidence |= prepared.evidence.of_labels(labels[prepared.near])
+        if not prepared.judged.all():
+            evidence |= prepared.evidence.of_labels(labels[prepared.judged])
         return {
             "separation": separation(centers * prepared.scaling.unit),
             **silhouette(prepared.tiles, labels),

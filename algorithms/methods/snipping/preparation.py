@@ -19,7 +19,7 @@ from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.fitting.block_search import Sheet, snip_budget
 from trimwatch.algorithms.fitting.cells import CUTOFF, MOST_SNIPPED, standardized
 from trimwatch.algorithms.fitting.skew import SKEW_ROWS, Logarithms, logarithms_for, within_clusters
-from trimwatch.algorithms.kernels.arrays import Floats
+from trimwatch.algorithms.kernels.arrays import Flags, Floats
 from trimwatch.algorithms.kernels.blocks import Rules
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE
 from trimwatch.algorithms.methods.snipping.clusters import Solution
@@ -39,6 +39,7 @@ from trimwatch.algorithms.methods.snipping.ties import least_variance
 
 _TIE_ROWS = 16_384
 _MARGIN = 1.5
+_MOST_REPLACED = 1 / 3
 
 S = TypeVar("S", bound=SnippingSettings)
 
@@ -57,6 +58,8 @@ class Prepared:
     monitors_alpha: bool
     logarithms: Logarithms | None
     """Taken before the scaling."""
+    sound: Table | None
+    """If k is to be chosen: the first rows as the pilot cleans them, which is alike for every k."""
 
     def rules(self, settings: SnippingSettings, tolerance: float) -> Rules:
         trimmed = settings.trimmed_rows(self.table)
@@ -113,11 +116,14 @@ def prepare_cells(table: Table, grid: Sequence[SnippingSettings]) -> Prepared:
     is_wanted = pilot.release if pilot.logarithms is None else pilot.logarithms
     if is_wanted and pilot.scale == "auto" and pilot.initial_centers is None:
         logarithms = logarithms_for(table.values[table.order[:SKEW_ROWS]], pilot.clusters)
-    return _prepared(table, pilot, logarithms, len({settings.alpha for settings in grid}) > 1)
+    return _prepared(table, pilot, logarithms, grid)
 
 
 def _prepared(
-    table: Table, pilot: SnippingSettings, logarithms: Logarithms | None, monitors_alpha: bool
+    table: Table,
+    pilot: SnippingSettings,
+    logarithms: Logarithms | None,
+    grid: Sequence[SnippingSettings],
 ) -> Prepared:
     k, values, logged = pilot.clusters, table.values[table.order], table
     if logarithms:
@@ -127,11 +133,12 @@ def _prepared(
     head = standardized(values[:_TIE_ROWS], whole)
     floors = np.array([least_variance(column) for column in head.T])
     sample = Sheet(head[: max(PILOT_ROWS, 64 * k)])
-    residuals = _pilot_residuals(sample, pilot, pilot.trimmed_rows(table) / len(values))
+    centers = _pilot_centers(sample, pilot, pilot.trimmed_rows(table) / len(values))
+    residuals = sample.values - centers
     if logarithms and k > 1:
-        parts = (whole.restore_centers(part) for part in (sample.values, sample.values - residuals))
+        parts = (whole.restore_centers(part) for part in (sample.values, centers))
         if (fewer := within_clusters(logarithms, *parts)) is not logarithms:
-            return _prepared(table, pilot, fewer, monitors_alpha)
+            return _prepared(table, pilot, fewer, grid)
     within = median_deviations(residuals)
     # Clusters could split a discrete column into its levels for free.
     is_whole = is_discrete | (within == 0) | (k == 1)
@@ -142,21 +149,33 @@ def _prepared(
         scaling, spreads = common_unit(whole), scaling.scales
         variances = np.maximum((spreads / scaling.unit) ** 2, LEAST_VARIANCE)
         rounding = np.zeros(len(shares))
+    is_far = np.abs(residuals) > CUTOFF * shares
+    monitors_k = any(settings.clusters != k for settings in grid)
     return Prepared(
         table,
         scaling,
         Sheet(standardized(values, scaling)),
         variances,
         rounding,
-        evident=int(np.count_nonzero(np.abs(residuals) > CUTOFF * shares)) / sample.present,
-        monitors_alpha=monitors_alpha,
+        evident=int(np.count_nonzero(is_far)) / sample.present,
+        monitors_alpha=len({settings.alpha for settings in grid}) > 1,
         logarithms=logarithms,
+        sound=_sound(sample.values, centers, is_far, table) if monitors_k else None,
     )
 
 
-def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: float) -> Floats:
+def _sound(cells: Floats, centers: Floats, is_far: Flags, table: Table) -> Table:
+    """The rows with no bad cell or, if those are few, the mostly good ones with theirs replaced."""
+    is_bad = is_far | np.isnan(cells + centers)
+    shares = is_bad.mean(axis=1)
+    usable = shares <= (0 if np.median(shares) == 0 else _MOST_REPLACED)
+    return Table(np.where(is_bad, centers, cells), table.columns, usable)
+
+
+def _pilot_centers(sample: Sheet, pilot: SnippingSettings, trimmed_share: float) -> Floats:
+    """Of each row's cluster, and NaN for a trimmed row."""
     if (k := pilot.clusters) == 1:
-        return sample.values
+        return np.zeros(sample.values.shape)
     trimmed = int(trimmed_share * len(sample.values))
     snips = snip_budget(sample, pilot.alpha or 0.0, trimmed)
     rules = Rules(trimmed, 0, snips, float(trimmed > 0), 50, ROUGH)
@@ -164,5 +183,5 @@ def _pilot_residuals(sample: Sheet, pilot: SnippingSettings, trimmed_share: floa
     starts = usual_starts(k, sample.values.shape[1])
     found = snipped_kmeans(sample, k, rules, starts, np.random.default_rng(0))
     assert found.snips is not None
-    residuals = sample.values - found.clusters.centers[found.snips.labels]
-    return np.where(found.snips.labels[:, None] >= 0, residuals, np.nan)
+    labels = found.snips.labels
+    return np.where(labels[:, None] >= 0, found.clusters.centers[labels], np.nan)

@@ -10,6 +10,7 @@ from trimwatch.algorithms.fitting.cells import CUTOFF
 from trimwatch.algorithms.fitting.cost import Cost, cost_of_centers
 from trimwatch.algorithms.fitting.method import Attempt
 from trimwatch.algorithms.fitting.results import Fit, Statistics
+from trimwatch.algorithms.kernels.arrays import Labels
 from trimwatch.algorithms.kernels.restriction import LEAST_VARIANCE, LOOSEST_RATIO
 from trimwatch.algorithms.methods.snipping.clusters import Limits
 from trimwatch.algorithms.methods.snipping.method import (
@@ -24,6 +25,7 @@ from trimwatch.algorithms.methods.snipping.settings import SkmeansSettings
 from trimwatch.algorithms.methods.snipping.spheres import Spheres, usual_starts
 from trimwatch.algorithms.methods.snipping.statistics import cell_statistics, contamination
 from trimwatch.algorithms.methods.snipping.steps import Ascent
+from trimwatch.algorithms.monitoring.evidence import Evidence
 
 Model = SnippedModel[Spheres]
 _TOLERANCE = 1e-10
@@ -91,6 +93,16 @@ class SnippedKMeans(SnippingMethod[SkmeansSettings, Prepared, Spheres]):
         unit = prepared.scaling.unit
         return {
             "within_ss": float(sums.sum()) * unit * unit,
+            **_partition_bic(prepared, snips.labels),
             **contamination(prepared, fit.model, snips),
             **cell_statistics(prepared, clusters, snips, np.maximum(variances, LEAST_VARIANCE)),
         }
+
+
+def _partition_bic(prepared: Prepared, labels: Labels) -> Statistics:
+    """The objective falls with every further cluster, and on a small table its bends are noise."""
+    if (sound := prepared.sound) is None or not sound.usable_rows:
+        return {}
+    # A trimmed row would shorten this fit's sum alone.
+    found = Evidence(sound).of_labels(np.maximum(labels[: len(sound.values)], 0))
+    return {"partition_bic": found.get("partition_bic")}

@@ -250,3 +250,16 @@ def test_the_example_payments_keep_their_own_spreads():
 def test_sclust_counts_the_clusters_of_a_wide_table(k):
     table, truth, _ = planted_cells(500, 50, k, seed=3, apart=2)
     assert agreement(sclust(table), truth) > 0.98
+
+
+@pytest.mark.parametrize("method", [skmeans, cmeans])
+@pytest.mark.parametrize(("rows", "columns", "k"), [(150, 4, 3), (80, 6, 2), (1000, 8, 4)])
+def test_a_few_outliers_do_not_sway_k(method, rows, columns, k):
+    tables = [planted_clusters(rows, columns, k, seed=s, apart=10, noise=0.03) for s in range(6)]
+    found = [adjusted_rand_score(z[z >= 0], method(x).labels[z >= 0]) for x, z in tables]
+    assert min(found) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_snipped_k_means_leaves_one_rounded_cloud_whole(seed):
+    assert skmeans(np.random.default_rng(seed).normal(size=(400, 3)).round()).cluster_count == 1

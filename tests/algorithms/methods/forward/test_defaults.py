@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import trimwatch
+from tests.planted import planted_clusters
 from trimwatch.algorithms import forward_clusters, forward_search
 
 
@@ -89,3 +90,21 @@ def test_a_wider_scatter_of_outliers_is_no_tail():
     fit = forward_search(table, n_simulations=0)
     assert not fit.warnings
     assert np.mean(fit.labels[:100] < 0) > 0.9
+
+
+@pytest.mark.parametrize("method", [forward_search, forward_clusters])
+@pytest.mark.parametrize("seed", range(3))
+def test_stray_values_do_not_split_a_rounded_cloud_into_its_levels(method, seed):
+    random = np.random.default_rng(seed)
+    table = random.normal(size=(400, 3)).round()
+    table[:12] = random.uniform(-8, 8, (12, 3))
+    fit = method(table)
+    assert fit.cluster_count == 1
+    assert np.mean(fit.labels[12:] < 0) < 0.01
+
+
+@pytest.mark.parametrize("method", [forward_search, forward_clusters])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wide_tables_cluster_of_three_rows_a_column_is_no_heap_of_outliers(method, seed):
+    table, truth = planted_clusters(400, 40, 2, seed=seed, apart=14, noise=0, shares=[0.67, 0.33])
+    assert adjusted_rand_score(truth, method(table).labels) > 0.95

@@ -107,4 +107,6 @@ def test_stray_values_do_not_split_a_rounded_cloud_into_its_levels(method, seed)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_wide_tables_cluster_of_three_rows_a_column_is_no_heap_of_outliers(method, seed):
     table, truth = planted_clusters(400, 40, 2, seed=seed, apart=14, noise=0, shares=[0.67, 0.33])
-    assert adjusted_rand_score(truth, method(table).labels) > 0.95
+    fit = method(table)
+    assert fit.cluster_count == 2
+    assert adjusted_rand_score(truth, fit.labels) > 0.95

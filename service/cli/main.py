@@ -1,6 +1,5 @@
 """The `trimwatch` command. Each command imports what it needs, so that `--help` is instant."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typer import Argument, Context, Exit, Option, Typer, echo
 
 from trimwatch.service.cli.arguments import grid_of, pairs, params_of
 from trimwatch.service.failure import Failure
-from trimwatch.service.work.loading import loading
+from trimwatch.service.work.loading import hold_little_spare_memory, loading
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -102,8 +101,7 @@ def serve(
     workers: Workers = None,
 ) -> None:
     """Migrate the database, serve the API and run fits. With --workers 0, serve only."""
-    # Arrow's allocator would keep several times an upload's size, long after it has been stored.
-    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")
+    hold_little_spare_memory()
     _launch(_config(host=host, port=port, database_url=database_url, workers=workers), True)
 
 

@@ -213,8 +213,15 @@ def segments_of(values: Iterable[Any], roles: Roles, name: str) -> Segments:
     if not roles.were_numbers(name):
         return Segments.of(values)
     if name != roles.segment_by:  # A segment is looked up as written, so NA is an unseen one.
-        values = (None if isinstance(v, str) and re.match(MISSING, v) else v for v in values)
+        values = (_as_code(v, roles.types[name]) if isinstance(v, str) else v for v in values)
     return Segments.of(map(_as_number, values))
+
+
+def _as_code(text: str, kind: str) -> str | None:
+    """A spreadsheet may write the code 5411 as 5,411."""
+    if kind == "integer" and re.fullmatch(r"[1-9]\d{0,2}([,. \xa0']\d{3})+", text):
+        return text if text.endswith(".000") else re.sub(r"\D", "", text)
+    return None if re.match(MISSING, text) else text
 
 
 def _as_number(value: Any) -> Any:

@@ -93,6 +93,11 @@ class Roles:
             return self.in_order(len(unnamed))
         return unnamed
 
+    def as_fitted(self, names: Sequence[str]) -> list[str]:
+        """The names, in the fitted table's letter case where that is all that they differ in."""
+        absent = {name.casefold(): name for name in (*self.read, self.ids) if name not in names}
+        return [name if name in self.read else absent.pop(name.casefold(), name) for name in names]
+
     def in_order(self, width: int) -> list[str]:
         """What so many columns without names must be: the needed ones, or all that are read."""
         for names in self.needed, self.read:
@@ -105,6 +110,11 @@ class Roles:
 
     def require(self, types: Mapping[str, str]) -> None:
         """Refuse a table that lacks a needed column, or has no numbers in a numeric one."""
+        for given, fitted in zip(types, self.as_fitted(list(types)), strict=True):
+            if given != fitted and fitted in self.read:
+                raise InvalidInput(
+                    f"The model knows the column {given!r} as {fitted!r}. Rename it."
+                )
         if absent := listed([name for name in self.needed if name not in types]):
             raise InvalidInput(f"The table lacks the column {absent}, which the model needs.")
         for kind, held in NOT_NUMBERS.items():

@@ -178,3 +178,13 @@ def test_a_missing_value_cannot_be_forgotten(server):
     model = model_of(server, USUAL.assign(mcc=[5411, 5812] * (ROWS // 2)).to_csv(index=False))
     reply = server.http.post(f"/v1/models/{model}/forget", json={"column": "mcc", "values": ["NA"]})
     assert "holds nothing of 'NA'" in problem(reply, 422)
+
+
+def test_a_header_in_another_case_and_codes_with_thousands_marks_change_nothing(server):
+    table = USUAL.assign(mcc=[5411, 5812] * (ROWS // 2))
+    model, day = model_of(server, table.to_csv(index=False)), table[:4]
+    expected = at_once(server, model, day.to_csv(index=False))
+    typed = day.assign(mcc=day["mcc"].map("{:,}".format)).rename(columns=str.upper)
+    assert at_once(server, model, typed.to_csv(index=False)) == expected
+    shouted = day.rename(columns={"mcc": "MCC"}).to_csv(index=False)
+    assert "'MCC' as 'mcc'" in problem(submit(server, model, shouted), 422)

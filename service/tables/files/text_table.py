@@ -131,11 +131,11 @@ def _named_columns(text: pa.Table, layout: Layout, upload: Upload) -> dict[int, 
     check_names(list(filter(None, names)))
     if absent := sorted(set(upload.options.text) - set(names)):
         raise InvalidRequest(f"The option `text` names {listed(absent)}, which is no column.")
-    if upload.model and layout.names is None:
-        for column, name in zip(columns.values(), upload.model.roles.names_for(names), strict=True):
+    if roles := upload.model and upload.model.roles:
+        fitted = roles.names_for(names) if layout.names is None else roles.as_fitted(names)
+        for column, name in zip(columns.values(), fitted, strict=True):
             column.name = name
-    for column in columns.values():
-        # Elsewhere the model's code for a missing cell may be an id, or an analyst's label.
-        if upload.model and column.name in upload.model.roles.read:
-            column.missing = upload.missing
+            # Elsewhere the model's code for a missing cell may be an id, or an analyst's label.
+            if name in roles.read:
+                column.missing = upload.missing
     return columns

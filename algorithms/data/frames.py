@@ -1,5 +1,6 @@
 """Whatever a caller holds a table in, as typed columns, and results back in that kind of frame."""
 
+import re
 from collections.abc import Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -99,12 +100,13 @@ class Frame:
         return extract(pieces, len(columns), roles, accepts)
 
 
-def frame_of(data: Any) -> Frame:
+def frame_of(data: Any, fitted_width: int | None = None) -> Frame:
+    """`fitted_width` is that of the matrix which the data is to be matched with, if any."""
     if isinstance(data, Frame):
         return data
     if isinstance(data, pa.RecordBatch | pa.RecordBatchReader):
         data = pa.table(data)
-    elif (rows := records(data)) is not None:
+    elif (rows := records(data, fitted_width)) is not None:
         names = {name: None for row in rows for name in row}
         data = {name: [row.get(name) for row in rows] for name in names}
     elif isinstance(data, np.ndarray) and data.dtype.names:
@@ -118,18 +120,23 @@ def frame_of(data: Any) -> Frame:
     return frame
 
 
-def records(data: Any) -> list[dict[str, Any]] | None:
+def records(data: Any, fitted_width: int | None = None) -> list[dict[str, Any]] | None:
     """The rows in plain values, if the data is a list of rows that name their cells, or one."""
     if hasattr(data, "_asdict") or isinstance(data, Mapping):
         data = [] if any(map(_is_column, _named(data).values())) else [data]
-    if isinstance(data, list | tuple) and data and all(map(_has_names, data)):
+    if isinstance(data, list | tuple) and data and all(_has_names(r, fitted_width) for r in data):
         return [{str(name): _plain(cell) for name, cell in _named(row).items()} for row in data]
     return None
 
 
-def _has_names(row: Any) -> bool:
-    """A dictionary, a named tuple, or a row of a pandas frame."""
-    return isinstance(row, Mapping) or hasattr(row, "_asdict") or hasattr(row, "iloc")
+def _has_names(row: Any, fitted_width: int | None) -> bool:
+    """A named tuple or a pandas row goes by position if its names, or the fit's, are stand-ins."""
+    if isinstance(row, Mapping):
+        return True
+    is_series = hasattr(row, "iloc") and row.ndim == 1
+    names = list(row.index if is_series else getattr(row, "_fields", ()))
+    are_real = all(isinstance(name, str) and not re.fullmatch(r"_\d+", name) for name in names)
+    return bool(names) and are_real and (not fitted_width or "x0" in names)
 
 
 def _named(row: Any) -> Any:

@@ -4,7 +4,9 @@ Dividing by a column's whole spread would shrink the very columns that separate 
 spread within clusters is used instead, from a pilot fit that is itself free of units.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from scipy.special import entr
@@ -22,7 +24,7 @@ _SAMPLE_ROWS = 2048
 # More would leave the cache, and fewer pay for more calls.
 _COLUMNS_AT_ONCE = 16
 PILOT_ROWS = 1024
-_PILOT_STARTS = 20
+_PILOT_STARTS, _MOST_PILOTS = 20, 6
 # Each gives a start as wide as the table, so without a bound the work grows with its width squared.
 _MOST_SORTING_COLUMNS = 64
 _PILOT_SURVIVORS = (None, 16, 10, 6, 4, 3, 2, 2, 2, 1)
@@ -76,14 +78,22 @@ def scaled(table: Table, scaling: Scaling | None = None) -> Scaled:
     )
 
 
-def choose_scaling(table: Table, scale: str, k: int, alpha: float) -> Scaling:
-    """The scaling for a `scale` setting. A grid passes its largest k and alpha."""
+def choose_scaling(table: Table, scale: str, counts: Collection[int], alpha: float) -> Scaling:
+    """The scaling for a `scale` setting. A grid passes all its values of k, and its largest alpha.
+
+    Spare clusters would slice some column and so stretch it. The likeliest pilot has none.
+    """
+    k, several = max(counts), sorted({*counts} - {1}, reverse=True) or [1]
     whole, discrete = column_spreads(table, most_levels=max(10, 2 * k))
     if scale == "none":
         return common_unit(whole)
     sample = table.order[: max(PILOT_ROWS, 32 * k)]
     pilot = tile(table.values, sample, whole.offsets, whole.scales)
-    return Scaling(whole.offsets, whole.scales * _within_clusters(pilot, discrete, k, alpha))
+    tried = several[:: -(-len(several) // _MOST_PILOTS)]
+    _, spreads = min(
+        (_within_clusters(pilot, discrete, k, alpha) for k in tried), key=itemgetter(0)
+    )
+    return Scaling(whole.offsets, whole.scales * spreads)
 
 
 def common_unit(whole: Scaling) -> Scaling:
@@ -132,8 +142,8 @@ def _medians_and_spreads(cells: Floats, most_levels: int) -> Floats:
     )
 
 
-def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Floats:
-    """Each column's spread in trimmed k-means that learns those spreads as it goes.
+def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> tuple[float, Floats]:
+    """The cost of trimmed k-means that learns each column's spread as it goes, and those spreads.
 
     That changes the metric at each step, so it is not the climb of fitting/cluster_steps.py.
     A discrete column keeps its whole spread: clusters could split it into its levels for free.
@@ -149,11 +159,10 @@ def _within_clusters(tiles: Tiles, discrete: Flags, k: int, alpha: float) -> Flo
         shares = fitted.counts / kept
         spreads = np.sqrt((shares[..., None] * fitted.scatters[..., 0]).sum(axis=1))
         spreads = np.where(discrete, 1.0, np.maximum(spreads, LEAST_SHARE_OF_SPREAD))
-        best = (np.log(spreads).sum(axis=1) + entr(shares).sum(axis=1)).argsort(kind="stable")[
-            :survivors
-        ]
+        costs = np.log(spreads).sum(axis=1) + entr(shares).sum(axis=1)
+        best = costs.argsort(kind="stable")[:survivors]
         centers, spreads = centers[best], spreads[best]
-    return np.asarray(spreads[0])
+    return float(costs.min()), spreads[0]
 
 
 def _pilot_starts(tiles: Tiles, k: int) -> Floats:

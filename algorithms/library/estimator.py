@@ -214,7 +214,8 @@ class Estimator(Generic[M]):
             raise InvalidInput(f"Give a fit of {name} first, not a {type(fit).__name__}.")
         if fit.method != name:
             raise InvalidInput(f"This is a fit of {fit.method}, not of {name}.")
-        frame = frame_of(data).matched(roles := self._roles(fit))
+        roles = self._roles(fit)
+        frame = frame_of(data, roles.width).matched(roles)
         roles.require(frame.types)
         return _Data(frame, *frame.table(roles, self.method.accepts))
 

@@ -91,21 +91,23 @@ class Model(Generic[M]):
         ):
             raise InvalidInput(f"`alert_rate` must be between 0 and 1, not {alert_rate!r:.60}.")
         if hasattr(rows, "iloc") and rows.ndim == 1 and self._is_row(rows):
-            rows = [rows]
-        if (given := records(rows)) is not None:
+            rows = rows.to_dict()
+        if (given := records(rows, self.matrix_width)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
         try:
-            frame = frame_of(rows).matched(self.roles)
+            frame = frame_of(rows, self.matrix_width).matched(self.roles)
         except NoRows as empty:
             return replace(self.score_batch(self.no_rows, alert_rate), kind=empty.kind)
         batch = batch_of_frame(frame, self.roles, self.accepts)
         return replace(self.score_batch(batch, alert_rate), kind=frame.kind)
 
     def _is_row(self, series: Any) -> bool:
-        """Where columns are numbered as rows are, a series may be named like the one column."""
-        is_column = self.roles.read == [str(series.name)]
-        return not is_column and not set(self.features).isdisjoint(map(str, series.index))
+        """A series is a column, unless its labels can only be the names of the model's columns."""
+        labels, read = list(series.index), set(self.roles.read)
+        return not read.isdisjoint(labels) or (
+            len(labels) == len(read) > 1 and set(map(str, labels)) == read
+        )
 
     def score_batch(self, batch: Batch, alert_rate: float | None = None) -> Scores:
         """With no alert rate, rows are flagged by the method's own rule, or else at 1%."""

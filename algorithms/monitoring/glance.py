@@ -19,6 +19,8 @@ from trimwatch.algorithms.fitting.reach import reach_of
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.arrays import Flags, Labels
+from trimwatch.algorithms.kernels.quadratics import squared_distances
+from trimwatch.algorithms.kernels.tiles import tile
 from trimwatch.algorithms.monitoring.evidence import Evidence
 
 # Some count is near enough to any true one to show its silhouette.
@@ -26,6 +28,7 @@ _COUNTS = (8, 11, 16, 23, 32)
 _ROWS, _LEAST_MEAN_SIZE = 640, 10
 # Fewer reaches take a long cluster's ends for outliers, and more trimming a small cluster.
 _REACHES, _LIGHT_TRIMMING = 1.5, 0.05
+_PROBES, _LEAST_SHARE = 128, 0.01
 _TRIMMING, _EFFORT = 0.1, 0.05
 # Below this, a silhouette is as likely to come from cutting up one cloud.
 _CLEAR = 0.55
@@ -64,7 +67,14 @@ def within_reach(data: Scaled, k: int) -> Flags:
     steps, attempt = KMeansSteps(k, _LIGHT_TRIMMING), Attempt[Any](effort=_EFFORT)
     found = solve(steps, data, SearchSettings.parse({}), attempt).clusters
     distances = np.sqrt(nearest_clusters(data.tiles, found.quadratics)[1])
-    return distances <= _REACHES * reach_of(distances, steps.alpha)
+    is_near = distances <= (reach := _REACHES * reach_of(distances, steps.alpha))
+    if len(far := np.flatnonzero(~is_near)):
+        # The trimming can take a small cluster whole. Its rows are within reach of each other.
+        rows = data.tiles.take(far)
+        squares = squared_distances(tile(rows), rows[:_PROBES])
+        neighbors = len(far) * (squares <= (reach / _REACHES) ** 2).mean(axis=0)
+        is_near[far] = neighbors >= max(_LEAST_MEAN_SIZE, _LEAST_SHARE * len(is_near))
+    return np.asarray(is_near)
 
 
 def _sample(table: Table) -> tuple[Table, int]:

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from trimwatch.algorithms.data.problems import InvalidInput
+
+_NUMBER = int | float | Decimal | np.integer | np.floating
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def parse_grid(axes: Mapping[str, Any], most_points: int) -> Grid:
 def _values(name: str, axis: Any, most_points: int) -> list[Any]:
     if isinstance(axis, Mapping):
         parts = [axis.get(part) for part in ("start", "stop", "step")]
-        if len(axis) != 3 or not all(isinstance(p, Real) and math.isfinite(p) for p in parts):
+        if len(axis) != 3 or not all(isinstance(p, _NUMBER) and math.isfinite(p) for p in parts):
             raise InvalidInput(f"Grid axis {name!r} needs the numbers start, stop and step alone.")
         # In decimal, so that 0.1 + 0.2 is the 0.3 that the caller meant.
         start, stop, step = (Decimal(str(part)) for part in parts)

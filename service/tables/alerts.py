@@ -13,8 +13,8 @@ from trimwatch.service.errors import InvalidRequest
 from trimwatch.service.tables.uploads import hold
 
 _OWN_FIELDS = ("reason", "rows", "flagged_rows")
-# In CSV a list, whose name is a plural, becomes columns such as reasons_0_column.
-_PLACE_IN_LIST = re.compile("(?<=s)_[0-9]+(_.+)?$")
+# In CSV a list becomes columns such as reasons_0_column.
+_PLACE_IN_LIST = re.compile("_[0-9]+(_.+)?$")
 _COPIES = 3  # Of the kept rows, while the worst are picked from them.
 _LEAST_BACKLOG = 1 << 17
 
@@ -33,12 +33,12 @@ def included(
     return names
 
 
-def shown_names(names: Sequence[str], fields: Collection[str]) -> list[str]:
+def shown_names(names: Sequence[str], fields: Collection[str], lists: Collection[str]) -> list[str]:
     """A column that is named like a field of the verdict, such as `status`, gains `data_`."""
     taken = {*fields, *_OWN_FIELDS}
     shown = []
     for name in names:
-        while name in taken or _PLACE_IN_LIST.sub("", name) in fields:
+        while name in taken or _PLACE_IN_LIST.sub("", name) in lists:
             name = f"data_{name}"
         taken.add(name)
         shown.append(name)
@@ -47,7 +47,9 @@ def shown_names(names: Sequence[str], fields: Collection[str]) -> list[str]:
 
 def beside(verdicts: pa.Table, own: pa.Table) -> pa.Table:
     fields = verdicts.column_names
-    return pa.table(verdicts.columns + own.columns, fields + shown_names(own.column_names, fields))
+    lists = [field.name for field in verdicts.schema if pa.types.is_large_list(field.type)]
+    names = shown_names(own.column_names, fields, lists)
+    return pa.table(verdicts.columns + own.columns, fields + names)
 
 
 def cases(pieces: Iterable[tuple[pa.Table, pa.ChunkedArray]]) -> pa.Table:

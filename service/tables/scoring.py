@@ -27,6 +27,7 @@ from trimwatch.schemas.models import ScoreOptions, ScoreQuery
 from trimwatch.service.config import Config
 from trimwatch.service.errors import validated
 from trimwatch.service.tables.alerts import included, shown_names
+from trimwatch.service.tables.downloads import list_lengths
 from trimwatch.service.tables.files.numbers import TextColumn
 from trimwatch.service.tables.files.reader import is_json, read_file, unpacked
 from trimwatch.service.tables.files.text_table import ReadFile
@@ -59,7 +60,7 @@ def score(
     if own is None:
         return scores
     columns = (RowIds(column, every(scores.items)) for column in own.columns)
-    names = shown_names(own.column_names, scores.items)
+    names = shown_names(own.column_names, scores.items, list_lengths(scores.items))
     return replace(scores, items=scores.items | dict(zip(names, columns, strict=True)))
 
 
@@ -117,7 +118,8 @@ def _file_columns(file: ReadFile, model: Model[Any], query: ScoreQuery) -> pa.Ta
             column = TextColumn(name, table[name].cast(pa.string()), query.missing)
             if column.is_numeric and len(column.proven_decimals) == 1:
                 found = column.as_numbers(*column.proven_decimals)
-                if found.values.null_count == column.cells.null_count:
+                is_plain = not found.unit and not found.bounds
+                if is_plain and found.values.null_count == column.cells.null_count:
                     table = with_column(table, name, found.values)
     return table
 
@@ -131,8 +133,11 @@ def json_columns(rows: JsonRows, model: Model[Any], asked: list[str], seen: set[
     for start, piece in rows.batches():
         if not start:
             names = rows.columns or usual_names(piece, model.roles)
-            are_objects = dict in map(type, piece)
-            cells = {name: [] for name in included(asked, None if are_objects else names)}
+            objects = [row for row in piece if type(row) is dict]
+            whole = {key for row in objects for key in row}.intersection(asked)
+            for text in asked:
+                parts = [text] if text in whole else included([text], None if objects else names)
+                cells |= {name: [] for name in parts}
         for name, column in columns_of_rows(piece, names, list(cells), seen)[0].items():
             cells.get(name, []).extend(column)
     return frame_of(cells).cells if cells else pa.table({})

@@ -74,7 +74,7 @@ def _refuse_misread(table: pa.Table, reading: Reading, model: Model[Any]) -> Non
                 f"In {name!r}, {mark!r} was taken for a thousands mark, but it was the decimal "
                 f"mark of the fitted file. Upload this one again with the option `decimal`."
             )
-    for name in model.roles.named:
+    for name in model.roles.named if reading.format in ("csv", "xlsx") else ():
         if model.types[name] == "text" and types.get(name) in ("integer", "float"):
             _refuse_respelled(name, table[name], reading, model)
 
@@ -83,7 +83,10 @@ def _refuse_respelled(
     name: str, cells: pa.ChunkedArray, reading: Reading, model: Model[Any]
 ) -> None:
     """As when a category's +49 or True has become 49 or 1."""
-    held = TextColumn(name, pa.chunked_array([list(model.held(name))], pa.string()))
+    # The file had no cell such as <1, unless its reading says so.
+    bounds = "" if any(notice.code == "limits" for notice in reading.warnings) else "<>≤≥"
+    words = [word for word in model.held(name) if word[:1] not in bounds]
+    held = TextColumn(name, pa.chunked_array([words], pa.string()))
     numbers = held.as_numbers(reading.decimal or ".", reading.units.get(name, "")).values
     is_stored = pc.is_in(*(c.cast(pa.float64(), safe=False) for c in (numbers, cells.drop_null())))
     for word, number in zip(

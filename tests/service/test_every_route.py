@@ -77,6 +77,11 @@ def test_a_comparison_reads_json_as_scoring_does(server, plain):
     assert (found["candidate"]["scored_rows"], found["candidate"]["alerts"]) == (2, 0)
     mistyped = compared(server, plain, plain, as_json(USUAL), label_column="fraud")
     assert "`label_column` names 'fraud'" in problem(mistyped, 422)
+    renamed = as_json(USUAL.rename(columns={"w": "weight"}))
+    assert "No row has the key 'w'" in problem(compared(server, plain, plain, renamed), 422)
+    labelled = as_json(USUAL.assign(**{"fraud, confirmed": 1}))
+    found = ok(compared(server, plain, plain, labelled, label_column="fraud, confirmed"))
+    assert found["reviewed_rows"] == ROWS
 
 
 def test_a_models_missing_word_may_make_text_of_a_typed_column(server):
@@ -125,7 +130,7 @@ def test_a_category_that_was_stored_as_other_numbers_is_refused(server, names):
 
 
 def test_a_category_that_was_stored_as_the_same_numbers_is_scored(server):
-    table = USUAL.assign(kind=["7", "8", "007", "12B"] * (ROWS // 4))
+    table = USUAL.assign(kind=["7", "8", "007", "12B", "<7", ">8"] * (ROWS // 6))
     model, content = model_of(server, table.to_parquet()), table[:2].to_csv(index=False)
     assert in_bulk(server, model, content) == at_once(server, model, content)
 
@@ -164,6 +169,9 @@ def test_included_numbers_are_numbers_and_no_name_takes_the_place_of_a_reason(se
     content = "id,amount,w,balance,shop_no,reasons_0_column\nx,2000,12,-12.50,1.10,a\n"
     [row] = at_once(server, plain, content, include="balance,shop_no,reasons_0_column")
     assert (row["balance"], row["shop_no"], row["data_reasons_0_column"]) == (-12.5, "1.10", "a")
+    content = "id,amount,w,status_2,share,level\nx,2000,12,a,5.5%,<0.5\n"
+    [row] = at_once(server, plain, content, include="status_2,share,level")
+    assert (row["status_2"], row["share"], row["level"]) == ("a", "5.5%", "<0.5")
 
 
 def test_the_command_line_repeats_the_warnings_of_scoring(server, plain, tmp_path):

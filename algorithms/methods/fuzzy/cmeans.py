@@ -25,7 +25,6 @@ from trimwatch.algorithms.fitting.settings import (
     ClusterCount,
     Scale,
     SearchSettings,
-    largest,
 )
 from trimwatch.algorithms.kernels.arrays import Flags
 from trimwatch.algorithms.kernels.memberships import fuzzy_spheres
@@ -125,14 +124,11 @@ class CMeans(
         table.require_distinct_rows(settings.k, f"k = {settings.k}")
 
     def prepare(self, table: Table, grid: Sequence[CMeansSettings], seed: int) -> _Prepared:
-        data = scaled(table, choose_scaling(table, grid[0].scale, largest(grid, "k"), 0.0))
+        counts = {one.k for one in grid}
+        data = scaled(table, choose_scaling(table, grid[0].scale, counts, 0.0))
         is_published = grid[0].scale == "none" and grid[0].m is not None
-        near = (
-            np.ones(data.tiles.rows, bool)
-            if is_published
-            else _near(data.tiles, largest(grid, "k"))
-        )
-        most_k = largest(grid, "k") if len({one.k for one in grid}) > 1 else None
+        near = np.ones(data.tiles.rows, bool) if is_published else _near(data.tiles, max(counts))
+        most_k = max(counts) if len(counts) > 1 else None
         return _Prepared(table, data.scaling, data.tiles, most_k, near)
 
     def fit(

@@ -25,7 +25,6 @@ from trimwatch.algorithms.fitting.settings import (
     Role,
     Scale,
     SearchSettings,
-    largest,
 )
 from trimwatch.algorithms.fitting.solving import solve
 from trimwatch.algorithms.kernels.arrays import Floats
@@ -113,11 +112,11 @@ class FuzzyOutliers(
     def prepare(self, table: Table, grid: Sequence[FuzzyOutliersSettings], seed: int) -> _Prepared:
         if grid[0].centers:
             # With no offset nothing is rounded, and a row midway between centres stays midway.
-            plain = choose_scaling(table, "none", 1, 0.0)
+            plain = choose_scaling(table, "none", [1], 0.0)
             scaling = replace(plain, offsets=np.zeros(len(table.columns)))
             return _Prepared(table, scaling, scaled(table, scaling).tiles, None)
         scaling = choose_scaling(
-            table, grid[0].scale, largest(grid, "k"), trimming_to_scale_at(grid)
+            table, grid[0].scale, {one.clusters for one in grid}, trimming_to_scale_at(grid)
         )
         evidence = Evidence(table) if len(grid) > 1 else None
         return _Prepared(table, scaling, scaled(table, scaling).tiles, evidence)

@@ -184,7 +184,7 @@ class LinearGrouping(
         first, alpha = grid[0], trimming_to_scale_at(grid)
         if first.scale == "auto" and any(first.dimensions):
             return scaled(table, _extents(table, column_spreads(table)[0], alpha))
-        return scaled(table, choose_scaling(table, first.scale, first.clusters, alpha))
+        return scaled(table, choose_scaling(table, first.scale, [first.clusters], alpha))
 
     def choose(
         self, prepared: Scaled, grid: Sequence[LinearGroupingSettings], seed: int

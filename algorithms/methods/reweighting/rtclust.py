@@ -138,7 +138,9 @@ class Rtclust(
         require_rows_for_gaussians(table, settings.k, settings.alpha)
 
     def prepare(self, table: Table, grid: Sequence[RtclustSettings], seed: int) -> _Prepared:
-        scaling = choose_scaling(table, grid[0].scale, largest(grid, "k"), largest(grid, "alpha"))
+        scaling = choose_scaling(
+            table, grid[0].scale, {one.k for one in grid}, largest(grid, "alpha")
+        )
         return _Prepared(scaled(table, scaling), seed, Evidence(table) if len(grid) > 1 else None)
 
     def choose(

@@ -21,7 +21,6 @@ from trimwatch.algorithms.fitting.settings import (
     ClusterCount,
     Scale,
     SearchSettings,
-    largest,
 )
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.monitoring.agreement import are_alike, cross_tables
@@ -50,8 +49,8 @@ class KClusterMethod(
         return open_axes(given)
 
     def prepare(self, table: Table, grid: Sequence[K], seed: int) -> Scaled:
-        k, alpha = largest(grid, "k"), trimming_to_scale_at(grid)
-        return scaled(table, choose_scaling(table, grid[0].scale, k, alpha))
+        counts, alpha = {one.k for one in grid}, trimming_to_scale_at(grid)
+        return scaled(table, choose_scaling(table, grid[0].scale, counts, alpha))
 
     def choose(self, prepared: Scaled, grid: Sequence[K], seed: int) -> Choice[Clusters]:
         trials = Trials([*map(self.steps, grid)], prepared, grid[0], seed)

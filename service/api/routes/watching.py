@@ -70,6 +70,8 @@ def compare_models(
     for model in as_told(candidate.model, query), as_told(baseline.model, query):
         if rows:
             batch = batch_of_json(rows, model, app.config)
+            for notice in batch.notices:  # Of absent keys. A comparison has no warnings to give.
+                raise InvalidRequest(notice.message)
             if name := options.label_column:
                 table = json_columns(rows, model, [name], seen := set[str]())
                 require_column(dict.fromkeys(sorted(seen), ""), "label_column", name)

@@ -47,7 +47,8 @@ def read_columnar(upload: Upload, form: Literal["parquet", "arrow"]) -> ReadFile
         raise NoRows
     message = f"Left out, as they hold no numbers, text or times: {listed(others)}."
     notices = notices_of(other_columns=message * bool(others))
-    table = with_options(pa.table(columns, names, metadata=schema.metadata), upload.options)
+    table = pa.table(columns, names, metadata=schema.metadata)
+    table = table if model else with_options(table, upload.options)  # A model has its own types.
     return ReadFile(table, Reading(format=form, warnings=notices, missing=upload.options.missing))
 
 

@@ -1,5 +1,6 @@
 """How the library reads a caller's data, and what it refuses."""
 
+import collections
 import datetime
 import inspect
 import io
@@ -281,8 +282,18 @@ def test_a_series_is_a_row_or_a_column_by_its_names():
     numbered = pd.DataFrame(X)
     assert screened(numbered).score(numbered.iloc[1]).drift.scored_rows == 1
     one_column = screened(numbered, features=[0])
-    assert one_column.score(numbered.iloc[1]).drift.scored_rows == 1
     assert one_column.score(numbered[0]).drift.scored_rows == len(X)
+    for model, series in (one_column, pd.Series([0.0, 500])), (screened(numbered), numbered[1]):
+        with pytest.raises(InvalidInput, match="lacks the column"):
+            model.score(series)
+
+
+def test_rows_go_by_position_where_names_are_stand_ins():
+    fit, pair = tkmeans(X, k=2), collections.namedtuple("Row", "a b c")
+    for rows in [pair(*row) for row in X], [pd.Series(row) for row in X]:
+        np.testing.assert_array_equal(tkmeans.assign(fit, rows).label, fit.labels)
+    model = screened(spaced := FRAME.rename(columns={"a": "unit price"}))
+    assert model.score(list(spaced.itertuples(index=False))).flagged[7]
 
 
 @pytest.mark.parametrize(

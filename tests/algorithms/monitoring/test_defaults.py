@@ -263,3 +263,11 @@ def test_a_few_outliers_do_not_sway_k(method, rows, columns, k):
 @pytest.mark.parametrize("seed", range(6))
 def test_snipped_k_means_leaves_one_rounded_cloud_whole(seed):
     assert skmeans(np.random.default_rng(seed).normal(size=(400, 3)).round()).cluster_count == 1
+
+
+@pytest.mark.parametrize("size", [20, 40])
+@pytest.mark.parametrize("columns", [2, 6])
+def test_c_means_takes_no_small_cluster_for_outliers(size, columns):
+    centers = 12 * np.eye(3, columns).repeat([480, 480, size], axis=0)
+    table = centers + np.random.default_rng(size).normal(size=centers.shape)
+    assert cmeans(table).sizes.tolist() == [480, 480, size]

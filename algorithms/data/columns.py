@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.identifiers import is_id_name
-from trimwatch.algorithms.data.kinds import role_of
+from trimwatch.algorithms.data.kinds import calendar_parts, role_of
 from trimwatch.algorithms.data.problems import InvalidInput, Notice, left_out_as, notices_of
 from trimwatch.algorithms.data.roles import CONTEXT_ROLES, ROW_IDS, ColumnType, Roles
 from trimwatch.algorithms.data.table import Accepts, Segments, Table, as_text, table_to_assign
@@ -31,7 +31,7 @@ MISSING = (
     r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
 )
 """What stands for a missing cell among numbers."""
-_TRIED_FIRST = 500
+_TRIED_FIRST, _CALENDAR_ROWS = 500, 8192
 
 
 def column_types(table: pa.Table) -> dict[str, ColumnType]:
@@ -174,6 +174,10 @@ def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...
     kinds |= {
         name: role_of(name, table[name], roles.categorical.get(name)) for name in roles.features
     }
+    numbers = [n for n in roles.features if kinds[n] == "number" and n not in roles.categorical]
+    for clock in [name for name in roles.features if kinds[name] == "time"]:
+        times = seconds_of(table[clock][:_CALENDAR_ROWS], None)
+        kinds |= dict.fromkeys(calendar_parts(table, times, numbers), "period")
     if roles.segment_by and roles.segment_by not in roles.features:
         kinds[roles.segment_by] = "segment"
     roles = replace(roles, kinds=kinds)

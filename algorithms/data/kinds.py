@@ -18,6 +18,11 @@ _CODE_NAME = re.compile(
     r"|store|supplier|terminal|user|vendor)$|^(postal|post|zip|area|bar)code$)"
     r"|[a-z](No|Nr|Number|Code)$"
 )
+CALENDAR_NAME = re.compile(
+    r"(?i)(^|[\s_.-])(year|quarter|month|week|day|period|batch|version)($|[\s_.-])"
+    r"|(?-i:[a-z](Year|Quarter|Month|Week|Day)$)"
+)
+_STRAY_SHARE = 0.05
 _UNNAMED = re.compile(r"x\d+")
 # Lower leaves out more free text, and with it entities that seldom return.
 _MOST_SINGLE_ROWS = 0.9
@@ -44,6 +49,22 @@ def role_of(name: str, column: pa.ChunkedArray, is_category: bool | None) -> Col
     if np.count_nonzero(counts == 1) <= _MOST_SINGLE_ROWS * counts.sum():
         return "category"
     return "text" if column.type == pa.large_string() and not is_id_name(name) else "id"
+
+
+def calendar_parts(table: pa.Table, clock: Floats, names: Sequence[str]) -> list[str]:
+    """Those of the columns that hold whole numbers, are named as a month is, and go by the day.
+
+    `clock` has the times of the table's first rows.
+    """
+    days = clock // 86_400
+    order = days.argsort()
+    is_same_day, found = np.diff(days[order]) == 0, []
+    for name in filter(CALENDAR_NAME.search, names):
+        values = np.asarray(table[name][: len(days)], float)[order]
+        changes = np.count_nonzero((np.diff(values) != 0) & is_same_day)
+        if _are_whole(values) and changes < _STRAY_SHARE * is_same_day.sum():
+            found.append(name)
+    return found
 
 
 def is_code_name(name: str) -> bool:

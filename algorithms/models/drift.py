@@ -165,7 +165,11 @@ def _commonest(table: Table, at: int) -> Commonest:
     cells = table.values[:, at]
     counts = np.bincount(cells[~np.isnan(cells)].astype(np.int64))
     order = (-counts).argsort(kind="stable")[:_OTHERS]
-    return Commonest(at, tuple(names[code] for code in order if counts[code] > _RARE * len(cells)))
+    least = _RARE * len(cells)
+    if len(seen := counts[counts > 0]) > 2 * _OTHERS:
+        # The luckiest of many equally common values would seem to fall in every later batch.
+        least = max(least, seen.mean() + 4 * np.sqrt(seen.mean()))
+    return Commonest(at, tuple(names[code] for code in order if counts[code] > least))
 
 
 def _median(table: Table, column: int) -> float | None:

@@ -129,7 +129,8 @@ _STANDARD = {
     "scales": "f8 segments p",
     "soft_from": float,
 }
-# Here p counts only the numbers that are no flags, and `at` is a place among the features.
+# Here p counts only the numbers that are no flags, and `at` is a place among the features. A sign
+# of 0 takes each cell's absolute value.
 _NUMBERS = {"at": "i8 p: >=0 <features", "are_whole": "b1 p"} | dict.fromkeys(
     ("signs", "missing_codes", "directions", "lows", "highs"), "f8 p"
 )

@@ -69,7 +69,7 @@ def _order(table: Table, numbers: Numbers) -> Indices:
     if (numbers.signs > 0).all():
         return table.order
     values = table.values.copy()
-    values[:, numbers.at] *= numbers.signs
+    values[:, numbers.at] = numbers.oriented(values[:, numbers.at])
     return replace(table, values=values).order
 
 

@@ -10,14 +10,17 @@ from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
 
 _MISSING_CODES = (-9, -99, -999, -9999, -99999, -999999, -99.9, -999.9, -99.99, -999.99)
 _RARE = 0.02
-_SAMPLE_ROWS = 1024
+_SAMPLE_ROWS, _REFUND_ROWS = 1024, 8192
+# Fewer refunds are outliers, and more may be one side of a column that is about zero.
+_LEAST_REFUNDS, _FEWEST_REFUNDS, _MOST_REFUNDS = 0.005, 10, 0.2
 
 
 class Numbers(NamedTuple):
     at: Indices
     """Their places in the table."""
     signs: Floats
-    """-1 for a column of negative amounts, which is read as positive. All below is as read."""
+    """-1 for a column of negative amounts, which is read as positive, and 0 for one of amounts and
+    their refunds, which is read by size. All below is as read."""
     missing_codes: Floats
     """NaN for none."""
     directions: Floats
@@ -33,10 +36,13 @@ class Numbers(NamedTuple):
 
     def read(self, values: Floats) -> Floats:
         cells = values.take(self.at, axis=1)
-        if (self.signs < 0).any() or not np.isnan(self.missing_codes).all():
-            cells *= self.signs
+        if (self.signs < 1).any() or not np.isnan(self.missing_codes).all():
+            cells = self.oriented(cells)
             cells[cells == self.missing_codes] = np.nan
         return cells
+
+    def oriented(self, cells: Floats) -> Floats:
+        return np.where(self.signs == 0, np.abs(cells), cells * np.where(self.signs < 0, -1, 1))
 
     def possible(self, cells: Floats) -> Floats:
         """The nearest values that the columns could hold."""
@@ -54,11 +60,34 @@ def learn_numbers(table: Table, places: Sequence[int], directions: Mapping[int, 
     sample = values[table.order[:_SAMPLE_ROWS]].take(at, axis=1)
     is_negative = (sample > 0).sum(axis=0) < _RARE * (sample < 0).sum(axis=0)
     signs = np.where(is_negative & np.isnan(codes), -1.0, 1.0)
+    for which in np.flatnonzero((lows < 0) & (highs > 0) & np.isnan(codes)):
+        if at[which] not in directions and _has_refunds(
+            values[table.order[:_REFUND_ROWS], at[which]]
+        ):
+            signs[which] = 0.0
     sample = np.vstack([np.where(sample == codes, 0.0, sample), lows, highs])
     are_whole = np.count_nonzero(np.abs(sample - sample.round()) > 0, axis=0) == 0
     wanted = signs * [directions.get(place, 0) for place in places]
-    lows, highs = np.sort([signs * lows, signs * highs], axis=0)
+    sizes = [np.zeros(len(at)), np.fmax(-lows, highs)]
+    lows, highs = np.where(signs == 0, sizes, np.sort([signs * lows, signs * highs], axis=0))
     return Numbers(at, signs, codes, wanted, lows, highs, are_whole)
+
+
+def _has_refunds(cells: Floats) -> bool:
+    """Whether a skewed column's few cells of the other sign are as large as the rest.
+
+    A column that merely reaches past zero has only small ones there.
+    """
+    fewer, more = sorted([-cells[cells < 0], cells[cells > 0]], key=len)
+    if (
+        not max(_LEAST_REFUNDS * len(cells), _FEWEST_REFUNDS)
+        <= len(fewer)
+        <= _MOST_REFUNDS * len(more)
+    ):
+        return False
+    low, middle, high = np.quantile(more / 2, [0.1, 0.5, 0.9])
+    is_skewed = (high - middle) / 2 > middle - low
+    return bool(is_skewed and 0.25 < np.mean(more < np.median(fewer / 2) * 2) < 0.75)
 
 
 def missing_code(cells: Floats) -> float:

@@ -22,10 +22,11 @@ from trimwatch.algorithms.methods.screening.numbers import Numbers
 from trimwatch.algorithms.methods.screening.spreads import Spreads, learn_spreads
 from trimwatch.algorithms.methods.screening.sums import Sum, learn_sums
 from trimwatch.algorithms.methods.screening.trends import Trend, learn_trends
+from trimwatch.algorithms.methods.screening.variables import LEAST_USUAL_SHARE
 
 SAMPLE_ROWS = 3072
 _HARDLY_SOFT = 1e4
-_LEAST_SCALE = 0.05
+_LEAST_SCALE, _FAR = 0.05, 6.0
 _MOST_DOUBT = 3.0
 _SUM_WEIGHT = 4.0
 # Without the levels' effects the rows are one cloud, whose relations can be trusted more.
@@ -162,12 +163,13 @@ def learn_quantities(
         return found
 
     cells, codes = cells[: 4 * SAMPLE_ROWS], rows.codes[: 4 * SAMPLE_ROWS]
+    before = cells.copy()
     doubts = np.sum([effect.shifts(codes, cells, codes)[:, -1] for effect in effects], axis=0)
     most_doubt = max(_MOST_DOUBT, float(np.median(doubts)))
     is_clear = doubts <= most_doubt
     cells, codes, centers = cells[is_clear], codes[is_clear], column_medians(cells[is_clear])
     cells = (cells - centers) / np.sqrt(1 + doubts[is_clear, None])
-    scales = np.maximum(scales_about(cells, 0.0), _LEAST_SCALE)
+    scales = np.maximum(scales_about(cells, 0.0), _least_scales(before[is_clear], cells))
     if (spreads := learn_spreads(cells / scales, codes, sizes)) is not None:
         cells /= spreads.of(codes)
     rest = Standard(np.zeros(len(scales)), np.zeros((1, len(scales))), scales[None])
@@ -180,6 +182,18 @@ def learn_quantities(
     return replace(
         found, given=Given(tuple(effects), spreads, centers, scales, ensemble, most_doubt, weight)
     )
+
+
+def _least_scales(before: Floats, after: Floats) -> Floats:
+    """Effects shift the ties of a column that is mostly one value a little, and that is no scale.
+
+    Such a column keeps the share of its deviations that the effects leave. In one that is all but
+    constant, any other value should stay far.
+    """
+    ties = (before == 0).sum(axis=0) / np.maximum((before == before).sum(axis=0), 1)
+    is_tied = (ties > 0.5) & (ties < LEAST_USUAL_SHARE)
+    whole, left = np.nansum(np.abs([before, after]).clip(max=_FAR), axis=1)
+    return np.asarray((is_tied * left / whole.clip(1e-9)).clip(_LEAST_SCALE, 1))
 
 
 def _cells(standard: Standard, trends: Sequence[Trend], rows: Encoded) -> Floats:

@@ -3,7 +3,7 @@
 Every candidate is tried on the model's own score, so no reason rests on an approximation of it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -143,15 +143,24 @@ def _needed(start: _Trial, parts: Indices, levels: Codes, ordinary: float) -> In
 
 
 def _weighed(start: _Trial, before: Floats, parts: Indices, levels: Codes, sources: Codes) -> Blame:
-    """Order each row's parts by how far the score falls when that one alone is mended."""
+    """Order each row's parts by how far the score falls when that one is mended, first or last.
+
+    A quantity that is mended without its total breaks their relation, and would seem blameless.
+    """
     whole, p = start.with_all(parts, levels), start.rows.values.shape[1]
     mended, falls = whole.mended(), np.ones(parts.shape)
     owners, places = np.nonzero((parts >= 0) & ((parts >= 0).sum(axis=1, keepdims=True) > 1))
     if len(owners):
-        alone = start.take(owners).with_all(parts[owners, places, None], levels[owners])
-        values = np.where(alone.freed[:, :p], mended.values[owners], alone.rows.values)
-        alone = replace(alone, rows=alone.rows._replace(values=values))
-        falls[owners, places] = before[owners] - start.scorer.scores(alone.rows, alone.own)
+
+        def score_with(freed: Indices) -> Floats:
+            trial = start.take(owners).with_all(freed, levels[owners])
+            values = np.where(trial.freed[:, :p], mended.values[owners], trial.rows.values)
+            return start.scorer.scores(trial.rows._replace(values=values), trial.own)
+
+        others = np.where(np.arange(MOST_REASONS) == places[:, None], -1, parts[owners])
+        as_first = before[owners] - score_with(parts[owners, places, None])
+        as_last = score_with(others) - start.scorer.scores(mended, whole.own)[owners]
+        falls[owners, places] = np.maximum(as_first, 0) + np.maximum(as_last, 0)
     # Parts that help only together keep the order in which they were found.
     falls = np.where(parts < 0, 0.0, np.maximum(falls, 0.01 / np.arange(1, MOST_REASONS + 1)))
     order = (-falls).argsort(axis=1, kind="stable")

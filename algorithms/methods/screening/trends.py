@@ -10,6 +10,8 @@ from trimwatch.algorithms.kernels.arrays import Floats
 _SAMPLE_ROWS, _FEWEST_ROWS = 16_384, 40
 _KNOTS, _ROWS_PER_KNOT = (4, 12, 36, 108, 324), 8
 _ROUNDS = 3
+# Fewer are a staircase, such as a tax rate. Lines would miss only the rows beside each step.
+_FEWEST_CHANGES = 60
 # A trend must cut the spread to this share, and so must more knots.
 _GAIN = 0.85
 
@@ -52,6 +54,8 @@ def _trend(column: int, times: Floats, values: Floats, span: tuple[float, float]
         return None
     # The rows come in the order of their values where times tie, which no knot may follow.
     values = values[np.lexsort((np.arange(len(times)) * 0.6180339887 % 1, times))]
+    if np.count_nonzero(np.diff(values)) < min(_FEWEST_CHANGES, len(values) // 20):
+        return None
     knots, least = 0, _deviation(values - np.median(values))
     for count in _KNOTS:
         if len(times) >= 2 * _ROWS_PER_KNOT * count or count == _KNOTS[0]:

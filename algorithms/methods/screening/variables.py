@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
+from trimwatch.algorithms.data.kinds import CALENDAR_NAME
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.methods.screening.numbers import missing_code
@@ -20,12 +21,13 @@ DAY, BLOCK = 86_400, 10_800
 THURSDAY = 3
 """The weekday of the first of January 1970."""
 _ROUNDING = 1e-12
-_MOST_FLAG_VALUES, _LEAST_USUAL_SHARE = 8, 0.8
+_MOST_FLAG_VALUES, LEAST_USUAL_SHARE = 8, 0.8
 # A flag that is set more rarely than this stays a number, and so is an outlier when it is set.
 _LEAST_SET_SHARE, _FEWEST_SET = 0.005, 5
 FEWEST_ENTITIES = 50
 _SAMPLE_ROWS, _SAMPLE_LEVELS = 16_384, 256
-_CALENDAR = {"year", "month", "day", "week", "quarter", "period", "batch", "version"}
+# A few wild dates must not make a short history seem long.
+_NEARLY_ALL = (0.005, 0.995)
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def variables_of(table: Table, directions: Mapping[int, int]) -> list[Variable]:
     found, none, every = [], np.zeros(0), np.array([-np.inf, np.inf])
     for at in table.having("number", "constant"):
         is_constant = table.roles.get(table.columns[at]) == "constant"
-        if is_constant and table.columns[at].lower() in _CALENDAR:
+        if is_constant and CALENDAR_NAME.search(table.columns[at]):
             continue
         if (flag := _flag(table, at, is_constant)) is not None:
             values, usual = flag
@@ -92,7 +94,7 @@ def variables_of(table: Table, directions: Mapping[int, int]) -> list[Variable]:
     for at in table.having("time"):
         # Until a cycle has come round twice, the hours or days still to come would be rare ones.
         times = table.values[:, at]
-        span = np.nanmax(times) - np.nanmin(times)
+        span = np.ptp(np.nanquantile(times, _NEARLY_ALL, method="nearest"))
         if span >= 2 * DAY and np.nanmax(hours := times % DAY) > np.nanmin(hours):
             found.append(Variable(at, "hour", (), np.arange(0.0, DAY, BLOCK), every))
         if span >= 14 * DAY:
@@ -113,7 +115,7 @@ def _flag(table: Table, at: int, is_constant: bool) -> tuple[Floats, float] | No
     cells = cells[~np.isnan(cells)]
     values, counts = np.unique(cells, return_counts=True)
     others = len(cells) - counts.max()
-    is_few = len(values) <= _MOST_FLAG_VALUES and counts.max() >= _LEAST_USUAL_SHARE * len(cells)
+    is_few = len(values) <= _MOST_FLAG_VALUES and counts.max() >= LEAST_USUAL_SHARE * len(cells)
     is_common = others >= max(_LEAST_SET_SHARE * len(cells), _FEWEST_SET)
     is_flag = (is_few or len(values) == 2) and is_common and np.isnan(missing_code(cells))
     return (values, values[counts.argmax()]) if is_flag else None

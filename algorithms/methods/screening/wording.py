@@ -91,8 +91,8 @@ class _Words:
     def _number(self, row: int, part: int, expected: float, nouns: list[str]) -> _Reason:
         assert self.scorer.quantities is not None
         numbers = self.scorer.quantities.numbers
-        column, expected = numbers.at[part], float(expected * numbers.signs[part] + 0.0)
-        observed = float(self.table.values[row, column])
+        observed = float(self.table.values[row, column := numbers.at[part]])
+        expected = float(expected * (numbers.signs[part] or np.sign(observed) or 1) + 0.0)
         text = contrast(self.table.columns[column], observed, expected)
         if self.rows.segments[row] >= 0:
             nouns = [*(n for n, role in self.table.roles.items() if role == "segment"), *nouns]

@@ -96,6 +96,8 @@ def batch_of_rows(
     if not has_objects:
         roles.require(dict.fromkeys(names or (), ""))
         present.update(names or ())
+    elif not present.issuperset(roles.read):
+        roles.refuse_other_case(sorted(present))
 
     numbers, unreadable = map(np.concatenate, zip(*parts, strict=True))
     response = None if roles.response is None else numbers[:, -1].copy()

@@ -31,7 +31,7 @@ MISSING = (
     r"|#?n[/.]?a\.?|#nv|<na>|-?nan|nat|null|none|missing|\\n)$"
 )
 """What stands for a missing cell among numbers."""
-_TRIED_FIRST, _CALENDAR_ROWS = 500, 8192
+_TRIED_FIRST = 500
 
 
 def column_types(table: pa.Table) -> dict[str, ColumnType]:
@@ -176,8 +176,7 @@ def _with_kinds(table: pa.Table, roles: Roles) -> tuple[Roles, tuple[Notice, ...
     }
     numbers = [n for n in roles.features if kinds[n] == "number" and n not in roles.categorical]
     for clock in [name for name in roles.features if kinds[name] == "time"]:
-        times = seconds_of(table[clock][:_CALENDAR_ROWS], None)
-        kinds |= dict.fromkeys(calendar_parts(table, times, numbers), "period")
+        kinds |= dict.fromkeys(calendar_parts(table, clock, numbers), "period")
     if roles.segment_by and roles.segment_by not in roles.features:
         kinds[roles.segment_by] = "segment"
     roles = replace(roles, kinds=kinds)

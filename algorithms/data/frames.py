@@ -100,13 +100,13 @@ class Frame:
         return extract(pieces, len(columns), roles, accepts)
 
 
-def frame_of(data: Any, fitted_width: int | None = None) -> Frame:
-    """`fitted_width` is that of the matrix which the data is to be matched with, if any."""
+def frame_of(data: Any, fitted: Roles | None = None) -> Frame:
+    """`fitted` are the roles of the fit that the data is to be matched with, if any."""
     if isinstance(data, Frame):
         return data
     if isinstance(data, pa.RecordBatch | pa.RecordBatchReader):
         data = pa.table(data)
-    elif (rows := records(data, fitted_width)) is not None:
+    elif (rows := records(data, fitted)) is not None:
         names = {name: None for row in rows for name in row}
         data = {name: [row.get(name) for row in rows] for name in names}
     elif isinstance(data, np.ndarray) and data.dtype.names:
@@ -120,23 +120,25 @@ def frame_of(data: Any, fitted_width: int | None = None) -> Frame:
     return frame
 
 
-def records(data: Any, fitted_width: int | None = None) -> list[dict[str, Any]] | None:
+def records(data: Any, fitted: Roles | None = None) -> list[dict[str, Any]] | None:
     """The rows in plain values, if the data is a list of rows that name their cells, or one."""
     if hasattr(data, "_asdict") or isinstance(data, Mapping):
         data = [] if any(map(_is_column, _named(data).values())) else [data]
-    if isinstance(data, list | tuple) and data and all(_has_names(r, fitted_width) for r in data):
+    if isinstance(data, list | tuple) and data and all(_has_names(r, fitted) for r in data):
         return [{str(name): _plain(cell) for name, cell in _named(row).items()} for row in data]
     return None
 
 
-def _has_names(row: Any, fitted_width: int | None) -> bool:
+def _has_names(row: Any, fitted: Roles | None) -> bool:
     """A named tuple or a pandas row goes by position if its names, or the fit's, are stand-ins."""
     if isinstance(row, Mapping):
         return True
     is_series = hasattr(row, "iloc") and row.ndim == 1
     names = list(row.index if is_series else getattr(row, "_fields", ()))
     are_real = all(isinstance(name, str) and not re.fullmatch(r"_\d+", name) for name in names)
-    return bool(names) and are_real and (not fitted_width or "x0" in names)
+    if fitted and fitted.needed and set(fitted.needed) <= set(names):
+        return True
+    return bool(names) and are_real and not (fitted and fitted.width)
 
 
 def _named(row: Any) -> Any:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from trimwatch.algorithms.data.identifiers import is_id_name
 from trimwatch.algorithms.data.roles import PERIOD_NAME, ColumnRole
-from trimwatch.algorithms.data.times import TIMESTAMP, with_iso_times
+from trimwatch.algorithms.data.times import TIMESTAMP, as_times, with_iso_times
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 
 _CODE_NAME = re.compile(
@@ -18,11 +18,11 @@ _CODE_NAME = re.compile(
     r"|store|supplier|terminal|user|vendor)$|^(postal|post|zip|area|bar)code$)"
     r"|[a-z](No|Nr|Number|Code)$"
 )
-CALENDAR_NAME = re.compile(
-    r"(?i)(^|[\s_.-])(year|quarter|month|week|day|period|batch|version)($|[\s_.-])"
+_CALENDAR_NAME = re.compile(
+    r"(?i)(^|[\s_.-])(year|quarter|month|week|day|period)($|[\s_.-])"
     r"|(?-i:[a-z](Year|Quarter|Month|Week|Day)$)"
 )
-_STRAY_SHARE = 0.05
+_NEARLY_ALL = 0.95
 _UNNAMED = re.compile(r"x\d+")
 # Lower leaves out more free text, and with it entities that seldom return.
 _MOST_SINGLE_ROWS = 0.9
@@ -51,20 +51,27 @@ def role_of(name: str, column: pa.ChunkedArray, is_category: bool | None) -> Col
     return "text" if column.type == pa.large_string() and not is_id_name(name) else "id"
 
 
-def calendar_parts(table: pa.Table, clock: Floats, names: Sequence[str]) -> list[str]:
-    """Those of the columns that hold whole numbers, are named as a month is, and go by the day.
-
-    `clock` has the times of the table's first rows.
-    """
-    days = clock // 86_400
-    order = days.argsort()
-    is_same_day, found = np.diff(days[order]) == 0, []
-    for name in filter(CALENDAR_NAME.search, names):
-        values = np.asarray(table[name][: len(days)], float)[order]
-        changes = np.count_nonzero((np.diff(values) != 0) & is_same_day)
-        if _are_whole(values) and changes < _STRAY_SHARE * is_same_day.sum():
+def calendar_parts(table: pa.Table, clock: str, names: Sequence[str]) -> list[str]:
+    """Those of the columns that are named as a part of a date, and hold that part of `clock`."""
+    found = []
+    for name in filter(_CALENDAR_NAME.search, names):
+        pairs = pa.table({"day": as_times(table[clock]).cast(pa.date32()), "value": table[name]})
+        day, value, rows = (
+            pairs.drop_null().group_by(["day", "value"]).aggregate([([], "count_all")])
+        )
+        matches = np.array(_parts_of(day)) == np.asarray(value)
+        if (matches @ np.asarray(rows)).max() > _NEARLY_ALL * np.sum(rows):
             found.append(name)
     return found
+
+
+def _parts_of(days: pa.ChunkedArray) -> list[Indices]:
+    """A fiscal year may begin in any month, and be named for its start or its end."""
+    parts = [np.asarray(part(days)) for part in (pc.day, pc.day_of_year, pc.iso_week)]
+    for shift in range(-11, 12):
+        years, months = np.divmod(np.asarray(days).astype("M8[M]").astype(np.int64) + shift, 12)
+        parts += [1970 + years, months // 3 + 1, months + 1, 100 * (1970 + years) + months + 1]
+    return parts
 
 
 def is_code_name(name: str) -> bool:

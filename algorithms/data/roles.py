@@ -96,7 +96,15 @@ class Roles:
     def as_fitted(self, names: Sequence[str]) -> list[str]:
         """The names, in the fitted table's letter case where that is all that they differ in."""
         absent = {name.casefold(): name for name in (*self.read, self.ids) if name not in names}
-        return [name if name in self.read else absent.pop(name.casefold(), name) for name in names]
+        known = {*self.read, *(self.kinds or ())}
+        return [name if name in known else absent.pop(name.casefold(), name) for name in names]
+
+    def refuse_other_case(self, names: Sequence[str]) -> None:
+        for given, fitted in zip(names, self.as_fitted(names), strict=True):
+            if given != fitted and fitted in self.read:
+                raise InvalidInput(
+                    f"The model knows the column {given!r} as {fitted!r}. Rename it."
+                )
 
     def in_order(self, width: int) -> list[str]:
         """What so many columns without names must be: the needed ones, or all that are read."""
@@ -110,11 +118,7 @@ class Roles:
 
     def require(self, types: Mapping[str, str]) -> None:
         """Refuse a table that lacks a needed column, or has no numbers in a numeric one."""
-        for given, fitted in zip(types, self.as_fitted(list(types)), strict=True):
-            if given != fitted and fitted in self.read:
-                raise InvalidInput(
-                    f"The model knows the column {given!r} as {fitted!r}. Rename it."
-                )
+        self.refuse_other_case(list(types))
         if absent := listed([name for name in self.needed if name not in types]):
             raise InvalidInput(f"The table lacks the column {absent}, which the model needs.")
         for kind, held in NOT_NUMBERS.items():

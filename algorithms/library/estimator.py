@@ -215,7 +215,7 @@ class Estimator(Generic[M]):
         if fit.method != name:
             raise InvalidInput(f"This is a fit of {fit.method}, not of {name}.")
         roles = self._roles(fit)
-        frame = frame_of(data, roles.width).matched(roles)
+        frame = frame_of(data, roles).matched(roles)
         roles.require(frame.types)
         return _Data(frame, *frame.table(roles, self.method.accepts))
 

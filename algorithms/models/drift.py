@@ -19,6 +19,8 @@ _LEVELS = np.array([0, 0.02, *np.arange(1, 10) / 10, 0.98, 1])
 _FALSE_ALARMS = 0.001
 _LEAST_INDEX = 0.1
 _RARE = 0.002
+# Of equally common values. With more, their bins are too small for the test of chance.
+_MOST_LEVELS = 100
 _OTHERS = len(_LEVELS) - 2
 """A category's commonest values have a bin each, and this is the place of all the others."""
 
@@ -165,11 +167,14 @@ def _commonest(table: Table, at: int) -> Commonest:
     cells = table.values[:, at]
     counts = np.bincount(cells[~np.isnan(cells)].astype(np.int64))
     order = (-counts).argsort(kind="stable")[:_OTHERS]
-    least = _RARE * len(cells)
-    if len(seen := counts[counts > 0]) > 2 * _OTHERS:
-        # The luckiest of many equally common values would seem to fall in every later batch.
-        least = max(least, seen.mean() + 4 * np.sqrt(seen.mean()))
-    return Commonest(at, tuple(names[code] for code in order if counts[code] > least))
+    chosen = order[counts[order] > _RARE * len(cells)]
+    if len(seen := np.flatnonzero(counts)) > 2 * _OTHERS:
+        # The luckiest of many equally common values would seem to fall in every later batch. So
+        # values that are taken without regard to their counts stand for those.
+        chosen = chosen[counts[chosen] > (mean := counts[seen].mean()) + 4 * np.sqrt(mean)]
+        others = np.setdiff1d(seen, chosen)[:: len(seen) // _OTHERS]
+        chosen = np.append(chosen, others if len(seen) <= _MOST_LEVELS else others[:0])[:_OTHERS]
+    return Commonest(at, tuple(names[code] for code in chosen))
 
 
 def _median(table: Table, column: int) -> float | None:

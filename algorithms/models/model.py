@@ -92,11 +92,11 @@ class Model(Generic[M]):
             raise InvalidInput(f"`alert_rate` must be between 0 and 1, not {alert_rate!r:.60}.")
         if hasattr(rows, "iloc") and rows.ndim == 1 and self._is_row(rows):
             rows = rows.to_dict()
-        if (given := records(rows, self.matrix_width)) is not None:
+        if (given := records(rows, self.roles)) is not None:
             batch = batch_of_rows([given], None, self.roles, self.accepts)
             return self.score_batch(batch, alert_rate)
         try:
-            frame = frame_of(rows, self.matrix_width).matched(self.roles)
+            frame = frame_of(rows, self.roles).matched(self.roles)
         except NoRows as empty:
             return replace(self.score_batch(self.no_rows, alert_rate), kind=empty.kind)
         batch = batch_of_frame(frame, self.roles, self.accepts)

@@ -111,7 +111,9 @@ def batch_of_json(rows: JsonRows, model: Model[Any], config: Config) -> Batch:
 
 def _file_columns(file: ReadFile, model: Model[Any], query: ScoreQuery) -> pa.Table:
     """The columns that a model does not use are read as text, so as not to sway the others."""
-    table = file.table.select(included(query.include, column_types(file.table)))
+    types, fitted = column_types(file.table), model.roles.as_fitted
+    asked = [text if text in types else ",".join(fitted(text.split(","))) for text in query.include]
+    table = file.table.select(included(asked, types))
     for name, kind in column_types(table).items() if file.reading.decimal else ():
         is_name = name in (*model.types, *query.text) or is_id_name(name) or is_code_name(name)
         if kind == "text" and not is_name:

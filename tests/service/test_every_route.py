@@ -194,5 +194,11 @@ def test_a_header_in_another_case_and_codes_with_thousands_marks_change_nothing(
     expected = at_once(server, model, day.to_csv(index=False))
     typed = day.assign(mcc=day["mcc"].map("{:,}".format)).rename(columns=str.upper)
     assert at_once(server, model, typed.to_csv(index=False)) == expected
+    [row, *_] = at_once(server, model, typed.to_csv(index=False), include="ID,AMOUNT")
+    assert row["amount"] == day["amount"][0]
+    keyed = as_json(day.rename(columns={"mcc": "MCC"}))
+    assert "'MCC' as 'mcc'" in problem(
+        server.http.post(f"/v1/models/{model}/score", content=keyed), 422
+    )
     shouted = day.rename(columns={"mcc": "MCC"}).to_csv(index=False)
     assert "'MCC' as 'mcc'" in problem(submit(server, model, shouted), 422)

@@ -7,12 +7,13 @@ import numpy as np
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.methods.screening.sums import learn_sums
 
 _MISSING_CODES = (-9, -99, -999, -9999, -99999, -999999, -99.9, -999.9, -99.99, -999.99)
-_RARE = 0.02
+_RARE, _BROKEN = 0.02, 4.0
 _SAMPLE_ROWS, _REFUND_ROWS = 1024, 8192
 # Fewer refunds are outliers, and more may be one side of a column that is about zero.
-_LEAST_REFUNDS, _FEWEST_REFUNDS, _MOST_REFUNDS = 0.005, 10, 0.2
+_LEAST_REFUNDS, _FEWEST_REFUNDS, _MOST_REFUNDS = _RARE, 10, 0.2
 
 
 class Numbers(NamedTuple):
@@ -65,6 +66,15 @@ def learn_numbers(table: Table, places: Sequence[int], directions: Mapping[int, 
             values[table.order[:_REFUND_ROWS], at[which]]
         ):
             signs[which] = 0.0
+    for relation in learn_sums(sample) if not signs.all() else ():
+        # An adjustment that is taken off a total must keep its sign.
+        errors = (
+            np.abs(relation.errors(cells))
+            for cells in (sample, np.where(signs, sample, np.abs(sample)))
+        )
+        signed, by_size = (np.mean(error > _BROKEN) for error in errors)
+        if by_size > signed + _RARE / 4:
+            signs[(signs == 0) & (relation.weights != 0)] = 1.0
     sample = np.vstack([np.where(sample == codes, 0.0, sample), lows, highs])
     are_whole = np.count_nonzero(np.abs(sample - sample.round()) > 0, axis=0) == 0
     wanted = signs * [directions.get(place, 0) for place in places]

@@ -10,8 +10,7 @@ from trimwatch.algorithms.kernels.arrays import Floats
 _SAMPLE_ROWS, _FEWEST_ROWS = 16_384, 40
 _KNOTS, _ROWS_PER_KNOT = (4, 12, 36, 108, 324), 8
 _ROUNDS = 3
-# Fewer are a staircase, such as a tax rate. Lines would miss only the rows beside each step.
-_FEWEST_CHANGES = 60
+_MOST_STEPS, _FAR, _MOST_FAR = 16, 5.0, 0.01
 # A trend must cut the spread to this share, and so must more knots.
 _GAIN = 0.85
 
@@ -54,8 +53,6 @@ def _trend(column: int, times: Floats, values: Floats, span: tuple[float, float]
         return None
     # The rows come in the order of their values where times tie, which no knot may follow.
     values = values[np.lexsort((np.arange(len(times)) * 0.6180339887 % 1, times))]
-    if np.count_nonzero(np.diff(values)) < min(_FEWEST_CHANGES, len(values) // 20):
-        return None
     knots, least = 0, _deviation(values - np.median(values))
     for count in _KNOTS:
         if len(times) >= 2 * _ROWS_PER_KNOT * count or count == _KNOTS[0]:
@@ -67,7 +64,12 @@ def _trend(column: int, times: Floats, values: Floats, span: tuple[float, float]
     at, levels = _path(times, values, knots, span)
     if len(at) < 4:
         return None
-    scale = max(float(robust_scales((values - np.interp(times, at, levels))[:, None])[0]), 1e-4)
+    residuals = values - np.interp(times, at, levels)
+    scale = max(float(robust_scales(residuals[:, None])[0]), 1e-4)
+    # On a staircase, such as a tax rate, lines can fit all but the many rows beside the steps.
+    is_staircase = np.count_nonzero(np.diff(values)) < min(_MOST_STEPS, len(values) // 20)
+    if is_staircase and np.mean(np.abs(residuals) > _FAR * scale) > _MOST_FAR:
+        return None
     slopes = np.diff(levels[1:-1]) / np.diff(at[1:-1])
     slope = float(np.median(slopes[len(slopes) // 2 :]))
     drift = float(np.sqrt(np.mean((slopes - slope) ** 2)))

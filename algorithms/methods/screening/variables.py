@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
-from trimwatch.algorithms.data.kinds import CALENDAR_NAME
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
 from trimwatch.algorithms.methods.screening.numbers import missing_code
@@ -26,6 +25,7 @@ _MOST_FLAG_VALUES, LEAST_USUAL_SHARE = 8, 0.8
 _LEAST_SET_SHARE, _FEWEST_SET = 0.005, 5
 FEWEST_ENTITIES = 50
 _SAMPLE_ROWS, _SAMPLE_LEVELS = 16_384, 256
+_CALENDAR = {"year", "month", "day", "week", "quarter", "period", "batch", "version"}
 # A few wild dates must not make a short history seem long.
 _NEARLY_ALL = (0.005, 0.995)
 
@@ -83,7 +83,7 @@ def variables_of(table: Table, directions: Mapping[int, int]) -> list[Variable]:
     found, none, every = [], np.zeros(0), np.array([-np.inf, np.inf])
     for at in table.having("number", "constant"):
         is_constant = table.roles.get(table.columns[at]) == "constant"
-        if is_constant and CALENDAR_NAME.search(table.columns[at]):
+        if is_constant and table.columns[at].lower() in _CALENDAR:
             continue
         if (flag := _flag(table, at, is_constant)) is not None:
             values, usual = flag

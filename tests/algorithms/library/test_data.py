@@ -294,6 +294,8 @@ def test_rows_go_by_position_where_names_are_stand_ins():
         np.testing.assert_array_equal(tkmeans.assign(fit, rows).label, fit.labels)
     model = screened(spaced := FRAME.rename(columns={"a": "unit price"}))
     assert model.score(list(spaced.itertuples(index=False))).flagged[7]
+    noted = FRAME.assign(**{"a note": "x"})
+    assert screened(FRAME).score(list(noted.itertuples())[7]).flagged.all()
 
 
 @pytest.mark.parametrize(

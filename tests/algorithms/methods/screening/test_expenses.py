@@ -70,7 +70,7 @@ def test_a_wild_date_does_not_make_new_weekdays_rare():
 
 
 @seeds
-@pytest.mark.parametrize("share", [0.01, 0.03, 0.1])
+@pytest.mark.parametrize("share", [0.03, 0.1])
 def test_refunds_are_judged_by_their_size(seed, share):
     table = expenses(random := np.random.default_rng(seed))
     table.loc[2:, "amount"] *= np.where(random.random(ROWS - 2) < share, -1, 1)
@@ -128,3 +128,40 @@ def test_nearly_every_sentence_names_a_quantity_that_its_total_goes_with():
         scores = next_day(orders(random, ROWS), orders(random, 200, 500))
         said += [clauses(reasons).keys() for reasons in scores.reasons]
     assert np.mean([bool(columns & {"qty", "total"}) for columns in said]) > 0.975
+
+
+def test_a_few_wrong_signs_are_outliers():
+    table = expenses(np.random.default_rng(0))
+    table.loc[1:40, "amount"] *= -1
+    assert verdicts(table).flagged[1:41].all()
+
+
+def test_an_adjustment_keeps_the_sign_that_its_total_depends_on():
+    random = np.random.default_rng(0)
+    a, b, adjustment = random.lognormal((5, 5, 4), 0.8, (ROWS, 3)).round(2).T
+    adjustment *= np.where(random.random(ROWS) < 0.03, -1, 1)
+    history = {"a": a, "b": b, "adjustment": adjustment, "net": a + b + adjustment}
+    day = {"a": [100, 100], "b": [150, 150], "adjustment": [-150, -150], "net": [100, 400]}
+    assert next_day(history, day).flagged.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("name", ["payment_period", "orders_per_day", "year"])
+def test_a_calendar_word_alone_makes_no_period(name):
+    table = expenses(np.random.default_rng(0)).assign(**{name: 30})
+    table.loc[1, name] = 900
+    assert screen(table.sort_values("date")).details["roles"][name] == "number"
+
+
+def test_a_stale_price_among_many_steps_is_flagged():
+    table = expenses(np.random.default_rng(0), days=(0, 720))
+    table["fee"] = 10 + (table["date"] - table["date"].min()).dt.days // 30 / 2
+    table.loc[stale := table.index[table["fee"] > 19][:5], "fee"] = 11.0
+    assert verdicts(table).flagged[stale].all()
+
+
+@pytest.mark.parametrize("shop", [7, 12, 999])
+def test_equally_common_shops_drift_when_one_takes_every_row(shop):
+    random = np.random.default_rng(0)
+    history = {"shop_id": random.integers(50, size=ROWS), "amount": random.normal(size=ROWS)}
+    day = {"shop_id": [shop] * 500, "amount": random.normal(size=500)}
+    assert [moved.column for moved in next_day(history, day).drift.moved_columns] == ["shop_id"]

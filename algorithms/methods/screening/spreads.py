@@ -14,6 +14,8 @@ _LEAST_SHARE, _FEWEST_ROWS = 0.02, 20
 _LEAST_GAIN, _CHANCE = 0.005, 1.0
 _PRIOR_ROWS = 10
 _LARGEST_CELL = 6.0
+# To a column's usual deviation. In a column of one value, a lone other would widen its own level.
+_LARGEST_RATIO = 50.0
 
 
 class Spreads(NamedTuple):
@@ -33,6 +35,7 @@ def learn_spreads(cells: Floats, codes: Codes, sizes: Sequence[int]) -> Spreads 
     """The variable whose levels gain most in likelihood, if any gains enough."""
     present, deviations = ~np.isnan(cells), np.nan_to_num(np.abs(cells).clip(max=_LARGEST_CELL))
     usual = np.maximum(deviations.sum(axis=0), 1e-9) / np.maximum(present.sum(axis=0), 1)
+    deviations = np.minimum(deviations / usual, _LARGEST_RATIO)
     best, most = None, _LEAST_GAIN * present.sum()
     for variable in candidates([np.bincount(own) for own in codes.T]):
         own, size = codes[:, variable], sizes[variable]
@@ -41,7 +44,7 @@ def learn_spreads(cells: Floats, codes: Codes, sizes: Sequence[int]) -> Spreads 
             continue
         counts, sums = (
             np.array([np.bincount(own, column, size) for column in part.T]).T * is_large[:, None]
-            for part in (present, deviations / usual)
+            for part in (present, deviations)
         )
         factors = np.maximum((sums + _PRIOR_ROWS) / (counts + _PRIOR_ROWS), 1)
         gains = sums * (1 - 1 / factors) - counts * np.log(factors) - _CHANCE * (counts > 0)

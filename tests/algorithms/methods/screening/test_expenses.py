@@ -146,10 +146,11 @@ def test_an_adjustment_keeps_the_sign_that_its_total_depends_on():
 
 
 @pytest.mark.parametrize("name", ["payment_period", "orders_per_day", "year"])
-def test_a_calendar_word_alone_makes_no_period(name):
+def test_a_lone_other_value_is_flagged_whatever_its_column_is_named(name):
     table = expenses(np.random.default_rng(0)).assign(**{name: 30})
     table.loc[1, name] = 900
     assert screen(table.sort_values("date")).details["roles"][name] == "number"
+    assert verdicts(table).flagged[1]
 
 
 def test_a_stale_price_among_many_steps_is_flagged():

@@ -17,6 +17,10 @@ _FEWEST_LEVELS = 15
 # How much longer one side must be. Lower costs time on symmetric columns, for little gain.
 _LEAST_LOPSIDEDNESS = 1.3
 _EDGE_LEVELS = (0.0, 0.02, 0.1)
+# A value at an edge is a heap from this share of the rows. Rounding alone ties fewer.
+_HEAPED_SHARE = 0.05
+# Of the other cells' middle. A narrower width would put them all far from a heap.
+_LEAST_WIDTH_AT_HEAP = 0.2
 _WIDTHS = np.geomspace(1e-3, 3, 12)
 # In log-likelihood. Lower takes more logarithms of columns that hardly need one.
 _LEAST_GAIN, _LEAST_GAIN_PER_ROW, _COST_OF_COMPONENT = 3.0, 0.02, 4.0
@@ -108,14 +112,16 @@ def _logarithm(ordered: Floats, components: int) -> tuple[float, float]:
     ordered = ordered[::sign]
     edges = ordered[(np.array(_EDGE_LEVELS) * rows).astype(int)]
     # A heap at the edge, such as of zeros, would reward any width that is small enough.
-    ordered = ordered[~np.isin(ordered, edges)]
+    shares = (ordered[:, None] == edges).mean(axis=0)
+    ordered = ordered[~np.isin(ordered, edges[shares >= _HEAPED_SHARE])]
+    spans = _WIDTHS[_WIDTHS >= _LEAST_WIDTH_AT_HEAP] if shares.max() > 0.5 else _WIDTHS
     if len(ordered) < _FEWEST_LEVELS:
         return 0.0, 0.0
     middle = ordered[len(ordered) // 2]
     edges = edges[sign * (middle - edges) > 1e-9 * long]
     if not len(edges):
         return 0.0, 0.0
-    edges, widths = edges.repeat(len(_WIDTHS)), np.outer(middle - edges, _WIDTHS).ravel()
+    edges, widths = edges.repeat(len(spans)), np.outer(middle - edges, spans).ravel()
     logged = _logged(ordered[:, None], edges, widths)
     log_slopes = np.maximum(logged, 0) + np.log(np.abs(widths / long))
     residuals = logged - logged[len(logged) // 2]

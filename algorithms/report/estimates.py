@@ -104,6 +104,8 @@ def _distinctions(subject: Subject) -> Iterator[Estimates]:
     fit, rows = subject.fit, []
     if (centers := subject.centers) is None or len(centers) < 2:
         return
+    # Undoing the scaling leaves a centre of 0 a little off.
+    centers = np.where(np.abs(centers) < 1e-12 * np.abs(centers).max(axis=0), 0.0, centers)
     for cluster, (own, others, gaps) in enumerate(
         zip(centers, *_contrasts(fit, centers), strict=True)
     ):

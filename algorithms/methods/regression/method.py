@@ -85,7 +85,7 @@ def fit_of_lines(
     if is_exact:
         message = "Every kept row lies exactly on its line, so the objective has no meaning."
         notices.append(Notice("exact_fit", message))
-    elif variances.min() <= steps.least_variance:
+    elif variances.min() <= steps.least_variance and not data.has_heap:
         message = "The response is rounded, so no line's deviation is taken below half its step."
         notices.append(Notice("rounded_response", message))
     is_far = _are_far(data.tiles, extra.get("reaches"), found.quadratics)

@@ -16,6 +16,7 @@ from trimwatch.algorithms.fitting.search import search
 from trimwatch.algorithms.fitting.settings import SearchSettings
 from trimwatch.algorithms.fitting.steps import take
 from trimwatch.algorithms.kernels.arrays import Floats, Indices
+from trimwatch.algorithms.kernels.consistency import consistency_factor
 from trimwatch.algorithms.kernels.moments import Moments
 from trimwatch.algorithms.kernels.quadratics import discriminate
 from trimwatch.algorithms.kernels.tiles import FARTHEST, tile
@@ -34,6 +35,8 @@ _PILOT_ROWS, _PILOT_ROWS_PER_COLUMN = 512, 15
 _PILOT_ALPHA, _PILOT_EFFORT = 0.1, 0.1
 _ROUGHLY = SearchSettings.parse({"tolerance": 1e-3})
 _EXACT = 1e-9
+# Of the rows, and of the next commonest row's copies.
+_HEAPED_SHARE, _HEAPED_LEAD = 0.05, 3
 _LEAST_NEW_DIRECTION = 1e-7
 # Every point of a grid is checked, and all would repeat the same passes over the table.
 _sound: WeakKeyDictionary[Table, set[bool]] = WeakKeyDictionary()
@@ -49,6 +52,8 @@ class Design(Scaled):
     least_variance: float
     far_rows: Indices
     """Those with far covariates, in a sample of the first rows."""
+    has_heap: bool = False
+    """Whether `least_variance` is due to the copies of one row, and not to rounding."""
 
     def steps(self, k: int, alpha: float, ratio: float, **others: Any) -> LineSteps:
         floor = self.least_variance
@@ -88,6 +93,9 @@ def design_of(table: Table, grid: Sequence[LineSettings], may_grow: bool = True)
     assert sample.response is not None
     is_auto, power, growth = settings.scale == "auto", settings.noise_power, None
     step = rounding_step(sample.response) if is_auto else 0.0
+    others = _without_heap(sample) if is_auto else None
+    sample = others or sample
+    assert sample.response is not None
     if power or (power is None and is_auto and may_grow and are_amounts(sample.response)):
         # The first pilot fits the small amounts badly, so a weighted one looks again.
         for _ in range(2):
@@ -95,9 +103,32 @@ def design_of(table: Table, grid: Sequence[LineSettings], may_grow: bool = True)
             if not (growth := _growth(pilot, counts, settings, step)):
                 break
     data = _standardized(table, settings.intercept, growth, step)
+    if others:
+        pilot = _standardized(others, settings.intercept, growth, step)
+        steps, state = _rough_lines(pilot, counts, settings.restr_factor)
+        least = steps.lines(state).variances[state.counts > 0].min()
+        least *= consistency_factor(1 - _PILOT_ALPHA, 1)
+        least *= (pilot.scaling.scales[-1] / data.scaling.scales[-1]) ** 2
+        if least > max(data.least_variance, _EXACT):
+            data = replace(data, least_variance=float(least), has_heap=True)
     if not is_auto or growth:
         return data
     return replace(data, far_rows=Leverage(data.tiles.window(FAR_ROWS)).far_rows())
+
+
+def _without_heap(sample: Table) -> Table | None:
+    """The other rows, if many are copies of one, such as the base fee for no usage.
+
+    Those have no noise, so they would narrow their line, and the bound would narrow the rest.
+    """
+    _, kinds, copies = np.unique(
+        joined(sample).values, axis=0, return_inverse=True, return_counts=True
+    )
+    second, most = np.sort(np.append(copies, 0))[-2:]
+    others = np.flatnonzero(kinds.ravel() != copies.argmax())
+    is_heap = most > max(_HEAPED_SHARE * len(kinds), _HEAPED_LEAD * second)
+    is_enough = len(others) >= _PILOT_ROWS_PER_COLUMN * (len(sample.columns) + 2)
+    return sample.take(others) if is_heap and is_enough else None
 
 
 def _standardized(table: Table, intercept: bool, growth: Growth | None, step: float) -> Design:

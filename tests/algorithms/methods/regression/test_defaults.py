@@ -181,3 +181,17 @@ def test_standard_errors_cover_lines_that_overlap(lines):
         order = np.argsort(fit.coefficients[:, 0])
         scores.append((fit.coefficients[order] - lines) / fit.details["standard_errors"][order])
     assert 0.7 < np.sqrt(np.mean(np.square(scores))) < 1.35
+
+
+@BOTH
+@pytest.mark.parametrize("seed", range(3))
+def test_the_base_fee_of_many_idle_rows_makes_no_further_lines(method, seed):
+    random = np.random.default_rng(seed)
+    usage = random.gamma(3, 100, 800).round() * (random.random(800) > 0.25)
+    bill = (10 + 0.3 * usage * random.normal(1, 0.04, 800)).round(2)
+    bill[wrong := np.flatnonzero(usage > 200)[:4]] *= 1.4
+    fit = method(table := {"usage": usage, "bill": bill}, response="bill")
+    flagged = method.rows(fit, table).flagged
+    assert fit.cluster_count == 1
+    assert flagged[wrong].all()
+    assert flagged.mean() < 0.015

@@ -107,3 +107,31 @@ def test_seeds_agree_on_thin_overlapping_clusters():
     shapes = 1 + random.normal(0, 0.05, (4, 5))
     table = random.normal(30, 7, (200, 1)) * shapes.repeat(50, 0) + random.normal(0, 0.5, (200, 5))
     assert np.ptp([sclust(table, k=4, seed=seed).objective for seed in range(8)]) < 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_amounts_of_a_column_that_is_mostly_zero_are_no_bad_cells(seed):
+    random = np.random.default_rng(seed)
+    table = random.normal(50, 5, (800, 4))
+    table[:, 0] = (random.lognormal(4, 0.8, 800) * (random.random(800) < 0.3)).round(2)
+    table[7, 0] = 1e6
+    flagged = snipem.rows(snipem(table), table).flagged
+    assert flagged[7]
+    assert flagged.mean() < 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gaps_that_were_filled_with_the_mean_are_no_cluster(seed):
+    random = np.random.default_rng(seed)
+    table = random.normal((50, 140, 90), (5, 8, 10), (800, 3)).round(1)
+    table[:100, 1] = table[100:, 1].mean()
+    assert sclust(table).cluster_count == 1
+
+
+def test_a_centre_of_zero_is_said_as_zero():
+    random = np.random.default_rng(0)
+    spends = random.normal(50, 5, 600).round(2) * (np.arange(600) % 3 == 0)
+    table = {"spend": spends, "age": random.normal(40, 5, 600)}
+    fit = sclust(table, k=2)
+    fit.centers[0, 0] = -7.6e-15  # As undoing the scaling can leave it.
+    assert "lower spend (0 against" in repr(sclust.summary(fit, table))

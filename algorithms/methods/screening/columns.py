@@ -57,9 +57,12 @@ class Standard(NamedTuple):
         return np.asarray(values.clip(-_LARGEST, _LARGEST))
 
 
+def sample_size(columns: int) -> int:
+    return min(max(_SAMPLE_CELLS // max(columns, 1), _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
+
+
 def pooled_standard(values: Floats, order: Indices, skew: float) -> Standard:
-    rows = min(max(_SAMPLE_CELLS // values.shape[1], _FEWEST_SAMPLE_ROWS), _MOST_SAMPLE_ROWS)
-    found = _cofactors_centers_and_scales(values[order[:rows]], skew)
+    found = _cofactors_centers_and_scales(values[order[: sample_size(values.shape[1])]], skew)
     # A sample can show nothing of a sparse column.
     if (is_sparse := found[2] == 0).any():
         found[:, is_sparse] = _cofactors_centers_and_scales(values[:, is_sparse][order], skew)

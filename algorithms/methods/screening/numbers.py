@@ -7,13 +7,14 @@ import numpy as np
 
 from trimwatch.algorithms.data.table import Table
 from trimwatch.algorithms.kernels.arrays import Flags, Floats, Indices
+from trimwatch.algorithms.methods.screening.columns import sample_size
 from trimwatch.algorithms.methods.screening.sums import learn_sums
 
 _MISSING_CODES = (-9, -99, -999, -9999, -99999, -999999, -99.9, -999.9, -99.99, -999.99)
 _RARE, _BROKEN = 0.02, 4.0
-_SAMPLE_ROWS, _REFUND_ROWS = 1024, 8192
+_SAMPLE_ROWS = 1024
 # Fewer refunds are outliers, and more may be one side of a column that is about zero.
-_LEAST_REFUNDS, _FEWEST_REFUNDS, _MOST_REFUNDS = _RARE, 10, 0.2
+_FEWEST_REFUNDS, _MOST_REFUNDS = 10, 0.2
 
 
 class Numbers(NamedTuple):
@@ -61,20 +62,8 @@ def learn_numbers(table: Table, places: Sequence[int], directions: Mapping[int, 
     sample = values[table.order[:_SAMPLE_ROWS]].take(at, axis=1)
     is_negative = (sample > 0).sum(axis=0) < _RARE * (sample < 0).sum(axis=0)
     signs = np.where(is_negative & np.isnan(codes), -1.0, 1.0)
-    for which in np.flatnonzero((lows < 0) & (highs > 0) & np.isnan(codes)):
-        if at[which] not in directions and _has_refunds(
-            values[table.order[:_REFUND_ROWS], at[which]]
-        ):
-            signs[which] = 0.0
-    for relation in learn_sums(sample) if not signs.all() else ():
-        # An adjustment that is taken off a total must keep its sign.
-        errors = (
-            np.abs(relation.errors(cells))
-            for cells in (sample, np.where(signs, sample, np.abs(sample)))
-        )
-        signed, by_size = (np.mean(error > _BROKEN) for error in errors)
-        if by_size > signed + _RARE / 4:
-            signs[(signs == 0) & (relation.weights != 0)] = 1.0
+    either = (lows < 0) & (highs > 0) & np.isnan(codes) & ~np.isin(at, [*directions])
+    signs[_read_by_size(values[table.order[: sample_size(len(at))]].take(at, axis=1), either)] = 0.0
     sample = np.vstack([np.where(sample == codes, 0.0, sample), lows, highs])
     are_whole = np.count_nonzero(np.abs(sample - sample.round()) > 0, axis=0) == 0
     wanted = signs * [directions.get(place, 0) for place in places]
@@ -83,21 +72,29 @@ def learn_numbers(table: Table, places: Sequence[int], directions: Mapping[int, 
     return Numbers(at, signs, codes, wanted, lows, highs, are_whole)
 
 
-def _has_refunds(cells: Floats) -> bool:
-    """Whether a skewed column's few cells of the other sign are as large as the rest.
+def _read_by_size(sample: Floats, candidates: Flags) -> Flags:
+    """The columns with refunds, but for an adjustment whose sign a total depends on."""
+    found = candidates.copy()
+    found[candidates] = [*map(_has_refunds, np.sort(sample.T[candidates]))]
+    for relation in learn_sums(sample) if found.any() else ():
+        both = sample, np.where(found, np.abs(sample), sample)
+        signed, by_size = (np.mean(np.abs(relation.errors(cells)) > _BROKEN) for cells in both)
+        found &= (relation.weights == 0) | (by_size <= signed + _RARE / 4)
+    return found
+
+
+def _has_refunds(ordered: Floats) -> bool:
+    """Whether a sorted, skewed column's few cells of the other sign are as large as the rest.
 
     A column that merely reaches past zero has only small ones there.
     """
-    fewer, more = sorted([-cells[cells < 0], cells[cells > 0]], key=len)
-    if (
-        not max(_LEAST_REFUNDS * len(cells), _FEWEST_REFUNDS)
-        <= len(fewer)
-        <= _MOST_REFUNDS * len(more)
-    ):
+    negative, up_to_zero, present = ordered.searchsorted([0, 5e-324, np.inf])
+    fewer, more = sorted([-ordered[:negative][::-1], ordered[up_to_zero:present]], key=len)
+    if not max(_RARE * present, _FEWEST_REFUNDS) <= len(fewer) <= _MOST_REFUNDS * len(more):
         return False
-    low, middle, high = np.quantile(more / 2, [0.1, 0.5, 0.9])
+    low, middle, high = more[[len(more) // 10, len(more) // 2, -1 - len(more) // 10]]
     is_skewed = (high - middle) / 2 > middle - low
-    return bool(is_skewed and 0.25 < np.mean(more < np.median(fewer / 2) * 2) < 0.75)
+    return bool(is_skewed and 0.25 < more.searchsorted(fewer[len(fewer) // 2]) / len(more) < 0.75)
 
 
 def missing_code(cells: Floats) -> float:

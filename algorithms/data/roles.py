@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -173,10 +173,10 @@ def choose_features(
     return features, tuple(notices_of(**messages))
 
 
-def require_column(types: Mapping[str, str], part: str, name: str | None) -> None:
-    if name is not None and name not in types:
+def require_column(columns: Collection[str], part: str, name: str | None) -> None:
+    if name is not None and name not in columns:
         raise InvalidInput(
-            f"`{part}` names {name!r}, but the table's columns are {listed(list(types))}."
+            f"`{part}` names {name!r}, but the table's columns are {listed(list(columns))}."
         )
 
 

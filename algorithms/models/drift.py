@@ -172,8 +172,9 @@ def _commonest(table: Table, at: int) -> Commonest:
         # The luckiest of many equally common values would seem to fall in every later batch. So
         # values that are taken without regard to their counts stand for those.
         chosen = chosen[counts[chosen] > (mean := counts[seen].mean()) + 4 * np.sqrt(mean)]
-        others = np.setdiff1d(seen, chosen)[:: len(seen) // _OTHERS]
-        chosen = np.append(chosen, others if len(seen) <= _MOST_LEVELS else others[:0])[:_OTHERS]
+        if len(seen) <= _MOST_LEVELS:
+            others = np.setdiff1d(seen, chosen)[:: len(seen) // _OTHERS]
+            chosen = np.append(chosen, others)[:_OTHERS]
     return Commonest(at, tuple(names[code] for code in chosen))
 
 

@@ -55,6 +55,7 @@ async def score_rows(request: Request) -> Response:
         reply = items_file(scored.items, rows, query.format, "scores")
         reply.headers["Trimwatch-Model-Id"] = model.id
         reply.headers["Trimwatch-Counts"] = orjson.dumps(counts_of(scored)).decode()
+        # A header must be ASCII, and orjson does not escape a column's name to that.
         reply.headers["Trimwatch-Warnings"] = json.dumps([*map(vars, scored.warnings)])
         return reply
 

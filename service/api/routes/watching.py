@@ -70,11 +70,11 @@ def compare_models(
     for model in as_told(candidate.model, query), as_told(baseline.model, query):
         if rows:
             batch = batch_of_json(rows, model, app.config)
-            for notice in batch.notices:  # Of absent keys. A comparison has no warnings to give.
-                raise InvalidRequest(notice.message)
+            if batch.notices:  # Of absent keys. A comparison has no warnings to give.
+                raise InvalidRequest(batch.notices[0].message)
             if name := options.label_column:
                 table = json_columns(rows, model, [name], seen := set[str]())
-                require_column(dict.fromkeys(sorted(seen), ""), "label_column", name)
+                require_column(sorted(seen), "label_column", name)
         elif content:
             file = read_file(content, media_type, query, app.config, model)
             table, batch = file.table, batch_of_file(file, model)
